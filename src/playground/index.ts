@@ -9,6 +9,7 @@ import { RETRY_DELAYS_MS } from "./tenant/settings.ts";
 import { Store } from "./tenant/store.ts";
 import { type Credentials, Tenant } from "./tenant/tenant.ts";
 import { type Language, loadTexts } from "./texts.ts";
+import { pageRoutes } from "./web/routes.ts";
 
 export type { CallName } from "./api/endpoint.ts";
 export type { ApiCall, Fault, Interceptor } from "./api/gateway.ts";
@@ -55,6 +56,8 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
     const feishu = new LocalFeishu(tenant, gateway, events);
     const app = createApp();
     app.route("/open-apis", gateway.routes);
+    const { language, rehearsal = false } = options;
+    app.route("/", pageRoutes(tenant, feishu, { language, texts, rehearsal }));
 
     const ports = store.table("port", z.int());
     const server = await listen(app, { required: options.port, preferred: ports.get("last") });

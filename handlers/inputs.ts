@@ -1,0 +1,40 @@
+import type { Origin } from "../src/board/requests.ts";
+import type { Fact } from "../src/chat/needs.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import type { StoredFile } from "../src/store/files.ts";
+import { Refusal } from "../src/store/refusal.ts";
+
+export interface Inputs {
+  quotedText: string;
+  files: StoredFile[];
+}
+
+export function originOf({ chat, message }: Turn, reviewers: string[] = []): Origin {
+  return { chatId: chat.id, requester: message.senderId, messageId: message.id, threadId: message.threadId, reviewers };
+}
+
+/** The files in the message itself. */
+export function readOwnFiles(turn: Turn): StoredFile[] {
+  const { id, resources } = turn.message;
+  return resources.length > 0 ? valueOrRefuse(turn.know({ kind: "files", messageId: id, resources })) : [];
+}
+
+/** What a request brings with it. Anything that cannot be had is refused before work starts. */
+export function readInputs(turn: Turn): Inputs {
+  const quoted = readQuoted(turn);
+  return { quotedText: quoted.text, files: [...readOwnFiles(turn), ...quoted.files] };
+}
+
+function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
+  const { chatId, quotedId, threadId } = turn.message;
+  // Every message in a thread points at its root, which the person did not choose to quote.
+  if (quotedId === null || threadId !== null) return { text: "", files: [] };
+  const ours = turn.quoted()?.content;
+  if (ours) return { text: ours.type === "text" ? ours.text : "", files: ours.type === "file" ? [ours.file] : [] };
+  return valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId: quotedId }));
+}
+
+function valueOrRefuse<Value>(fact: Fact<Value>): Value {
+  if ("error" in fact) throw new Refusal("input_unreadable", { error: fact.error });
+  return fact.value;
+}

@@ -1,0 +1,42 @@
+import { changeReviewSettings, enrolAdmin, isAdmin, type ReviewSettings } from "../src/board/permissions.ts";
+import { takeMentions } from "../src/chat/mentions.ts";
+import type { Command } from "../src/chat/router.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import { Refusal } from "../src/store/refusal.ts";
+
+export const settingsCommands: Command[] = [
+  { name: "reviewers", aliases: ["审核人", "reviewer"], run: reviewers },
+  { name: "admin", aliases: ["管理员"], run: admin },
+];
+
+function reviewers(turn: Turn, args: string): void {
+  const wanted = args === "" ? undefined : readSettings(turn, args);
+  if (wanted) changeReviewSettings(turn.board, turn.actor, turn.chat.id, wanted, () => confirmedOwner(turn));
+  const { reviewers: people = turn.chat.reviewers, isReviewOff } = wanted ?? turn.chat;
+  if (isReviewOff) turn.answer("reviewers.off");
+  else if (people.length === 0) turn.answer("reviewers.none");
+  else turn.answer("reviewers.listed", { people });
+}
+
+function readSettings(turn: Turn, args: string): ReviewSettings {
+  const { ids, rest } = takeMentions(args, turn.message.mentions);
+  const word = rest.normalize("NFKC").toLowerCase();
+  // Anything else between the names could be a person typed without a real @, who would be left out.
+  if (ids.length > 0 && /^([\s,、;和或]|and|or)*$/.test(word)) return { reviewers: ids, isReviewOff: false };
+  if (ids.length === 0 && ["off", "关闭", "关"].includes(word)) return { isReviewOff: true };
+  if (ids.length === 0 && ["on", "开启", "打开", "开"].includes(word)) return { isReviewOff: false };
+  if (ids.length === 0 && ["clear", "none", "清空"].includes(word)) return { reviewers: [], isReviewOff: false };
+  throw new Refusal("reviewers_usage");
+}
+
+function confirmedOwner(turn: Turn): string | undefined {
+  if (turn.chat.isDirect) return undefined;
+  const fact = turn.know({ kind: "owner", chatId: turn.chat.id });
+  if ("error" in fact) throw new Refusal("owner_unconfirmed", { error: fact.error });
+  return fact.value ?? undefined;
+}
+
+function admin(turn: Turn, code: string): void {
+  if (code !== "") enrolAdmin(turn.board, turn.actor, turn.chat.appId, code);
+  turn.answer(isAdmin(turn.board, turn.actor.id) ? "admin.enrolled" : "admin.how");
+}

@@ -1,0 +1,52 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Actor, Board } from "./board.ts";
+import { addComment } from "./comments.ts";
+import { passAgentReview } from "./gate.ts";
+import { resumedStatus } from "./graph.ts";
+import { taskRef } from "./ids.ts";
+import { checkMayJudge, checkMayManage } from "./permissions.ts";
+import { reopenTasks } from "./reopen.ts";
+import { asRun, endRun } from "./runs.ts";
+import { type Block, changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
+
+/** An agent stops to ask a person. */
+export function blockRun(board: Board, actor: Actor, runId: number, question: string): Task {
+  return asRun(board, runId, (_run, task) => {
+    addComment(board, actor, task.id, question, "question");
+    endRun(board, task, "blocked", { summary: question });
+    const block: Block = { kind: "question", text: question };
+    const columns = { status: "blocked", block_json: block, due_at: null };
+    return changeTask(board, actor, task, columns, "blocked", { reason: question, kind: block.kind });
+  });
+}
+
+/** A person answers the question, or grants another try or one more round. */
+export function unblockTask(board: Board, actor: Actor, taskId: number, answer = ""): Task {
+  return board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    expectStatus(task, "blocked");
+    if (actor.kind === "agent") throw new Refusal("person_only", { task: taskRef(taskId) });
+    // Whoever in the chat knows the answer may give it; spending more on the task is its owners' choice.
+    const isAnswer = task.block?.kind === "question" && answer.trim() !== "";
+    if (!isAnswer) checkMayManage(board, actor, task.requestId);
+    const redo = task.block?.kind === "rejections" ? task.block.taskIds : undefined;
+    if (answer.trim() !== "") for (const id of redo ?? [taskId]) addComment(board, actor, id, answer, "answer");
+    const columns = { status: resumedStatus(board, task), block_json: null, failures: 0 };
+    changeTask(board, actor, task, columns, "unblocked");
+    // The count of rejections stands, so the next one comes before a person again.
+    if (redo) reopenTasks(board, actor, redo);
+    return getTask(board, taskId);
+  });
+}
+
+/** Sets the reviewer agent's objections aside. The work still goes before people as a round. */
+export function acceptAsItIs(board: Board, actor: Actor, taskId: number): Task {
+  return board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    if (task.block?.kind !== "rejections") throw new Refusal("nothing_to_accept", { task: taskRef(taskId) });
+    const { isOverrule } = checkMayJudge(board, actor, task.requestId);
+    const accepted = changeTask(board, actor, task, {}, "unblocked", { accepted: true, overrule: isOverrule });
+    passAgentReview(board, actor, accepted);
+    return getTask(board, taskId);
+  });
+}

@@ -1,0 +1,46 @@
+import type { FileStore } from "../store/files.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Limits {
+  title_chars: number;
+  body_chars: number;
+  file_bytes: number;
+  plan_tasks: number;
+  failed_runs: number;
+  agent_rejections: number;
+}
+
+/** What every board operation is given. */
+export interface Board {
+  store: Store;
+  files: FileStore;
+  now: () => number;
+  limits: Limits;
+  /** Open ids from the config; those who enrolled are in the store. */
+  admins: readonly string[];
+}
+
+/** `host` is whoever has a shell on the bot's machine. */
+export interface Actor {
+  kind: "person" | "agent" | "host" | "system";
+  /** An open id, a role, or a name given on the command line. */
+  id: string;
+}
+
+export const SYSTEM: Actor = { kind: "system", id: "larkcrew" };
+export const REVIEWER = "reviewer";
+
+export function checkLength(board: Board, text: string): void {
+  const limit = board.limits.body_chars;
+  if (text.length > limit && [...text].length > limit) throw new Refusal("text_too_long", { limit });
+}
+
+export function checkFileSize(board: Board, file: { name: string; size: number }): void {
+  const limit = board.limits.file_bytes;
+  if (file.size > limit) throw new Refusal("file_too_large", { name: file.name, limit: megabytes(limit) });
+}
+
+export function megabytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
+}

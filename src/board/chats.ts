@@ -1,0 +1,39 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Board } from "./board.ts";
+
+export interface Chat {
+  id: string;
+  appId: string;
+  isDirect: boolean;
+  language: string | null;
+  reviewers: string[];
+  isReviewOff: boolean;
+}
+
+export function findChat(board: Board, id: string): Chat | undefined {
+  return board.store.get("SELECT * FROM chats WHERE id = ?", id);
+}
+
+export function getChat(board: Board, id: string): Chat {
+  const chat = findChat(board, id);
+  if (!chat) throw new Refusal("unknown_chat", { chat: id });
+  return chat;
+}
+
+/** Hearing from a chat through an app proves that the chat is now that app's. */
+export function meetChat(board: Board, id: string, appId: string, isDirect?: boolean): Chat {
+  const known = findChat(board, id);
+  if (!known) board.store.insert("chats", { id, app_id: appId, is_direct: isDirect });
+  else if (known.appId === appId && (isDirect ?? known.isDirect) === known.isDirect) return known;
+  else board.store.update("chats", id, { app_id: appId, is_direct: isDirect });
+  return getChat(board, id);
+}
+
+export function rememberName(board: Board, id: string, name: string): void {
+  if (name && nameOf(board, id) !== name) board.store.run("INSERT OR REPLACE INTO people VALUES (?, ?)", id, name);
+}
+
+/** Feishu names a person only where they are mentioned, so many are known by id alone. */
+export function nameOf(board: Board, id: string): string | undefined {
+  return board.store.value("SELECT name FROM people WHERE id = ?", id);
+}

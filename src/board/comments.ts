@@ -1,0 +1,37 @@
+import { Refusal } from "../store/refusal.ts";
+import { type Actor, type Board, checkLength } from "./board.ts";
+import { getTask, logTaskEvent } from "./tasks.ts";
+
+export type CommentKind = "note" | "handoff" | "approval" | "rejection" | "question" | "answer";
+
+export interface Comment {
+  id: number;
+  taskId: number;
+  kind: CommentKind;
+  author: string;
+  authorKind: Actor["kind"];
+  /** Empty only on a person's approval. */
+  body: string;
+  createdAt: number;
+}
+
+export function addComment(board: Board, actor: Actor, taskId: number, body: string, kind: CommentKind = "note"): void {
+  if (body.trim() === "" && kind !== "approval") throw new Refusal("empty_comment");
+  checkLength(board, body);
+  board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    board.store.insert("comments", {
+      task_id: taskId,
+      kind,
+      author: actor.id,
+      author_kind: actor.kind,
+      body,
+      created_at: board.now(),
+    });
+    logTaskEvent(board, actor, task, "commented", { author: actor.id, len: [...body].length });
+  });
+}
+
+export function commentsOf(board: Board, taskId: number, afterId = 0): Comment[] {
+  return board.store.all("SELECT * FROM comments WHERE task_id = ? AND id > ? ORDER BY id", taskId, afterId);
+}

@@ -1,0 +1,94 @@
+import type { Actor, Board } from "./board.ts";
+
+export type EventKind =
+  | "created"
+  | "edited"
+  | "assigned"
+  | "linked"
+  | "unlinked"
+  | "attached"
+  | "commented"
+  | "promoted"
+  | "scheduled"
+  | "claimed"
+  | "heartbeat"
+  | "run_stopped"
+  | "handed_over"
+  | "review_requested"
+  | "review_passed"
+  | "changes_requested"
+  | "blocked"
+  | "unblocked"
+  | "reopened"
+  | "completed"
+  | "cancelled"
+  | "archived"
+  | "round_opened"
+  | "round_closed"
+  | "delivery_created"
+  | "delivery_changed"
+  | "reviewers_changed"
+  | "admin_enrolled"
+  | "hold_changed";
+
+export interface BoardEvent {
+  id: number;
+  kind: EventKind;
+  requestId: number | null;
+  taskId: number | null;
+  runId: number | null;
+  actor: string;
+  payload: Record<string, unknown> | null;
+  createdAt: number;
+}
+
+export interface Subject {
+  requestId?: number;
+  taskId?: number | null;
+  runId?: number | null;
+}
+
+export function logEvent(board: Board, actor: Actor, kind: EventKind, subject: Subject, payload?: object): number {
+  return board.store.insert("events", {
+    kind,
+    request_id: subject.requestId ?? null,
+    task_id: subject.taskId ?? null,
+    run_id: subject.runId ?? null,
+    actor: actor.id,
+    payload_json: payload ?? null,
+    created_at: board.now(),
+  });
+}
+
+export function eventsAfter(board: Board, cursor: number, limit: number): BoardEvent[] {
+  return board.store.all("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT ?", cursor, limit);
+}
+
+export function eventsOf(board: Board, taskId: number): BoardEvent[] {
+  return board.store.all("SELECT * FROM events WHERE task_id = ? ORDER BY id", taskId);
+}
+
+export function lastEventId(board: Board, taskId: number, kind: EventKind): number | undefined {
+  return board.store.value(
+    "SELECT id FROM events WHERE task_id = ? AND kind = ? ORDER BY id DESC LIMIT 1",
+    taskId,
+    kind,
+  );
+}
+
+const FOLLOW_BATCH = 200;
+
+/**
+ * Hands a follower the next events past its cursor. Its writes and the cursor commit together,
+ * so each event takes effect once whenever the process dies.
+ */
+export function follow(board: Board, follower: string, react: (events: BoardEvent[]) => void): void {
+  const key = `cursor:${follower}`;
+  const events = eventsAfter(board, board.store.setting<number>(key) ?? 0, FOLLOW_BATCH);
+  const last = events.at(-1);
+  if (!last) return;
+  board.store.transaction(() => {
+    react(events);
+    board.store.saveSetting(key, last.id);
+  });
+}

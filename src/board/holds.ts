@@ -1,0 +1,22 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Board, SYSTEM } from "./board.ts";
+import { logEvent } from "./events.ts";
+
+/** Why a role takes no work for now, through no fault of any task. */
+export type Hold =
+  | { kind: "no_model"; exceptApp?: string }
+  | { kind: "outage"; detail: string }
+  | { kind: "model_refused"; detail: string };
+
+export function holdOn(board: Board, role: string): Hold | undefined {
+  return board.store.get<{ reason: Hold }>("SELECT reason_json FROM holds WHERE role = ?", role)?.reason;
+}
+
+export function setHold(board: Board, role: string, hold: Hold | undefined): void {
+  if (isDeepStrictEqual(holdOn(board, role), hold)) return;
+  board.store.transaction(() => {
+    if (hold) board.store.run("INSERT OR REPLACE INTO holds VALUES (?, ?)", role, JSON.stringify(hold));
+    else board.store.run("DELETE FROM holds WHERE role = ?", role);
+    logEvent(board, SYSTEM, "hold_changed", {}, { role, hold: hold?.kind ?? null });
+  });
+}

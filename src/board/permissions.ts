@@ -1,0 +1,96 @@
+import { randomInt } from "node:crypto";
+import { sha256 } from "../store/files.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Actor, Board } from "./board.ts";
+import { getChat } from "./chats.ts";
+import { logEvent } from "./events.ts";
+import { getRequest, headingOf, type Request } from "./requests.ts";
+
+export function isAdmin(board: Board, personId: string): boolean {
+  return board.admins.includes(personId) || board.store.value("SELECT 1 FROM admins WHERE id = ?", personId) === 1;
+}
+
+export function hasAdmin(board: Board, appId: string): boolean {
+  return board.admins.length > 0 || board.store.value("SELECT 1 FROM admins WHERE app_id = ?", appId) === 1;
+}
+
+/**
+ * Read at each verdict, so that replacing a reviewer who has left frees the reviews that waited for them.
+ * Empty means anyone in the chat: the request came from a shell and names nobody.
+ */
+export function reviewersOf(board: Board, request: Request): string[] {
+  const appointed = request.chatId ? getChat(board, request.chatId).reviewers : [];
+  const named = request.reviewers.filter((id) => appointed.length === 0 || appointed.includes(id));
+  if (named.length > 0) return named;
+  if (appointed.length > 0) return appointed;
+  return request.requester ? [request.requester] : [];
+}
+
+export function standingOf(board: Board, actor: Actor, request: Request): "reviewer" | "overrules" | "none" {
+  if (actor.kind === "host") return request.chatId ? "overrules" : "reviewer";
+  if (actor.kind !== "person") return "none";
+  const reviewers = reviewersOf(board, request);
+  if (reviewers.length === 0 || reviewers.includes(actor.id)) return "reviewer";
+  return isAdmin(board, actor.id) ? "overrules" : "none";
+}
+
+/** The one check behind replies, commands and buttons. */
+export function checkMayJudge(board: Board, actor: Actor, requestId: number): { isOverrule: boolean } {
+  const request = getRequest(board, requestId);
+  const standing = standingOf(board, actor, request);
+  if (standing === "none") {
+    throw new Refusal("not_a_reviewer", { ref: headingOf(board, requestId).ref, people: reviewersOf(board, request) });
+  }
+  return { isOverrule: standing === "overrules" };
+}
+
+export function checkMayManage(board: Board, actor: Actor, requestId: number): void {
+  if (actor.kind !== "person") return;
+  const request = getRequest(board, requestId);
+  if (request.requester === actor.id || standingOf(board, actor, request) !== "none") return;
+  if (request.chatId && getChat(board, request.chatId).reviewers.includes(actor.id)) return;
+  throw new Refusal("may_not_manage", { ref: headingOf(board, requestId).ref });
+}
+
+export interface ReviewSettings {
+  reviewers?: string[];
+  isReviewOff: boolean;
+}
+
+/** `confirmedOwner` is asked only when needed, and must answer with what Feishu says now. */
+export function changeReviewSettings(
+  board: Board,
+  actor: Actor,
+  chatId: string,
+  settings: ReviewSettings,
+  confirmedOwner: () => string | undefined,
+): void {
+  board.store.transaction(() => {
+    if (actor.kind !== "host" && !isAdmin(board, actor.id) && confirmedOwner() !== actor.id) {
+      throw new Refusal("owner_or_admin_only");
+    }
+    board.store.update("chats", chatId, { reviewers_json: settings.reviewers, is_review_off: settings.isReviewOff });
+    logEvent(board, actor, "reviewers_changed", {}, { chat_id: chatId, ...settings });
+  });
+}
+
+// No 0, 1, I or O: the code is read off a terminal and typed on a phone.
+const CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
+const CODE_SETTING = "admin_code_hash";
+
+/** Replaces any earlier code. */
+export function issueAdminCode(board: Board): string {
+  const code = Array.from({ length: 10 }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join("");
+  board.store.saveSetting(CODE_SETTING, sha256(code));
+  return code;
+}
+
+export function enrolAdmin(board: Board, actor: Actor, appId: string, code: string): void {
+  board.store.transaction(() => {
+    const typed = code.normalize("NFKC").replace(/[\s-]/g, "").toUpperCase();
+    if (sha256(typed) !== board.store.setting<string>(CODE_SETTING)) throw new Refusal("wrong_admin_code");
+    board.store.saveSetting(CODE_SETTING, null);
+    board.store.run("INSERT OR REPLACE INTO admins VALUES (?, ?, ?)", actor.id, appId, board.now());
+    logEvent(board, actor, "admin_enrolled", {});
+  });
+}

@@ -1,0 +1,80 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Board } from "./board.ts";
+import { getChat } from "./chats.ts";
+import { planRef, taskRef } from "./ids.ts";
+
+/** What someone asked for: a plan, or a task outside any plan. It has one live card, review and delivery. */
+export interface Request {
+  id: number;
+  chatId: string | null;
+  requester: string | null;
+  reviewers: string[];
+  /** The chat message that asked, and its thread. */
+  messageId: string | null;
+  threadId: string | null;
+  createdAt: number;
+}
+
+export type Origin = Partial<Omit<Request, "id" | "createdAt">>;
+
+export interface Plan {
+  id: number;
+  requestId: number;
+  title: string;
+  goal: string;
+  flow: string | null;
+  status: "draft" | "active" | "paused" | "done" | "cancelled";
+}
+
+export function insertRequest(board: Board, origin: Origin): Request {
+  const chatReviewers = origin.chatId ? getChat(board, origin.chatId).reviewers : [];
+  if (chatReviewers.length > 0 && origin.reviewers?.some((id) => !chatReviewers.includes(id))) {
+    throw new Refusal("reviewer_not_in_chat_list", { people: chatReviewers });
+  }
+  const id = board.store.insert("requests", {
+    chat_id: origin.chatId ?? null,
+    requester: origin.requester ?? null,
+    reviewers_json: origin.reviewers ?? [],
+    message_id: origin.messageId ?? null,
+    thread_id: origin.threadId ?? null,
+    created_at: board.now(),
+  });
+  return getRequest(board, id);
+}
+
+export function getRequest(board: Board, id: number): Request {
+  return board.store.get<Request>("SELECT * FROM requests WHERE id = ?", id) as Request;
+}
+
+export function planOf(board: Board, requestId: number): Plan | undefined {
+  return board.store.get("SELECT * FROM plans WHERE request_id = ?", requestId);
+}
+
+export interface Heading {
+  ref: string;
+  title: string;
+}
+
+/** The id and title by which people know a request. */
+export function headingOf(board: Board, requestId: number): Heading {
+  const plan = planOf(board, requestId);
+  if (plan) return { ref: planRef(plan.id), title: plan.title };
+  const sql = "SELECT id, title FROM tasks WHERE request_id = ? ORDER BY id LIMIT 1";
+  const task = board.store.get(sql, requestId) as { id: number; title: string };
+  return { ref: taskRef(task.id), title: task.title };
+}
+
+export function findPlan(board: Board, id: number): Plan | undefined {
+  return board.store.get("SELECT * FROM plans WHERE id = ?", id);
+}
+
+/** The chat's requests made by that message, or in that thread. */
+export function requestsStartedBy(
+  board: Board,
+  chatId: string,
+  messageId: string | null,
+  threadId: string | null,
+): number[] {
+  const sql = "SELECT id FROM requests WHERE (message_id = ? OR thread_id = ?) AND chat_id = ? ORDER BY id";
+  return board.store.values(sql, messageId, threadId, chatId);
+}

@@ -1,0 +1,139 @@
+import { Refusal } from "../store/refusal.ts";
+import { type Actor, type Board, checkLength, REVIEWER } from "./board.ts";
+import { parentsOf } from "./graph.ts";
+import { taskRef } from "./ids.ts";
+import { changeTask, getTask, type Task } from "./tasks.ts";
+
+export type RunOutcome =
+  | "completed"
+  | "changes_requested"
+  | "blocked"
+  | "failed"
+  | "timed_out"
+  /** The model's provider was down. */
+  | "outage"
+  /** The process that ran it stopped cleanly, died, or let the lease end. */
+  | "interrupted"
+  | "crashed"
+  | "stale"
+  /** The task was reopened, cancelled or otherwise taken from the run. */
+  | "superseded";
+
+/** The versions that a run started from, enough to rebuild its folder. */
+export interface RunInputs {
+  own: number | null;
+  parents: number[];
+}
+
+/** A delivery that an agent staged with `send_message`. */
+export interface Staged {
+  text: string;
+  files: string[] | null;
+}
+
+export interface Run {
+  id: number;
+  taskId: number;
+  role: string | null;
+  isReview: boolean;
+  owner: string;
+  pid: number | null;
+  leaseUntil: number;
+  inputs: RunInputs;
+  staged: Staged | null;
+  outcome: RunOutcome | null;
+  summary: string | null;
+  error: string | null;
+  metadata: Record<string, unknown> | null;
+  startedAt: number;
+  endedAt: number | null;
+}
+
+export interface Claim {
+  owner: string;
+  pid?: number;
+  leaseMs: number;
+}
+
+/** The owner of runs made by the one process that holds the home's lock. */
+export const LOCAL_OWNER = "local";
+
+export function getRun(board: Board, id: number): Run {
+  return board.store.get<Run>("SELECT * FROM runs WHERE id = ?", id) as Run;
+}
+
+export function runsOf(board: Board, taskId: number): Run[] {
+  return board.store.all("SELECT * FROM runs WHERE task_id = ? ORDER BY id", taskId);
+}
+
+export function liveRuns(board: Board): Run[] {
+  return board.store.all("SELECT * FROM runs INDEXED BY runs_live WHERE ended_at IS NULL");
+}
+
+export function roleNeeded(task: Task): string | null {
+  return task.phase === "author" ? task.assignee : REVIEWER;
+}
+
+export function isClaimable(task: Task): boolean {
+  return task.status === "ready" || (task.status === "review" && task.phase === "agent_review" && task.runId === null);
+}
+
+export function claimTask(board: Board, actor: Actor, taskId: number, claim: Claim): Run {
+  return board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    if (!isClaimable(task)) throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
+    const role = roleNeeded(task);
+    const parents = parentsOf(board, taskId).flatMap((parent) => parent.versionId ?? []);
+    const runId = board.store.insert("runs", {
+      task_id: taskId,
+      role,
+      is_review: role === REVIEWER,
+      owner: claim.owner,
+      pid: claim.pid ?? null,
+      lease_until: board.now() + claim.leaseMs,
+      inputs_json: { own: task.versionId, parents } satisfies RunInputs,
+      started_at: board.now(),
+    });
+    const status = task.status === "ready" ? "running" : "review";
+    const columns = { status, run_id: runId, due_at: null, started_at: task.startedAt ?? board.now() };
+    changeTask(board, actor, task, columns, "claimed", { lock: claim.owner, run_id: runId });
+    return getRun(board, runId);
+  });
+}
+
+/** The fence: every write made for a run passes here, so a superseded run changes nothing. */
+export function asRun<Result>(board: Board, runId: number, work: (run: Run, task: Task) => Result): Result {
+  return board.store.transaction(() => {
+    const run = getRun(board, runId);
+    if (run.endedAt !== null) throw new Refusal("run_ended", { task: taskRef(run.taskId) });
+    return work(run, getTask(board, run.taskId));
+  });
+}
+
+export function extendLease(board: Board, runId: number, leaseMs: number): void {
+  asRun(board, runId, () => board.store.update("runs", runId, { lease_until: board.now() + leaseMs }));
+}
+
+export function stageDelivery(board: Board, runId: number, staged: Staged): void {
+  checkLength(board, staged.text);
+  asRun(board, runId, () => board.store.update("runs", runId, { staged_json: staged }));
+}
+
+export interface RunEnd {
+  summary?: string;
+  error?: string;
+  metadata?: Record<string, unknown> | null;
+}
+
+/** Ends the task's live run, if it has one. The caller then gives the task its next status. */
+export function endRun(board: Board, task: Task, outcome: RunOutcome, end: RunEnd = {}): void {
+  if (task.runId === null) return;
+  board.store.update("runs", task.runId, {
+    outcome,
+    summary: end.summary,
+    error: end.error,
+    metadata_json: end.metadata,
+    ended_at: board.now(),
+  });
+  board.store.update("tasks", task.id, { run_id: null });
+}

@@ -1,0 +1,107 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Columns } from "../store/store.ts";
+import type { Actor, Board } from "./board.ts";
+import { type EventKind, logEvent } from "./events.ts";
+import { taskRef } from "./ids.ts";
+
+export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
+export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Where a waiting task picks up again. */
+export type Phase = "author" | "agent_review" | "human_review";
+
+export type Block =
+  | { kind: "question"; text: string }
+  | { kind: "failures"; text: string; count: number }
+  | { kind: "rejections"; text: string; count: number; taskIds: number[] };
+
+export interface TaskOptions {
+  /** The step's name in its plan. */
+  key?: string;
+  maxRuntimeSeconds?: number;
+  maxRetries?: number;
+}
+
+export interface Task {
+  id: number;
+  requestId: number;
+  chatId: string | null;
+  title: string;
+  body: string;
+  acceptance: string;
+  assignee: string | null;
+  priority: number;
+  status: Status;
+  phase: Phase;
+  block: Block | null;
+  /** When a scheduled task starts, or a failed one is tried again. */
+  dueAt: number | null;
+  /** Decided when the task first completes. */
+  isFinal: boolean | null;
+  /** Made with `--review`: reviewed even though it hands on. */
+  isCheckpoint: boolean;
+  versionId: number | null;
+  runId: number | null;
+  failures: number;
+  rejections: number;
+  options: TaskOptions;
+  createdBy: string;
+  createdAt: number;
+  updatedAt: number;
+  startedAt: number | null;
+  /** Set only while the work stands as done, so it tells a finished archived task from an abandoned one. */
+  completedAt: number | null;
+}
+
+export function findTask(board: Board, id: number): Task | undefined {
+  return board.store.get("SELECT * FROM tasks WHERE id = ?", id);
+}
+
+export function getTask(board: Board, id: number): Task {
+  const task = findTask(board, id);
+  if (!task) throw new Refusal("unknown_task", { task: taskRef(id) });
+  return task;
+}
+
+export function tasksOf(board: Board, requestId: number): Task[] {
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? ORDER BY id", requestId);
+}
+
+export function isOpen(task: Task): boolean {
+  return (OPEN_STATUSES as readonly Status[]).includes(task.status);
+}
+
+export function isFinished(task: Task): boolean {
+  return task.completedAt !== null;
+}
+
+/** Closed without its work being done. */
+export function isAbandoned(task: Task): boolean {
+  return !isOpen(task) && !isFinished(task);
+}
+
+export function expectStatus(task: Task, ...expected: readonly Status[]): void {
+  if (!expected.includes(task.status)) {
+    throw new Refusal("wrong_status", { task: taskRef(task.id), status: task.status });
+  }
+}
+
+export function logTaskEvent(board: Board, actor: Actor, task: Task, kind: EventKind, payload?: object): void {
+  logEvent(board, actor, kind, { requestId: task.requestId, taskId: task.id, runId: task.runId }, payload);
+}
+
+/** The one way a task's row changes, so that no change goes unlogged. For the board's own operations. */
+export function changeTask(
+  board: Board,
+  actor: Actor,
+  task: Task,
+  columns: Columns,
+  kind: EventKind,
+  payload?: object,
+): Task {
+  board.store.update("tasks", task.id, { ...columns, updated_at: board.now() });
+  const changed = getTask(board, task.id);
+  logTaskEvent(board, actor, changed.runId === null ? task : changed, kind, payload);
+  return changed;
+}

@@ -1,0 +1,93 @@
+import { Refusal } from "../store/refusal.ts";
+import { type Actor, type Board, REVIEWER } from "./board.ts";
+import { addComment } from "./comments.ts";
+import { acceptRound } from "./gate.ts";
+import { ancestorsOf, parentsOf } from "./graph.ts";
+import { taskRef } from "./ids.ts";
+import { checkMayJudge } from "./permissions.ts";
+import { reopenTasks } from "./reopen.ts";
+import {
+  closeRound,
+  getRound,
+  insertVerdict,
+  lastVerdictOnRound,
+  type Round,
+  roundHeading,
+  seriesOf,
+  versionsIn,
+} from "./rounds.ts";
+import { getTask, type Task } from "./tasks.ts";
+
+// People's verdicts on a round.
+
+export interface Rejection {
+  reason: string;
+  /** The tasks to redo. Without any, the round's own. */
+  taskIds?: number[];
+  /** The person has seen the delivery. Without this, a rejection that finds the round approved has lost a race. */
+  isAfterDelivery?: boolean;
+}
+
+export function approveRound(board: Board, actor: Actor, roundId: number, comment = ""): Round {
+  return board.store.transaction(() => {
+    const round = getRound(board, roundId);
+    const { isOverrule } = checkVerdict(board, actor, round);
+    insertVerdict(board, actor, { round_id: roundId }, { decision: "approve", reason: comment, isOverrule });
+    for (const version of versionsIn(board, roundId)) addComment(board, actor, version.taskId, comment, "approval");
+    acceptRound(board, actor, round, { overrule: isOverrule });
+    return getRound(board, roundId);
+  });
+}
+
+/** Returns the tasks that were sent back. */
+export function rejectRound(board: Board, actor: Actor, roundId: number, rejection: Rejection): number[] {
+  return board.store.transaction(() => {
+    const round = getRound(board, roundId);
+    const { isOverrule } = checkVerdict(board, actor, round, rejection.isAfterDelivery);
+    const reason = rejection.reason.trim();
+    if (reason === "") throw new Refusal("reason_required", { ref: roundHeading(board, round).ref });
+    const taskIds = tasksToRedo(board, round, rejection.taskIds ?? []);
+    insertVerdict(board, actor, { round_id: roundId }, { decision: "reject", reason, isOverrule });
+    closeRound(board, actor, round, round.state === "open" ? "rejected" : "reopened", { overrule: isOverrule });
+    reopenTasks(board, actor, taskIds, reason);
+    return taskIds;
+  });
+}
+
+/** Throws why this actor cannot judge this round now. */
+export function checkVerdict(board: Board, actor: Actor, round: Round, mayReopen = false): { isOverrule: boolean } {
+  const standing = checkMayJudge(board, actor, round.requestId);
+  const details = { ref: roundHeading(board, round).ref, version: round.number };
+  const latest = seriesOf(board, round).length;
+  if (latest > round.number) throw new Refusal("older_version", { ...details, latest });
+  if (round.state === "open" || (round.state === "approved" && mayReopen)) return standing;
+  const verdict = lastVerdictOnRound(board, round.id);
+  const people = verdict?.authorKind === "person" ? [verdict.author] : [];
+  if (round.state === "approved") {
+    throw new Refusal(people.length > 0 ? "already_approved_by" : "already_approved", { ...details, people });
+  }
+  if (verdict?.decision !== "reject") throw new Refusal("round_withdrawn", details);
+  throw new Refusal(people.length > 0 ? "already_rejected_by" : "already_rejected", { ...details, people });
+}
+
+/** The round's tasks and those that fed them: what a rejection may name. */
+export function tasksBehind(board: Board, round: Round): Task[] {
+  const own = versionsIn(board, round.id).map((version) => version.taskId);
+  const upstream = ancestorsOf(board, own).filter((task) => !own.includes(task.id));
+  return [...upstream, ...own.map((id) => getTask(board, id))].sort((a, b) => a.id - b.id);
+}
+
+function tasksToRedo(board: Board, round: Round, named: number[]): number[] {
+  if (named.length > 0) {
+    const behind = tasksBehind(board, round).map((task) => task.id);
+    const stranger = named.find((id) => !behind.includes(id));
+    if (stranger) throw new Refusal("not_in_review", { task: taskRef(stranger), choices: behind.map(taskRef) });
+    return named;
+  }
+  // A final reviewer task only passed on its parents' work, so that is what the person is rejecting.
+  const authors = versionsIn(board, round.id).flatMap(({ taskId }) => {
+    const parents = getTask(board, taskId).assignee === REVIEWER ? parentsOf(board, taskId) : [];
+    return parents.length > 0 ? parents.map((parent) => parent.id) : taskId;
+  });
+  return [...new Set(authors)];
+}

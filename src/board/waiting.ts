@@ -1,0 +1,61 @@
+import { type Board, REVIEWER } from "./board.ts";
+import { getChat } from "./chats.ts";
+import { unfinishedParents } from "./graph.ts";
+import { type Hold, holdOn } from "./holds.ts";
+import { personAssigned } from "./ids.ts";
+import { reviewersOf } from "./permissions.ts";
+import { getRequest } from "./requests.ts";
+import { roundsHolding } from "./rounds.ts";
+import { getRun, LOCAL_OWNER, roleNeeded } from "./runs.ts";
+import { type Block, isAbandoned, isOpen, type Task, tasksOf } from "./tasks.ts";
+
+export type Wait =
+  | { kind: "start" | "assignee" }
+  | { kind: "parents" | "abandoned_parents" | "siblings"; taskIds: number[] }
+  | { kind: "time"; at: number | null }
+  | { kind: "slot" | "retry" | "author" | "reviewer"; role: string | null }
+  | { kind: "person"; people: string[] }
+  | { kind: "approval"; people: string[]; version: number }
+  | { kind: "hold"; hold: Hold }
+  | { kind: "blocked"; block: Block };
+
+/** What an open task waits for; `undefined` once it is closed. */
+export function waitingFor(board: Board, task: Task): Wait | undefined {
+  if (!isOpen(task)) return undefined;
+  if (task.block) return { kind: "blocked", block: task.block };
+  if (task.status === "triage") return { kind: "start" };
+  if (task.status === "scheduled") return { kind: "time", at: task.dueAt };
+  if (task.status === "todo") return waitForParents(board, task);
+  if (task.phase === "human_review") return waitForPeople(board, task);
+
+  const role = roleNeeded(task);
+  const person = personAssigned(role);
+  if (person) return { kind: "person", people: [person] };
+  if (role === null) return { kind: "assignee" };
+  const hold = holdOn(board, role);
+  // A local run waits out a provider's trouble in place; any other worker has a model of its own.
+  const isHeld = task.runId === null || getRun(board, task.runId).owner === LOCAL_OWNER;
+  if (hold && isHeld && !isSpared(board, task, hold)) return { kind: "hold", hold };
+  if (task.runId !== null) return { kind: role === REVIEWER ? "reviewer" : "author", role };
+  return { kind: task.dueAt === null ? "slot" : "retry", role };
+}
+
+function isSpared(board: Board, task: Task, hold: Hold): boolean {
+  return hold.kind === "no_model" && task.chatId !== null && getChat(board, task.chatId).appId === hold.exceptApp;
+}
+
+function waitForParents(board: Board, task: Task): Wait {
+  const parents = unfinishedParents(board, task.id);
+  const abandoned = parents.filter(isAbandoned);
+  if (abandoned.length > 0) return { kind: "abandoned_parents", taskIds: abandoned.map((parent) => parent.id) };
+  return { kind: "parents", taskIds: parents.map((parent) => parent.id) };
+}
+
+function waitForPeople(board: Board, task: Task): Wait {
+  const round = roundsHolding(board, task.id).find(({ state }) => state === "open");
+  if (round) {
+    return { kind: "approval", people: reviewersOf(board, getRequest(board, task.requestId)), version: round.number };
+  }
+  const behind = tasksOf(board, task.requestId).filter((other) => isOpen(other) && other.phase !== "human_review");
+  return { kind: "siblings", taskIds: behind.map((other) => other.id) };
+}

@@ -1,0 +1,96 @@
+// The few parts of Feishu's card JSON 2.0 that Larkcrew uses. An unknown property fails a whole card.
+
+export type Element = { tag: string } & Record<string, unknown>;
+export type Colour = "blue" | "wathet" | "green" | "orange" | "red" | "grey" | "indigo";
+
+export interface Card {
+  schema: "2.0";
+  config: { update_multi: true; summary: { content: string } };
+  header?: Record<string, unknown>;
+  body: { elements: Element[] };
+}
+
+export interface Header {
+  title: string;
+  subtitle?: string;
+  colour: Colour;
+}
+
+/** What a button sends back. `view` names the card, whose stored row says what the card was about. */
+export interface Action {
+  action: string;
+  view: string;
+}
+
+type Maybe<Value> = Value | false | undefined;
+
+/** `summary` is what the chat list and notifications show. */
+export function card(header: Header | { summary: string }, elements: Maybe<Element>[]): Card {
+  const body = { elements: elements.filter((element): element is Element => Boolean(element)) };
+  if ("summary" in header)
+    return { schema: "2.0", config: { update_multi: true, summary: { content: header.summary } }, body };
+  const { title, subtitle, colour } = header;
+  return {
+    schema: "2.0",
+    config: { update_multi: true, summary: { content: subtitle ? `${title} · ${subtitle}` : title } },
+    header: { title: plain(title), ...(subtitle && { subtitle: plain(subtitle) }), template: colour },
+    body,
+  };
+}
+
+function plain(content: string): Element {
+  return { tag: "plain_text", content };
+}
+
+/** `content` must already be safe: escaped text, or the output of `fitMarkdown`. */
+export function markdown(content: string): Element {
+  return { tag: "markdown", content };
+}
+
+export function paragraph(text: string): Element {
+  return { tag: "div", text: plain(text) };
+}
+
+export function footnote(text: string): Element {
+  return { tag: "div", text: { ...plain(text), text_size: "notation", text_color: "grey" } };
+}
+
+export function rule(): Element {
+  return { tag: "hr" };
+}
+
+export function button(
+  label: string,
+  value: Action,
+  type: "primary_filled" | "danger" | "default" = "default",
+): Element {
+  return { tag: "button", text: plain(label), type, width: "fill", behaviors: [{ type: "callback", value }] };
+}
+
+export function row(...elements: Element[]): Element {
+  const columns = elements.map((element) => ({ tag: "column", width: "weighted", weight: 1, elements: [element] }));
+  return { tag: "column_set", columns };
+}
+
+/**
+ * A text box and its submit button; the text comes back as `form.reason`.
+ * It is not `required`, so that an empty one reaches the bot and gets a question instead of a red border.
+ */
+export function textForm(placeholder: string, submit: Element): Element {
+  const input = { tag: "input", name: "reason", width: "fill", max_length: 1000, placeholder: plain(placeholder) };
+  return { tag: "form", name: "form", elements: [input, { ...submit, name: "submit", form_action_type: "submit" }] };
+}
+
+export function withFootnote(original: Card, text: string): Card {
+  return { ...original, body: { elements: [...original.body.elements, footnote(text)] } };
+}
+
+/** The card's words with no markup, for when Feishu refuses the card itself. */
+export function wordsOf(original: Card): string {
+  const { elements } = original.body;
+  const lines = elements.map(({ content, text }) => content ?? ((text as Maybe<Element>) || undefined)?.content);
+  const words = [original.header && original.config.summary.content, ...lines].filter(Boolean).join("\n");
+  return words
+    .replace(/<\/?(at|person|font)\b[^>]*>/g, "")
+    .replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(code));
+}

@@ -1,0 +1,84 @@
+import type { Board } from "../../board/board.ts";
+import type { Heading } from "../../board/requests.ts";
+import type { Round } from "../../board/rounds.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { tryDecodeText } from "../../text/decode.ts";
+import { fileSize, oneLine } from "../../text/shorten.ts";
+import type { Voice } from "../voice.ts";
+import { type Element, markdown, rule } from "./elements.ts";
+import { coloured, escapeMarkdown } from "./escape.ts";
+import { type Fitted, fenced, fitMarkdown, type Room, TABLES_PER_CARD } from "./markdown.ts";
+
+// Pieces that several cards share. The byte budgets of one card add up to well under Feishu's 30 KB.
+
+const TEXT_BYTES = 3500;
+const PREVIEW_BYTES = 11_000;
+const FILES_PREVIEWED = 4;
+const FILES_LISTED = 10;
+const LARGEST_READ = 2 ** 20;
+const PROSE = /\.(md|markdown|txt)$/i;
+
+export function titleOf({ ref, title }: Heading): string {
+  return `${ref} ${oneLine(title, 60)}`;
+}
+
+/** A bold label over text that is already safe. */
+export function section(label: string, safeMarkdown: string): Element {
+  return markdown(`**${escapeMarkdown(label)}**\n\n${safeMarkdown}`);
+}
+
+/** Someone's Markdown in a small space, where tables become lists. */
+export function excerpt(text: string, bytes: number): string {
+  return fitMarkdown(text, { bytes, tables: 0 }).markdown;
+}
+
+/** `undefined` for a file that is not text, is very large, or can no longer be read. */
+export function textOf(board: Board, file: StoredFile): string | undefined {
+  try {
+    return file.size > LARGEST_READ ? undefined : tryDecodeText(board.files.read(file));
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** The delivery's text, drawn the same on the review card and the delivery. */
+export function fitRoundText(round: Round): Fitted {
+  return fitMarkdown(round.text, { bytes: TEXT_BYTES, tables: 1 });
+}
+
+export function fileList(voice: Voice, files: StoredFile[]): Element {
+  const lines = files.slice(0, FILES_LISTED).map(({ name, size }) => {
+    const note = size === 0 ? voice.rich("card.empty_file") : fileSize(size);
+    return `📎 ${escapeMarkdown(oneLine(name, 60))} ${coloured("grey", note)}`;
+  });
+  if (files.length > FILES_LISTED) lines.push(voice.rich("card.more_files", { count: files.length - FILES_LISTED }));
+  return markdown(lines.join("\n"));
+}
+
+export interface Preview {
+  elements: Element[];
+  /** The files that a reader has not seen in full. */
+  unshown: StoredFile[];
+}
+
+export function preview(voice: Voice, files: StoredFile[]): Preview {
+  const room: Room = { bytes: PREVIEW_BYTES, tables: TABLES_PER_CARD - 1 };
+  const elements: Element[] = [];
+  const unshown: StoredFile[] = [];
+  let previewed = 0;
+  for (const file of files.filter(({ size }) => size > 0)) {
+    const text = previewed < FILES_PREVIEWED && room.bytes > 300 ? textOf(voice.board, file) : undefined;
+    const fitted = text?.trim() ? fitMarkdown(PROSE.test(file.name) ? text : asCode(file, text), room) : undefined;
+    if (!fitted?.isWhole) unshown.push(file);
+    if (!fitted) continue;
+    previewed++;
+    elements.push(rule(), markdown(coloured("grey", `📄 ${escapeMarkdown(file.name)}`)), markdown(fitted.markdown));
+  }
+  return { elements, unshown };
+}
+
+function asCode(file: StoredFile, text: string): string {
+  return fenced(text.trimEnd(), /\.(\w+)$/.exec(file.name)?.[1]);
+}

@@ -1,0 +1,98 @@
+import { reviewersOf } from "../../board/permissions.ts";
+import { getRequest } from "../../board/requests.ts";
+import {
+  lastVerdictOnRound,
+  lastVerdictOnVersion,
+  type Round,
+  roundHeading,
+  seriesOf,
+  versionsIn,
+} from "../../board/rounds.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { oneLine } from "../../text/shorten.ts";
+import type { Voice } from "../voice.ts";
+import { changesBetween } from "./changes.ts";
+import { button, type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
+import { coloured } from "./escape.ts";
+import { excerpt, fileList, fitRoundText, preview, section, titleOf } from "./parts.ts";
+
+const OPINION_BYTES = 2500;
+const COLOURS: Record<Round["state"], Colour> = {
+  open: "orange",
+  approved: "green",
+  rejected: "grey",
+  reopened: "grey",
+  superseded: "grey",
+};
+
+export function reviewView(round: Round): string {
+  return `review:${round.id}`;
+}
+
+/** The card, and the files that must come with it because it cannot show them whole. */
+export function reviewCard(voice: Voice, round: Round): { card: Card; unshown: StoredFile[] } {
+  const heading = roundHeading(voice.board, round);
+  const subtitle = voice.text(`review.state.${round.state}`, { version: round.number });
+  const { elements, unshown } = preview(voice, round.files);
+  const isOpen = round.state === "open";
+  return {
+    unshown,
+    card: card({ title: titleOf(heading), subtitle, colour: COLOURS[round.state] }, [
+      isOpen ? summons(voice, round) : outcome(voice, round),
+      markdown(fitRoundText(round).markdown),
+      ...elements,
+      unshown.length > 0 && footnote(voice.text("review.see_files")),
+      unshown.length > 0 && fileList(voice, unshown),
+      rule(),
+      ...changes(voice, round),
+      opinion(voice, round),
+      ...(isOpen ? controls(voice, round, heading.ref) : []),
+    ]),
+  };
+}
+
+function summons(voice: Voice, round: Round): Element {
+  const people = reviewersOf(voice.board, getRequest(voice.board, round.requestId));
+  return markdown(
+    voice.calling(people.length > 0 ? "review.summons" : "review.summons_anyone", { people, version: round.number }),
+  );
+}
+
+function outcome(voice: Voice, round: Round): Element {
+  const verdict = lastVerdictOnRound(voice.board, round.id);
+  if (!verdict || (verdict.decision === "approve" && round.state !== "approved")) {
+    return markdown(voice.rich("review.withdrawn"));
+  }
+  const by = verdict.authorKind === "person" ? voice.who(verdict.author) : voice.rich("host");
+  const what = voice.rich(`review.${verdict.decision}`, { reason: oneLine(verdict.reason, 200) });
+  return markdown(`${by} ${what}${verdict.isOverrule ? voice.rich("review.overruled") : ""}`);
+}
+
+function changes(voice: Voice, round: Round): Element[] {
+  const before = seriesOf(voice.board, round)[round.number - 2];
+  if (!before) return [];
+  const verdict = lastVerdictOnRound(voice.board, before.id);
+  const asked =
+    verdict?.decision === "reject" ? voice.rich("review.asked_for", { reason: oneLine(verdict.reason, 150) }) : "";
+  const lines = [asked && coloured("grey", asked), changesBetween(voice, before, round)].filter(Boolean);
+  return [section(voice.text("review.changes", { version: before.number }), lines.join("\n"))];
+}
+
+function opinion(voice: Voice, round: Round): Element {
+  const verdicts = versionsIn(voice.board, round.id).flatMap(({ id }) => lastVerdictOnVersion(voice.board, id) ?? []);
+  const label = verdicts.every(({ decision }) => decision === "approve") ? "review.opinion" : "review.objection";
+  const text = [...new Set(verdicts.map(({ reason }) => reason))].join("\n\n");
+  return section(voice.text(label, { role: voice.role("reviewer") }), excerpt(text, OPINION_BYTES));
+}
+
+function controls(voice: Voice, round: Round, ref: string): Element[] {
+  const view = reviewView(round);
+  return [
+    button(voice.text("button.approve"), { action: "approve", view }, "primary_filled"),
+    textForm(
+      voice.text("review.reason_placeholder"),
+      button(voice.text("button.reject"), { action: "reject", view }, "danger"),
+    ),
+    footnote(voice.text(voice.hearsBareReplies ? "review.hint_bare" : "review.hint_at", { ref })),
+  ];
+}

@@ -1,0 +1,77 @@
+import { type Comment, commentsOf } from "../../board/comments.ts";
+import { childrenOf, parentsOf } from "../../board/graph.ts";
+import { taskRef } from "../../board/ids.ts";
+import { COUNT_CAP, columnOf } from "../../board/listing.ts";
+import type { Status, Task } from "../../board/tasks.ts";
+import { currentVersion, deliverables } from "../../board/versions.ts";
+import { oneLine } from "../../text/shorten.ts";
+import { formatTime } from "../../text/time.ts";
+import type { Voice } from "../voice.ts";
+import { type Card, card, type Element, footnote, markdown, rule } from "./elements.ts";
+import { coloured, escapeMarkdown } from "./escape.ts";
+import { ICONS, taskLine } from "./live.ts";
+import { fitPlain } from "./markdown.ts";
+import { fileList, section, titleOf } from "./parts.ts";
+
+const COMMENTS_SHOWN = 8;
+const COMMENT_BYTES = 1500;
+const BODY_BYTES = 4000;
+/** What needs a person comes first. */
+const COLUMNS: [Status, shown: number][] = [
+  ["blocked", 6],
+  ["review", 8],
+  ["running", 6],
+  ["ready", 4],
+  ["todo", 4],
+  ["scheduled", 3],
+  ["triage", 3],
+  ["done", 3],
+];
+
+export function taskCard(voice: Voice, task: Task): Card {
+  const { board } = voice;
+  const { key, params } = voice.stateOf(task);
+  const version = currentVersion(board, task);
+  const files = version ? deliverables(version) : [];
+  const comments = commentsOf(board, task.id);
+  const related = (label: "show.parents" | "show.children", tasks: Task[]): string[] =>
+    tasks.length > 0 ? [voice.rich(label, { tasks: tasks.slice(0, 30).map(({ id }) => taskRef(id)) })] : [];
+  const facts = [
+    `${ICONS[task.status]} ${voice.rich(key, params)}`,
+    `${voice.rich("show.assignee")}${voice.who(task.assignee)}`,
+    ...related("show.parents", parentsOf(board, task.id)),
+    ...related("show.children", childrenOf(board, task.id)),
+  ];
+  const title = titleOf({ ref: taskRef(task.id), title: task.title });
+  return card({ title, subtitle: voice.text(`status.${task.status}`), colour: "wathet" }, [
+    markdown(facts.join("\n")),
+    task.body !== "" &&
+      section(voice.text("show.request"), fitPlain(task.body, { bytes: BODY_BYTES, tables: 0 }).markdown),
+    files.length > 0 && fileList(voice, files),
+    comments.length > 0 && rule(),
+    comments.length > COMMENTS_SHOWN &&
+      footnote(voice.text("show.earlier", { count: comments.length - COMMENTS_SHOWN })),
+    ...comments.slice(-COMMENTS_SHOWN).map((comment) => commentElement(voice, comment)),
+  ]);
+}
+
+function commentElement(voice: Voice, comment: Comment): Element {
+  const time = formatTime(comment.createdAt, voice.services.timeZone).slice(5);
+  const head = `${voice.who(comment.author)} ${coloured("grey", `${voice.rich(`comment.${comment.kind}`)} · ${escapeMarkdown(time)}`)}`;
+  const body = fitPlain(oneLine(comment.body, 400), { bytes: COMMENT_BYTES, tables: 0 }).markdown;
+  return markdown(body ? `${head}\n${body}` : head);
+}
+
+export function boardCard(voice: Voice, chatId: string): Card {
+  const sections = COLUMNS.flatMap(([status, shown]) => {
+    const { tasks, count } = columnOf(voice.board, chatId, status, shown);
+    if (count === 0) return [];
+    const label = `${voice.text(`status.${status}`)} · ${count}${count === COUNT_CAP ? "+" : ""}`;
+    const lines = tasks.map((task) => taskLine(voice, task));
+    return section(label, [...lines, ...(count > shown ? ["…"] : [])].join("\n"));
+  });
+  return card({ title: voice.text("board.title"), colour: "wathet" }, [
+    ...sections,
+    sections.length === 0 ? markdown(voice.rich("board.empty")) : footnote(voice.text("board.hint")),
+  ]);
+}

@@ -1,0 +1,62 @@
+export interface Mention {
+  /** The placeholder that stands for it in the text, such as `@_user_1`. */
+  key: string;
+  id: string;
+  name: string;
+}
+
+/** A file or picture that can be downloaded from its message. */
+export interface Resource {
+  type: "file" | "image";
+  key: string;
+  name: string;
+}
+
+export interface Content {
+  text: string;
+  mentions: Mention[];
+  resources: Resource[];
+}
+
+/** What a person said, the same whichever transport and message type brought it. */
+export interface Message extends Content {
+  kind: "message";
+  id: string;
+  chatId: string;
+  isDirect: boolean;
+  senderId: string;
+  /** By Feishu's clock. A retried event can arrive hours later. */
+  writtenAt: number;
+  /** In a thread this is always the thread's first message, whatever the person was answering. */
+  quotedId: string | null;
+  threadId: string | null;
+}
+
+export interface Click {
+  kind: "click";
+  id: string;
+  chatId: string;
+  senderId: string;
+  messageId: string;
+  value: Record<string, unknown>;
+  form: Record<string, unknown>;
+}
+
+export interface BotJoined {
+  kind: "joined";
+  id: string;
+  chatId: string;
+}
+
+export type ChatEvent = Message | Click | BotJoined;
+
+export interface Toast {
+  type: "info" | "success" | "warning" | "error";
+  content: string;
+}
+
+export interface Bot {
+  appId: string;
+  openId: string;
+  name: string;
+}

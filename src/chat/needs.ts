@@ -1,0 +1,37 @@
+import type { StoredFile } from "../store/files.ts";
+import type { Resource } from "./message.ts";
+
+// Handlers never touch the network. One that needs something from Feishu throws `MissingFact`;
+// the inbox stores the need, fetches the fact, and runs the handler again from the start.
+
+export type Need =
+  | { kind: "owner"; chatId: string }
+  | { kind: "quoted"; chatId: string; messageId: string }
+  | { kind: "files"; messageId: string; resources: Resource[] }
+  /** The ids of our messages that were on their way when the event came. */
+  | { kind: "confirmations" };
+
+export interface Answers {
+  owner: string | null;
+  quoted: { text: string; files: StoredFile[] };
+  files: StoredFile[];
+  confirmations: true;
+}
+
+export type Fact<Value = unknown> = { value: Value } | { error: string };
+export type Facts = Record<string, Fact>;
+export type RemoteNeed = Exclude<Need, { kind: "confirmations" }>;
+export type Lookup = (need: RemoteNeed, signal: AbortSignal) => Promise<Fact>;
+
+export class MissingFact extends Error {
+  readonly need: Need;
+
+  constructor(need: Need) {
+    super(`needs ${need.kind}`);
+    this.need = need;
+  }
+}
+
+export function factKey(need: Need): string {
+  return JSON.stringify(need);
+}

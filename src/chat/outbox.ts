@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import type { Board } from "../board/board.ts";
+import type { StoredFile } from "../store/files.ts";
+import type { Card } from "./cards/elements.ts";
+
+export type OutgoingContent =
+  { type: "text"; text: string } | { type: "card"; card: Card } | { type: "file"; file: StoredFile };
+
+/** What a message is for, which decides what a reply to it means. */
+export type Purpose = "answer" | "live" | "review" | "review_file" | "delivery" | "question" | "reason_prompt";
+
+export interface Address {
+  chatId: string;
+  purpose: Purpose;
+  /** Names a card that is edited in place, such as `live:3`. */
+  view?: string | null;
+  replyTo?: string | null;
+  /** The person whose next words it asks for. */
+  addressee?: string | null;
+  requestId?: number | null;
+  taskId?: number | null;
+  roundId?: number | null;
+}
+
+export interface Outgoing extends Required<Address> {
+  id: number;
+  uuid: string;
+  state: "pending" | "sent" | "stale" | "failed" | "void";
+  content: OutgoingContent;
+  revision: number;
+  uploadKey: string | null;
+  attempts: number;
+  triedRevision: number | null;
+  unconfirmedSince: number | null;
+  dueAt: number;
+  error: string | null;
+  messageId: string | null;
+  threadId: string | null;
+  shownAt: number | null;
+}
+
+/** Lets quick changes merge into one edit, and lets a click be answered before its card changes, as Feishu requires. */
+export const EDIT_DELAY_MS = 500;
+
+/** The only way into a chat. Call it in the transaction whose result the message tells. */
+export function enqueue(board: Board, address: Address, content: OutgoingContent): number {
+  return board.store.insert("outbox", {
+    chat_id: address.chatId,
+    uuid: randomUUID(),
+    state: "pending",
+    purpose: address.purpose,
+    view: address.view,
+    content_json: content,
+    reply_to: address.replyTo,
+    addressee: address.addressee,
+    request_id: address.requestId,
+    task_id: address.taskId,
+    round_id: address.roundId,
+    due_at: 0,
+    created_at: board.now(),
+  });
+}
+
+/** Changes a card, if there is a real change. One still unsent simply goes out as the new card. */
+export function redraw(board: Board, row: Outgoing, card: Card): void {
+  const content: OutgoingContent = { type: "card", card };
+  if (row.content.type !== "card" || JSON.stringify(content) === JSON.stringify(row.content)) return;
+  const edit = row.state === "sent" ? { state: "stale", due_at: board.now() + EDIT_DELAY_MS, attempts: 0 } : {};
+  board.store.update("outbox", row.id, { content_json: content, revision: row.revision + 1, ...edit });
+}
+
+export function getOutgoing(board: Board, id: number): Outgoing {
+  return board.store.get<Outgoing>("SELECT * FROM outbox WHERE id = ?", id) as Outgoing;
+}
+
+export function findView(board: Board, view: string): Outgoing | undefined {
+  return board.store.get("SELECT * FROM outbox WHERE view = ?", view);
+}
+
+export function findSent(board: Board, chatId: string, messageId: string): Outgoing | undefined {
+  return board.store.get(
+    "SELECT * FROM outbox INDEXED BY outbox_by_message WHERE message_id = ? AND chat_id = ?",
+    messageId,
+    chatId,
+  );
+}
+
+export function messagesOfRound(board: Board, roundId: number, purpose: Purpose): Outgoing[] {
+  return board.store.all("SELECT * FROM outbox WHERE round_id = ? AND purpose = ? ORDER BY id", roundId, purpose);
+}
+
+export function messagesOfRequest(board: Board, requestId: number, purpose: Purpose): Outgoing[] {
+  return board.store.all("SELECT * FROM outbox WHERE request_id = ? AND purpose = ? ORDER BY id", requestId, purpose);
+}
+
+export function lastPromptTo(board: Board, chatId: string, personId: string): Outgoing | undefined {
+  const sql =
+    "SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ? ORDER BY id DESC LIMIT 1";
+  return board.store.get(sql, chatId, personId);
+}
+
+/** Whether the chat may have been shown, by the given time, a message whose id is not stored yet. */
+export function hasUnconfirmed(board: Board, chatId: string, by: number): boolean {
+  const sql = "SELECT 1 FROM outbox WHERE state = 'pending' AND chat_id = ? AND unconfirmed_since <= ? LIMIT 1";
+  return board.store.value(sql, chatId, by) === 1;
+}
+
+export function withdraw(board: Board, rows: Outgoing[]): void {
+  for (const { id } of rows) {
+    board.store.run("UPDATE outbox SET state = 'void' WHERE id = ? AND state IN ('pending', 'failed')", id);
+  }
+}
+
+/** Puts a request's failed messages back in line, and returns them. */
+export function resendFailed(board: Board, requestId: number): Outgoing[] {
+  return board.store.all(
+    `UPDATE outbox SET state = 'pending', attempts = 0, due_at = 0, error = NULL, upload_key = NULL
+     WHERE request_id = ? AND state = 'failed' AND purpose <> 'answer' RETURNING *`,
+    requestId,
+  );
+}

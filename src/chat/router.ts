@@ -1,0 +1,128 @@
+import { type Chat, meetChat, rememberName } from "../board/chats.ts";
+import { Refusal } from "../store/refusal.ts";
+import { phraseOf } from "../text/locale.ts";
+import { probablyMeant } from "../text/nearest.ts";
+import type { EventHandler } from "./inbox.ts";
+import type { ChatEvent, Click, Message, Toast } from "./message.ts";
+import type { Facts } from "./needs.ts";
+import { Pacer } from "./pacer.ts";
+import { type Named, parseCommand, takeRef } from "./parse.ts";
+import { Turn, Visit } from "./turn.ts";
+import { type ChatServices, noteBareMessage, Voice } from "./voice.ts";
+
+export interface Command extends Named {
+  run(turn: Turn, args: string): void;
+  /** Without a slash the word belongs to `onProse`, which reads it more warily. */
+  needsSlash?: boolean;
+}
+
+export interface Handlers {
+  commands: Command[];
+  /** Gets every message that is no command, chatter included, and decides whether to answer. */
+  onProse(turn: Turn): void;
+  onClick(visit: Visit, click: Click): Toast;
+  onJoin(voice: Voice, chat: Chat): void;
+}
+
+const MINUTE_MS = 60_000;
+
+/** Picks the handler for an event, and turns its refusals into answers. */
+export class Router implements EventHandler {
+  readonly #services: ChatServices;
+  readonly #handlers: Handlers;
+  readonly #perMinute: number;
+  readonly #commands: Pacer;
+  readonly #warnings = new Pacer(1, MINUTE_MS);
+
+  constructor(services: ChatServices, handlers: Handlers, commandsPerMinute: number) {
+    this.#services = services;
+    this.#handlers = handlers;
+    this.#perMinute = commandsPerMinute;
+    this.#commands = new Pacer(commandsPerMinute, MINUTE_MS);
+  }
+
+  handle(event: ChatEvent, facts: Facts): Toast | undefined {
+    const chat = this.#chatOf(event);
+    if (event.kind === "click")
+      return this.#click(new Visit(this.#services, chat, event.senderId, event.messageId), event);
+    if (event.kind === "joined") this.#handlers.onJoin(new Voice(this.#services, chat), chat);
+    else this.#message(chat, event, facts);
+    return undefined;
+  }
+
+  apologise(event: ChatEvent): Toast | undefined {
+    const chat = this.#chatOf(event);
+    if (event.kind === "click") return { type: "error", content: new Voice(this.#services, chat).text("chat.fault") };
+    if (event.kind === "message") new Visit(this.#services, chat, event.senderId, event.id).answer("chat.fault");
+    return undefined;
+  }
+
+  #chatOf(event: ChatEvent): Chat {
+    const { board, bot } = this.#services;
+    return meetChat(board, event.chatId, bot.appId, event.kind === "message" ? event.isDirect : undefined);
+  }
+
+  #click(visit: Visit, click: Click): Toast {
+    try {
+      return visit.board.store.transaction(() => this.#handlers.onClick(visit, click));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { key, params } = phraseOf(error);
+      return { type: "error", content: visit.voice.text(key, params) };
+    }
+  }
+
+  #message(chat: Chat, message: Message, facts: Facts): void {
+    const { board, bot } = this.#services;
+    const others = message.mentions.filter(({ id }) => id !== bot.openId);
+    for (const { id, name } of others) rememberName(board, id, name);
+    // Whether @all reaches a bot that hears only mentions is not documented, so it proves nothing.
+    const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
+    if (isBare) noteBareMessage(this.#services);
+    const turn = new Turn(this.#services, chat, message, facts);
+    try {
+      board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { key, params } = phraseOf(error);
+      turn.answer(key, params);
+    }
+  }
+
+  #dispatch(turn: Turn, isFirstPass: boolean): void {
+    const { commands, onProse } = this.#handlers;
+    const parsed = parseCommand(turn.text, commands);
+    const isCommand = parsed.kind === "command" && (parsed.hasSlash || this.#takesWithoutSlash(turn, parsed));
+    if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
+    if (isCommand) parsed.command.run(turn, parsed.args);
+    else if (parsed.kind === "unknown" && turn.isAddressed) {
+      const meant = probablyMeant(
+        parsed.word,
+        commands.flatMap(({ name, aliases }) => [name, ...aliases]),
+      );
+      throw new Refusal(meant ? "mistyped_command" : "unknown_command", { word: parsed.word, meant: meant ?? "" });
+    } else onProse(turn);
+  }
+
+  /** In answer to one of our cards, `设计 太素了` is a remark on the work and not a new request. */
+  #takesWithoutSlash(turn: Turn, { command, args }: { command: Command; args: string }): boolean {
+    if (command.needsSlash) return false;
+    const answersUs = turn.message.threadId === null && turn.quoted() !== undefined;
+    return answersUs ? args === "" || takeRef(args).ref !== undefined : turn.isAddressed;
+  }
+
+  /** Goes by when messages were written, so that a backlog after downtime is not taken for a flood. */
+  #isWithinRate(turn: Turn): boolean {
+    const { senderId, writtenAt } = turn.message;
+    const freeAt = this.#commands.freeAt(senderId);
+    if (freeAt <= writtenAt || freeAt - writtenAt > 2 * MINUTE_MS) {
+      this.#commands.use(senderId, writtenAt);
+      return true;
+    }
+    if (this.#warnings.freeAt(senderId) <= writtenAt) {
+      this.#warnings.use(senderId, writtenAt);
+      turn.answer("refusal.too_many_commands", { limit: this.#perMinute });
+    }
+    return false;
+  }
+}

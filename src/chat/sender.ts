@@ -1,0 +1,99 @@
+import type { Board } from "../board/board.ts";
+import type { Log } from "../log.ts";
+import type { Locales } from "../text/locale.ts";
+import type { Messenger } from "./messenger.ts";
+import type { Outgoing } from "./outbox.ts";
+import { Pacer } from "./pacer.ts";
+import { transmit } from "./transmit.ts";
+
+export interface SenderParts {
+  board: Board;
+  messenger: Messenger;
+  locales: Locales;
+  log: Log;
+  /** Chats of any other app, such as the playground's, are never written to. */
+  appId: string;
+}
+
+const PAUSE_AFTER_FAULT_MS = 1000;
+const APP = "app";
+
+/** Decides which outbox row goes next: in order within a chat, and no chat waiting for another. */
+export class Sender {
+  readonly #parts: SenderParts;
+  readonly #busy = new Map<string, Promise<void>>();
+  // Feishu's limits, over slightly longer windows because it counts on arrival.
+  readonly #perChat = new Pacer(5, 1100);
+  readonly #perSecond = new Pacer(50, 1100);
+  readonly #perMinute = new Pacer(1000, 61_000);
+  #notBefore = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #isStopped = false;
+
+  constructor(parts: SenderParts) {
+    this.#parts = parts;
+  }
+
+  wake(): void {
+    clearTimeout(this.#timer);
+    if (this.#isStopped) return;
+    const now = this.#parts.board.now();
+    let soonest = Number.POSITIVE_INFINITY;
+    for (const chatId of this.#chatsWithWork()) {
+      const next = this.#busy.has(chatId) ? undefined : this.#nextIn(chatId);
+      if (next && next.at <= now) this.#start(next.row, now);
+      else if (next) soonest = Math.min(soonest, next.at);
+    }
+    if (Number.isFinite(soonest)) this.#timer = setTimeout(() => this.wake(), soonest - now);
+  }
+
+  /** Resolves when the calls under way have ended and been recorded. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    await Promise.all(this.#busy.values());
+  }
+
+  #chatsWithWork(): string[] {
+    return this.#parts.board.store.values(
+      `SELECT id FROM chats WHERE app_id = ? AND id IN (
+         SELECT chat_id FROM outbox WHERE state = 'pending' UNION SELECT chat_id FROM outbox WHERE state = 'stale')`,
+      this.#parts.appId,
+    );
+  }
+
+  /** New messages keep their order; edits go in the gaps between them. */
+  #nextIn(chatId: string): { row: Outgoing; at: number } | undefined {
+    const { store } = this.#parts.board;
+    const earliest = Math.max(this.#notBefore, this.#perSecond.freeAt(APP), this.#perMinute.freeAt(APP));
+    const unsent = store.get<Outgoing>(
+      "SELECT * FROM outbox WHERE state = 'pending' AND chat_id = ? ORDER BY id LIMIT 1",
+      chatId,
+    );
+    const stale = store.get<Outgoing>(
+      "SELECT * FROM outbox WHERE state = 'stale' AND chat_id = ? ORDER BY due_at LIMIT 1",
+      chatId,
+    );
+    const send = unsent && { row: unsent, at: Math.max(earliest, unsent.dueAt, this.#perChat.freeAt(chatId)) };
+    const edit = stale && { row: stale, at: Math.max(earliest, stale.dueAt) };
+    if (!send || !edit) return send ?? edit;
+    return send.at <= Math.max(edit.at, this.#parts.board.now()) ? send : edit;
+  }
+
+  #start(row: Outgoing, now: number): void {
+    const { board, log } = this.#parts;
+    this.#perSecond.use(APP, now);
+    this.#perMinute.use(APP, now);
+    const work = transmit(this.#parts, row)
+      .catch((error: unknown) => {
+        this.#notBefore = board.now() + PAUSE_AFTER_FAULT_MS;
+        log.error({ err: error, outbox: row.id }, "could not record a send; it will be tried again");
+      })
+      .finally(() => {
+        if (row.state === "pending") this.#perChat.use(row.chatId, board.now());
+        this.#busy.delete(row.chatId);
+        this.wake();
+      });
+    this.#busy.set(row.chatId, work);
+  }
+}

@@ -1,0 +1,151 @@
+import { randomUUID } from "node:crypto";
+import type { Board } from "../board/board.ts";
+import { getChat } from "../board/chats.ts";
+import { findDelivery, moveDelivery } from "../board/deliveries.ts";
+import { headingOf } from "../board/requests.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Locale, phraseOf } from "../text/locale.ts";
+import { withFootnote, wordsOf } from "./cards/elements.ts";
+import { defuseText } from "./cards/escape.ts";
+import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
+import { EDIT_DELAY_MS, enqueue, getOutgoing, messagesOfRound, type Outgoing, withdraw } from "./outbox.ts";
+import type { SenderParts } from "./sender.ts";
+
+/** Feishu drops a repeated `uuid` for this long. */
+const UUID_WINDOW_MS = 60 * 60_000;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 5 * 60_000;
+/** About a day of trying. */
+const MAX_ATTEMPTS = 300;
+
+/** One attempt at one outbox row, and the record of how it went. */
+export async function transmit(parts: SenderParts, row: Outgoing): Promise<void> {
+  const { board, log } = parts;
+  const locale = parts.locales.get(getChat(board, row.chatId).language);
+  try {
+    if (row.state === "stale") await edit(parts, row);
+    else await send(parts, row, locale);
+  } catch (error) {
+    const failure = error instanceof Refusal ? new MessengerError("permanent", locale.say(phraseOf(error))) : error;
+    if (!(failure instanceof MessengerError)) throw error;
+    const details = { outbox: row.id, trouble: failure.trouble, reason: failure.message };
+    log[failure.isPassing ? "warn" : "error"](details, "Feishu did not take a message");
+    board.store.transaction(() => recordFailure(board, row, failure, locale));
+  }
+}
+
+async function edit({ board, messenger }: SenderParts, row: Outgoing): Promise<void> {
+  if (row.content.type === "card") await messenger.editCard(row.messageId as string, row.content.card);
+  board.store.transaction(() => markShown(board, row.id, row.revision));
+}
+
+async function send({ board, messenger }: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
+  if (queued.content.type === "file" && queued.uploadKey === null && isWanted(board, queued)) {
+    const { file } = queued.content;
+    const key = await messenger.upload(file.name, board.files.read(file));
+    board.store.transaction(() => board.store.update("outbox", queued.id, { upload_key: key }));
+  }
+  // Committed before the call: after a crash, this is how we know that the chat may have seen it.
+  const row = board.store.transaction(() => beginAttempt(board, queued.id));
+  if (!row) return;
+  const startedAt = board.now();
+  const mayRepeat = startedAt - (row.unconfirmedSince ?? startedAt) >= UUID_WINDOW_MS;
+  const receipt = await messenger.send(row, payloadOf(row, mayRepeat ? locale.text("send.may_repeat") : undefined));
+  board.store.transaction(() => {
+    recordReceipt(board, row, { ...receipt, shownAt: receipt.shownAt ?? startedAt });
+    if (mayRepeat && row.content.type === "file") {
+      tellAbout(board, row, locale.text("send.file_may_repeat", { name: row.content.file.name }));
+    }
+  });
+}
+
+function isWanted(board: Board, row: Outgoing): boolean {
+  return (
+    row.state === "pending" && (row.purpose !== "delivery" || findDelivery(board, row.roundId ?? 0)?.state !== "void")
+  );
+}
+
+function beginAttempt(board: Board, id: number): Outgoing | undefined {
+  const row = getOutgoing(board, id);
+  if (!isWanted(board, row)) return void withdraw(board, [row]);
+  board.store.update("outbox", id, {
+    tried_revision: row.triedRevision ?? row.revision,
+    unconfirmed_since: row.unconfirmedSince ?? board.now(),
+  });
+  return getOutgoing(board, id);
+}
+
+function payloadOf({ content, uploadKey }: Outgoing, label: string | undefined): Payload {
+  if (content.type === "file") return { type: "file", key: uploadKey as string };
+  if (content.type === "card") return { type: "card", card: label ? withFootnote(content.card, label) : content.card };
+  return { type: "text", text: defuseText(label ? `${content.text}\n${label}` : content.text) };
+}
+
+function recordReceipt(board: Board, row: Outgoing, receipt: Receipt): void {
+  board.store.update("outbox", row.id, {
+    message_id: receipt.messageId,
+    thread_id: receipt.threadId,
+    shown_at: receipt.shownAt,
+    unconfirmed_since: null,
+  });
+  // A repeated uuid leaves the first try's content in the chat, whatever this try carried.
+  markShown(board, row.id, row.triedRevision ?? row.revision);
+  updateDelivery(board, row);
+}
+
+function markShown(board: Board, id: number, revision: number): void {
+  const state = getOutgoing(board, id).revision === revision ? "sent" : "stale";
+  board.store.update("outbox", id, { state, attempts: 0, error: null, due_at: board.now() + EDIT_DELAY_MS });
+}
+
+/** `before` is the row as it stood before the attempt. */
+function recordFailure(board: Board, before: Outgoing, failure: MessengerError, locale: Locale): void {
+  const row = getOutgoing(board, before.id);
+  if (row.state === "void") return;
+  const update = (columns: Record<string, unknown>): void => board.store.update("outbox", row.id, columns);
+  update({ attempts: row.attempts + 1, error: failure.message });
+  if (failure.trouble !== "outage") {
+    update({ unconfirmed_since: before.unconfirmedSince, tried_revision: before.triedRevision });
+  }
+
+  // A missing upload scope must not hold up the chat's other messages, which can say what is wrong.
+  const awaitsOperator = failure.trouble === "operator" && row.content.type !== "file";
+  if ((failure.isPassing || awaitsOperator) && row.attempts + 1 < MAX_ATTEMPTS) {
+    const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
+    update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
+  } else if (row.state === "stale" && failure.trouble === "target_gone" && row.purpose === "live") {
+    update({ state: "pending", uuid: randomUUID(), message_id: null, tried_revision: null, attempts: 0 });
+  } else if (row.state === "stale") {
+    update({ state: "sent" });
+  } else if (failure.trouble === "target_gone" && row.replyTo !== null) {
+    update({ reply_to: null });
+  } else if (failure.trouble === "too_rich" && row.content.type === "card") {
+    update({ content_json: { type: "text", text: wordsOf(row.content.card) } });
+  } else {
+    update({ state: "failed" });
+    updateDelivery(board, row, failure.message);
+    if (failure.trouble !== "chat_closed") reportFailure(board, row, failure, locale);
+  }
+}
+
+function reportFailure(board: Board, row: Outgoing, failure: MessengerError, locale: Locale): void {
+  if (row.purpose === "answer" || row.requestId === null) return;
+  const params = { ref: headingOf(board, row.requestId).ref, error: failure.message };
+  const { content } = row;
+  const name = content.type === "file" ? content.file.name : undefined;
+  tellAbout(board, row, locale.text(name ? "send.file_failed" : "send.failed", { ...params, name: name ?? "" }));
+}
+
+function tellAbout(board: Board, { chatId, replyTo, requestId }: Outgoing, text: string): void {
+  enqueue(board, { chatId, replyTo, requestId, purpose: "answer" }, { type: "text", text });
+}
+
+/** A delivery is made only when Feishu has taken every message of it. */
+export function updateDelivery(board: Board, { purpose, roundId }: Outgoing, error?: string): void {
+  if (purpose !== "delivery" || roundId === null) return;
+  const rows = messagesOfRound(board, roundId, "delivery");
+  const failed = rows.find((row) => row.state === "failed");
+  const shown = rows.filter((row) => row.messageId !== null).length;
+  if (failed) moveDelivery(board, roundId, "failed", error ?? failed.error);
+  else moveDelivery(board, roundId, shown === rows.length ? "sent" : shown > 0 ? "partial" : "pending");
+}

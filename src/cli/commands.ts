@@ -1,0 +1,20 @@
+import type { Syntax } from "../text/arguments.ts";
+import type { Main } from "./command.ts";
+
+export interface TopCommand extends Syntax {
+  name: "serve" | "kanban" | "send-message" | "admin-code";
+  /** Each command loads only its own code, so that scripts calling `kanban` do not pay for the server's. */
+  load: () => Promise<{ main: Main }>;
+}
+
+export const SERVE: TopCommand = { name: "serve", load: () => import("./serve.ts") };
+export const KANBAN: TopCommand = { name: "kanban", operands: "VERB ...", load: () => import("./kanban.ts") };
+export const ADMIN_CODE: TopCommand = { name: "admin-code", load: () => import("./admin-code.ts") };
+export const SEND_MESSAGE: TopCommand = {
+  name: "send-message",
+  operands: "[TEXT...]",
+  flags: { chat: "ID", file: "FILE...", wait: "SECONDS" },
+  load: () => import("./send-message.ts"),
+};
+
+export const COMMANDS: TopCommand[] = [SERVE, KANBAN, SEND_MESSAGE, ADMIN_CODE];

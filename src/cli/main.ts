@@ -1,0 +1,70 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../config/paths.ts";
+import { locate, openRuntime } from "../runtime.ts";
+import { isStorageFault } from "../store/open.ts";
+import { Refusal } from "../store/refusal.ts";
+import { usageOf } from "../text/arguments.ts";
+import { type Locale, Locales, phraseOf } from "../text/locale.ts";
+import { errorText } from "../text/shorten.ts";
+import { table } from "../text/table.ts";
+import { print, printError, unknownCommand, wantsHelp } from "./command.ts";
+import { COMMANDS, KANBAN } from "./commands.ts";
+
+const EXIT_REFUSED = 1;
+const EXIT_USAGE = 2;
+
+let locales = new Locales();
+
+async function run([name, ...argv]: string[]): Promise<number> {
+  if (name === "--version" || name === "-V") {
+    print(JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")).version);
+    return 0;
+  }
+  const settings = locate(process.env, process.cwd());
+  locales = settings.locales;
+  const runtime = await openRuntime(settings);
+  try {
+    const locale = locales.get();
+    if (name === undefined || name === "help" || wantsHelp([name])) {
+      print(overview(locale));
+      return name === undefined ? EXIT_USAGE : 0;
+    }
+    const command = COMMANDS.find((known) => known.name === name);
+    if (!command)
+      throw unknownCommand(
+        name,
+        COMMANDS.map((known) => known.name),
+      );
+    if (command === KANBAN || !wantsHelp(argv))
+      return (await (await command.load()).main({ runtime, locale }, argv)) ?? 0;
+    print(`larkcrew ${usageOf(command)}\n${locale.text(`command.${command.name}`)}`);
+    return 0;
+  } finally {
+    runtime.board.store.close();
+  }
+}
+
+function overview(locale: Locale): string {
+  const rows = COMMANDS.map(({ name }) => [`larkcrew ${name}`, locale.text(`command.${name}`)]);
+  return `${locale.text("cli.about")}\n\n${table(rows)}\n\n${locale.text("cli.more_help")}`;
+}
+
+function report(error: unknown): number {
+  // The home's own wording may be what is broken.
+  const isBadLocale = error instanceof Refusal && error.code === "bad_locale";
+  const locale = isBadLocale ? new Locales().get(locales.defaultLanguage) : locales.get();
+  if (error instanceof Refusal) {
+    printError(locale.say(phraseOf(error)));
+    return error.code.startsWith("usage_") ? EXIT_USAGE : EXIT_REFUSED;
+  }
+  const isSystemError = isStorageFault(error) || (error instanceof Error && "syscall" in error);
+  if (!isSystemError) throw error;
+  printError(locale.text("cli.system_error", { error: errorText(error) }));
+  return EXIT_REFUSED;
+}
+
+// `larkcrew kanban list | head` closes the pipe early, which is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : EXIT_REFUSED));
+process.exitCode = await run(process.argv.slice(2)).catch(report);

@@ -1,0 +1,38 @@
+import { type App, startApp } from "../app.ts";
+import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
+import { createLog } from "../log.ts";
+import { secretsOf } from "../runtime.ts";
+import { Arguments } from "../text/arguments.ts";
+import { type Main, print, type Shell, stopRequested } from "./command.ts";
+import { SERVE } from "./commands.ts";
+
+/** A call to Feishu still unanswered by then is abandoned, and repeated under its uuid at the next start. */
+const STOP_WITHIN_MS = 8000;
+
+export const main: Main = async (shell, argv) => {
+  new Arguments(SERVE, argv);
+  const { runtime } = shell;
+  const log = createLog(runtime.config.log_level, secretsOf(runtime.config));
+  const stopped = stopRequested();
+  void stopped.then(() => setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref());
+  const app = await startApp(runtime, log);
+  print(greeting(shell, app).join("\n"));
+  await stopped;
+  await app.stop();
+  return 0;
+};
+
+function greeting({ runtime, locale }: Shell, app: App): string[] {
+  const { config, board, home } = runtime;
+  const lines = [locale.text("serve.ready", { url: app.url, home: home.root })];
+  if (app.playground) lines.push(locale.text("serve.playground", { url: app.playground.pageUrl }));
+  else
+    lines.push(
+      app.webhookUrl ? locale.text("serve.webhook", { url: app.webhookUrl }) : locale.text("serve.no_webhook"),
+    );
+  if (app.feishuProblem) lines.push(locale.text("serve.feishu_problem", { error: app.feishuProblem }));
+  if (config.model.url) lines.push(locale.text("serve.model", { model: config.model.name }));
+  else lines.push(locale.text(app.playground ? "serve.rehearsal" : "serve.no_model"));
+  if (!hasAdmin(board, app.appId)) lines.push(locale.text("serve.admin_code", { code: issueAdminCode(board) }));
+  return lines;
+}

@@ -1,0 +1,33 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { decodeText } from "../text/decode.ts";
+import { type Home, homeAt } from "./paths.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+/** The config key that each variable sets. */
+export const VARIABLES: Record<string, string> = {
+  LARKCREW_HOST: "server.host",
+  LARKCREW_PORT: "server.port",
+  FEISHU_APP_ID: "feishu.app_id",
+  FEISHU_APP_SECRET: "feishu.app_secret",
+  FEISHU_ENCRYPT_KEY: "feishu.encrypt_key",
+  FEISHU_VERIFICATION_TOKEN: "feishu.verification_token",
+  FEISHU_DOMAIN: "feishu.domain",
+  LARKCREW_MODEL_URL: "model.url",
+  LARKCREW_MODEL_KEY: "model.key",
+  LARKCREW_MODEL: "model.name",
+};
+
+/** The real environment wins over `.env` in the working folder, which wins over `.env` in the home. */
+export function readEnvironment(real: Environment, cwd: string): { env: Environment; home: Home } {
+  const near = { ...readDotEnv(cwd), ...real };
+  const home = homeAt(near.LARKCREW_HOME || undefined);
+  return { env: { ...readDotEnv(home.root), ...near }, home };
+}
+
+function readDotEnv(folder: string): Environment {
+  const path = join(folder, ".env");
+  return existsSync(path) ? (parseEnv(decodeText(readFileSync(path), path)) as Environment) : {};
+}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** Found by search because the code runs from both `src/` and `dist/`. */
+export const PACKAGE_ROOT: string = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
+
+function findPackageRoot(folder: string): string {
+  const isRoot = existsSync(join(folder, "config", "default.yaml")) || dirname(folder) === folder;
+  return isRoot ? folder : findPackageRoot(dirname(folder));
+}
+
+/** A path in the `config/` folder that ships with the package. */
+export function shipped(...segments: string[]): string {
+  return join(PACKAGE_ROOT, "config", ...segments);
+}
+
+export interface Home {
+  root: string;
+  database: string;
+  lock: string;
+  /** Stored files, by content hash. */
+  objects: string;
+  playground: string;
+  /** Where deliveries are archived. */
+  files: string;
+  /** Each task's working folder. */
+  tasks: string;
+}
+
+export function homeAt(path = "~/.larkcrew"): Home {
+  const root = resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+  return {
+    root,
+    database: join(root, "larkcrew.db"),
+    lock: join(root, "serve.lock"),
+    objects: join(root, "objects"),
+    playground: join(root, "playground"),
+    files: join(root, "workspace", "files"),
+    tasks: join(root, "workspace", "tasks"),
+  };
+}

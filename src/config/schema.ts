@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { LANGUAGES, type MessageKey } from "../text/locale.ts";
+
+/** A rule's message is the locale key of its fix, translated once the language is known. */
+export function fix(key: Extract<MessageKey, `fix.${string}`>): { error: string } {
+  return { error: key };
+}
+
+const text = z.string(fix("fix.text"));
+const count = z.int(fix("fix.count")).positive(fix("fix.count"));
+const amount = z.number(fix("fix.amount")).positive(fix("fix.amount"));
+
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, fix("fix.section"));
+}
+
+function isHttpUrl(value: string): boolean {
+  return /^https?:\/\//i.test(value) && URL.canParse(value);
+}
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** Flags whichever of `keys` is empty once any of `triggers` is set. */
+function requireWith(triggers: string[], keys: string[], message: { error: string }) {
+  return (values: Record<string, unknown>, context: z.RefinementCtx): void => {
+    if (!triggers.some((key) => values[key])) return;
+    for (const key of keys) if (!values[key]) context.addIssue({ code: "custom", path: [key], message: message.error });
+  };
+}
+
+export const configSchema = section({
+  language: z.enum(LANGUAGES, fix("fix.language")),
+  timezone: text.refine(isTimeZone, fix("fix.timezone")),
+  admins: z.array(z.string(fix("fix.open_ids")).startsWith("ou_", fix("fix.open_ids")), fix("fix.open_ids")),
+  concurrency: count,
+  log_level: z.enum(["debug", "info", "warn", "error", "silent"], fix("fix.log_level")),
+  server: section({
+    host: text.min(1, fix("fix.text")),
+    port: z.coerce.number(fix("fix.port")).int(fix("fix.port")).min(0, fix("fix.port")).max(65535, fix("fix.port")),
+  }),
+  feishu: section({
+    app_id: text,
+    app_secret: text,
+    encrypt_key: text,
+    verification_token: text,
+    domain: text.refine((value) => /^(feishu|lark)$/i.test(value) || isHttpUrl(value), fix("fix.domain")),
+    timeout_seconds: amount,
+  }).superRefine(requireWith(["app_id", "app_secret"], ["app_id", "app_secret"], fix("fix.credentials"))),
+  model: section({
+    url: text
+      .refine((value) => value === "" || isHttpUrl(value), fix("fix.model_url"))
+      .transform((value) => value.replace(/(\/chat\/completions)?\/*$/, "")),
+    key: text,
+    name: text,
+  }).superRefine(requireWith(["url", "key", "name"], ["url", "name"], fix("fix.model"))),
+  plans: section({ resume_cron: z.string(fix("fix.cron")) }),
+  limits: section({
+    webhook_bytes: count,
+    title_chars: count,
+    body_chars: count,
+    file_bytes: count,
+    plan_tasks: count,
+    commands_per_minute: count,
+    run_minutes: amount,
+    run_steps: count,
+    failed_runs: count,
+    agent_rejections: count,
+  }),
+});
+
+export type Config = z.infer<typeof configSchema>;

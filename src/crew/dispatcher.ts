@@ -1,0 +1,125 @@
+import { SYSTEM } from "../board/board.ts";
+import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
+import { laneHeads, nextDeadline } from "../board/queue.ts";
+import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
+import type { Task } from "../board/tasks.ts";
+import { attempt, type CrewParts } from "./attempt.ts";
+import type { Role } from "./roles.ts";
+import type { Runner } from "./runners/runner.ts";
+import type { Staffing } from "./staffing.ts";
+
+const LEASE_MS = 60_000;
+const RENEW_BEFORE_MS = 40_000;
+const LONGEST_SLEEP_MS = 60 * 60_000;
+
+interface Candidate {
+  task: Task;
+  role: Role;
+  runner: Runner;
+}
+
+interface Active extends Candidate {
+  run: Run;
+  abort: AbortController;
+  done: Promise<void>;
+}
+
+/** Starts runs while there are slots and tasks. Only the holder of the home's lock may make one. */
+export class Dispatcher {
+  readonly #parts: CrewParts;
+  readonly #staffing: Staffing;
+  /** By task. A superseded run stays here until it has let go of the task's folder. */
+  readonly #active = new Map<number, Active>();
+  /** Each chat's latest run, which tells whose turn it is. */
+  readonly #lastServed = new Map<string | null, number>();
+  #timer: NodeJS.Timeout | undefined;
+  #isStopped = false;
+
+  constructor(parts: CrewParts, staffing: Staffing) {
+    this.#parts = parts;
+    this.#staffing = staffing;
+    recoverLocalRuns(parts.board, parts.locales.get().text("run.crashed"));
+  }
+
+  wake(): void {
+    clearTimeout(this.#timer);
+    if (this.#isStopped) return;
+    const { board, config, locales } = this.#parts;
+    this.#tendActive();
+    expireLeases(board, locales.get().text("run.lease_ended"));
+    while (this.#active.size < config.concurrency) {
+      if (!this.#startNext()) break;
+    }
+    const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
+    const deadline = (nextDeadline(board) ?? Number.POSITIVE_INFINITY) - board.now();
+    this.#timer = setTimeout(() => this.#wakeSafely(), Math.min(renewal, deadline));
+  }
+
+  /** Interrupts every run. They count as no failure, and go on after the next start. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    for (const { abort } of this.#active.values()) abort.abort();
+    await Promise.all([...this.#active.values()].map(({ done }) => done));
+  }
+
+  #wakeSafely(): void {
+    try {
+      this.wake();
+    } catch (error) {
+      this.#parts.log.error({ err: error }, "the dispatcher could not read the board; the next sweep tries again");
+    }
+  }
+
+  #tendActive(): void {
+    const { board } = this.#parts;
+    for (const { run, abort } of this.#active.values()) {
+      const { endedAt, leaseUntil } = getRun(board, run.id);
+      if (endedAt !== null) abort.abort();
+      else if (leaseUntil - board.now() <= RENEW_BEFORE_MS) extendLease(board, run.id, LEASE_MS);
+    }
+  }
+
+  #startNext(): boolean {
+    const { board, log } = this.#parts;
+    // The first look takes no write lock, which an idle bot should never need.
+    if (!this.#choose()) return false;
+    const claimed = board.store.transaction(() => {
+      const next = this.#choose();
+      return (
+        next && {
+          ...next,
+          run: claimTask(board, SYSTEM, next.task.id, { owner: LOCAL_OWNER, pid: process.pid, leaseMs: LEASE_MS }),
+        }
+      );
+    });
+    if (!claimed) return false;
+    const { task, role, runner, run } = claimed;
+    const abort = new AbortController();
+    const done = attempt(this.#parts, run, role, runner, abort.signal)
+      .catch((error: unknown) => log.error({ err: error, run: run.id }, "could not record a run's end; its lease will"))
+      .finally(() => {
+        this.#active.delete(task.id);
+        this.#wakeSafely();
+      });
+    this.#active.set(task.id, { ...claimed, abort, done });
+    this.#lastServed.set(task.chatId, run.id);
+    return true;
+  }
+
+  /** Chats take turns, the least busy first; within a chat it is priority, then age. */
+  #choose(): Candidate | undefined {
+    const { board, roles } = this.#parts;
+    const active = [...this.#active.values()];
+    const candidates = laneHeads(board, [...this.#active.keys()]).flatMap((task) => {
+      const role = roles.all.find(({ id }) => id === roleNeeded(task));
+      const runner = role && this.#staffing(task, role);
+      if (!role || !runner) return [];
+      const load = active.filter((other) => other.task.chatId === task.chatId).length;
+      return { task, role, runner, load, turn: this.#lastServed.get(task.chatId) ?? 0 };
+    });
+    return candidates.sort(
+      (a, b) => a.load - b.load || a.turn - b.turn || b.task.priority - a.task.priority || a.task.id - b.task.id,
+    )[0];
+  }
+}

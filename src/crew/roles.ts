@@ -1,0 +1,44 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Language } from "../text/locale.ts";
+import { nearest } from "../text/nearest.ts";
+
+export interface Role {
+  /** The name of its file. */
+  id: string;
+  names: string[];
+  description: string;
+  /** A model name that replaces the configured one. */
+  model?: string;
+  /** Beyond the board's own tools, which every role has. */
+  tools: string[];
+  prompt: string;
+}
+
+export class Roles {
+  readonly all: Role[];
+
+  constructor(all: Role[]) {
+    this.all = all;
+  }
+
+  /** By id or by any of its names. */
+  find(name: string): Role | undefined {
+    const wanted = name.normalize("NFKC").trim().toLowerCase();
+    const byName = (role: Role): boolean => role.names.some((known) => known.toLowerCase() === wanted);
+    return this.all.find((role) => role.id === wanted) ?? this.all.find(byName);
+  }
+
+  get(name: string): Role {
+    const role = this.find(name);
+    if (role) return role;
+    const choices = this.all.map(({ id }) => id);
+    const known = [...choices, ...this.all.flatMap(({ names }) => names)];
+    throw new Refusal("unknown_role", { name, nearest: nearest(name, known), choices });
+  }
+
+  /** Its first Chinese name for Chinese readers, and its first other name for the rest. */
+  displayName(id: string, language: Language): string {
+    const names = this.all.find((role) => role.id === id)?.names ?? [];
+    return names.find((name) => /\p{Script=Han}/u.test(name) === (language === "zh-CN")) ?? id;
+  }
+}

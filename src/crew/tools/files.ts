@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { checkFileSize } from "../../board/board.ts";
+import { decodeText } from "../../text/decode.ts";
+import { fileSize } from "../../text/shorten.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+const PAGE_CHARS = 20_000;
+const FILES_LISTED = 500;
+const path = z.string().describe("Relative to your folder");
+
+function readText({ workspace }: ToolContext, name: string): string {
+  return decodeText(readFileSync(workspace.existingFile(name)), name);
+}
+
+function writeText({ board, workspace }: ToolContext, name: string, content: string): string {
+  const bytes = Buffer.from(content);
+  checkFileSize(board, { name, size: bytes.length });
+  workspace.write(name, bytes);
+  return `Saved ${name} (${[...content].length} characters).`;
+}
+
+export function pageOf(text: string, page: number): string {
+  const characters = [...text];
+  const pages = Math.max(1, Math.ceil(characters.length / PAGE_CHARS));
+  if (page > pages) throw new Error(`There is no page ${page}; the last is ${pages}.`);
+  if (pages === 1) return text || "(empty file)";
+  const next = page < pages ? ` Read page ${page + 1} for more.` : "";
+  return `${characters.slice((page - 1) * PAGE_CHARS, page * PAGE_CHARS).join("")}\n\n[Page ${page} of ${pages}.${next}]`;
+}
+
+export const fileTools = {
+  read_file: defineTool({
+    description: "Read a file in your folder. A long one comes in pages.",
+    input: z.object({ path, page: z.int().min(1).nullish() }),
+    run: (input, context) => pageOf(readText(context, input.path), input.page ?? 1),
+  }),
+
+  write_file: defineTool({
+    description: "Create or replace a text file in your folder.",
+    input: z.object({ path, content: z.string() }),
+    run: (input, context) => writeText(context, input.path, input.content),
+  }),
+
+  edit_file: defineTool({
+    description: "Replace one passage of a text file. `old` must match exactly, and only once.",
+    input: z.object({ path, old: z.string().min(1), new: z.string() }),
+    run(input, context) {
+      const text = readText(context, input.path);
+      // Models write \n whatever the file uses.
+      const inFileStyle = (passage: string): string =>
+        text.includes("\r\n") ? passage.replace(/\r?\n/g, "\r\n") : passage;
+      const pieces = text.split(inFileStyle(input.old));
+      if (pieces.length === 1) throw new Error("`old` is not in the file. Read the file and copy the passage exactly.");
+      if (pieces.length > 2)
+        throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
+      return writeText(context, input.path, pieces.join(inFileStyle(input.new)));
+    },
+  }),
+
+  list_files: defineTool({
+    description: "List the files in your folder, or under one of its subfolders.",
+    input: z.object({ path: path.nullish() }),
+    run(input, { workspace }) {
+      const files = workspace.list(input.path ?? ".");
+      const lines = files.slice(0, FILES_LISTED).map(({ name, size }) => `${name} (${fileSize(size)})`);
+      if (files.length > FILES_LISTED) lines.push(`… and ${files.length - FILES_LISTED} more`);
+      return lines.join("\n") || "(no files)";
+    },
+  }),
+};

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { blockRun } from "../../board/blocks.ts";
+import { addComment, commentsOf } from "../../board/comments.ts";
+import { approveRun, completeRun, requestChanges } from "../../board/complete.ts";
+import { childrenOf, parentsOf } from "../../board/graph.ts";
+import { parseTaskRef, taskRef } from "../../board/ids.ts";
+import { asRun, stageDelivery } from "../../board/runs.ts";
+import { findTask, getTask, type Task } from "../../board/tasks.ts";
+import { currentVersion } from "../../board/versions.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { shorten } from "../../text/shorten.ts";
+import { authorsWork, mendedWork } from "../hand-in.ts";
+import { defineTool, type ToolContext, type Tools } from "./tool.ts";
+
+const text = z.string().trim().min(1);
+const taskId = z.union([z.string(), z.int()]).nullish();
+const COMMENTS_SHOWN = 30;
+
+/** Agents, like people, know only their own chat's tasks. */
+export function taskNamed({ board, task }: ToolContext, ref: string | number | null | undefined): Task {
+  if (!ref) return getTask(board, task.id);
+  const named = findTask(board, parseTaskRef(String(ref)) ?? Number(ref));
+  if (named?.chatId !== task.chatId) throw new Refusal("unknown_task", { task: String(ref) });
+  return named;
+}
+
+export const commonTools: Tools = {
+  kanban_show: defineTool({
+    description: "Show a task with its latest comments. Without task_id, your own.",
+    input: z.object({ task_id: taskId }),
+    run(input, context) {
+      const { board } = context;
+      const task = taskNamed(context, input.task_id);
+      const comments = commentsOf(board, task.id).slice(-COMMENTS_SHOWN);
+      return JSON.stringify({
+        id: taskRef(task.id),
+        title: task.title,
+        body: task.body,
+        assignee: task.assignee,
+        status: task.status,
+        parents: parentsOf(board, task.id).map(({ id }) => taskRef(id)),
+        children: childrenOf(board, task.id).map(({ id }) => taskRef(id)),
+        latest_summary: currentVersion(board, task)?.summary ?? null,
+        comments: comments.map(({ author, kind, body }) => ({ author, kind, body: shorten(body, 2000) })),
+      });
+    },
+  }),
+
+  kanban_comment: defineTool({
+    description: "Leave a note on a task, for the record. Nobody is notified. Without task_id, on your own.",
+    input: z.object({ task_id: taskId, body: text }),
+    run(input, context) {
+      const { board, actor, run } = context;
+      asRun(board, run.id, () => addComment(board, actor, taskNamed(context, input.task_id).id, input.body));
+      return "Comment added.";
+    },
+  }),
+
+  kanban_block: defineTool({
+    description: "Stop and ask the requester a question. This ends your run; you resume with their answer.",
+    input: z.object({ reason: text.describe("The question, complete in itself, in the requester's language") }),
+    run({ reason }, { board, actor, run }) {
+      blockRun(board, actor, run.id, reason);
+      return "The question has been asked.";
+    },
+  }),
+
+  send_message: defineTool({
+    description:
+      "Prepare the message that delivers this work to the group. Nothing is sent until the work has been approved. " +
+      "Optional: without it, the summary and all the files are delivered.",
+    input: z.object({ text, files: z.array(z.string()).nullish().describe("The files to deliver with it") }),
+    run(input, { board, run, workspace }) {
+      const files = input.files?.length
+        ? input.files.map((name) => workspace.nameOf(workspace.existingFile(name)))
+        : null;
+      stageDelivery(board, run.id, { text: input.text, files });
+      return `Staged. Now end your run with ${run.isReview ? "your verdict" : "kanban_complete"}.`;
+    },
+  }),
+};
+
+export const authorTools: Tools = {
+  kanban_complete: defineTool({
+    description: "Hand in your work and end your run. The files that you wrote are collected without being listed.",
+    input: z.object({
+      summary: text.describe("For the requester, in their language: what this is, and anything they must know"),
+      metadata: z.record(z.string(), z.unknown()).nullish().describe("Facts for the tasks that follow"),
+      artifacts: z.array(z.string()).nullish().describe("Deliver only these files"),
+      outcome: z
+        .object({
+          tried: z.array(z.string()).nullish(),
+          failed: z.array(z.string()).nullish(),
+          worked: z.string().nullish(),
+        })
+        .nullish()
+        .describe("Lessons for similar work later"),
+    }),
+    run({ summary, metadata, artifacts, outcome }, context) {
+      const facts = outcome ? { ...metadata, outcome } : metadata;
+      completeRun(context.board, context.actor, context.run.id, authorsWork(context, summary, artifacts, facts));
+      return "Handed in.";
+    },
+  }),
+};
+
+export const reviewTools: Tools = {
+  kanban_approve: defineTool({
+    description: "Pass the work, with your own edits, and end your run.",
+    input: z.object({ comment: text.describe("Your opinion, in the requester's language") }),
+    run({ comment }, context) {
+      approveRun(context.board, context.actor, context.run.id, comment, mendedWork(context, comment));
+      return "Approved.";
+    },
+  }),
+
+  kanban_request_changes: defineTool({
+    description: "Send the work back to its author and end your run.",
+    input: z.object({
+      reason: text.describe("Exactly what must change, in the requester's language"),
+      task_id: taskId.describe("Which task to redo, when the work came from several"),
+    }),
+    run({ reason, task_id }, context) {
+      const request = { reason, taskId: task_id ? taskNamed(context, task_id).id : undefined };
+      requestChanges(context.board, context.actor, context.run.id, request, mendedWork(context, reason));
+      return "Sent back.";
+    },
+  }),
+};

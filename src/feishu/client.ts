@@ -1,0 +1,149 @@
+import type * as Lark from "@larksuiteoapi/node-sdk";
+import { z } from "zod";
+import type { Card } from "../chat/cards/elements.ts";
+import type { Bot, Content, Resource } from "../chat/message.ts";
+import { type Envelope, type Messenger, MessengerError, type Payload, type Receipt } from "../chat/messenger.ts";
+import { decodeContent } from "./content.ts";
+import { idSchema } from "./decode.ts";
+import { isTokenRejected } from "./errors.ts";
+import { createSdkClient, loadSdk, type SdkOptions } from "./sdk.ts";
+
+type Auth = ReturnType<typeof Lark.withTenantToken>;
+
+const TOKEN_MARGIN_MS = 5 * 60_000;
+
+const tokenSchema = z.object({ tenant_access_token: z.string().min(1), expire: z.number() });
+const botSchema = z.object({ bot: z.object({ open_id: idSchema, app_name: z.string().catch("") }) });
+const sentSchema = z.object({
+  data: z.object({
+    message_id: idSchema,
+    thread_id: z.string().catch(""),
+    create_time: z.coerce.number().catch(0),
+  }),
+});
+const uploadSchema = z.object({ file_key: z.string().min(1) });
+const chatSchema = z.object({ data: z.object({ owner_id: z.string().optional() }) });
+const itemSchema = z.object({
+  chat_id: z.string(),
+  msg_type: z.string(),
+  body: z.object({ content: z.string() }).catch({ content: "" }),
+  mentions: z.array(z.object({ key: z.string(), id: z.string(), name: z.string().catch("") })).catch([]),
+});
+const readSchema = z.object({ data: z.object({ items: z.tuple([itemSchema], z.unknown()) }) });
+
+export class FeishuClient implements Messenger {
+  readonly #options: SdkOptions;
+  readonly #now: () => number;
+  readonly #sdk: Lark.Client;
+  #token: { auth: Promise<Auth>; renewAt: number } | undefined;
+
+  constructor(options: SdkOptions, now: () => number) {
+    this.#options = options;
+    this.#now = now;
+    this.#sdk = createSdkClient(options);
+  }
+
+  async identify(): Promise<Bot> {
+    const answer = await this.#call((auth) =>
+      this.#sdk.request({ method: "GET", url: "/open-apis/bot/v3/info" }, auth),
+    );
+    const { bot } = expect(botSchema, answer);
+    return { appId: this.#options.appId, openId: bot.open_id, name: bot.app_name };
+  }
+
+  async send({ chatId, replyTo, uuid }: Envelope, payload: Payload): Promise<Receipt> {
+    const body = { ...encode(payload), uuid };
+    const { message } = this.#sdk.im;
+    const answer = await this.#call((auth) =>
+      replyTo
+        ? message.reply({ path: { message_id: replyTo }, data: body }, auth)
+        : message.create({ params: { receive_id_type: "chat_id" }, data: { ...body, receive_id: chatId } }, auth),
+    );
+    const { data } = expect(sentSchema, answer);
+    return { messageId: data.message_id, threadId: data.thread_id || null, shownAt: data.create_time || null };
+  }
+
+  async editCard(messageId: string, card: Card): Promise<void> {
+    const payload = { path: { message_id: messageId }, data: { content: JSON.stringify(card) } };
+    await this.#call((auth) => this.#sdk.im.message.patch(payload, auth));
+  }
+
+  async upload(name: string, bytes: Buffer): Promise<string> {
+    const data = { file_type: "stream", file_name: name, file: bytes } as const;
+    return expect(uploadSchema, await this.#call((auth) => this.#sdk.im.file.create({ data }, auth))).file_key;
+  }
+
+  async ownerOf(chatId: string): Promise<string | undefined> {
+    const payload = { path: { chat_id: chatId }, params: { user_id_type: "open_id" } } as const;
+    return expect(chatSchema, await this.#call((auth) => this.#sdk.im.chat.get(payload, auth))).data.owner_id;
+  }
+
+  async read(messageId: string): Promise<Content & { chatId: string }> {
+    const url = `/open-apis/im/v1/messages/${encodeURIComponent(messageId)}`;
+    const [item] = expect(readSchema, await this.#call((auth) => this.#sdk.request({ method: "GET", url }, auth))).data
+      .items;
+    return { chatId: item.chat_id, mentions: item.mentions, ...decodeContent(item.msg_type, item.body.content) };
+  }
+
+  async download(messageId: string, { key, type }: Resource, maxBytes: number): Promise<Buffer> {
+    // The SDK puts path values in unencoded.
+    const payload = { path: { message_id: messageId, file_key: encodeURIComponent(key) }, params: { type } };
+    const answer = await this.#call((auth) => this.#sdk.im.messageResource.get(payload, auth));
+    const chunks: Buffer[] = [];
+    let size = 0;
+    try {
+      for await (const chunk of answer.getReadableStream()) {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > maxBytes) break;
+      }
+    } catch {
+      throw new MessengerError("outage", "download cut off");
+    }
+    return Buffer.concat(chunks);
+  }
+
+  async #call<Result>(request: (auth: Auth) => Promise<Result>): Promise<Result> {
+    const auth = this.#authorize();
+    try {
+      return await request(await auth);
+    } catch (error) {
+      if (!isTokenRejected(error)) throw error;
+      if (this.#token?.auth === auth) this.#token = undefined;
+      return request(await this.#authorize());
+    }
+  }
+
+  /** Callers that find no token share one request for it. */
+  #authorize(): Promise<Auth> {
+    if (this.#token && this.#now() < this.#token.renewAt) return this.#token.auth;
+    const data = { app_id: this.#options.appId, app_secret: this.#options.appSecret };
+    const auth = this.#sdk.auth.tenantAccessToken
+      .internal({ data })
+      .then((answer) => {
+        const { tenant_access_token, expire } = expect(tokenSchema, answer);
+        token.renewAt = this.#now() + expire * 1000 - TOKEN_MARGIN_MS;
+        return loadSdk().withTenantToken(tenant_access_token);
+      })
+      .catch((error: MessengerError) => {
+        this.#token = undefined;
+        // The call that wanted the token was never made: it neither took effect nor was itself refused.
+        throw new MessengerError(error.isPassing ? "busy" : "operator", error.message, error);
+      });
+    const token = { auth, renewAt: Number.POSITIVE_INFINITY };
+    this.#token = token;
+    return auth;
+  }
+}
+
+function encode(payload: Payload): { msg_type: string; content: string } {
+  if (payload.type === "card") return { msg_type: "interactive", content: JSON.stringify(payload.card) };
+  const content = payload.type === "text" ? { text: payload.text } : { file_key: payload.key };
+  return { msg_type: payload.type, content: JSON.stringify(content) };
+}
+
+function expect<Schema extends z.ZodType>(schema: Schema, answer: unknown): z.infer<Schema> {
+  const result = schema.safeParse(answer);
+  if (result.success) return result.data;
+  throw new MessengerError("outage", `answer lacks ${result.error.issues[0]?.path.join(".")}`);
+}

@@ -1,0 +1,34 @@
+import { MessengerError, type Trouble } from "../chat/messenger.ts";
+
+/** Feishu sends most errors as HTTP 400 and some as 200, so the code decides, not the status. */
+const CODES: Record<Trouble, number[]> = {
+  // 230049 says that an earlier try is still being sent.
+  outage: [230049, 232096, 1500, 2200],
+  busy: [230020, 99991400, 11232, 11233],
+  operator: [99991403, 99991672, 230027, 99991401, 230006, 234007, 10003, 10014, 10015, 99991661, 99991663, 99991665],
+  chat_closed: [230002, 232009, 230018, 230035, 230013, 230029, 230053, 230034],
+  target_gone: [230011, 230110, 230019, 230050, 230071, 230072, 230031],
+  too_rich: [230025, 230099],
+  permanent: [],
+};
+
+const TOKEN_CODES = [99991661, 99991663, 99991665];
+
+export function isTokenRejected(error: unknown): boolean {
+  return error instanceof MessengerError && TOKEN_CODES.includes(error.code ?? 0);
+}
+
+export interface Answer {
+  status: number;
+  code?: number;
+  msg?: string;
+  resetSeconds?: number;
+}
+
+export function errorFor({ status, code, msg, resetSeconds }: Answer): MessengerError {
+  const listed = (Object.keys(CODES) as Trouble[]).find((trouble) => CODES[trouble].includes(code ?? 0));
+  // With no code, the answer came from a proxy or a gateway and says nothing about the message.
+  const unlisted = status === 429 ? "busy" : status >= 500 || code === undefined ? "outage" : "permanent";
+  const message = code === undefined ? `HTTP ${status}` : `${code} ${msg ?? ""}`.trim().slice(0, 300);
+  return new MessengerError(listed ?? unlisted, message, { code, retryAfterMs: resetSeconds && resetSeconds * 1000 });
+}

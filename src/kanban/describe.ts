@@ -1,0 +1,102 @@
+import { nameOf } from "../board/chats.ts";
+import { commentsOf } from "../board/comments.ts";
+import { findDelivery } from "../board/deliveries.ts";
+import { childrenOf, parentsOf } from "../board/graph.ts";
+import { taskRef } from "../board/ids.ts";
+import { roundsHolding } from "../board/rounds.ts";
+import { type Run, runsOf } from "../board/runs.ts";
+import type { Task } from "../board/tasks.ts";
+import { currentVersion } from "../board/versions.ts";
+import { waitingFor } from "../board/waiting.ts";
+import type { MessageKey } from "../text/locale.ts";
+import { fileSize, oneLine } from "../text/shorten.ts";
+import { table } from "../text/table.ts";
+import { formatTime } from "../text/time.ts";
+import { waitPhrase } from "../text/wait-phrase.ts";
+import type { VerbContext } from "./verb.ts";
+
+// The board as plain text.
+
+function person({ board }: VerbContext, id: string): string {
+  return nameOf(board, id.replace(/^@/, "")) ?? id;
+}
+
+function waitText(context: VerbContext, task: Task): string {
+  const { board, locale, roles, timeZone } = context;
+  const wait = waitingFor(board, task);
+  if (!wait) return "";
+  const phrase = waitPhrase(wait, { role: (id) => roles.displayName(id ?? "", locale.language), timeZone });
+  return locale.say(phrase, { escape: (text) => text, person: (id) => person(context, id) });
+}
+
+function assigneeText(context: VerbContext, task: Task): string {
+  return task.assignee === null ? `(${context.locale.text("unassigned")})` : person(context, task.assignee);
+}
+
+export function taskTable(context: VerbContext, tasks: Task[]): string {
+  if (tasks.length === 0) return context.locale.text("cli.no_tasks");
+  return table(
+    tasks.map((task) => [
+      taskRef(task.id),
+      task.status,
+      assigneeText(context, task),
+      oneLine(task.title, 40),
+      waitText(context, task),
+    ]),
+  );
+}
+
+export function runTable({ timeZone }: VerbContext, runs: Run[]): string {
+  return table(
+    runs.map((run) => [
+      `#${run.id}`,
+      formatTime(run.startedAt, timeZone),
+      run.role ?? "",
+      run.outcome ?? "running",
+      oneLine(run.error ?? run.summary ?? "", 80),
+    ]),
+  );
+}
+
+export function taskDetails(context: VerbContext, task: Task): string {
+  const { board, locale, timeZone } = context;
+  const refs = (tasks: Task[]): string => tasks.map(({ id }) => taskRef(id)).join(", ");
+  const facts: [MessageKey, string][] = [
+    ["cli.status", [task.status, waitText(context, task)].filter(Boolean).join(" · ")],
+    ["cli.assignee", assigneeText(context, task)],
+    ["cli.priority", String(task.priority)],
+    ["cli.chat", task.chatId ?? ""],
+    ["cli.parents", refs(parentsOf(board, task.id))],
+    ["cli.children", refs(childrenOf(board, task.id))],
+    ["cli.created", `${formatTime(task.createdAt, timeZone)} · ${person(context, task.createdBy)}`],
+  ];
+  const files = currentVersion(board, task)?.files ?? [];
+  const rounds = roundsHolding(board, task.id).map((round) => {
+    const delivery = findDelivery(board, round.id);
+    return [
+      `v${round.number}`,
+      round.state,
+      delivery?.state ?? "",
+      delivery?.error ?? delivery?.archive?.join(", ") ?? "",
+    ];
+  });
+  const comments = commentsOf(board, task.id).map(({ createdAt, author, kind, body }) => {
+    const head = `${formatTime(createdAt, timeZone)} ${person(context, author)} · ${locale.text(`comment.${kind}`)}`;
+    return body ? `${head}\n${indent(body)}` : head;
+  });
+  const sections: [MessageKey, string][] = [
+    ["cli.body", task.body],
+    ["cli.files", table(files.map(({ name, size }) => [name, fileSize(size)]))],
+    ["cli.rounds", table(rounds)],
+    ["cli.comments", comments.join("\n")],
+    ["cli.runs", runTable(context, runsOf(board, task.id))],
+  ];
+  return [
+    `${taskRef(task.id)}  ${task.title}\n${indent(table(facts.filter(([, value]) => value).map(([key, value]) => [locale.text(key), value])))}`,
+    ...sections.filter(([, text]) => text).map(([key, text]) => `${locale.text(key)}\n${indent(text)}`),
+  ].join("\n\n");
+}
+
+function indent(text: string): string {
+  return text.replace(/^(?=.)/gm, "  ");
+}

@@ -1,0 +1,4 @@
+import { readVerbs } from "./read.ts";
+import type { Verb } from "./verb.ts";
+
+export const verbs: Verb[] = [...readVerbs];

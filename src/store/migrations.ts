@@ -1,0 +1,255 @@
+/**
+ * Migration N is entry N - 1, and `PRAGMA user_version` holds the last one applied.
+ * Times are Unix milliseconds. Store decodes `_json` columns as JSON and `is_` columns as booleans.
+ */
+export const migrations: readonly string[] = [
+  `
+CREATE TABLE settings (key TEXT PRIMARY KEY, value_json TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE chats (
+  id TEXT PRIMARY KEY,
+  app_id TEXT NOT NULL, -- only this Feishu app may work for the chat or write to it
+  is_direct INTEGER NOT NULL DEFAULT 0,
+  language TEXT,
+  reviewers_json TEXT NOT NULL DEFAULT '[]',
+  is_review_off INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+
+CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE admins (id TEXT PRIMARY KEY, app_id TEXT NOT NULL, created_at INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE requests (
+  id INTEGER PRIMARY KEY,
+  chat_id TEXT REFERENCES chats,
+  requester TEXT,
+  reviewers_json TEXT NOT NULL DEFAULT '[]',
+  message_id TEXT,
+  thread_id TEXT,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX requests_by_message ON requests (message_id) WHERE message_id IS NOT NULL;
+CREATE INDEX requests_by_thread ON requests (thread_id) WHERE thread_id IS NOT NULL;
+
+CREATE TABLE plans (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  request_id INTEGER NOT NULL UNIQUE REFERENCES requests,
+  title TEXT NOT NULL,
+  goal TEXT NOT NULL,
+  flow TEXT,
+  status TEXT NOT NULL CHECK (status IN ('draft', 'active', 'paused', 'done', 'cancelled'))
+);
+
+CREATE TABLE tasks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  request_id INTEGER NOT NULL REFERENCES requests,
+  chat_id TEXT REFERENCES chats,
+  title TEXT NOT NULL,
+  body TEXT NOT NULL DEFAULT '',
+  acceptance TEXT NOT NULL DEFAULT '',
+  assignee TEXT,
+  priority INTEGER NOT NULL,
+  status TEXT NOT NULL CHECK (status IN
+    ('triage', 'todo', 'scheduled', 'ready', 'running', 'review', 'blocked', 'done', 'cancelled', 'archived')),
+  phase TEXT NOT NULL DEFAULT 'author' CHECK (phase IN ('author', 'agent_review', 'human_review')),
+  block_json TEXT,
+  due_at INTEGER,
+  is_final INTEGER,
+  is_checkpoint INTEGER NOT NULL DEFAULT 0,
+  version_id INTEGER,
+  run_id INTEGER,
+  failures INTEGER NOT NULL DEFAULT 0,
+  rejections INTEGER NOT NULL DEFAULT 0,
+  options_json TEXT NOT NULL DEFAULT '{}',
+  idempotency_key TEXT,
+  created_by TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  started_at INTEGER,
+  completed_at INTEGER,
+  -- Set while the task waits for a slot: its chat and the role that it needs.
+  lane TEXT GENERATED ALWAYS AS (CASE
+    WHEN status = 'ready' THEN coalesce(chat_id, '') || ' ' || assignee
+    WHEN status = 'review' AND phase = 'agent_review' AND run_id IS NULL THEN coalesce(chat_id, '') || ' reviewer'
+  END) STORED
+);
+CREATE INDEX tasks_in_line ON tasks (lane, priority DESC, id) WHERE lane IS NOT NULL;
+CREATE INDEX tasks_by_request ON tasks (request_id);
+CREATE INDEX tasks_by_chat ON tasks (chat_id, status, id);
+CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+CREATE TABLE links (
+  parent_id INTEGER NOT NULL REFERENCES tasks,
+  child_id INTEGER NOT NULL REFERENCES tasks,
+  PRIMARY KEY (parent_id, child_id)
+) WITHOUT ROWID;
+CREATE INDEX links_by_child ON links (child_id, parent_id);
+
+CREATE TABLE attachments (
+  id INTEGER PRIMARY KEY,
+  request_id INTEGER NOT NULL REFERENCES requests,
+  task_id INTEGER REFERENCES tasks, -- NULL: for every task of the request
+  name TEXT NOT NULL,
+  hash TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  content_type TEXT,
+  added_by TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX attachments_by_request ON attachments (request_id);
+
+CREATE TABLE comments (
+  id INTEGER PRIMARY KEY,
+  task_id INTEGER NOT NULL REFERENCES tasks,
+  kind TEXT NOT NULL,
+  author TEXT NOT NULL,
+  author_kind TEXT NOT NULL,
+  body TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX comments_by_task ON comments (task_id);
+
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  task_id INTEGER NOT NULL REFERENCES tasks,
+  role TEXT,
+  is_review INTEGER NOT NULL,
+  owner TEXT NOT NULL,
+  pid INTEGER,
+  lease_until INTEGER NOT NULL,
+  inputs_json TEXT NOT NULL,
+  staged_json TEXT,
+  outcome TEXT,
+  summary TEXT,
+  error TEXT,
+  metadata_json TEXT,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER
+);
+CREATE INDEX runs_by_task ON runs (task_id);
+CREATE UNIQUE INDEX runs_live ON runs (task_id) WHERE ended_at IS NULL;
+
+CREATE TABLE versions (
+  id INTEGER PRIMARY KEY,
+  task_id INTEGER NOT NULL REFERENCES tasks,
+  run_id INTEGER REFERENCES runs,
+  author TEXT NOT NULL,
+  files_json TEXT NOT NULL,
+  artifacts_json TEXT,
+  summary TEXT NOT NULL,
+  message TEXT,
+  metadata_json TEXT,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX versions_by_task ON versions (task_id);
+
+CREATE TABLE rounds (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  request_id INTEGER NOT NULL REFERENCES requests,
+  chat_id TEXT REFERENCES chats,
+  task_id INTEGER REFERENCES tasks, -- set for a checkpoint's own round, which delivers nothing
+  number INTEGER NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('open', 'approved', 'rejected', 'reopened', 'superseded')),
+  text TEXT NOT NULL,
+  files_json TEXT NOT NULL,
+  opened_at INTEGER NOT NULL,
+  closed_at INTEGER
+);
+CREATE INDEX rounds_by_request ON rounds (request_id);
+CREATE INDEX rounds_by_closing ON rounds (chat_id, closed_at);
+
+CREATE TABLE round_items (
+  round_id INTEGER NOT NULL REFERENCES rounds,
+  task_id INTEGER NOT NULL REFERENCES tasks,
+  version_id INTEGER NOT NULL REFERENCES versions,
+  PRIMARY KEY (round_id, task_id)
+) WITHOUT ROWID;
+CREATE INDEX round_items_by_task ON round_items (task_id);
+
+-- The reviewer agent's verdicts name a version, people's a round.
+CREATE TABLE verdicts (
+  id INTEGER PRIMARY KEY,
+  version_id INTEGER REFERENCES versions,
+  round_id INTEGER REFERENCES rounds,
+  decision TEXT NOT NULL CHECK (decision IN ('approve', 'reject')),
+  author TEXT NOT NULL,
+  author_kind TEXT NOT NULL,
+  is_overrule INTEGER NOT NULL DEFAULT 0,
+  reason TEXT NOT NULL DEFAULT '',
+  created_at INTEGER NOT NULL,
+  CHECK ((version_id IS NULL) <> (round_id IS NULL))
+);
+CREATE INDEX verdicts_by_version ON verdicts (version_id) WHERE version_id IS NOT NULL;
+CREATE INDEX verdicts_by_round ON verdicts (round_id) WHERE round_id IS NOT NULL;
+
+CREATE TABLE deliveries (
+  id INTEGER PRIMARY KEY REFERENCES rounds, -- a round has at most one, and shares its id with it
+  state TEXT NOT NULL CHECK (state IN ('pending', 'partial', 'sent', 'failed', 'void')),
+  error TEXT,
+  archive_json TEXT,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX deliveries_to_archive ON deliveries (id) WHERE archive_json IS NULL;
+
+CREATE TABLE holds (role TEXT PRIMARY KEY, reason_json TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  kind TEXT NOT NULL,
+  request_id INTEGER,
+  task_id INTEGER,
+  run_id INTEGER,
+  actor TEXT NOT NULL,
+  payload_json TEXT,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX events_by_task ON events (task_id) WHERE task_id IS NOT NULL;
+
+CREATE TABLE inbox (
+  id INTEGER PRIMARY KEY,
+  key TEXT NOT NULL UNIQUE,
+  app_id TEXT NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('pending', 'waiting', 'done', 'failed')),
+  event_json TEXT NOT NULL,
+  need_json TEXT,
+  facts_json TEXT NOT NULL DEFAULT '{}',
+  error TEXT,
+  received_at INTEGER NOT NULL
+);
+CREATE INDEX inbox_open ON inbox (app_id, state, id) WHERE state IN ('pending', 'waiting');
+
+-- One row a chat message. 'stale' means sent, and changed since.
+CREATE TABLE outbox (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  chat_id TEXT NOT NULL REFERENCES chats,
+  uuid TEXT NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('pending', 'sent', 'stale', 'failed', 'void')),
+  purpose TEXT NOT NULL,
+  view TEXT UNIQUE,
+  content_json TEXT NOT NULL,
+  revision INTEGER NOT NULL DEFAULT 1,
+  reply_to TEXT,
+  addressee TEXT,
+  request_id INTEGER REFERENCES requests,
+  task_id INTEGER REFERENCES tasks,
+  round_id INTEGER REFERENCES rounds,
+  upload_key TEXT,
+  attempts INTEGER NOT NULL DEFAULT 0,
+  tried_revision INTEGER,
+  unconfirmed_since INTEGER, -- from this time on Feishu may have shown it without our knowing
+  due_at INTEGER NOT NULL,
+  error TEXT,
+  message_id TEXT,
+  thread_id TEXT,
+  shown_at INTEGER, -- by Feishu's clock, like the times on people's messages
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX outbox_unsent ON outbox (chat_id, id) WHERE state = 'pending';
+CREATE INDEX outbox_stale ON outbox (chat_id, due_at) WHERE state = 'stale';
+CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NULL;
+CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;
+CREATE INDEX outbox_by_round ON outbox (round_id) WHERE round_id IS NOT NULL;
+CREATE INDEX outbox_by_addressee ON outbox (chat_id, addressee) WHERE addressee IS NOT NULL;
+`,
+];

@@ -1,0 +1,134 @@
+import type { Database, Statement } from "better-sqlite3";
+
+export type Param = string | number | null;
+/** Column names to values. A `_json` column takes any JSON value, an `is_` column a boolean. */
+export type Columns = Record<string, unknown>;
+
+interface Prepared {
+  statement: Statement<Param[]>;
+  toRecord: (row: unknown[]) => unknown;
+}
+
+/** SQLite with cached statements, camel-cased rows and a signal after each commit. */
+export class Store {
+  readonly db: Database;
+  readonly #prepared = new Map<string, Prepared>();
+  readonly #listeners = new Set<() => void>();
+  readonly #atomically: (work: () => unknown) => unknown;
+
+  constructor(db: Database) {
+    this.db = db;
+    // IMMEDIATE takes the write lock first, so what a transaction reads cannot change under it.
+    this.#atomically = db.transaction((work: () => unknown) => work()).immediate;
+  }
+
+  get<Row>(sql: string, ...params: Param[]): Row | undefined {
+    const { statement, toRecord } = this.#prepare(sql);
+    const row = statement.get(...params) as unknown[] | undefined;
+    return row && (toRecord(row) as Row);
+  }
+
+  all<Row>(sql: string, ...params: Param[]): Row[] {
+    const { statement, toRecord } = this.#prepare(sql);
+    return (statement.all(...params) as unknown[][]).map(toRecord) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...params: Param[]): Value | undefined {
+    return (this.#prepare(sql).statement.get(...params) as Value[] | undefined)?.[0] ?? undefined;
+  }
+
+  /** The first column of every row. */
+  values<Value>(sql: string, ...params: Param[]): Value[] {
+    return (this.#prepare(sql).statement.all(...params) as [Value][]).map(([value]) => value);
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...params: Param[]): number {
+    return this.#prepare(sql).statement.run(...params).changes;
+  }
+
+  insert(table: string, columns: Columns): number {
+    const [names, params] = encode(columns);
+    const sql = `INSERT INTO ${table} (${names.join(", ")}) VALUES (${names.map(() => "?").join(", ")})`;
+    return Number(this.#prepare(sql).statement.run(...params).lastInsertRowid);
+  }
+
+  /** Columns given as `undefined` are left alone. */
+  update(table: string, id: number | string, columns: Columns): void {
+    const [names, params] = encode(columns);
+    if (names.length === 0) return;
+    this.run(`UPDATE ${table} SET ${names.map((name) => `${name} = ?`).join(", ")} WHERE id = ?`, ...params, id);
+  }
+
+  /** Nested calls become savepoints: an inner failure undoes only the inner work. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.db.inTransaction) return this.#atomically(work) as Result;
+    const changesBefore = this.value<number>("SELECT total_changes()");
+    const result = this.#atomically(work) as Result;
+    if (this.value<number>("SELECT total_changes()") !== changesBefore) {
+      for (const listener of this.#listeners) listener();
+    }
+    return result;
+  }
+
+  /** Hears this connection's transactions only; other processes show in `foreignChanges`. */
+  onCommit(listener: () => void): void {
+    this.#listeners.add(listener);
+  }
+
+  /** A number that changes whenever another process commits. */
+  foreignChanges(): number | undefined {
+    return this.value<number>("PRAGMA data_version");
+  }
+
+  setting<Value>(key: string): Value | undefined {
+    return this.get<{ value: Value }>("SELECT value_json FROM settings WHERE key = ?", key)?.value;
+  }
+
+  saveSetting(key: string, value: unknown): void {
+    this.run("INSERT OR REPLACE INTO settings (key, value_json) VALUES (?, ?)", key, JSON.stringify(value));
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  #prepare(sql: string): Prepared {
+    let prepared = this.#prepared.get(sql);
+    if (!prepared) {
+      const statement = this.db.prepare<Param[]>(sql);
+      const names = statement.reader ? statement.raw().columns() : [];
+      prepared = { statement, toRecord: decoder(names.map((column) => column.name)) };
+      this.#prepared.set(sql, prepared);
+    }
+    return prepared;
+  }
+}
+
+function encode(columns: Columns): [names: string[], params: Param[]] {
+  const given = Object.entries(columns).filter(([, value]) => value !== undefined);
+  const params = given.map(([name, value]): Param => {
+    if (value === null) return null;
+    if (name.endsWith("_json")) return JSON.stringify(value);
+    return typeof value === "boolean" ? Number(value) : (value as Param);
+  });
+  return [given.map(([name]) => name), params];
+}
+
+function decoder(columns: string[]): (row: unknown[]) => unknown {
+  const fields = columns.map((column) => ({
+    key: column.replace(/_json$/, "").replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+    isJson: column.endsWith("_json"),
+    isFlag: column.startsWith("is_"),
+  }));
+  return (row) => {
+    const record: Columns = {};
+    fields.forEach(({ key, isJson, isFlag }, index) => {
+      const value = row[index];
+      if (value === null) record[key] = null;
+      else record[key] = isJson ? JSON.parse(value as string) : isFlag ? value === 1 : value;
+    });
+    return record;
+  };
+}

@@ -10,7 +10,7 @@ export type Reading =
 
 const APPROVING =
   "(?:审核|审批|确认)?通过|批准|同意|可以发布?|可以|没问题|approved?|accept(?:ed)?|lgtm|looks good(?: to me)?|ship it";
-const STARTS_APPROVING = new RegExp(`^(?:${APPROVING})(?![a-z])[了吧啦]?`, "i");
+const STARTS_APPROVING = new RegExp(`^(?:${APPROVING})(?!(?<=[a-z])[a-z])[了吧啦]?`, "i");
 const STARTS_REJECTING = /^(?:驳回|(?:审核|审批)?不予?通过|打回|退回|reject(?:ed)?(?![a-z]))/i;
 const MENTIONS_VERDICT = /通过|批准|驳回|打回|approv|reject|lgtm/i;
 

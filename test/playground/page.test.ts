@@ -39,7 +39,7 @@ async function openPage(options: Partial<PlaygroundOptions> = {}, screen: Browse
 test("a first visit invites the bot once, explains the rehearsal, and offers a one-tap start", async () => {
   const { page, feishu, bot, press, said } = await openPage({ language: "zh-CN", rehearsal: true });
   await Promise.all([page.waitForResponse(/page\/open/), page.reload()]);
-  expect(await page.getByRole("complementary", { name: "彩排模式" }).innerText()).toContain("LARKCREW_MODEL_URL");
+  expect(await page.getByRole("complementary", { name: "演练模式" }).innerText()).toContain("LARKCREW_MODEL_URL");
   await press("@Larkcrew /write 产品介绍");
   await expect
     .poll(() => bot.events.map(({ payload }) => payload.header.event_type))

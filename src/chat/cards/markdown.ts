@@ -43,12 +43,13 @@ export function fitMarkdown(source: string, room: Room): Fitted {
 
 /** Shows text exactly as it is, up to the room left. */
 export function fitPlain(text: string, room: Room): Fitted {
-  const characters = [...text.slice(0, Math.max(room.bytes, 0) + 2)];
-  let markdown = escapeMarkdown(text.slice(0, Math.max(room.bytes, 0) + 2));
-  const isWhole = wireBytes(markdown) <= room.bytes;
+  const head = text.slice(0, Math.max(room.bytes, 0));
+  const characters = [...head];
+  let markdown = escapeMarkdown(head);
+  const isWhole = head === text && wireBytes(markdown) <= room.bytes;
   while (wireBytes(markdown) > room.bytes && characters.length > 0) {
     characters.length = Math.floor(characters.length * 0.85);
-    markdown = `${escapeMarkdown(characters.join(""))}…`;
+    markdown = characters.length > 0 ? `${escapeMarkdown(characters.join(""))}…` : "";
   }
   room.bytes -= wireBytes(markdown);
   return { markdown, isWhole };

@@ -9,29 +9,43 @@ import { reopenTasks } from "./reopen.ts";
 import { asRun, endRun } from "./runs.ts";
 import { type Block, changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
-/** An agent stops to ask a person. */
+/** A worker stops to ask a person. */
 export function blockRun(board: Board, actor: Actor, runId: number, question: string): Task {
   return asRun(board, runId, (_run, task) => {
     addComment(board, actor, task.id, question, "question");
-    endRun(board, task, "blocked", { summary: question });
-    const block: Block = { kind: "question", text: question };
-    const columns = { status: "blocked", block_json: block, due_at: null };
-    return changeTask(board, actor, task, columns, "blocked", { reason: question, kind: block.kind });
+    return putBlock(board, actor, task, { kind: "question", text: question });
   });
 }
 
-/** A person answers the question, or grants another try or one more round. */
+/** A person stops a task until someone unblocks it. */
+export function blockTask(board: Board, actor: Actor, taskId: number, reason: string): Task {
+  return board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    checkMayManage(board, actor, task.requestId);
+    expectStatus(task, "todo", "scheduled", "ready", "running");
+    addComment(board, actor, taskId, reason);
+    return putBlock(board, actor, task, { kind: "manual", text: reason });
+  });
+}
+
+function putBlock(board: Board, actor: Actor, task: Task, block: Block): Task {
+  endRun(board, task, "blocked", { summary: block.text });
+  const columns = { status: "blocked", block_json: block, due_at: null };
+  return changeTask(board, actor, task, columns, "blocked", { reason: block.text, kind: block.kind });
+}
+
+/** A person answers the question, grants another try or one more round, or starts a parked task or a draft. */
 export function unblockTask(board: Board, actor: Actor, taskId: number, answer = ""): Task {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
-    expectStatus(task, "blocked");
+    expectStatus(task, "blocked", "scheduled", "triage");
     if (actor.kind === "agent") throw new Refusal("person_only", { task: taskRef(taskId) });
     // Whoever in the chat knows the answer may give it; spending more on the task is its owners' choice.
     const isAnswer = task.block?.kind === "question" && answer.trim() !== "";
     if (!isAnswer) checkMayManage(board, actor, task.requestId);
     const redo = task.block?.kind === "rejections" ? task.block.taskIds : undefined;
     if (answer.trim() !== "") for (const id of redo ?? [taskId]) addComment(board, actor, id, answer, "answer");
-    const columns = { status: resumedStatus(board, task), block_json: null, failures: 0 };
+    const columns = { status: resumedStatus(board, task), block_json: null, due_at: null, failures: 0 };
     changeTask(board, actor, task, columns, "unblocked");
     // The count of rejections stands, so the next one comes before a person again.
     if (redo) reopenTasks(board, actor, redo);

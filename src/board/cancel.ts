@@ -1,21 +1,51 @@
 import type { Actor, Board } from "./board.ts";
 import { settleRequest } from "./gate.ts";
 import { checkMayManage } from "./permissions.ts";
-import { withdrawRounds } from "./reopen.ts";
+import { reopenTasks, withdrawRounds } from "./reopen.ts";
 import { endRun } from "./runs.ts";
-import { changeTask, expectStatus, getTask, OPEN_STATUSES, type Task } from "./tasks.ts";
+import { changeTask, expectStatus, getTask, isAbandoned, isOpen, OPEN_STATUSES, type Task } from "./tasks.ts";
 
-/** Its children are not released: they keep waiting, and say for what. */
-export function cancelTask(board: Board, actor: Actor, taskId: number, reason = ""): Task {
-  return board.store.transaction(() => {
+// A task closed unfinished releases no child: they keep waiting, and say for what.
+
+/** All at once, so that the first to go does not leave the rest looking like a finished plan. */
+export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason = ""): void {
+  board.store.transaction(() => {
+    const tasks = taskIds.map((id) => getTask(board, id));
+    for (const task of tasks) {
+      checkMayManage(board, actor, task.requestId);
+      expectStatus(task, ...OPEN_STATUSES);
+      close(board, actor, task, "cancelled", { reason });
+    }
+    for (const requestId of new Set(tasks.map((task) => task.requestId))) settleRequest(board, requestId);
+  });
+}
+
+/** Takes a task off the lists. One that was done still counts as done. */
+export function archiveTask(board: Board, actor: Actor, taskId: number): void {
+  board.store.transaction(() => {
     const task = getTask(board, taskId);
     checkMayManage(board, actor, task.requestId);
-    expectStatus(task, ...OPEN_STATUSES);
+    expectStatus(task, ...OPEN_STATUSES, "done", "cancelled");
+    close(board, actor, task, "archived");
+    settleRequest(board, task.requestId);
+  });
+}
+
+function close(board: Board, actor: Actor, task: Task, status: "cancelled" | "archived", payload?: object): void {
+  if (isOpen(task)) {
     endRun(board, task, "superseded");
     withdrawRounds(board, actor, task);
-    const columns = { status: "cancelled", block_json: null, due_at: null };
-    const cancelled = changeTask(board, actor, task, columns, "cancelled", { reason });
-    settleRequest(board, task.requestId);
-    return cancelled;
+  }
+  changeTask(board, actor, task, { status, block_json: null, due_at: null }, status, payload);
+}
+
+/** Brings back tasks that were closed unfinished. They start from their authors again. */
+export function reviveTasks(board: Board, actor: Actor, taskIds: number[]): void {
+  board.store.transaction(() => {
+    for (const task of taskIds.map((id) => getTask(board, id))) {
+      checkMayManage(board, actor, task.requestId);
+      if (!isAbandoned(task)) expectStatus(task, "cancelled");
+    }
+    reopenTasks(board, actor, taskIds);
   });
 }

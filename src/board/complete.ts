@@ -29,7 +29,12 @@ export function completeRun(board: Board, actor: Actor, runId: number, work: Wor
 
 function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
   const versionId = insertVersion(board, actor, task, work);
-  const columns = { version_id: versionId, is_final: task.isFinal ?? !hasLiveChild(board, task.id), failures: 0 };
+  const columns = {
+    version_id: versionId,
+    is_final: task.isFinal ?? !hasLiveChild(board, task.id),
+    failures: 0,
+    options_json: { ...task.options, handoff: undefined },
+  };
   const files = work.files.map((file) => file.name);
   return changeTask(board, actor, task, columns, "handed_over", { version_id: versionId, files });
 }

@@ -2,9 +2,10 @@ import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { attachFile } from "./attachments.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
-import { taskRef } from "./ids.ts";
+import { personAssigned, taskRef } from "./ids.ts";
+import { checkMayManage } from "./permissions.ts";
 import { insertRequest, type Origin, type Request } from "./requests.ts";
-import { findTask, getTask, isFinished, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
+import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
 
 export const DEFAULT_PRIORITY = 50;
 
@@ -16,6 +17,10 @@ export interface NewTask {
   priority?: number;
   parents?: number[];
   isCheckpoint?: boolean;
+  /** Makes a task that does not start by itself. */
+  held?: { status: "triage" } | { status: "blocked"; reason: string };
+  /** A second task with the same key, in the same chat, is the first one again. */
+  idempotencyKey?: string;
   options?: TaskOptions;
 }
 
@@ -28,6 +33,10 @@ export function createTask(
   inputs: StoredFile[] = [],
 ): Task {
   return board.store.transaction(() => {
+    const sql =
+      "SELECT * FROM tasks INDEXED BY tasks_by_key WHERE idempotency_key = ? AND chat_id IS ? AND status <> 'archived'";
+    const existing = draft.idempotencyKey && board.store.get<Task>(sql, draft.idempotencyKey, origin.chatId ?? null);
+    if (existing) return existing;
     const request = insertRequest(board, origin);
     const task = insertTask(board, actor, request, draft);
     for (const file of inputs) attachFile(board, actor, { requestId: request.id, taskId: task.id }, file);
@@ -37,7 +46,10 @@ export function createTask(
 
 export function insertTask(board: Board, actor: Actor, request: Request, draft: NewTask): Task {
   const { title, body } = fitTitle(board, draft.title, draft.body ?? "");
-  const parents = [...new Set(draft.parents)].map((id) => parentInChat(board, id, request.chatId));
+  checkLength(board, draft.acceptance ?? "");
+  checkAssignable(draft.assignee, request.chatId);
+  const parents = [...new Set(draft.parents)].map((id) => checkParent(board, actor, id, request.chatId));
+  const { held } = draft;
   const id = board.store.insert("tasks", {
     request_id: request.id,
     chat_id: request.chatId,
@@ -46,9 +58,11 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
     acceptance: draft.acceptance ?? "",
     assignee: draft.assignee,
     priority: draft.priority ?? DEFAULT_PRIORITY,
-    status: parents.every(isFinished) ? "ready" : "todo",
+    status: held?.status ?? (parents.every(isFinished) ? "ready" : "todo"),
+    block_json: held?.status === "blocked" ? ({ kind: "manual", text: held.reason } satisfies Block) : null,
     is_checkpoint: draft.isCheckpoint ?? false,
     options_json: draft.options ?? {},
+    idempotency_key: draft.idempotencyKey || null,
     created_by: actor.id,
     created_at: board.now(),
     updated_at: board.now(),
@@ -60,11 +74,17 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
   return task;
 }
 
+/** A person is told of their task in its chat, so it must have one. */
+export function checkAssignable(assignee: string | null, chatId: string | null): void {
+  if (personAssigned(assignee) && chatId === null) throw new Refusal("person_needs_chat");
+}
+
 /** Files flow along links, so a link never crosses from one chat to another. */
-export function parentInChat(board: Board, id: number, chatId: string | null): Task {
-  const parent = findTask(board, id);
-  if (!parent) throw new Refusal("unknown_task", { task: taskRef(id) });
+export function checkParent(board: Board, actor: Actor, id: number, chatId: string | null): Task {
+  const parent = getTask(board, id);
   if (parent.chatId !== chatId) throw new Refusal("parent_in_other_chat", { task: taskRef(id) });
+  // A child takes the place of its parent's own review and delivery, which is not a bystander's call.
+  if (isOpen(parent) && parent.isFinal === null) checkMayManage(board, actor, parent.requestId);
   return parent;
 }
 

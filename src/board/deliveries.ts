@@ -7,8 +7,6 @@ export interface Delivery {
   /** `void` was withdrawn before all of it had been sent. */
   state: "pending" | "partial" | "sent" | "failed" | "void";
   error: string | null;
-  /** Paths under `workspace/files/`, once archived. */
-  archive: string[] | null;
   createdAt: number;
 }
 
@@ -45,12 +43,4 @@ export function hasDelivery(board: Board, taskId: number, versionId: number | nu
   const sql = `SELECT 1 FROM round_items JOIN deliveries ON id = round_id
                WHERE task_id = ? AND version_id = ? AND state <> 'void'`;
   return board.store.value(sql, taskId, versionId) === 1;
-}
-
-export function deliveriesToArchive(board: Board): Delivery[] {
-  return board.store.all("SELECT * FROM deliveries WHERE archive_json IS NULL ORDER BY id");
-}
-
-export function recordArchive(board: Board, roundId: number, paths: string[]): void {
-  board.store.transaction(() => board.store.update("deliveries", roundId, { archive_json: paths }));
 }

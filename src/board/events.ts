@@ -2,6 +2,7 @@ import type { Actor, Board } from "./board.ts";
 
 export type EventKind =
   | "created"
+  | "imported"
   | "edited"
   | "assigned"
   | "linked"

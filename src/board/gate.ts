@@ -1,3 +1,4 @@
+import { orderArchive } from "./archives.ts";
 import { type Actor, type Board, SYSTEM } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { hasDelivery, insertDelivery } from "./deliveries.ts";
@@ -44,6 +45,7 @@ export function settleRequest(board: Board, requestId: number): void {
   const isComplete = tasks.every((task) => !isOpen(task) || excused.has(task.id));
   const [first, ...rest] = finals;
   if (first && isComplete && awaitsRound(board, requestId, finals)) startRound(board, [first, ...rest], null);
+  if (!tasks.some(isOpen)) for (const task of tasks.filter(isFinished)) orderArchive(board, task.versionId);
   refreshPlanStatus(board, requestId);
 }
 
@@ -64,6 +66,7 @@ export function acceptRound(board: Board, actor: Actor, round: Round, details?: 
   for (const version of versionsIn(board, round.id)) {
     const task = getTask(board, version.taskId);
     if (!isFinished(task)) finish(board, actor, task);
+    if (round.taskId === null) orderArchive(board, version.id);
   }
   if (round.taskId === null) insertDelivery(board, actor, round);
   settleRequest(board, round.requestId);

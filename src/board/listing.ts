@@ -1,23 +1,66 @@
-import type { Param } from "../store/store.ts";
 import type { Board } from "./board.ts";
 import type { Status, Task } from "./tasks.ts";
 
-export interface TaskFilter {
-  chatId?: string;
-  status?: Status;
-  assignee?: string;
+const ORDERS = {
+  priority: "priority DESC, id",
+  // Hermes's name for the reverse of its default order.
+  "priority-desc": "priority, id",
+  created: "created_at, id",
+  "created-desc": "created_at DESC, id DESC",
+  status: "status, id",
+  assignee: "assignee, id",
+  title: "title, id",
+  updated: "updated_at DESC, id DESC",
+};
+export const SORTS = Object.keys(ORDERS) as (keyof typeof ORDERS)[];
+
+const CONDITIONS = {
+  chatId: "chat_id = ?",
+  status: "status = ?",
+  assignee: "assignee = ?",
+  tenant: "options_json ->> 'tenant' = ?",
+  sessionId: "options_json ->> 'sessionId' = ?",
+  key: "options_json ->> 'key' = ?",
+  flow: "request_id IN (SELECT request_id FROM plans WHERE flow = ?)",
+};
+
+export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, string>> {
   includeArchived?: boolean;
+  sort?: keyof typeof ORDERS;
+  limit?: number;
 }
 
 export function listTasks(board: Board, filter: TaskFilter): Task[] {
-  const given = Object.entries({ chat_id: filter.chatId, status: filter.status, assignee: filter.assignee }).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined,
-  );
-  const conditions = given.map(([column]) => `${column} = ?`);
+  const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((key) => filter[key] !== undefined);
+  const conditions = given.map((key) => CONDITIONS[key]);
   if (!filter.includeArchived && !filter.status) conditions.push("status <> 'archived'");
-  const params: Param[] = given.map(([, value]) => value);
-  const where = conditions.join(" AND ") || "1";
-  return board.store.all(`SELECT * FROM tasks WHERE ${where} ORDER BY priority DESC, id`, ...params);
+  const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ") || "1"} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;
+  return board.store.all(sql, ...given.map((key) => filter[key] as string), filter.limit ?? -1);
+}
+
+export interface Tally {
+  assignee: string | null;
+  status: Status;
+  count: number;
+  oldest: number;
+}
+
+/** Unarchived tasks by assignee and status, in one chat or on the whole board. */
+export function tally(board: Board, chatId?: string): Tally[] {
+  return board.store.all(
+    `SELECT assignee, status, count(*) AS count, min(created_at) AS oldest FROM tasks
+     WHERE status <> 'archived' ${chatId ? "AND chat_id = ?" : ""} GROUP BY assignee, status`,
+    ...(chatId ? [chatId] : []),
+  );
+}
+
+/** The existing id nearest to one that does not exist, in one chat or on the whole board. */
+export function nearestTaskId(board: Board, id: number, chatId?: string): number | undefined {
+  const scope = chatId ? "AND chat_id = ?" : "";
+  const look = (sql: string): number | undefined => board.store.value(sql, id, ...(chatId ? [chatId] : []));
+  return (
+    look(`SELECT max(id) FROM tasks WHERE id < ? ${scope}`) ?? look(`SELECT min(id) FROM tasks WHERE id > ? ${scope}`)
+  );
 }
 
 /** Counting stops here, so that a look at the board costs the same however large it is. */

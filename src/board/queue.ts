@@ -16,6 +16,11 @@ export function laneHeads(board: Board, except: number[] = []): Task[] {
   }
 }
 
+/** Whether a failed task is waiting out the pause before its next try. */
+export function hasRetryPending(board: Board): boolean {
+  return board.store.value("SELECT 1 FROM tasks WHERE due_at > ? AND lane IS NOT NULL LIMIT 1", board.now()) === 1;
+}
+
 /** When the clock alone will next give the dispatcher something to do. */
 export function nextDeadline(board: Board): number | undefined {
   return board.store.value(

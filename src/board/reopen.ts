@@ -11,7 +11,7 @@ import { changeTask, getTask, isAbandoned, type Task } from "./tasks.ts";
 /** Sends tasks back to their authors with a reason, and with them everything built on their work. */
 export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reason?: string): void {
   board.store.transaction(() => {
-    const followers = descendantsOf(board, taskIds).filter((task) => !taskIds.includes(task.id) && usedInputs(task));
+    const followers = descendantsOf(board, taskIds).filter((task) => !taskIds.includes(task.id) && mustStartOver(task));
     const affected = [...taskIds.map((id) => getTask(board, id)), ...followers];
     const columns = {
       status: "todo",
@@ -34,9 +34,11 @@ export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reaso
   });
 }
 
-/** A draft, or a task parked before it ever ran, has used nothing and keeps its place. */
-function usedInputs(task: Task): boolean {
-  return !isAbandoned(task) && (task.startedAt !== null || task.status === "ready");
+function mustStartOver(task: Task): boolean {
+  if (isAbandoned(task) || task.status === "triage") return false;
+  // A person's hold and a set time outlast the reopening; the parents are checked when they end.
+  if (task.status === "scheduled" || task.block?.kind === "manual") return false;
+  return task.startedAt !== null || task.status === "ready";
 }
 
 /** Ends the rounds that froze this task's work, and stops whatever of their deliveries is unsent. */

@@ -2,7 +2,7 @@ import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, checkLength, REVIEWER } from "./board.ts";
 import { parentsOf } from "./graph.ts";
 import { taskRef } from "./ids.ts";
-import { changeTask, getTask, type Task } from "./tasks.ts";
+import { changeTask, getTask, logTaskEvent, type Task } from "./tasks.ts";
 
 export type RunOutcome =
   | "completed"
@@ -38,6 +38,7 @@ export interface Run {
   isReview: boolean;
   owner: string;
   pid: number | null;
+  leaseMs: number;
   leaseUntil: number;
   inputs: RunInputs;
   staged: Staged | null;
@@ -78,20 +79,25 @@ export function isClaimable(task: Task): boolean {
   return task.status === "ready" || (task.status === "review" && task.phase === "agent_review" && task.runId === null);
 }
 
+export function inputsOf(board: Board, task: Task): RunInputs {
+  return { own: task.versionId, parents: parentsOf(board, task.id).flatMap((parent) => parent.versionId ?? []) };
+}
+
 export function claimTask(board: Board, actor: Actor, taskId: number, claim: Claim): Run {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     if (!isClaimable(task)) throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
     const role = roleNeeded(task);
-    const parents = parentsOf(board, taskId).flatMap((parent) => parent.versionId ?? []);
+
     const runId = board.store.insert("runs", {
       task_id: taskId,
       role,
       is_review: role === REVIEWER,
       owner: claim.owner,
       pid: claim.pid ?? null,
+      lease_ms: claim.leaseMs,
       lease_until: board.now() + claim.leaseMs,
-      inputs_json: { own: task.versionId, parents } satisfies RunInputs,
+      inputs_json: inputsOf(board, task),
       started_at: board.now(),
     });
     const status = task.status === "ready" ? "running" : "review";
@@ -110,8 +116,16 @@ export function asRun<Result>(board: Board, runId: number, work: (run: Run, task
   });
 }
 
-export function extendLease(board: Board, runId: number, leaseMs: number): void {
-  asRun(board, runId, () => board.store.update("runs", runId, { lease_until: board.now() + leaseMs }));
+export function extendLease(board: Board, runId: number): void {
+  asRun(board, runId, (run) => board.store.update("runs", runId, { lease_until: board.now() + run.leaseMs }));
+}
+
+/** A worker outside this process says that it is still at work. */
+export function heartbeat(board: Board, actor: Actor, runId: number, note?: string): void {
+  asRun(board, runId, (_run, task) => {
+    extendLease(board, runId);
+    logTaskEvent(board, actor, task, "heartbeat", note ? { note } : undefined);
+  });
 }
 
 export function stageDelivery(board: Board, runId: number, staged: Staged): void {

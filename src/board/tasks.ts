@@ -2,7 +2,7 @@ import { Refusal } from "../store/refusal.ts";
 import type { Columns } from "../store/store.ts";
 import type { Actor, Board } from "./board.ts";
 import { type EventKind, logEvent } from "./events.ts";
-import { taskRef } from "./ids.ts";
+import { parseTaskRef, taskRef } from "./ids.ts";
 
 export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
 export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;
@@ -12,15 +12,34 @@ export type Status = (typeof STATUSES)[number];
 export type Phase = "author" | "agent_review" | "human_review";
 
 export type Block =
-  | { kind: "question"; text: string }
+  | { kind: "question" | "manual"; text: string }
   | { kind: "failures"; text: string; count: number }
   | { kind: "rejections"; text: string; count: number; taskIds: number[] };
+
+/** Where a task works, when not in a scratch folder of its own. */
+export interface Site {
+  kind: "dir" | "worktree";
+  /** The folder, or the repository. */
+  path: string;
+  branch?: string;
+  project?: string;
+}
 
 export interface TaskOptions {
   /** The step's name in its plan. */
   key?: string;
   maxRuntimeSeconds?: number;
   maxRetries?: number;
+  site?: Site;
+  model?: string;
+  provider?: string;
+  skills?: string[];
+  /** Labels that scripts set and read back; they change nothing. */
+  tenant?: string;
+  sessionId?: string;
+  result?: string;
+  /** Corrections to what a finished task tells its children. The version itself stays as it was reviewed. */
+  handoff?: { summary?: string; metadata?: Record<string, unknown> };
 }
 
 export interface Task {
@@ -56,6 +75,18 @@ export interface Task {
 
 export function findTask(board: Board, id: number): Task | undefined {
   return board.store.get("SELECT * FROM tasks WHERE id = ?", id);
+}
+
+/** By any form of its id, the one from an imported board included. */
+export function findTaskCalled(board: Board, typed: string): Task | undefined {
+  const id =
+    parseTaskRef(typed) ??
+    board.store.value<number>("SELECT task_id FROM aliases WHERE alias = ?", typed.toLowerCase());
+  return id === undefined ? undefined : findTask(board, id);
+}
+
+export function aliasOf(board: Board, taskId: number): string | undefined {
+  return board.store.value("SELECT alias FROM aliases WHERE task_id = ?", taskId);
 }
 
 export function getTask(board: Board, id: number): Task {

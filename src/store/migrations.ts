@@ -79,6 +79,9 @@ CREATE INDEX tasks_by_chat ON tasks (chat_id, status, id);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key IS NOT NULL;
 
+-- Ids that tasks had on the board they were imported from.
+CREATE TABLE aliases (alias TEXT PRIMARY KEY, task_id INTEGER NOT NULL UNIQUE REFERENCES tasks) WITHOUT ROWID;
+
 CREATE TABLE links (
   parent_id INTEGER NOT NULL REFERENCES tasks,
   child_id INTEGER NOT NULL REFERENCES tasks,
@@ -117,6 +120,7 @@ CREATE TABLE runs (
   is_review INTEGER NOT NULL,
   owner TEXT NOT NULL,
   pid INTEGER,
+  lease_ms INTEGER NOT NULL,
   lease_until INTEGER NOT NULL,
   inputs_json TEXT NOT NULL,
   staged_json TEXT,
@@ -129,6 +133,15 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_task ON runs (task_id);
 CREATE UNIQUE INDEX runs_live ON runs (task_id) WHERE ended_at IS NULL;
+
+-- What was said in each step of a run's model loop.
+CREATE TABLE steps (
+  id INTEGER PRIMARY KEY,
+  run_id INTEGER NOT NULL REFERENCES runs,
+  messages_json TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX steps_by_run ON steps (run_id);
 
 CREATE TABLE versions (
   id INTEGER PRIMARY KEY,
@@ -187,10 +200,15 @@ CREATE TABLE deliveries (
   id INTEGER PRIMARY KEY REFERENCES rounds, -- a round has at most one, and shares its id with it
   state TEXT NOT NULL CHECK (state IN ('pending', 'partial', 'sent', 'failed', 'void')),
   error TEXT,
-  archive_json TEXT,
   created_at INTEGER NOT NULL
 );
-CREATE INDEX deliveries_to_archive ON deliveries (id) WHERE archive_json IS NULL;
+
+CREATE TABLE archives (
+  id INTEGER PRIMARY KEY REFERENCES versions,
+  paths_json TEXT, -- under workspace/files/; NULL until the copies are made
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX archives_to_make ON archives (id) WHERE paths_json IS NULL;
 
 CREATE TABLE holds (role TEXT PRIMARY KEY, reason_json TEXT NOT NULL) WITHOUT ROWID;
 

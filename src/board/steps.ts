@@ -1,0 +1,27 @@
+import type { Board } from "./board.ts";
+import { asRun } from "./runs.ts";
+
+/** One turn of a run's model loop. The board keeps the messages without reading them. */
+export interface SavedStep<Message> {
+  runId: number;
+  messages: Message[];
+  createdAt: number;
+}
+
+export function saveStep(board: Board, runId: number, messages: unknown[]): void {
+  asRun(board, runId, () =>
+    board.store.insert("steps", { run_id: runId, messages_json: messages, created_at: board.now() }),
+  );
+}
+
+export function stepsOf<Message>(board: Board, runId: number): SavedStep<Message>[] {
+  return board.store.all("SELECT * FROM steps WHERE run_id = ? ORDER BY id", runId);
+}
+
+/** Forgets the steps of tasks closed before the given time, and returns how many there were. */
+export function pruneSteps(board: Board, closedBefore: number, isDryRun: boolean): number {
+  const old = `FROM steps WHERE EXISTS (SELECT 1 FROM runs JOIN tasks ON tasks.id = task_id
+               WHERE runs.id = steps.run_id AND status IN ('done', 'cancelled', 'archived') AND updated_at <= ?)`;
+  if (isDryRun) return board.store.value<number>(`SELECT count(*) ${old}`, closedBefore) ?? 0;
+  return board.store.run(`DELETE ${old}`, closedBefore);
+}

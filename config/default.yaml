@@ -4,6 +4,8 @@ language: zh-CN # or en
 timezone: Asia/Shanghai
 admins: [] # open ids (ou_…)
 concurrency: 8 # agent runs at once
+role_concurrency: {} # a lower cap for a role, such as { coder: 2 }
+home_chat: "" # the chat (oc_…) that tasks made in a shell report to
 log_level: info
 
 server:
@@ -22,6 +24,14 @@ model:
   url: "" # LARKCREW_MODEL_URL: any OpenAI-compatible endpoint, up to but without /chat/completions
   key: "" # LARKCREW_MODEL_KEY
   name: "" # LARKCREW_MODEL
+
+workspace:
+  keep_days: 7 # how long a closed task's folder stays
+  gc_cron: "17 4 * * *"
+
+# Folders and repositories that a chat may name with --project, for example:
+#   site: { path: /srv/site, workspace: worktree, chats: [oc_…] }
+projects: {}
 
 plans:
   resume_cron: "* * * * *" # the sweep that picks up whatever was dropped; a seconds field is allowed

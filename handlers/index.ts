@@ -1,16 +1,17 @@
 import type { Handlers } from "../src/chat/router.ts";
 import { onClick } from "./clicks.ts";
 import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
+import { kanbanCommand } from "./kanban.ts";
 import { onProse } from "./replies.ts";
 import { settingsCommands } from "./settings.ts";
 import { taskCommands } from "./tasks.ts";
-import { verdictCommands } from "./verdicts.ts";
+import { approveCommand, rejectCommand } from "./verdicts.ts";
 import { workCommands } from "./work.ts";
 
 const groups: CommandGroups = {
   work: workCommands,
-  review: verdictCommands,
-  tasks: taskCommands,
+  review: [approveCommand, rejectCommand],
+  tasks: [...taskCommands, kanbanCommand],
   settings: settingsCommands,
 };
 

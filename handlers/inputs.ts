@@ -1,4 +1,5 @@
-import type { Origin } from "../src/board/requests.ts";
+import { headingOf, type Origin } from "../src/board/requests.ts";
+import { roundsOf } from "../src/board/rounds.ts";
 import type { Fact } from "../src/chat/needs.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import type { StoredFile } from "../src/store/files.ts";
@@ -29,9 +30,14 @@ function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
   const { chatId, quotedId, threadId } = turn.message;
   // Every message in a thread points at its root, which the person did not choose to quote.
   if (quotedId === null || threadId !== null) return { text: "", files: [] };
-  const ours = turn.quoted()?.content;
-  if (ours) return { text: ours.type === "text" ? ours.text : "", files: ours.type === "file" ? [ours.file] : [] };
-  return valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId: quotedId }));
+  const ours = turn.quoted();
+  if (!ours) return valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId: quotedId }));
+  if (ours.content.type === "file") return { text: "", files: [ours.content.file] };
+  if (ours.requestId === null) return { text: ours.content.type === "text" ? ours.content.text : "", files: [] };
+  // One of our cards stands for the work that it shows.
+  const round = roundsOf(turn.board, ours.requestId).findLast(({ id }) => id === (ours.roundId ?? id));
+  if (!round) throw new Refusal("nothing_to_quote", { ref: headingOf(turn.board, ours.requestId).ref });
+  return { text: round.files.length > 0 ? "" : round.text, files: round.files };
 }
 
 function valueOrRefuse<Value>(fact: Fact<Value>): Value {

@@ -1,20 +1,17 @@
 import { attachFile } from "../src/board/attachments.ts";
-import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
-import { cancelTask } from "../src/board/cancel.ts";
-import { addComment } from "../src/board/comments.ts";
+import { acceptAsItIs } from "../src/board/blocks.ts";
 import { taskRef } from "../src/board/ids.ts";
-import { checkMayManage } from "../src/board/permissions.ts";
 import { headingOf } from "../src/board/requests.ts";
-import { isOpen, type Task } from "../src/board/tasks.ts";
 import { liveCard } from "../src/chat/cards/live.ts";
 import { boardCard, taskCard } from "../src/chat/cards/task.ts";
-import { resendFailed } from "../src/chat/outbox.ts";
 import type { Command } from "../src/chat/router.ts";
 import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
-import { updateDelivery } from "../src/chat/transmit.ts";
 import type { About, Turn } from "../src/chat/turn.ts";
+import type { Verb } from "../src/kanban/verb.ts";
+import { cancel, comment, retry } from "../src/kanban/verbs/steering.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { readOwnFiles } from "./inputs.ts";
+import { runVerb } from "./kanban.ts";
 
 export const taskCommands: Command[] = [
   { name: "board", aliases: ["看板"], run: (turn) => turn.show(boardCard(turn.voice, turn.chat.id)) },
@@ -29,19 +26,12 @@ export const taskCommands: Command[] = [
       );
     },
   },
-  {
-    name: "comment",
-    aliases: ["评论"],
-    run(turn, args) {
-      const subject = takeSubject(turn, args, "comment");
-      commentOn(turn, subject, subject.rest);
-    },
-  },
-  { name: "cancel", aliases: ["取消"], run: cancel },
-  { name: "retry", aliases: ["重试", "再来一轮"], run: retry },
+  shorthand(comment, ["评论"]),
+  { ...shorthand(cancel, ["取消", "取消任务"]), isDrastic: true },
+  shorthand(retry, ["重试", "再来一轮"]),
   {
     name: "accept",
-    aliases: ["接受"],
+    aliases: ["接受", "就用这版"],
     run(turn, args) {
       const subject = takeSubject(turn, args, "accept");
       const disputed = tasksIn(turn, subject).filter((task) => task.block?.kind === "rejections");
@@ -51,7 +41,23 @@ export const taskCommands: Command[] = [
   },
 ];
 
-function about({ requestId, task }: Subject): About {
+/** A verb as a command of its own, which takes its task from the quoted card when none is named. */
+function shorthand(verb: Verb, aliases: string[]): Command {
+  return {
+    name: verb.name,
+    aliases,
+    run(turn, args) {
+      const subject = takeSubject(turn, args, verb.name);
+      runOn(turn, verb, subject, subject.rest);
+    },
+  };
+}
+
+function runOn(turn: Turn, verb: Verb, subject: Subject, words: string): void {
+  runVerb(turn, verb, ["--", refOf(turn, subject), words], about(subject));
+}
+
+function about({ requestId, task }: Subject): About & { requestId: number; taskId?: number } {
   return { requestId, taskId: task?.id };
 }
 
@@ -59,45 +65,13 @@ function refOf(turn: Turn, { requestId, task }: Subject): string {
   return task ? taskRef(task.id) : headingOf(turn.board, requestId).ref;
 }
 
-/** A plan's open tasks, or all of them once none is open. */
-function tasksConcerned(turn: Turn, subject: Subject): Task[] {
-  const tasks = tasksIn(turn, subject);
-  return tasks.some(isOpen) ? tasks.filter(isOpen) : tasks;
-}
-
 export function commentOn(turn: Turn, subject: Subject, text: string): void {
-  for (const task of tasksConcerned(turn, subject)) addComment(turn.board, turn.actor, task.id, text);
-  turn.answer("comment.kept", { ref: refOf(turn, subject) }, about(subject));
+  runOn(turn, comment, subject, text);
 }
 
-/** Adds the message's files to the work, and returns their names. `isAnswer` leaves the telling to the caller. */
-export function attachTo(turn: Turn, subject: Subject, isAnswer = false): string[] {
+/** Adds the message's files to the work, and returns its words with the files named after them. */
+export function withAttachments(turn: Turn, subject: Subject): string {
   const files = readOwnFiles(turn);
-  const names = files.map((file) => file.name);
-  for (const file of files) attachFile(turn.board, turn.actor, about(subject) as { requestId: number }, file);
-  if (isAnswer) return names;
-  const note = [turn.spelled(turn.text), ...names.map((name) => `📎 ${name}`)].filter(Boolean).join("\n");
-  commentOn(turn, subject, note);
-  return names;
-}
-
-function cancel(turn: Turn, args: string): void {
-  const subject = takeSubject(turn, args, "cancel");
-  // Last first, so that no task's end completes a review of the rest.
-  for (const task of tasksConcerned(turn, subject).reverse()) cancelTask(turn.board, turn.actor, task.id, subject.rest);
-  turn.answer("task.cancelled", { ref: refOf(turn, subject) }, about(subject));
-}
-
-function retry(turn: Turn, args: string): void {
-  const subject = takeSubject(turn, args, "retry");
-  const { board, actor } = turn;
-  const blocked = tasksIn(turn, subject).filter((task) => task.status === "blocked");
-  for (const task of blocked) unblockTask(board, actor, task.id, subject.rest);
-  if (blocked.length === 0) {
-    checkMayManage(board, actor, subject.requestId);
-    const resent = resendFailed(board, subject.requestId);
-    if (resent.length === 0) throw new Refusal("nothing_to_retry", { ref: refOf(turn, subject) });
-    for (const row of resent) updateDelivery(board, row);
-  }
-  turn.answer("task.retrying", { ref: refOf(turn, subject) }, about(subject));
+  for (const file of files) attachFile(turn.board, turn.actor, about(subject), file);
+  return [turn.spelled(turn.text), ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
 }

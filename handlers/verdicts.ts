@@ -3,41 +3,74 @@ import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../src/board/rounds.ts";
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
-import { type Ref, takeRef, trimSeparators } from "../src/chat/parse.ts";
-import { hasSeenDelivery, roundMeant } from "../src/chat/round-lookup.ts";
+import { messagesOfRound } from "../src/chat/outbox.ts";
+import { type Ref, trimSeparators } from "../src/chat/parse.ts";
+import { hasSeenDelivery, roundsMeant } from "../src/chat/round-lookup.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
-import { type Reading, readApproval } from "../src/chat/verdict-words.ts";
+import { type Reading, readApproval, takeRejected } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
+import { oneLine } from "../src/text/shorten.ts";
 
-export const verdictCommands: Command[] = [
-  { name: "approve", aliases: ["通过"], needsSlash: true, run: (turn, args) => giveVerdict(turn, readApproval(args)) },
-  {
-    name: "reject",
-    aliases: ["驳回"],
-    needsSlash: true,
-    run(turn, args) {
-      const { ref, rest } = takeRef(args);
-      giveVerdict(turn, { decision: "reject", ref, reason: rest });
-    },
+/** A verdict that waits for its writer to say which review they meant. */
+export interface PendingVerdict {
+  /** Unset for an approval. */
+  reason?: string;
+  roundIds: number[];
+}
+
+const CHOICES_SHOWN = 8;
+
+export const approveCommand: Command = {
+  name: "approve",
+  aliases: ["通过"],
+  needsSlash: true,
+  run: (turn, args) => giveVerdict(turn, readApproval(args)),
+};
+
+export const rejectCommand: Command = {
+  name: "reject",
+  aliases: ["驳回"],
+  needsSlash: true,
+  run(turn, args) {
+    const { ref, rest } = takeRejected(turn.text.match(/^\S*?(?:reject|驳回)(\s*[:：,，].*)$/is)?.[1] ?? args);
+    giveVerdict(turn, { decision: "reject", ref, reason: rest });
   },
-];
+};
 
 /** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
 export function giveVerdict(turn: Turn, reading: Reading): void {
-  const round = roundMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
-  if (reading.decision === "approve") approveRound(turn.board, turn.actor, round.id);
+  const rounds = roundsMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
+  const [round] = rounds;
+  if (rounds.length > 1) askWhich(turn, rounds, reading);
+  else if (reading.decision === "approve") approve(turn, round);
   else if (reading.decision === "reject") reject(turn, round, turn.spelled(reading.reason), reading.ref);
   else keepAndAsk(turn, round);
 }
 
-export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): void {
+export function approve(visit: Visit, round: Round): void {
+  checkVerdict(visit.board, visit.actor, round);
+  const missing = messagesOfRound(visit.board, round.id, "review_file").some(({ state }) => state === "failed");
+  if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
+  approveRound(visit.board, visit.actor, round.id);
+}
+
+/** Returns whether the work was sent back; without a reason, the person is asked for one instead. */
+export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): boolean {
   const isAfterDelivery = hasSeenDelivery(turn, round);
   checkVerdict(turn.board, turn.actor, round, isAfterDelivery);
   const { taskIds, reason } =
     ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(turn, round, typed);
-  if (reason === "") askForReason(turn, round, taskIds.length === 1 ? taskIds[0] : undefined);
-  else rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery });
+  if (reason === "") {
+    const about = {
+      requestId: round.requestId,
+      roundId: round.id,
+      taskId: taskIds.length === 1 ? taskIds[0] : undefined,
+    };
+    const prompt = { ...about, purpose: "reason_prompt", addressee: turn.actor.id } as const;
+    turn.answer("verdict.ask_reason", { ref: roundHeading(turn.board, round).ref }, prompt);
+  } else rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery });
+  return reason !== "";
 }
 
 /** `画师 图不对` sends back the designer's part. A role with no part in the work is just a word of the reason. */
@@ -50,17 +83,23 @@ export function takeRole(visit: Visit, round: Round, typed: string): { taskIds: 
   return { taskIds: named, reason: trimSeparators(typed.slice(word.length)) };
 }
 
-function askForReason(turn: Turn, round: Round, taskId?: number): void {
-  const { ref } = roundHeading(turn.board, round);
-  const about = { requestId: round.requestId, roundId: round.id, taskId, addressee: turn.actor.id };
-  turn.answer("verdict.ask_reason", { ref }, { ...about, purpose: "reason_prompt" });
+function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
+  const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(turn.board, round));
+  const list = headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n");
+  const reason = reading.decision === "reject" ? turn.spelled(reading.reason) : undefined;
+  const memo: PendingVerdict = { reason, roundIds: rounds.map(({ id }) => id) };
+  const params = { count: rounds.length, list, ref: headings[0]?.ref ?? "" };
+  turn.answer(`verdict.which_to_${reason === undefined ? "approve" : "reject"}`, params, {
+    purpose: "which_prompt",
+    addressee: turn.actor.id,
+    memo,
+  });
 }
 
 /** Words that are no clear verdict are kept on the task, and whoever could decide is asked to. */
 export function keepAndAsk(turn: Turn, round: Round): void {
   const { board, actor } = turn;
   const text = turn.spelled(turn.text);
-  if (text === "") throw new Refusal("empty_comment");
   for (const { taskId } of versionsIn(board, round.id)) addComment(board, actor, taskId, text);
   const mayJudge = standingOf(board, actor, getRequest(board, round.requestId)) !== "none";
   const isDelivered = round.state === "approved" && round.taskId === null;

@@ -1,36 +1,56 @@
-import { checkFileSize } from "../src/board/board.ts";
-import { createTask } from "../src/board/create.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
+import { create } from "../src/kanban/verbs/making.ts";
 import { Refusal } from "../src/store/refusal.ts";
-import { originOf, readInputs } from "./inputs.ts";
+import { oneLine } from "../src/text/shorten.ts";
+import { readInputs } from "./inputs.ts";
+import { createCommand, flowCommand, runVerb } from "./kanban.ts";
 
-/** `--reviewer @a @b`, or in words: `请 @a 审核`. */
-const NAMES_REVIEWERS =
-  /(?:--|—+|–)reviewers?[\s=]*(?:@_user_\d+[\s,，、]*)+|[\s,，。;；]*(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/g;
+const DASHES = "(?:--|—+|–)";
+/** `--reviewer @a @b`, or in words at the end: `请 @a 审核`. */
+const NAMES_REVIEWERS = new RegExp(
+  `${DASHES}reviewers?[\\s=]*(?:@_user_\\d+[\\s,，、]*)+|[\\s,，。;；]*(?:请|由|让)\\s*(?:@_user_\\d+[\\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\\s*$`,
+  "g",
+);
+const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=]+(\\S+)`);
+/** The way a newcomer asks before learning any command. */
+const ASKS_FOR_WRITING =
+  /^(?:(?:请|麻烦)?你?(?:帮我们?|给我们?)?写(?:一下|一?[篇份个封段首则条])|(?:please )?write (?:me |us )?an? )\s*\S/i;
 
-/** Takes the people named as reviewers out of a request's text. */
-export function takeReviewers(turn: Turn, args: string): { reviewers: string[]; text: string } {
+/** A request is free text, so the only flags read in it are the two that name who reviews and where to work. */
+function requestFrom(turn: Turn, role: string, command: string, args: string): void {
   const reviewers = takeMentions((args.match(NAMES_REVIEWERS) ?? []).join(" "), turn.message.mentions).ids;
-  return { reviewers, text: turn.spelled(args.replace(NAMES_REVIEWERS, "").trim()) };
+  const project = NAMES_PROJECT.exec(args)?.[1];
+  const text = turn.spelled(args.replace(NAMES_REVIEWERS, "").replace(NAMES_PROJECT, "").trim());
+  const { quotedText, files } = readInputs(turn);
+  const title = text || oneLine(quotedText, 40) || files[0]?.name;
+  if (!title) throw new Refusal("empty_request", { command });
+  const flags = [
+    `--assignee=${role}`,
+    ...reviewers.map((id) => `--reviewer=${id}`),
+    ...(project ? [`--project=${project}`] : []),
+  ];
+  runVerb(turn, create, [...flags, "--", title]);
 }
 
-/** A command that makes one task for a role. The live card is its answer. */
+/** Returns whether the sentence was a request. */
+export function requestInWords(turn: Turn): boolean {
+  if (!ASKS_FOR_WRITING.test(turn.text)) return false;
+  requestFrom(turn, "writer", "write", turn.text);
+  return true;
+}
+
 function taskFor(role: string, name: string, alias: string): Command {
-  return {
-    name,
-    aliases: [alias],
-    run(turn, args) {
-      const { reviewers, text } = takeReviewers(turn, args);
-      const { quotedText, files } = readInputs(turn);
-      for (const file of files) checkFileSize(turn.board, file);
-      const title = text || quotedText || files[0]?.name;
-      if (!title) throw new Refusal("empty_request", { command: name });
-      const body = text && quotedText ? turn.voice.text("task.quoted", { text: quotedText }) : "";
-      createTask(turn.board, turn.actor, { title, body, assignee: role }, originOf(turn, reviewers), files);
-    },
-  };
+  return { name, aliases: [alias], run: (turn, args) => requestFrom(turn, role, name, args) };
 }
 
-export const workCommands: Command[] = [taskFor("writer", "write", "写")];
+export const workCommands: Command[] = [
+  taskFor("writer", "write", "写"),
+  taskFor("researcher", "research", "调研"),
+  taskFor("designer", "design", "设计"),
+  taskFor("coder", "code", "开发"),
+  taskFor("reviewer", "review", "审查"),
+  flowCommand,
+  createCommand,
+];

@@ -1,22 +1,17 @@
 import { Hono } from "hono";
 import cron from "node-cron";
 import { handlers } from "../handlers/index.ts";
-import { Identity } from "./chat/identity.ts";
 import { Inbox } from "./chat/inbox.ts";
 import { createLookup } from "./chat/lookups.ts";
-import { postNotices } from "./chat/notices.ts";
+import type { Messenger } from "./chat/messenger.ts";
 import { Router } from "./chat/router.ts";
-import { Sender } from "./chat/sender.ts";
 import type { ChatServices } from "./chat/voice.ts";
-import { Archivist } from "./crew/archive.ts";
-import { Dispatcher } from "./crew/dispatcher.ts";
-import { staff } from "./crew/staffing.ts";
-import { FeishuClient } from "./feishu/client.ts";
+import { removeOldFolders } from "./crew/workspace/gc.ts";
+import { Engine } from "./engine.ts";
 import { webhook } from "./feishu/webhook.ts";
 import { listen } from "./http.ts";
 import type { Log } from "./log.ts";
 import type { Playground } from "./playground/index.ts";
-import { Pump } from "./pump.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
 import { tryLock } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
@@ -50,8 +45,10 @@ export async function startApp(runtime: Runtime, log: Log): Promise<App> {
 
 /** Parts are stopped in the reverse of the order in which they are handed to `onStop`. */
 async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => void): Promise<Omit<App, "stop">> {
-  const { board, config, home, locales, roles } = runtime;
-  if (!cron.validate(config.plans.resume_cron)) throw new Refusal("bad_cron", { value: config.plans.resume_cron });
+  const { board, config, home } = runtime;
+  const crons = { "plans.resume_cron": config.plans.resume_cron, "workspace.gc_cron": config.workspace.gc_cron };
+  for (const [key, value] of Object.entries(crons))
+    if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
   const unlock = tryLock(home.lock);
   if (!unlock) throw new Refusal("already_serving", { home: home.root });
   onStop(unlock);
@@ -65,22 +62,23 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const { appId } = feishu;
   board.store.saveSetting("app_id", appId);
 
-  const messenger = new FeishuClient(feishu, board.now);
-  const identity = new Identity(board, messenger, log, appId);
-  onStop(() => identity.stop());
-  const sender = new Sender({ board, messenger, locales, log, appId });
-  onStop(() => sender.stop());
-  const crew = { ...runtime, log };
-  const dispatcher = new Dispatcher(crew, staff({ ...runtime, appId, isPlayground: playground !== undefined }));
-  onStop(() => dispatcher.stop());
-  const archivist = new Archivist(crew);
-  const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, messenger) });
+  let routedFor: ChatServices | undefined;
+  const receive = (chat: ChatServices): void => {
+    if (chat !== routedFor) inbox.handleWith(new Router(chat, handlers, config.limits.commands_per_minute));
+    routedFor = chat;
+    inbox.drain();
+  };
+  const engine = new Engine(runtime, log, { feishu, isPlayground: playground !== undefined, receive });
+  onStop(() => engine.stop());
+  const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
 
   let isReady = false;
   const hasWebhook = feishu.encryptKey !== "" && feishu.verificationToken !== "";
   const routes = new Hono()
-    .get("/healthz", (c) => (isReady && identity.bot ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503)))
+    .get("/healthz", (c) =>
+      isReady && engine.identity?.bot ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503),
+    )
     .onError((error, c) => {
       log.error({ err: error, path: c.req.path }, "a request failed");
       return c.json({ error: "try again" }, 503);
@@ -94,36 +92,24 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const listener = await listen(routes, config.server);
   onStop(() => listener.close());
 
-  let chat: ChatServices | undefined;
-  const meetBot = (): void => {
-    if (!identity.bot || chat?.bot === identity.bot) return;
-    chat = { board, locales, roles, timeZone: config.timezone, bot: identity.bot };
-    inbox.handleWith(new Router(chat, handlers, config.limits.commands_per_minute));
+  const every = (expression: string, job: () => unknown): void => {
+    const run = async (): Promise<unknown> => job();
+    const options = { timezone: config.timezone, noOverlap: true, suppressMissedWarning: true };
+    const task = cron.schedule(
+      expression,
+      () => run().catch((err) => log.error({ err }, "a scheduled job failed")),
+      options,
+    );
+    onStop(() => task.destroy());
   };
-  const pump = new Pump(board.store, log, {
-    meetBot,
-    inbox: () => inbox.drain(),
-    dispatcher: () => dispatcher.wake(),
-    archive: () => archivist.archive(),
-    notices: () => chat && postNotices(chat, log),
-    sender: () => sender.wake(),
-  });
-  onStop(() => pump.stop());
-  const sweep = cron.schedule(
-    config.plans.resume_cron,
-    () => {
-      archivist.forgetFailures();
-      pump.wake();
-    },
-    { timezone: config.timezone, noOverlap: true, suppressMissedWarning: true },
-  );
-  onStop(() => sweep.destroy());
+  every(config.plans.resume_cron, () => engine.sweep());
+  every(config.workspace.gc_cron, () => removeOldFolders(runtime, false));
 
-  await identity.ask();
+  await engine.identity?.ask();
   const webhookUrl = hasWebhook ? listener.url + WEBHOOK_PATH : undefined;
   if (webhookUrl) await playground?.connect(webhookUrl);
   isReady = true;
-  return { url: listener.url, appId, webhookUrl, playground, feishuProblem: identity.problem };
+  return { url: listener.url, appId, webhookUrl, playground, feishuProblem: engine.identity?.problem };
 }
 
 async function openPlayground({ config, home }: Runtime): Promise<Playground> {

@@ -37,6 +37,10 @@ export class Pump {
     });
   }
 
+  get isIdle(): boolean {
+    return this.#scheduled === undefined;
+  }
+
   stop(): void {
     this.#isStopped = true;
     clearInterval(this.#poll);

@@ -1,12 +1,14 @@
 import type { Board } from "./board/board.ts";
+import { findChat, meetChat } from "./board/chats.ts";
+import { loadDefinitions } from "./config/definitions.ts";
 import { type Environment, readEnvironment } from "./config/environment.ts";
-import { loadConfig } from "./config/load.ts";
 import type { Home } from "./config/paths.ts";
-import { loadRoles } from "./config/role-files.ts";
 import type { Config } from "./config/schema.ts";
 import { Roles } from "./crew/roles.ts";
+import type { Flow } from "./plans/flows.ts";
 import { FileStore } from "./store/files.ts";
 import { openStore } from "./store/open.ts";
+import { Refusal } from "./store/refusal.ts";
 import { Locales } from "./text/locale.ts";
 
 /** A home, opened: what every command starts from. */
@@ -15,6 +17,7 @@ export interface Runtime {
   config: Config;
   locales: Locales;
   roles: Roles;
+  flows: Flow[];
   board: Board;
 }
 
@@ -29,17 +32,29 @@ export function locate(realEnv: Environment, cwd: string): Settings {
   return { env, home, locales: new Locales(home.root) };
 }
 
-export async function openRuntime({ env, home, locales }: Settings, now: () => number = Date.now): Promise<Runtime> {
-  const config = loadConfig(home, env, locales);
-  const roles = new Roles(loadRoles(home, locales.get()));
+export async function openRuntime(settings: Settings, now: () => number = Date.now): Promise<Runtime> {
+  const { home, locales } = settings;
+  const { config, roles, flows } = await loadDefinitions(settings);
   const store = openStore(home.database);
-  const board: Board = { store, files: new FileStore(home.objects), now, limits: config.limits, admins: config.admins };
-  return { home, config, locales, roles, board };
+  const board: Board = {
+    store,
+    files: new FileStore(home.objects),
+    now,
+    limits: config.limits,
+    admins: config.admins,
+    hasRole: (id) => roles.some((role) => role.id === id),
+  };
+  return { home, config, locales, roles: new Roles(roles), flows, board };
 }
 
-/** The Feishu app that this shell speaks for: the configured one, else the one that `serve` last ran as. */
-export function currentAppId({ config, board }: Runtime): string | undefined {
-  return config.feishu.app_id || board.store.setting<string>("app_id");
+/** Makes sure that a chat named in a shell is one that the configured app, else the one last served, can write to. */
+export function reachChat({ config, board }: Runtime, chatId: string): void {
+  const appId = config.feishu.app_id || board.store.setting<string>("app_id");
+  if (!appId) throw new Refusal("no_feishu");
+  if (!/^oc_[\w-]+$/.test(chatId)) throw new Refusal("unknown_chat", { chat: chatId });
+  const known = findChat(board, chatId);
+  if (known && known.appId !== appId) throw new Refusal("chat_of_other_app", { chat: chatId });
+  meetChat(board, chatId, appId);
 }
 
 export interface FeishuSettings {

@@ -19,6 +19,8 @@ export interface Board {
   limits: Limits;
   /** Open ids from the config; those who enrolled are in the store. */
   admins: readonly string[];
+  /** An imported task, or one whose role file was removed, may name a role that is not there. */
+  hasRole?: (id: string) => boolean;
 }
 
 /** `host` is whoever has a shell on the bot's machine. */

@@ -35,3 +35,14 @@ export function addComment(board: Board, actor: Actor, taskId: number, body: str
 export function commentsOf(board: Board, taskId: number, afterId = 0): Comment[] {
   return board.store.all("SELECT * FROM comments WHERE task_id = ? AND id > ? ORDER BY id", taskId, afterId);
 }
+
+export function sinceHandoff(comments: Comment[]): Comment[] {
+  return comments.slice(comments.findLastIndex(({ kind }) => kind === "handoff") + 1);
+}
+
+/** The rejections that the author has yet to deal with, newest first. */
+export function openRejections(comments: Comment[]): Comment[] {
+  return sinceHandoff(comments)
+    .filter(({ kind }) => kind === "rejection")
+    .reverse();
+}

@@ -69,12 +69,14 @@ export function eventsOf(board: Board, taskId: number): BoardEvent[] {
   return board.store.all("SELECT * FROM events WHERE task_id = ? ORDER BY id", taskId);
 }
 
-export function lastEventId(board: Board, taskId: number, kind: EventKind): number | undefined {
-  return board.store.value(
-    "SELECT id FROM events WHERE task_id = ? AND kind = ? ORDER BY id DESC LIMIT 1",
-    taskId,
-    kind,
-  );
+export function lastEventId(board: Board, taskId: number, ...kinds: EventKind[]): number | undefined {
+  const sql =
+    "SELECT id FROM events WHERE task_id = ? AND kind IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1";
+  return board.store.value(sql, taskId, JSON.stringify(kinds));
+}
+
+export function latestEventId(board: Board): number {
+  return board.store.value<number>("SELECT max(id) FROM events") ?? 0;
 }
 
 const FOLLOW_BATCH = 200;

@@ -7,8 +7,8 @@ export type Stop = Extract<RunOutcome, "failed" | "timed_out" | "stale" | "outag
 
 const TASKS_FAULT: readonly Stop[] = ["failed", "timed_out", "stale"];
 const RETRY_DELAY_MS = 1000;
-/** A restart is rarely the task's doing, but a task that kills the process must not do so for ever. */
-const MAX_CRASHES = 10;
+/** Rarely the task's doing, and no failure of its own. Still, no loop may run for ever without a person hearing of it. */
+const BLAMELESS_CAPS: Partial<Record<Stop, number>> = { crashed: 10, outage: 4 };
 
 /** Ends a run that produced no result, and puts its task back in line or before a person. */
 export function stopRun(board: Board, runId: number, outcome: Stop, error: string): Task {
@@ -17,8 +17,9 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
     const isFault = TASKS_FAULT.includes(outcome);
     const failures = task.failures + Number(isFault);
     const isOutOfTries = isFault && failures >= (task.options.maxRetries ?? board.limits.failed_runs);
-    if (isOutOfTries || (outcome === "crashed" && crashesInARow(board, task) % MAX_CRASHES === 0)) {
-      const block: Block = { kind: "failures", text: error, count: isFault ? failures : MAX_CRASHES };
+    const cap = BLAMELESS_CAPS[outcome];
+    if (isOutOfTries || (cap && timesInARow(board, task, outcome) % cap === 0)) {
+      const block: Block = { kind: "failures", text: error, count: cap ?? failures };
       const columns = { status: "blocked", block_json: block, failures };
       return changeTask(board, SYSTEM, task, columns, "blocked", { reason: error, kind: block.kind });
     }
@@ -28,9 +29,9 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
   });
 }
 
-function crashesInARow(board: Board, task: Task): number {
+function timesInARow(board: Board, task: Task, outcome: Stop): number {
   const runs = runsOf(board, task.id);
-  return runs.length - 1 - runs.findLastIndex((run) => run.outcome !== "crashed");
+  return runs.length - 1 - runs.findLastIndex((run) => run.outcome !== outcome);
 }
 
 /** For whoever has just taken the home's lock: any local run still open belongs to a dead process. */

@@ -26,6 +26,7 @@ const CONDITIONS = {
 
 export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, string>> {
   includeArchived?: boolean;
+  isOpen?: boolean;
   sort?: keyof typeof ORDERS;
   limit?: number;
 }
@@ -33,6 +34,7 @@ export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, stri
 export function listTasks(board: Board, filter: TaskFilter): Task[] {
   const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((key) => filter[key] !== undefined);
   const conditions = given.map((key) => CONDITIONS[key]);
+  if (filter.isOpen) conditions.push("status NOT IN ('done', 'cancelled')");
   if (!filter.includeArchived && !filter.status) conditions.push("status <> 'archived'");
   const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ") || "1"} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;
   return board.store.all(sql, ...given.map((key) => filter[key] as string), filter.limit ?? -1);

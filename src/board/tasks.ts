@@ -79,10 +79,12 @@ export function findTask(board: Board, id: number): Task | undefined {
 
 /** By any form of its id, the one from an imported board included. */
 export function findTaskCalled(board: Board, typed: string): Task | undefined {
-  const id =
-    parseTaskRef(typed) ??
-    board.store.value<number>("SELECT task_id FROM aliases WHERE alias = ?", typed.toLowerCase());
-  return id === undefined ? undefined : findTask(board, id);
+  const id = parseTaskRef(typed);
+  return id === undefined ? findTaskByAlias(board, typed) : findTask(board, id);
+}
+
+export function findTaskByAlias(board: Board, alias: string): Task | undefined {
+  return board.store.get("SELECT tasks.* FROM aliases JOIN tasks ON id = task_id WHERE alias = ?", alias.toLowerCase());
 }
 
 export function aliasOf(board: Board, taskId: number): string | undefined {

@@ -31,7 +31,7 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   const role = roleNeeded(task);
   const person = personAssigned(role);
   if (person) return { kind: "person", people: [person] };
-  if (role === null) return { kind: "assignee" };
+  if (role === null || (task.runId === null && board.hasRole?.(role) === false)) return { kind: "assignee" };
   const hold = holdOn(board, role);
   // A local run waits out a provider's trouble in place; any other worker has a model of its own.
   const isHeld = task.runId === null || getRun(board, task.runId).owner === LOCAL_OWNER;

@@ -1,8 +1,9 @@
 import type { Board } from "../board/board.ts";
 import type { Log } from "../log.ts";
+import { sha256 } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
-import type { ChatEvent, Toast } from "./message.ts";
+import type { ChatEvent, Message, Toast } from "./message.ts";
 import { type Facts, factKey, type Lookup, MissingFact, type Need } from "./needs.ts";
 import { hasUnconfirmed } from "./outbox.ts";
 
@@ -87,10 +88,11 @@ export class Inbox {
     const arrivals = this.#arrivals;
     this.#arrivals = [];
     const sql =
-      "INSERT OR IGNORE INTO inbox (key, app_id, state, event_json, received_at) VALUES (?, ?, 'pending', ?, ?)";
+      "INSERT OR IGNORE INTO inbox (key, twin_key, app_id, state, event_json, received_at) VALUES (?, ?, ?, 'pending', ?, ?)";
     try {
       board.store.transaction(() => {
-        for (const { event } of arrivals) board.store.run(sql, keyOf(event), appId, JSON.stringify(event), board.now());
+        for (const { event } of arrivals)
+          board.store.run(sql, keyOf(event), twinKeyOf(event), appId, JSON.stringify(event), board.now());
       });
       for (const { resolve } of arrivals) resolve();
     } catch (error) {
@@ -146,7 +148,7 @@ export class Inbox {
       board.store.transaction(() => board.store.update("inbox", row.id, { state: "pending", facts_json: facts }));
     };
     if (need.kind === "confirmations") {
-      if (!hasUnconfirmed(board, row.event.chatId, row.receivedAt)) learn({ value: true });
+      if (!hasUnconfirmed(board, row.event.chatId, row.receivedAt, need.of)) learn({ value: true });
     } else if (!this.#lookups.has(row.id)) {
       const { signal } = this.#stopping;
       const lookup = lookUp(need, signal)
@@ -163,4 +165,17 @@ export class Inbox {
 /** A message can come again under a new event id, so its own id is what counts. */
 function keyOf(event: ChatEvent): string {
   return `${event.kind}:${event.id}`;
+}
+
+/** Direct messages have been seen to come again under a new message id as well. */
+function twinKeyOf(event: ChatEvent): string | null {
+  if (event.kind !== "message" || !event.isDirect) return null;
+  return sha256(JSON.stringify([event.chatId, event.writtenAt, event.text, event.resources, event.quotedId]));
+}
+
+/** The chat's messages that are waiting for a fact. */
+export function heldMessages(board: Board, chatId: string): Message[] {
+  const sql = `SELECT event_json FROM inbox INDEXED BY inbox_open WHERE state IN ('pending', 'waiting')
+               AND state = 'waiting' AND event_json ->> 'chatId' = ?`;
+  return board.store.all<{ event: Message }>(sql, chatId).map(({ event }) => event);
 }

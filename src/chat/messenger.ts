@@ -10,7 +10,8 @@ export interface Envelope {
 }
 
 export interface Receipt {
-  messageId: string;
+  /** Feishu may accept a repeated `uuid` without naming the first message. */
+  messageId: string | null;
   threadId: string | null;
   shownAt: number | null;
 }
@@ -40,6 +41,8 @@ export type Trouble =
   /** The message to reply to, or to edit, is no longer there. */
   | "target_gone"
   | "too_rich"
+  /** Refused for what it says, so sending it again cannot help. */
+  | "censored"
   | "permanent";
 
 export class MessengerError extends Error {

@@ -1,5 +1,6 @@
 import type { StoredFile } from "../store/files.ts";
 import type { Resource } from "./message.ts";
+import type { Purpose } from "./outbox.ts";
 
 // Handlers never touch the network. One that needs something from Feishu throws `MissingFact`;
 // the inbox stores the need, fetches the fact, and runs the handler again from the start.
@@ -8,8 +9,8 @@ export type Need =
   | { kind: "owner"; chatId: string }
   | { kind: "quoted"; chatId: string; messageId: string }
   | { kind: "files"; messageId: string; resources: Resource[] }
-  /** The ids of our messages that were on their way when the event came. */
-  | { kind: "confirmations" };
+  /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
+  | { kind: "confirmations"; of: Purpose[] | null };
 
 export interface Answers {
   owner: string | null;

@@ -1,23 +1,28 @@
+import { posix } from "node:path";
 import { getChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
-import { type BoardEvent, follow, lastEventId } from "../board/events.ts";
+import { type BoardEvent, follow } from "../board/events.ts";
+import { childrenOf, parentsOf } from "../board/graph.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
 import { getRound, type Round, roundHeading, roundsOpenSince } from "../board/rounds.ts";
-import { getTask } from "../board/tasks.ts";
+import { getTask, type Task, tasksOf } from "../board/tasks.ts";
+import { currentVersion, deliverables } from "../board/versions.ts";
 import type { Log } from "../log.ts";
-import { withSuffix } from "../store/file-names.ts";
+import { safeName, withSuffix } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
+import { type CallPurpose, callFor, isOpenCall } from "./calls.ts";
 import { deliveryCard } from "./cards/delivery.ts";
 import { liveCard, liveView } from "./cards/live.ts";
 import { fitRoundText } from "./cards/parts.ts";
-import { peopleToAsk, questionCard, settledQuestionCard } from "./cards/question.ts";
+import { callCard, peopleToCall, settledCallCard } from "./cards/question.ts";
 import { reviewCard, reviewView } from "./cards/review.ts";
 import {
   type Address,
   enqueue,
   findView,
+  isUnshown,
   messagesOfRequest,
   messagesOfRound,
   type Outgoing,
@@ -35,14 +40,15 @@ export function postNotices(services: ChatServices, log: Log): void {
   follow(board, "notices", (events) => {
     const byRequest = new Map<number, BoardEvent[]>();
     for (const event of events) {
-      for (const id of requestsTouched(services, event)) byRequest.set(id, [...(byRequest.get(id) ?? []), event]);
+      for (const id of new Set(requestsTouched(services, event)))
+        byRequest.set(id, [...(byRequest.get(id) ?? []), event]);
     }
     for (const [requestId, ownEvents] of byRequest) {
       const request = getRequest(board, requestId);
       if (request.chatId === null) continue;
       const notices = new Notices(new Voice(services, getChat(board, request.chatId)), request, request.chatId);
       const steps = [() => notices.drawLiveCard(), ...ownEvents.map((event) => () => notices.react(event))];
-      for (const step of [...steps, () => notices.settleQuestions()]) {
+      for (const step of [...steps, () => notices.updateCalls()]) {
         try {
           board.store.transaction(step);
         } catch (error) {
@@ -59,17 +65,11 @@ function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "reviewers_changed") {
     return roundsOpenSince(board, String(event.payload?.chat_id), board.now()).map((round) => round.requestId);
   }
-  return event.requestId === null || event.kind === "commented" || event.kind === "heartbeat" ? [] : [event.requestId];
-}
-
-function questionView(taskId: number, eventId: number | undefined): string {
-  return `question:${taskId}:${eventId}`;
-}
-
-/** Whether the card's question is the one that its task is blocked on now. */
-export function isOpenQuestion({ board }: Pick<ChatServices, "board">, row: Outgoing): boolean {
-  if (row.purpose !== "question" || row.taskId === null || getTask(board, row.taskId).block === null) return false;
-  return row.view === questionView(row.taskId, lastEventId(board, row.taskId, "blocked"));
+  if (event.requestId === null || event.kind === "commented" || event.kind === "heartbeat") return [];
+  // A child in another request says which parents it still waits for.
+  const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
+  const children = endsWait ? childrenOf(board, event.taskId ?? 0).map((child) => child.requestId) : [];
+  return [event.requestId, ...new Set(children.filter((id) => id !== event.requestId))];
 }
 
 /** What one request's chat is told. */
@@ -108,20 +108,47 @@ class Notices {
     if (event.kind === "delivery_changed" && event.payload?.state === "void") {
       withdraw(board, messagesOfRound(board, round().id, "delivery"));
     }
-    if (event.kind === "blocked") this.#postQuestion(event);
+
     if (event.kind === "reviewers_changed") {
       for (const row of messagesOfRequest(board, this.#request.id, "review"))
         this.#redrawReview(getRound(board, row.roundId ?? 0));
     }
   }
 
-  settleQuestions(): void {
+  /** Posts the calls that the request's tasks now need, and greys out those that they no longer do. */
+  updateCalls(): void {
     const { board } = this.#voice;
-    for (const row of messagesOfRequest(board, this.#request.id, "question")) {
-      if (row.content.type !== "card" || isOpenQuestion({ board }, row)) continue;
-      if (row.messageId === null && row.unconfirmedSince === null) withdraw(board, [row]);
-      else redraw(board, row, settledQuestionCard(this.#voice, getTask(board, row.taskId ?? 0), row.content.card));
+    const posted = (["question", "assignment"] as const).flatMap((purpose) =>
+      messagesOfRequest(board, this.#request.id, purpose),
+    );
+    for (const row of posted) {
+      if (row.content.type !== "card" || isOpenCall(board, row)) continue;
+      if (isUnshown(row)) withdraw(board, [row]);
+      else redraw(board, row, settledCallCard(this.#voice, getTask(board, row.taskId ?? 0), row.content.card));
     }
+    for (const task of tasksOf(board, this.#request.id)) {
+      const call = callFor(board, task);
+      if (call && !posted.some(({ view }) => view === call.view)) this.#postCall(task, call.purpose, call.view);
+    }
+  }
+
+  #postCall(task: Task, purpose: CallPurpose, view: string): void {
+    const { board } = this.#voice;
+    const address = { ...this.#address, taskId: task.id };
+    // A person has no folder, so what their task builds on comes to them in the chat.
+    const handed =
+      purpose === "assignment"
+        ? parentsOf(board, task.id).flatMap((parent) => currentVersion(board, parent) ?? [])
+        : [];
+    for (const file of handed.flatMap(deliverables).filter(({ size }) => size > 0)) {
+      enqueue(
+        board,
+        { ...address, purpose: "assignment_file" },
+        { type: "file", file: { ...file, name: safeName(posix.basename(file.name)) } },
+      );
+    }
+    const addressee = peopleToCall(this.#voice, task)[0];
+    enqueue(board, { ...address, purpose, view, addressee }, { type: "card", card: callCard(this.#voice, task, view) });
   }
 
   #postReview(round: Round): void {
@@ -141,7 +168,7 @@ class Notices {
     const row = findView(board, reviewView(round));
     if (!row) return;
     if (round.state !== "open") withdraw(board, messagesOfRound(board, round.id, "review_file"));
-    if (round.state !== "open" && row.messageId === null && row.unconfirmedSince === null) withdraw(board, [row]);
+    if (round.state !== "open" && isUnshown(row)) withdraw(board, [row]);
     else redraw(board, row, reviewCard(this.#voice, round).card);
   }
 
@@ -162,15 +189,5 @@ class Notices {
     const { board } = this.#voice;
     const name = this.#voice.text("delivery.text_file", { ref: roundHeading(board, round).ref });
     return [board.files.put(name, Buffer.from(round.text))];
-  }
-
-  #postQuestion(event: BoardEvent): void {
-    const { board } = this.#voice;
-    const task = getTask(board, event.taskId ?? 0);
-    if (!task.block || lastEventId(board, task.id, "blocked") !== event.id) return;
-    const view = questionView(task.id, event.id);
-    const addressee = peopleToAsk(this.#voice, task, task.block)[0];
-    const card = questionCard(this.#voice, task, task.block, view);
-    enqueue(board, { ...this.#address, purpose: "question", view, taskId: task.id, addressee }, { type: "card", card });
   }
 }

@@ -4,10 +4,22 @@ import type { StoredFile } from "../store/files.ts";
 import type { Card } from "./cards/elements.ts";
 
 export type OutgoingContent =
-  { type: "text"; text: string } | { type: "card"; card: Card } | { type: "file"; file: StoredFile };
+  | { type: "text"; text: string; mentions?: string[] }
+  | { type: "card"; card: Card }
+  | { type: "file"; file: StoredFile };
 
 /** What a message is for, which decides what a reply to it means. */
-export type Purpose = "answer" | "live" | "review" | "review_file" | "delivery" | "question" | "reason_prompt";
+export type Purpose =
+  | "answer"
+  | "live"
+  | "review"
+  | "review_file"
+  | "delivery"
+  | "question"
+  | "assignment"
+  | "assignment_file"
+  | "reason_prompt"
+  | "which_prompt";
 
 export interface Address {
   chatId: string;
@@ -17,6 +29,8 @@ export interface Address {
   replyTo?: string | null;
   /** The person whose next words it asks for. */
   addressee?: string | null;
+  /** What its answer will need to know. */
+  memo?: object | null;
   requestId?: number | null;
   taskId?: number | null;
   roundId?: number | null;
@@ -53,6 +67,7 @@ export function enqueue(board: Board, address: Address, content: OutgoingContent
     content_json: content,
     reply_to: address.replyTo,
     addressee: address.addressee,
+    memo_json: address.memo,
     request_id: address.requestId,
     task_id: address.taskId,
     round_id: address.roundId,
@@ -100,22 +115,28 @@ export function lastPromptTo(board: Board, chatId: string, personId: string): Ou
 }
 
 /** Whether the chat may have been shown, by the given time, a message whose id is not stored yet. */
-export function hasUnconfirmed(board: Board, chatId: string, by: number): boolean {
-  const sql = "SELECT 1 FROM outbox WHERE state = 'pending' AND chat_id = ? AND unconfirmed_since <= ? LIMIT 1";
-  return board.store.value(sql, chatId, by) === 1;
+export function hasUnconfirmed(board: Board, chatId: string, by: number, of: Purpose[] | null): boolean {
+  const sql = "SELECT purpose FROM outbox WHERE state = 'pending' AND chat_id = ? AND unconfirmed_since <= ?";
+  return board.store.values<Purpose>(sql, chatId, by).some((purpose) => of?.includes(purpose) ?? true);
+}
+
+/** The person's next words no longer answer this prompt. */
+export function forgetAddressee(board: Board, prompt: Outgoing): void {
+  board.store.update("outbox", prompt.id, { addressee: null });
+}
+
+/** For a card that Feishu took without telling us its id. It is drawn again, since no edit could reach it. */
+export function learnMessageId(board: Board, row: Outgoing, messageId: string): void {
+  board.store.update("outbox", row.id, { message_id: messageId, state: "stale", due_at: board.now() + EDIT_DELAY_MS });
+}
+
+/** Whether the chat cannot have seen it. */
+export function isUnshown(row: Outgoing): boolean {
+  return row.shownAt === null && row.unconfirmedSince === null;
 }
 
 export function withdraw(board: Board, rows: Outgoing[]): void {
   for (const { id } of rows) {
     board.store.run("UPDATE outbox SET state = 'void' WHERE id = ? AND state IN ('pending', 'failed')", id);
   }
-}
-
-/** Puts a request's failed messages back in line, and returns them. */
-export function resendFailed(board: Board, requestId: number): Outgoing[] {
-  return board.store.all(
-    `UPDATE outbox SET state = 'pending', attempts = 0, due_at = 0, error = NULL, upload_key = NULL
-     WHERE request_id = ? AND state = 'failed' AND purpose <> 'answer' RETURNING *`,
-    requestId,
-  );
 }

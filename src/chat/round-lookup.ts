@@ -4,7 +4,6 @@ import { taskRef } from "../board/ids.ts";
 import { headingOf } from "../board/requests.ts";
 import { getRound, type Round, roundHeading, roundsHolding, roundsOf, roundsOpenSince } from "../board/rounds.ts";
 import { Refusal } from "../store/refusal.ts";
-import { oneLine } from "../text/shorten.ts";
 import { messagesOfRound } from "./outbox.ts";
 import type { Ref } from "./parse.ts";
 import { requestsInContext, subjectNamed } from "./subjects.ts";
@@ -13,25 +12,27 @@ import type { Turn } from "./turn.ts";
 // Which round a verdict means. It is always one that the person could see when they wrote,
 // because a message can reach us minutes or hours later, when a newer version is waiting.
 
-const CHOICES_SHOWN = 8;
-
-export function roundMeant(turn: Turn, decision: "approve" | "reject", ref?: Ref): Round {
+/** One round, or the several that the person must choose from. */
+export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Ref): [Round, ...Round[]] {
+  const { board } = turn;
   const quoted = quotedRound(turn);
-  if (quoted && !ref) return quoted;
+  if (quoted && !ref) return [quoted];
   const { rounds, label } = ref ? roundsNamed(turn, ref, decision) : roundsHere(turn);
-  if (quoted && rounds.some(({ id }) => id === quoted.id)) return quoted;
+  if (quoted && rounds.some(({ id }) => id === quoted.id)) return [quoted];
+  if (quoted?.state === "open")
+    throw new Refusal("quote_and_id_differ", { quoted: roundHeading(board, quoted).ref, named: label ?? "" });
 
-  turn.awaitConfirmations();
+  turn.awaitConfirmations(["review", "delivery"]);
   const seen = rounds.filter((round) => couldSee(turn, round, decision));
-  const waiting = waitingAmong(turn, seen);
-  if (waiting.length > 1) throw askWhich(turn, waiting, decision);
+  const [waiting, ...others] = waitingAmong(turn, seen);
   // With nothing waiting, one request's last round still has a story to tell, or a delivery to reopen.
-  const round = waiting[0] ?? (label ? seen.at(-1) : undefined);
-  if (round) return round;
+  const round = waiting ?? (label ? seen.at(-1) : undefined);
+  if (round) return [round, ...others];
   const unseen = rounds.findLast(({ state }) => state === "open");
-  if (unseen)
-    throw new Refusal("verdict_before_card", { ref: roundHeading(turn.board, unseen).ref, version: unseen.number });
-  throw label ? new Refusal("not_up_for_review", { ref: label }) : new Refusal("no_review_waiting");
+  if (!unseen) throw label ? new Refusal("not_up_for_review", { ref: label }) : new Refusal("no_review_waiting");
+  const isUnsendable = messagesOfRound(board, unseen.id, "review")[0]?.state === "failed";
+  const details = { ref: roundHeading(board, unseen).ref, version: unseen.number };
+  throw new Refusal(isUnsendable ? "review_incomplete" : "verdict_before_card", details);
 }
 
 /** The reviews that were waiting in this thread, or else in this chat, when the message was written. */
@@ -49,7 +50,7 @@ export function hasSeenDelivery(turn: Turn, round: Round): boolean {
   const quoted = turn.quoted();
   if (quoted?.purpose === "delivery" && quoted.roundId === round.id) return true;
   if (findDelivery(turn.board, round.id)?.state === "failed") return true;
-  if (round.state === "approved") turn.awaitConfirmations();
+  if (round.state === "approved") turn.awaitConfirmations(["delivery"]);
   const shownAt = messagesOfRound(turn.board, round.id, "delivery")[0]?.shownAt;
   return typeof shownAt === "number" && shownAt <= turn.message.writtenAt;
 }
@@ -77,8 +78,8 @@ function roundsHere(turn: Turn): Candidates {
     const rounds = [first, ...others].flatMap((requestId) => roundsOf(board, requestId));
     return { rounds, label: others.length === 0 ? headingOf(board, first).ref : undefined };
   }
-  // Someone else's message, or an unrelated thread, may well be about something else.
-  const isElsewhere = message.quotedId !== null && turn.quoted() === undefined;
+  // Any other message or thread may well be about something else.
+  const isElsewhere = message.quotedId !== null && turn.quoted()?.purpose !== "which_prompt";
   return { rounds: isElsewhere ? [] : roundsOpenSince(board, chat.id, message.writtenAt) };
 }
 
@@ -94,13 +95,4 @@ function couldSee(turn: Turn, round: Round, decision: "approve" | "reject"): boo
 function waitingAmong(turn: Turn, rounds: Round[]): Round[] {
   const waiting = rounds.filter(({ closedAt }) => closedAt === null || closedAt > turn.message.writtenAt);
   return [...new Map(waiting.map((round) => [`${round.requestId} ${round.taskId}`, round])).values()];
-}
-
-function askWhich(turn: Turn, rounds: Round[], decision: "approve" | "reject"): Refusal {
-  const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(turn.board, round));
-  return new Refusal(`which_to_${decision}`, {
-    count: rounds.length,
-    list: headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n"),
-    ref: headings[0]?.ref ?? "",
-  });
 }

@@ -14,6 +14,8 @@ export interface Command extends Named {
   run(turn: Turn, args: string): void;
   /** Without a slash the word belongs to `onProse`, which reads it more warily. */
   needsSlash?: boolean;
+  /** Without a slash it takes an id and no more: `取消 T3 的第二段` cancels nothing. */
+  isDrastic?: boolean;
 }
 
 export interface Handlers {
@@ -107,8 +109,11 @@ export class Router implements EventHandler {
   /** In answer to one of our cards, `设计 太素了` is a remark on the work and not a new request. */
   #takesWithoutSlash(turn: Turn, { command, args }: { command: Command; args: string }): boolean {
     if (command.needsSlash) return false;
-    const answersUs = turn.message.threadId === null && turn.quoted() !== undefined;
-    return answersUs ? args === "" || takeRef(args).ref !== undefined : turn.isAddressed;
+    const { ref, rest } = takeRef(args);
+    const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
+    // To "what should change?", 取消 means "never mind".
+    if (command.isDrastic && (rest !== "" || (!ref && !quoted) || quoted?.purpose === "reason_prompt")) return false;
+    return quoted ? args === "" || ref !== undefined : turn.isAddressed;
   }
 
   /** Goes by when messages were written, so that a backlog after downtime is not taken for a flood. */

@@ -47,6 +47,11 @@ export class Sender {
     if (Number.isFinite(soonest)) this.#timer = setTimeout(() => this.wake(), soonest - now);
   }
 
+  /** All that is left, if anything, has failed at least once and is waiting to be tried again. */
+  get isIdle(): boolean {
+    return this.#busy.size === 0 && this.#chatsWithWork().every((chatId) => this.#nextIn(chatId)?.row.attempts !== 0);
+  }
+
   /** Resolves when the calls under way have ended and been recorded. */
   async stop(): Promise<void> {
     this.#isStopped = true;

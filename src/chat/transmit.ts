@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
-import { findDelivery, moveDelivery } from "../board/deliveries.ts";
+import { findDelivery } from "../board/deliveries.ts";
 import { headingOf } from "../board/requests.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { withFootnote, wordsOf } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
-import { EDIT_DELAY_MS, enqueue, getOutgoing, messagesOfRound, type Outgoing, withdraw } from "./outbox.ts";
+import { EDIT_DELAY_MS, enqueue, getOutgoing, type Outgoing, withdraw } from "./outbox.ts";
+import { updateDelivery } from "./resend.ts";
 import type { SenderParts } from "./sender.ts";
 
 /** Feishu drops a repeated `uuid` for this long. */
@@ -35,7 +36,7 @@ export async function transmit(parts: SenderParts, row: Outgoing): Promise<void>
 }
 
 async function edit({ board, messenger }: SenderParts, row: Outgoing): Promise<void> {
-  if (row.content.type === "card") await messenger.editCard(row.messageId as string, row.content.card);
+  if (row.content.type === "card" && row.messageId) await messenger.editCard(row.messageId, row.content.card);
   board.store.transaction(() => markShown(board, row.id, row.revision));
 }
 
@@ -51,8 +52,12 @@ async function send({ board, messenger }: SenderParts, queued: Outgoing, locale:
   const startedAt = board.now();
   const mayRepeat = startedAt - (row.unconfirmedSince ?? startedAt) >= UUID_WINDOW_MS;
   const receipt = await messenger.send(row, payloadOf(row, mayRepeat ? locale.text("send.may_repeat") : undefined));
+  // On a first try, success without an id proves nothing. On a repeat it says that the earlier try arrived.
+  if (receipt.messageId === null && queued.unconfirmedSince === null)
+    throw new MessengerError("outage", "no message id");
   board.store.transaction(() => {
-    recordReceipt(board, row, { ...receipt, shownAt: receipt.shownAt ?? startedAt });
+    const shownAt = receipt.shownAt ?? (receipt.messageId === null ? queued.unconfirmedSince : startedAt);
+    recordReceipt(board, row, { ...receipt, shownAt });
     if (mayRepeat && row.content.type === "file") {
       tellAbout(board, row, locale.text("send.file_may_repeat", { name: row.content.file.name }));
     }
@@ -78,7 +83,8 @@ function beginAttempt(board: Board, id: number): Outgoing | undefined {
 function payloadOf({ content, uploadKey }: Outgoing, label: string | undefined): Payload {
   if (content.type === "file") return { type: "file", key: uploadKey as string };
   if (content.type === "card") return { type: "card", card: label ? withFootnote(content.card, label) : content.card };
-  return { type: "text", text: defuseText(label ? `${content.text}\n${label}` : content.text) };
+  const calls = (content.mentions ?? []).map((id) => `<at user_id="${id}"></at> `).join("");
+  return { type: "text", text: calls + defuseText(label ? `${content.text}\n${label}` : content.text) };
 }
 
 function recordReceipt(board: Board, row: Outgoing, receipt: Receipt): void {
@@ -114,13 +120,20 @@ function recordFailure(board: Board, before: Outgoing, failure: MessengerError, 
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
     update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
   } else if (row.state === "stale" && failure.trouble === "target_gone" && row.purpose === "live") {
-    update({ state: "pending", uuid: randomUUID(), message_id: null, tried_revision: null, attempts: 0 });
+    update({
+      state: "pending",
+      uuid: randomUUID(),
+      message_id: null,
+      shown_at: null,
+      tried_revision: null,
+      attempts: 0,
+    });
   } else if (row.state === "stale") {
     update({ state: "sent" });
   } else if (failure.trouble === "target_gone" && row.replyTo !== null) {
     update({ reply_to: null });
   } else if (failure.trouble === "too_rich" && row.content.type === "card") {
-    update({ content_json: { type: "text", text: wordsOf(row.content.card) } });
+    update({ content_json: { type: "text", ...wordsOf(row.content.card) } });
   } else {
     update({ state: "failed" });
     updateDelivery(board, row, failure.message);
@@ -130,22 +143,14 @@ function recordFailure(board: Board, before: Outgoing, failure: MessengerError, 
 
 function reportFailure(board: Board, row: Outgoing, failure: MessengerError, locale: Locale): void {
   if (row.purpose === "answer" || row.requestId === null) return;
-  const params = { ref: headingOf(board, row.requestId).ref, error: failure.message };
   const { content } = row;
-  const name = content.type === "file" ? content.file.name : undefined;
-  tellAbout(board, row, locale.text(name ? "send.file_failed" : "send.failed", { ...params, name: name ?? "" }));
+  const at = getChat(board, row.chatId).isDirect ? "" : locale.text("send.at");
+  const name = content.type === "file" ? content.file.name : "";
+  const params = { ref: headingOf(board, row.requestId).ref, error: failure.message, name, at };
+  const advice = failure.trouble === "censored" && row.roundId !== null ? "send.rewrite" : "send.retry";
+  tellAbout(board, row, locale.text(name ? "send.file_failed" : "send.failed", params) + locale.text(advice, params));
 }
 
 function tellAbout(board: Board, { chatId, replyTo, requestId }: Outgoing, text: string): void {
   enqueue(board, { chatId, replyTo, requestId, purpose: "answer" }, { type: "text", text });
-}
-
-/** A delivery is made only when Feishu has taken every message of it. */
-export function updateDelivery(board: Board, { purpose, roundId }: Outgoing, error?: string): void {
-  if (purpose !== "delivery" || roundId === null) return;
-  const rows = messagesOfRound(board, roundId, "delivery");
-  const failed = rows.find((row) => row.state === "failed");
-  const shown = rows.filter((row) => row.messageId !== null).length;
-  if (failed) moveDelivery(board, roundId, "failed", error ?? failed.error);
-  else moveDelivery(board, roundId, shown === rows.length ? "sent" : shown > 0 ? "partial" : "pending");
 }

@@ -5,11 +5,19 @@ import { type Card, card, markdown } from "./cards/elements.ts";
 import { withNames, withoutBot } from "./mentions.ts";
 import type { Message } from "./message.ts";
 import { type Answers, type Fact, type Facts, factKey, MissingFact, type Need } from "./needs.ts";
-import { type Address, enqueue, findSent, hasUnconfirmed, type Outgoing, type OutgoingContent } from "./outbox.ts";
+import {
+  type Address,
+  enqueue,
+  findSent,
+  hasUnconfirmed,
+  type Outgoing,
+  type OutgoingContent,
+  type Purpose,
+} from "./outbox.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 /** What an answer is about, so that a reply to it finds the same thing. */
-export type About = Partial<Pick<Address, "purpose" | "addressee" | "requestId" | "taskId" | "roundId">>;
+export type About = Partial<Pick<Address, "purpose" | "addressee" | "memo" | "requestId" | "taskId" | "roundId">>;
 
 /** A person acting in a chat, by a message or by a click. */
 export class Visit {
@@ -38,6 +46,11 @@ export class Visit {
 
   show(shown: Card, about?: About): void {
     this.#reply({ type: "card", card: shown }, about);
+  }
+
+  /** Plain text that is already in words. */
+  tell(text: string, about?: About): void {
+    this.#reply({ type: "text", text }, about);
   }
 
   #reply(content: OutgoingContent, about?: About): void {
@@ -73,8 +86,8 @@ export class Turn extends Visit {
   }
 
   /** People can answer a message before Feishu has told us its id. This waits for any such ids. */
-  awaitConfirmations(): void {
-    if (hasUnconfirmed(this.board, this.chat.id, this.board.now())) this.know({ kind: "confirmations" });
+  awaitConfirmations(of: Purpose[] | null = null): void {
+    if (hasUnconfirmed(this.board, this.chat.id, this.board.now(), of)) this.know({ kind: "confirmations", of });
   }
 
   /** The message of ours that this one quotes, or whose thread it is in. */

@@ -2,20 +2,14 @@ import type { Board } from "../board/board.ts";
 import { type Chat, nameOf } from "../board/chats.ts";
 import type { Task } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
-import type { Roles } from "../crew/roles.ts";
-import type { Locale, Locales, MessageKey, Params, Phrase } from "../text/locale.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Locale, MessageKey, Params, Phrase } from "../text/locale.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
 import { escapeMarkdown, mention, personTag } from "./cards/escape.ts";
 import type { Bot } from "./message.ts";
 
 /** What everything that speaks in a chat is given. */
-export interface ChatServices {
-  board: Board;
-  locales: Locales;
-  roles: Roles;
-  timeZone: string;
-  bot: Bot;
-}
+export type ChatServices = Runtime & { bot: Bot };
 
 function bareRepliesKey(bot: Bot): string {
   return `hears_bare_replies:${bot.appId}`;
@@ -75,7 +69,7 @@ export class Voice {
   stateOf(task: Task): Phrase {
     const wait = waitingFor(this.board, task);
     if (!wait) return { key: `status.${task.status}` };
-    return waitPhrase(wait, { role: (id) => this.role(id), timeZone: this.services.timeZone });
+    return waitPhrase(wait, { role: (id) => this.role(id), timeZone: this.services.config.timezone });
   }
 
   #withAt(key: MessageKey, params?: Params): Phrase {

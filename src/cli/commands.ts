@@ -2,7 +2,7 @@ import type { Syntax } from "../text/arguments.ts";
 import type { Main } from "./command.ts";
 
 export interface TopCommand extends Syntax {
-  name: "serve" | "kanban" | "send-message" | "admin-code";
+  name: "serve" | "kanban" | "send-message" | "import" | "admin-code";
   /** Each command loads only its own code, so that scripts calling `kanban` do not pay for the server's. */
   load: () => Promise<{ main: Main }>;
 }
@@ -17,4 +17,11 @@ export const SEND_MESSAGE: TopCommand = {
   load: () => import("./send-message.ts"),
 };
 
-export const COMMANDS: TopCommand[] = [SERVE, KANBAN, SEND_MESSAGE, ADMIN_CODE];
+export const IMPORT: TopCommand = {
+  name: "import",
+  operands: "hermes PATH",
+  flags: { json: "" },
+  load: () => import("./import.ts"),
+};
+
+export const COMMANDS: TopCommand[] = [SERVE, KANBAN, SEND_MESSAGE, IMPORT, ADMIN_CODE];

@@ -1,33 +1,34 @@
-import { verbs } from "../kanban/index.ts";
-import type { Verb, VerbContext } from "../kanban/verb.ts";
+import { findVerb, summaryOf, verbs } from "../kanban/index.ts";
+import type { VerbContext } from "../kanban/verb.ts";
+import { Refusal } from "../store/refusal.ts";
 import { Arguments, usageOf } from "../text/arguments.ts";
-import type { Locale } from "../text/locale.ts";
+import { phraseOf } from "../text/locale.ts";
 import { table } from "../text/table.ts";
-import { type Main, print, unknownCommand, wantsHelp } from "./command.ts";
+import { type Main, print, printError, wantsHelp } from "./command.ts";
 
-export const main: Main = async ({ runtime, locale }, [name, ...argv]) => {
+export const main: Main = async ({ runtime, locale }, given) => {
+  const [name, ...argv] = withoutBoard(given);
   if (name === undefined || name === "help" || wantsHelp([name])) {
     print(table(verbs.map((verb) => [verb.name, summaryOf(verb, locale)])));
     return name === undefined ? 2 : 0;
   }
-  const verb = verbs.find((known) => known.name === name || known.aliases?.includes(name));
-  if (!verb)
-    throw unknownCommand(
-      name,
-      verbs.map((known) => known.name),
-    );
+  const verb = findVerb(name);
   if (wantsHelp(argv)) return void print(`larkcrew kanban ${usageOf(verb)}\n${summaryOf(verb, locale)}`);
 
   const args = new Arguments(verb, argv);
-  const { board, roles, config } = runtime;
-  const context: VerbContext = { board, roles, locale, timeZone: config.timezone, actor: { kind: "host", id: "user" } };
-  const output = verb.run(context, args);
-  if (args.has("json")) process.stdout.write(`${JSON.stringify(output.json, null, 2)}\n`);
-  else print(output.text);
-  return 0;
+  const id = process.env.LARKCREW_PROFILE || process.env.HERMES_PROFILE || "user";
+  const context: VerbContext = { ...runtime, locale, actor: { kind: "host", id } };
+  const { text, json, refusals = [] } = await verb.run(context, args);
+  if (args.has("json")) process.stdout.write(`${JSON.stringify(json, null, 2)}\n`);
+  else if (text) print(text);
+  for (const refusal of refusals) printError(locale.say(phraseOf(refusal)));
+  return refusals.length > 0 ? 1 : 0;
 };
 
-function summaryOf(verb: Verb, locale: Locale): string {
-  const key = `verb.${verb.name}`;
-  return locale.has(key) ? locale.text(key) : "";
+/** A home is one board, which Hermes's scripts may know as `default`. */
+function withoutBoard(argv: string[]): string[] {
+  const [flag, inline] = argv[0]?.split("=") ?? [];
+  if (flag !== "--board") return argv;
+  if ((inline ?? argv[1]) !== "default") throw new Refusal("usage_one_board");
+  return argv.slice(inline === undefined ? 2 : 1);
 }

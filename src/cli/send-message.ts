@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Board, checkLength } from "../board/board.ts";
-import { findChat, meetChat } from "../board/chats.ts";
+
 import { enqueue, getOutgoing, type Outgoing, type OutgoingContent } from "../chat/outbox.ts";
-import { currentAppId, type Runtime } from "../runtime.ts";
+import { reachChat } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Arguments } from "../text/arguments.ts";
 import { type Main, print, printError } from "./command.ts";
@@ -31,7 +31,7 @@ export const main: Main = async ({ runtime, locale }, argv) => {
     while (rows().some(({ state }) => state === "pending") && Date.now() < deadline) await sleep(50);
   });
   for (const { state, messageId, error } of rows()) {
-    if (messageId) print(locale.text("cli.sent", { id: messageId }));
+    if (state === "sent") print(locale.text("cli.sent", { id: messageId ?? "" }));
     else if (state === "failed") printError(locale.text("cli.send_failed", { error: error ?? "" }));
     else print(locale.text(error ? "cli.queued_after_error" : "cli.queued", { error: error ?? "" }));
   }
@@ -49,14 +49,4 @@ function contentsOf(board: Board, text: string, paths: string[]): OutgoingConten
     ...pieces.map((piece) => ({ type: "text", text: piece }) as const),
     ...files.map((file) => ({ type: "file", file }) as const),
   ];
-}
-
-/** Makes sure that a chat named in a shell is one that the current app can write to. */
-export function reachChat(runtime: Runtime, chatId: string): void {
-  const appId = currentAppId(runtime);
-  if (!appId) throw new Refusal("no_feishu");
-  if (!/^oc_[\w-]+$/.test(chatId)) throw new Refusal("unknown_chat", { chat: chatId });
-  const known = findChat(runtime.board, chatId);
-  if (known && known.appId !== appId) throw new Refusal("chat_of_other_app", { chat: chatId });
-  meetChat(runtime.board, chatId, appId);
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -29,8 +29,12 @@ export interface Home {
   tasks: string;
 }
 
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
 export function homeAt(path = "~/.larkcrew"): Home {
-  const root = resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+  const root = resolve(expandTilde(path));
   return {
     root,
     database: join(root, "larkcrew.db"),
@@ -40,4 +44,15 @@ export function homeAt(path = "~/.larkcrew"): Home {
     files: join(root, "workspace", "files"),
     tasks: join(root, "workspace", "tasks"),
   };
+}
+
+/** The files with this extension that ship in `config/<folder>`, then the home's own. */
+export function definitionFiles(home: Home, folder: "roles" | "flows"): string[] {
+  const extension = folder === "roles" ? /\.md$/ : /\.ya?ml$/;
+  return [shipped(folder), join(home.root, folder)].filter(existsSync).flatMap((path) =>
+    readdirSync(path)
+      .filter((name) => extension.test(name) && !name.startsWith("."))
+      .sort()
+      .map((name) => join(path, name)),
+  );
 }

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { z } from "zod";
 import type { Role } from "../crew/roles.ts";
 import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Locale } from "../text/locale.ts";
-import { type Home, shipped } from "./paths.ts";
+import { definitionFiles, type Home } from "./paths.ts";
 import { fix } from "./schema.ts";
 import { checkSettings, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
 
@@ -18,20 +17,10 @@ const frontMatterSchema = z.strictObject({
     .default(["read_file", "write_file", "edit_file", "list_files"]),
 });
 
-/** The files with this extension that ship in `config/<folder>`, then the home's own. */
-export function definitionFiles(home: Home, folder: string, extension: RegExp): string[] {
-  return [shipped(folder), join(home.root, folder)].filter(existsSync).flatMap((path) =>
-    readdirSync(path)
-      .filter((name) => extension.test(name) && !name.startsWith("."))
-      .sort()
-      .map((name) => join(path, name)),
-  );
-}
-
 /** A user's file for a shipped role replaces only the keys that it sets, and the prompt if it has one. */
 export function loadRoles(home: Home, locale: Locale): Role[] {
   const merged = new Map<string, { path: string; settings: Mapping; prompt: string }>();
-  for (const path of definitionFiles(home, "roles", /\.md$/)) {
+  for (const path of definitionFiles(home, "roles")) {
     const id = basename(path, ".md").toLowerCase();
     if (!/^[\p{L}\p{N}_-]+$/u.test(id)) throw new Refusal("bad_role_name", { path });
     const { settings, body } = splitFrontMatter(readTextFile(path), path);

@@ -1,5 +1,7 @@
+import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { LANGUAGES, type MessageKey } from "../text/locale.ts";
+import { expandTilde } from "./paths.ts";
 
 /** A rule's message is the locale key of its fix, translated once the language is known. */
 export function fix(key: Extract<MessageKey, `fix.${string}`>): { error: string } {
@@ -34,11 +36,26 @@ function requireWith(triggers: string[], keys: string[], message: { error: strin
   };
 }
 
+const projectSchema = section({
+  path: text.transform(expandTilde).refine(isAbsolute, fix("fix.absolute_path")),
+  workspace: z.enum(["dir", "worktree"], fix("fix.workspace")).default("worktree"),
+  chats: z.array(z.string(fix("fix.chat_id")).startsWith("oc_", fix("fix.chat_id")), fix("fix.text_list")).default([]),
+});
+
+export const PROJECT_KEYS: string[] = Object.keys(projectSchema.shape);
+
 export const configSchema = section({
   language: z.enum(LANGUAGES, fix("fix.language")),
   timezone: text.refine(isTimeZone, fix("fix.timezone")),
   admins: z.array(z.string(fix("fix.open_ids")).startsWith("ou_", fix("fix.open_ids")), fix("fix.open_ids")),
   concurrency: count,
+  role_concurrency: z.record(z.string(), count, fix("fix.section")),
+  home_chat: text.regex(/^(oc_[\w-]+)?$/, fix("fix.chat_id")),
+  workspace: section({
+    keep_days: z.number(fix("fix.amount")).min(0, fix("fix.amount")),
+    gc_cron: z.string(fix("fix.cron")),
+  }),
+  projects: z.record(z.string(), projectSchema, fix("fix.section")),
   log_level: z.enum(["debug", "info", "warn", "error", "silent"], fix("fix.log_level")),
   server: section({
     host: text.min(1, fix("fix.text")),
@@ -64,7 +81,7 @@ export const configSchema = section({
     webhook_bytes: count,
     title_chars: count,
     body_chars: count,
-    file_bytes: count,
+    file_bytes: count.max(30 * 2 ** 20, fix("fix.file_bytes")),
     plan_tasks: count,
     commands_per_minute: count,
     run_minutes: amount,

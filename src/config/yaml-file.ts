@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import type { z } from "zod";
 import { Refusal } from "../store/refusal.ts";
 import { decodeText } from "../text/decode.ts";
-import type { Locale } from "../text/locale.ts";
+import { type Locale, phraseOf } from "../text/locale.ts";
 import { nearest } from "../text/nearest.ts";
 
 export type Mapping = Record<string, unknown>;
@@ -58,4 +58,14 @@ export function checkSettings<Schema extends z.ZodType>(
     );
   });
   throw new Refusal("bad_settings", { problems: [...new Set(lines)].join("\n") });
+}
+
+/** Runs a check whose refusals would not otherwise say where the fault is. */
+export function inFile<Result>(where: string, locale: Locale, check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal("bad_settings", { problems: `  ${where}: ${locale.say(phraseOf(error))}` });
+  }
 }

@@ -1,35 +1,28 @@
-import type { Actor, Board } from "../board/board.ts";
+import type { Actor } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
-import { commentsOf } from "../board/comments.ts";
+
 import { completeRun } from "../board/complete.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
 import { holdOn } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
 import { getRun, type Run } from "../board/runs.ts";
 import { getTask } from "../board/tasks.ts";
-import type { Home } from "../config/paths.ts";
-import type { Config } from "../config/schema.ts";
 import type { Log } from "../log.ts";
+import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Locales, phraseOf } from "../text/locale.ts";
+import { phraseOf } from "../text/locale.ts";
 import { errorText } from "../text/shorten.ts";
 import { formatDate } from "../text/time.ts";
-import { brief, commentLine, systemPrompt } from "./brief.ts";
+import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
-import type { Role, Roles } from "./roles.ts";
+import { newsFor } from "./news.ts";
+import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
 import { toolsFor } from "./tools/index.ts";
 import type { ToolContext } from "./tools/tool.ts";
-import { Workspace } from "./workspace.ts";
+import { Workspace } from "./workspace/workspace.ts";
 
-export interface CrewParts {
-  board: Board;
-  roles: Roles;
-  home: Home;
-  config: Config;
-  locales: Locales;
-  log: Log;
-}
+export type CrewParts = Runtime & { log: Log };
 
 /** `setTimeout` fires at once past this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -54,7 +47,7 @@ export async function attempt(
 
   try {
     const actor: Actor = { kind: "agent", id: role.id };
-    const workspace = new Workspace(board, parts.home.tasks, task, run);
+    const workspace = await Workspace.open(board, parts.home.tasks, task, run);
     const signal = AbortSignal.any([stop, deadline.signal]);
     const context: ToolContext = { board, roles: parts.roles, run, task, actor, workspace, signal };
     const outcome = await runner({
@@ -63,29 +56,25 @@ export async function attempt(
       tools: toolsFor(role, run),
       context,
       news: newsFor(context),
+      async handInProse(text) {
+        const work = await proseAsWork(context, text);
+        if (work) completeRun(board, actor, run.id, work);
+        return work !== undefined;
+      },
     });
-    if (outcome.kind === "prose") completeRun(board, actor, run.id, proseAsWork(context, outcome.text));
+
     if (outcome.kind === "failed") end("failed", locale.text(`run.${outcome.why}`, { steps: config.limits.run_steps }));
   } catch (error) {
     if (stop.aborted) end("interrupted", locale.text("run.interrupted"));
     else if (deadline.signal.aborted)
-      end(holdOn(board, role.id) ? "outage" : "timed_out", locale.text("run.timed_out", { seconds }));
+      end(
+        holdOn(board, role.id) ? "outage" : "timed_out",
+        locale.text(holdOn(board, role.id) ? "run.outage" : "run.timed_out", { seconds }),
+      );
     else end("failed", error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error));
   } finally {
     clearTimeout(timer);
   }
   const { outcome, error } = getRun(board, run.id);
   log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome, error: error ?? undefined }, "run ended");
-}
-
-/** Lets a running agent hear of the comments, and get the files, that arrive while it works. */
-function newsFor({ board, task, actor, workspace }: ToolContext): () => string {
-  let heardUpTo = commentsOf(board, task.id).at(-1)?.id ?? 0;
-  return () => {
-    const comments = commentsOf(board, task.id, heardUpTo);
-    heardUpTo = comments.at(-1)?.id ?? heardUpTo;
-    if (comments.length > 0) workspace.layNewAttachments();
-    const lines = comments.filter(({ author }) => author !== actor.id).map((comment) => commentLine(board, comment));
-    return lines.length > 0 ? `New comments on your task:\n${lines.join("\n")}` : "";
-  };
 }

@@ -2,6 +2,7 @@ import { SYSTEM } from "../board/board.ts";
 import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
 import { laneHeads, nextDeadline } from "../board/queue.ts";
 import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
+import { releaseDueTasks } from "../board/schedule.ts";
 import type { Task } from "../board/tasks.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
 import type { Role } from "./roles.ts";
@@ -47,12 +48,18 @@ export class Dispatcher {
     const { board, config, locales } = this.#parts;
     this.#tendActive();
     expireLeases(board, locales.get().text("run.lease_ended"));
+    releaseDueTasks(board);
     while (this.#active.size < config.concurrency) {
       if (!this.#startNext()) break;
     }
     const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
     const deadline = (nextDeadline(board) ?? Number.POSITIVE_INFINITY) - board.now();
     this.#timer = setTimeout(() => this.#wakeSafely(), Math.min(renewal, deadline));
+  }
+
+  /** Nothing is running here, and nothing could start. */
+  get isIdle(): boolean {
+    return this.#active.size === 0 && !this.#choose();
   }
 
   /** Interrupts every run. They count as no failure, and go on after the next start. */
@@ -76,7 +83,7 @@ export class Dispatcher {
     for (const { run, abort } of this.#active.values()) {
       const { endedAt, leaseUntil } = getRun(board, run.id);
       if (endedAt !== null) abort.abort();
-      else if (leaseUntil - board.now() <= RENEW_BEFORE_MS) extendLease(board, run.id, LEASE_MS);
+      else if (leaseUntil - board.now() <= RENEW_BEFORE_MS) extendLease(board, run.id);
     }
   }
 
@@ -107,14 +114,30 @@ export class Dispatcher {
     return true;
   }
 
+  /** Two runs in one shared folder could not tell their outputs apart, so the second waits and lets others by. */
+  #heads(): Task[] {
+    const folderOf = ({ options: { site } }: Task): string | undefined =>
+      site?.kind === "dir" ? site.path : undefined;
+    const inUse = new Set([...this.#active.values()].flatMap(({ task }) => folderOf(task) ?? []));
+    const passedOver = [...this.#active.keys()];
+    for (;;) {
+      const heads = laneHeads(this.#parts.board, passedOver);
+      const waiting = heads.filter((task) => inUse.has(folderOf(task) ?? ""));
+      if (waiting.length === 0) return heads;
+      passedOver.push(...waiting.map(({ id }) => id));
+    }
+  }
+
   /** Chats take turns, the least busy first; within a chat it is priority, then age. */
   #choose(): Candidate | undefined {
-    const { board, roles } = this.#parts;
+    const { roles, config } = this.#parts;
     const active = [...this.#active.values()];
-    const candidates = laneHeads(board, [...this.#active.keys()]).flatMap((task) => {
+    const candidates = this.#heads().flatMap((task) => {
       const role = roles.all.find(({ id }) => id === roleNeeded(task));
       const runner = role && this.#staffing(task, role);
       if (!role || !runner) return [];
+      const inRole = active.filter((other) => other.role === role).length;
+      if (inRole >= (config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY)) return [];
       const load = active.filter((other) => other.task.chatId === task.chatId).length;
       return { task, role, runner, load, turn: this.#lastServed.get(task.chatId) ?? 0 };
     });

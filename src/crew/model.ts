@@ -30,9 +30,12 @@ export type Model = (request: ModelRequest) => Promise<ModelReply>;
 export class ProviderError extends Error {
   readonly kind: "outage" | "model_refused";
 
-  constructor(kind: "outage" | "model_refused", message: string) {
+  readonly status: number | undefined;
+
+  constructor(kind: "outage" | "model_refused", message: string, status?: number) {
     super(message);
     this.name = "ProviderError";
     this.kind = kind;
+    this.status = status;
   }
 }

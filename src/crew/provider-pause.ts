@@ -4,6 +4,8 @@ import { type Model, ProviderError } from "./model.ts";
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
+/** A call that fails this often while others get through is at fault itself. */
+const LONE_FAILURES = 4;
 
 /**
  * One provider's backoff, shared by every run that uses it. Runs wait out the trouble in place,
@@ -14,6 +16,7 @@ export class ProviderPause {
   readonly #onChange: (hold: Hold | undefined) => void;
   #pauses = 0;
   #resumeAt = 0;
+  #successes = 0;
 
   constructor(now: () => number, onChange: (hold: Hold | undefined) => void) {
     this.#now = now;
@@ -22,15 +25,19 @@ export class ProviderPause {
 
   around(model: Model): Model {
     return async (request) => {
-      for (;;) {
-        if (this.#resumeAt > this.#now())
-          await sleep(this.#resumeAt - this.#now(), undefined, { signal: request.signal });
+      let loneFailures = 0;
+      for (let tries = 0; ; tries++) {
+        const successesBefore = this.#successes;
+        // A call not yet tried waits only briefly: the trouble may be one other task's alone.
+        const wait = Math.min(this.#resumeAt - this.#now(), tries === 0 ? FIRST_PAUSE_MS : LONGEST_PAUSE_MS);
+        if (wait > 0) await sleep(wait, undefined, { signal: request.signal });
         try {
           const reply = await model(request);
           this.#recover();
           return reply;
         } catch (error) {
           if (!(error instanceof ProviderError)) throw error;
+          if (error.status !== 429 && this.#successes > successesBefore && ++loneFailures >= LONE_FAILURES) throw error;
           this.#pause(error);
         }
       }
@@ -48,5 +55,7 @@ export class ProviderPause {
   #recover(): void {
     if (this.#pauses > 0) this.#onChange(undefined);
     this.#pauses = 0;
+    this.#resumeAt = 0;
+    this.#successes++;
   }
 }

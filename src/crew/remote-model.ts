@@ -83,5 +83,5 @@ function describe(error: unknown): string {
 function classify(error: unknown, message: string): Error {
   if (!APICallError.isInstance(error)) return new Error(message);
   if (REFUSING_STATUSES.includes(error.statusCode ?? 0)) return new ProviderError("model_refused", message);
-  return error.isRetryable ? new ProviderError("outage", message) : new Error(message);
+  return error.isRetryable ? new ProviderError("outage", message, error.statusCode) : new Error(message);
 }

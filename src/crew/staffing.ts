@@ -44,9 +44,15 @@ export function staff({ board, roles, config, locales, appId, isPlayground }: St
       return async (assignment) => {
         // The `ai` package is slow to load, and an idle bot has no use for it.
         const { remoteModel } = await import("./remote-model.ts");
-        return runnerOn(pause.around(remoteModel({ ...config.model, name: role.model ?? config.model.name })))(
-          assignment,
-        );
+        return runnerOn(
+          pause.around(
+            remoteModel({
+              ...config.model,
+              name:
+                (assignment.context.run.isReview ? undefined : task.options.model) ?? role.model ?? config.model.name,
+            }),
+          ),
+        )(assignment);
       };
     }
     if (!chat || !isPlayground) return undefined;

@@ -59,7 +59,8 @@ export class FeishuClient implements Messenger {
         ? message.reply({ path: { message_id: replyTo }, data: body }, auth)
         : message.create({ params: { receive_id_type: "chat_id" }, data: { ...body, receive_id: chatId } }, auth),
     );
-    const { data } = expect(sentSchema, answer);
+    const data = sentSchema.safeParse(answer).data?.data;
+    if (!data) return { messageId: null, threadId: null, shownAt: null };
     return { messageId: data.message_id, threadId: data.thread_id || null, shownAt: data.create_time || null };
   }
 

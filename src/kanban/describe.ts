@@ -1,11 +1,13 @@
+import { archivedPaths } from "../board/archives.ts";
 import { nameOf } from "../board/chats.ts";
 import { commentsOf } from "../board/comments.ts";
 import { findDelivery } from "../board/deliveries.ts";
+import type { BoardEvent } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
 import { roundsHolding } from "../board/rounds.ts";
-import { type Run, runsOf } from "../board/runs.ts";
-import type { Task } from "../board/tasks.ts";
+import { getRun, type Run } from "../board/runs.ts";
+import { getTask, type Task } from "../board/tasks.ts";
 import { currentVersion } from "../board/versions.ts";
 import { waitingFor } from "../board/waiting.ts";
 import type { MessageKey } from "../text/locale.ts";
@@ -22,7 +24,12 @@ function person({ board }: VerbContext, id: string): string {
 }
 
 function waitText(context: VerbContext, task: Task): string {
-  const { board, locale, roles, timeZone } = context;
+  const {
+    board,
+    locale,
+    roles,
+    config: { timezone: timeZone },
+  } = context;
   const wait = waitingFor(board, task);
   if (!wait) return "";
   const phrase = waitPhrase(wait, { role: (id) => roles.displayName(id ?? "", locale.language), timeZone });
@@ -46,7 +53,31 @@ export function taskTable(context: VerbContext, tasks: Task[]): string {
   );
 }
 
-export function runTable({ timeZone }: VerbContext, runs: Run[]): string {
+/** A task after a change: its status, and what it waits for now. */
+export function stateLine(context: VerbContext, task: Task): string {
+  return [taskRef(task.id), task.status, waitText(context, task)].filter(Boolean).join("  ");
+}
+
+export function eventLine({ config }: VerbContext, { createdAt, taskId, kind, actor, payload }: BoardEvent): string {
+  const details = payload ? oneLine(JSON.stringify(payload), 200) : "";
+  return [formatTime(createdAt, config.timezone), taskId && taskRef(taskId), kind, actor, details]
+    .filter(Boolean)
+    .join("  ");
+}
+
+/** An event in words, for someone watching the work; `undefined` for the many that are only bookkeeping. */
+export function progressLine(
+  { board, locale, roles }: VerbContext,
+  { kind, taskId, runId, payload }: BoardEvent,
+): string | undefined {
+  const key = `progress.${kind}`;
+  if (taskId === null || !locale.has(key)) return undefined;
+  const role = roles.displayName((runId && getRun(board, runId).role) || "", locale.language);
+  const detail = oneLine(String(payload?.reason ?? payload?.error ?? ""), 200);
+  return `${taskRef(taskId)}  ${locale.text(key, { role, detail, title: oneLine(getTask(board, taskId).title, 40) })}`;
+}
+
+export function runTable({ config: { timezone: timeZone } }: VerbContext, runs: Run[]): string {
   return table(
     runs.map((run) => [
       `#${run.id}`,
@@ -58,8 +89,13 @@ export function runTable({ timeZone }: VerbContext, runs: Run[]): string {
   );
 }
 
-export function taskDetails(context: VerbContext, task: Task): string {
-  const { board, locale, timeZone } = context;
+export function taskDetails(context: VerbContext, task: Task, runs: Run[]): string {
+  const {
+    board,
+    locale,
+    home,
+    config: { timezone: timeZone },
+  } = context;
   const refs = (tasks: Task[]): string => tasks.map(({ id }) => taskRef(id)).join(", ");
   const facts: [MessageKey, string][] = [
     ["cli.status", [task.status, waitText(context, task)].filter(Boolean).join(" · ")],
@@ -73,12 +109,7 @@ export function taskDetails(context: VerbContext, task: Task): string {
   const files = currentVersion(board, task)?.files ?? [];
   const rounds = roundsHolding(board, task.id).map((round) => {
     const delivery = findDelivery(board, round.id);
-    return [
-      `v${round.number}`,
-      round.state,
-      delivery?.state ?? "",
-      delivery?.error ?? delivery?.archive?.join(", ") ?? "",
-    ];
+    return [`v${round.number}`, round.state, delivery?.state ?? "", delivery?.error ?? ""];
   });
   const comments = commentsOf(board, task.id).map(({ createdAt, author, kind, body }) => {
     const head = `${formatTime(createdAt, timeZone)} ${person(context, author)} · ${locale.text(`comment.${kind}`)}`;
@@ -86,10 +117,19 @@ export function taskDetails(context: VerbContext, task: Task): string {
   });
   const sections: [MessageKey, string][] = [
     ["cli.body", task.body],
+    ["cli.acceptance", task.acceptance],
     ["cli.files", table(files.map(({ name, size }) => [name, fileSize(size)]))],
+    [
+      "cli.archived",
+      context.chat
+        ? ""
+        : archivedPaths(board, task.id)
+            .map((path) => `${home.files}/${path}`)
+            .join("\n"),
+    ],
     ["cli.rounds", table(rounds)],
     ["cli.comments", comments.join("\n")],
-    ["cli.runs", runTable(context, runsOf(board, task.id))],
+    ["cli.runs", runTable(context, runs)],
   ];
   return [
     `${taskRef(task.id)}  ${task.title}\n${indent(table(facts.filter(([, value]) => value).map(([key, value]) => [locale.text(key), value])))}`,

@@ -1,22 +1,29 @@
-import type { Board } from "../board/board.ts";
+import { archivedPaths } from "../board/archives.ts";
+import type { Attachment } from "../board/attachments.ts";
 import { commentsOf } from "../board/comments.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { type BoardEvent, eventsOf } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
-import { taskRef } from "../board/ids.ts";
+import { planRef, taskRef } from "../board/ids.ts";
+import { planOf } from "../board/requests.ts";
 import { roundsHolding } from "../board/rounds.ts";
 import { type Run, runsOf } from "../board/runs.ts";
-import type { Task } from "../board/tasks.ts";
+import { aliasOf, type Task } from "../board/tasks.ts";
 import { currentVersion } from "../board/versions.ts";
 import { waitingFor } from "../board/waiting.ts";
+import { workspacePath } from "../crew/workspace/workspace.ts";
+import type { Runtime } from "../runtime.ts";
 
-// The `--json` shapes. Scripts depend on every field: add freely, never rename.
+// The `--json` shapes: Hermes Kanban's fields in its order, then ours. Add freely, never rename.
 
-function seconds(time: number | null): number | null {
+export function seconds(time: number | null): number | null {
   return time === null ? null : Math.floor(time / 1000);
 }
 
-export function taskJson(board: Board, task: Task): object {
+export function taskJson({ board, home }: Runtime, task: Task): object {
+  const { options } = task;
+  const plan = planOf(board, task.requestId);
+  const hasFolder = options.site?.kind === "dir" || task.startedAt !== null;
   return {
     id: taskRef(task.id),
     title: task.title,
@@ -24,23 +31,46 @@ export function taskJson(board: Board, task: Task): object {
     assignee: task.assignee,
     status: task.status,
     priority: task.priority,
+    tenant: options.tenant ?? null,
+    workspace_kind: options.site?.kind ?? "scratch",
+    workspace_path: hasFolder ? workspacePath(home.tasks, task) : (options.site?.path ?? null),
+    branch_name: options.site?.branch ?? null,
+    project_id: options.site?.project ?? null,
     created_by: task.createdBy,
     created_at: seconds(task.createdAt),
     started_at: seconds(task.startedAt),
     completed_at: seconds(task.completedAt),
+    result: options.result ?? null,
+    skills: options.skills ?? [],
+    max_retries: options.maxRetries ?? null,
+    model_override: options.model ?? null,
+    provider_override: options.provider ?? null,
+    session_id: options.sessionId ?? null,
+    workflow_template_id: plan?.flow ?? null,
+    current_step_key: options.key ?? null,
+    max_runtime_seconds: options.maxRuntimeSeconds ?? null,
+    acceptance: task.acceptance || null,
     chat_id: task.chatId,
+    plan_id: plan ? planRef(plan.id) : null,
+    imported_id: aliasOf(board, task.id) ?? null,
+    scheduled_at: task.status === "scheduled" ? seconds(task.dueAt) : null,
     waiting_for: waitingFor(board, task)?.kind ?? null,
   };
 }
 
-export function runJson(run: Run): object {
+export function runStatus({ outcome }: Run): string {
+  return outcome === "completed" ? "done" : (outcome ?? "running");
+}
+
+export function runJson(task: Task, run: Run): object {
   return {
     id: run.id,
     profile: run.role,
-    status: run.outcome === null ? "running" : run.outcome === "completed" ? "done" : run.outcome,
+    step_key: task.options.key ?? null,
+    status: runStatus(run),
     outcome: run.outcome,
     summary: run.summary,
-    error: run.error,
+    error: run.error || null,
     metadata: run.metadata,
     worker_pid: run.endedAt === null ? run.pid : null,
     started_at: seconds(run.startedAt),
@@ -48,15 +78,29 @@ export function runJson(run: Run): object {
   };
 }
 
-export function eventJson({ kind, payload, createdAt, runId, actor }: BoardEvent): object {
+export function attachmentJson({ board }: Runtime, file: Attachment): object {
+  return {
+    id: file.id,
+    filename: file.name,
+    content_type: file.contentType,
+    size: file.size,
+    uploaded_by: file.addedBy,
+    stored_path: board.files.pathOf(file.hash),
+    created_at: seconds(file.createdAt),
+  };
+}
+
+function eventJson({ kind, payload, createdAt, runId, actor }: BoardEvent): object {
   return { kind, payload, created_at: seconds(createdAt), run_id: runId, actor };
 }
 
-export function showJson(board: Board, task: Task): object {
+export function showJson(runtime: Runtime, task: Task, runs: Run[]): object {
+  const { board } = runtime;
   const version = currentVersion(board, task);
+  const lastSaid = runsOf(board, task.id).findLast(({ summary }) => summary)?.summary;
   return {
-    task: taskJson(board, task),
-    latest_summary: version?.summary ?? null,
+    task: taskJson(runtime, task),
+    latest_summary: task.options.handoff?.summary ?? version?.summary ?? lastSaid ?? null,
     parents: parentsOf(board, task.id).map(({ id }) => taskRef(id)),
     children: childrenOf(board, task.id).map(({ id }) => taskRef(id)),
     comments: commentsOf(board, task.id).map(({ author, body, createdAt, kind }) => ({
@@ -66,16 +110,13 @@ export function showJson(board: Board, task: Task): object {
       kind,
     })),
     events: eventsOf(board, task.id).map(eventJson),
-    runs: runsOf(board, task.id).map(runJson),
+    runs: runs.map((run) => runJson(task, run)),
     files: version?.files.map(({ name, hash, size }) => ({ name, sha256: hash, size })) ?? [],
-    rounds: roundsHolding(board, task.id).map((round) => {
-      const delivery = findDelivery(board, round.id);
-      return {
-        version: round.number,
-        state: round.state,
-        delivery: delivery?.state ?? null,
-        archived: delivery?.archive ?? [],
-      };
-    }),
+    archived: archivedPaths(board, task.id),
+    rounds: roundsHolding(board, task.id).map(({ id, number, state }) => ({
+      version: number,
+      state,
+      delivery: findDelivery(board, id)?.state ?? null,
+    })),
   };
 }

@@ -33,20 +33,20 @@ export class FileStore {
 
   put(name: string, bytes: Uint8Array): StoredFile {
     const hash = sha256(bytes);
-    const path = this.#pathOf(hash);
+    const path = this.pathOf(hash);
     if (!existsSync(path)) writeDurably(path, bytes);
     return { name, hash, size: bytes.length };
   }
 
   /** Checks the hash, so that nothing but the reviewed bytes can ever be delivered. */
   read(file: StoredFile): Buffer {
-    const path = this.#pathOf(file.hash);
+    const path = this.pathOf(file.hash);
     const bytes = existsSync(path) ? readFileSync(path) : undefined;
     if (!bytes || sha256(bytes) !== file.hash) throw new Refusal("stored_file_damaged", { name: file.name });
     return bytes;
   }
 
-  #pathOf(hash: string): string {
+  pathOf(hash: string): string {
     return join(this.#root, hash.slice(0, 2), hash.slice(2));
   }
 }

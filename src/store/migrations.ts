@@ -227,6 +227,7 @@ CREATE INDEX events_by_task ON events (task_id) WHERE task_id IS NOT NULL;
 CREATE TABLE inbox (
   id INTEGER PRIMARY KEY,
   key TEXT NOT NULL UNIQUE,
+  twin_key TEXT UNIQUE,
   app_id TEXT NOT NULL,
   state TEXT NOT NULL CHECK (state IN ('pending', 'waiting', 'done', 'failed')),
   event_json TEXT NOT NULL,
@@ -249,6 +250,7 @@ CREATE TABLE outbox (
   revision INTEGER NOT NULL DEFAULT 1,
   reply_to TEXT,
   addressee TEXT,
+  memo_json TEXT,
   request_id INTEGER REFERENCES requests,
   task_id INTEGER REFERENCES tasks,
   round_id INTEGER REFERENCES rounds,

@@ -6,8 +6,10 @@ export interface Syntax {
   name: string;
   /** As shown in help, such as `ID [REASON...]`. Brackets make one optional, and dots let it repeat. */
   operands?: string;
-  /** A flag's placeholder, such as `ID`; `ID...` if it can repeat, and empty if it takes no value. */
+  /** A flag's placeholder, such as `ID`; `ID...` if it can repeat, `IDS...` if it takes all the words after it, and empty if it takes none. */
   flags?: Record<string, string>;
+  /** Flags that Hermes Kanban has and we do not. They are refused as that, not as slips. */
+  unsupported?: string[];
 }
 
 export function usageOf({ name, operands, flags = {} }: Syntax): string {
@@ -20,7 +22,7 @@ export class Arguments {
   readonly operands: string[] = [];
   readonly #values = new Map<string, string[]>();
 
-  constructor(syntax: Syntax, argv: string[]) {
+  constructor(syntax: Syntax, argv: string[], isShell = true) {
     const flags = syntax.flags ?? {};
     const usage = usageOf(syntax);
     const options = Object.fromEntries(
@@ -29,10 +31,15 @@ export class Arguments {
         { type: value ? ("string" as const) : ("boolean" as const) },
       ]),
     );
+    let gathering = this.operands;
     for (const token of parseArgs({ args: argv, options, strict: false, tokens: true }).tokens) {
-      if (token.kind === "positional") this.operands.push(token.value);
+      // Node has already replaced any bytes that were not UTF-8, so the text cannot be saved here.
+      if (token.kind !== "option-terminator" && token.value?.includes("\ufffd") && isShell)
+        throw new Refusal("usage_not_utf8");
+      if (token.kind === "positional") gathering.push(token.value);
       if (token.kind !== "option") continue;
       const flag = token.rawName;
+      if (syntax.unsupported?.includes(token.name)) throw new Refusal("usage_unsupported", { name: flag });
       if (!Object.hasOwn(flags, token.name)) {
         const meant = probablyMeant(token.name, Object.keys(flags));
         throw new Refusal(meant ? "usage_mistyped_flag" : "usage_unknown_flag", { flag, meant: `--${meant}`, usage });
@@ -43,6 +50,7 @@ export class Arguments {
         throw new Refusal("usage_flag_needs_value", { flag });
       if (!flags[token.name] && token.value !== undefined) throw new Refusal("usage_flag_takes_none", { flag });
       this.#values.set(token.name, [...this.list(token.name), token.value ?? ""]);
+      gathering = flags[token.name] === "IDS..." ? this.list(token.name) : this.operands;
     }
     const wanted = syntax.operands?.split(" ") ?? [];
     if (this.operands.length < wanted.filter((operand) => !operand.startsWith("[")).length) {
@@ -81,6 +89,12 @@ export class Arguments {
     if (typed === undefined) return undefined;
     if (/^[-+]?\d{1,15}(\.\d+)?$/.test(typed) && Number(typed) >= least) return Number(typed);
     throw new Refusal("usage_bad_number", { flag: `--${flag}`, value: typed });
+  }
+
+  integer(flag: string, least?: number): number | undefined {
+    const value = this.number(flag, least);
+    if (value === undefined || Number.isInteger(value)) return value;
+    throw new Refusal("usage_bad_number", { flag: `--${flag}`, value });
   }
 
   /** The operands from this one on, as one text. */

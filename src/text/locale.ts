@@ -56,7 +56,8 @@ export class Locale {
   }
 
   #fill(name: string, params: Params, medium: Medium): string {
-    const value = params[name] ?? `{${name}}`;
+    // Only a group chat needs anything typed before a command.
+    const value = params[name] ?? (name === "at" ? "" : `{${name}}`);
     const statusKey = `status.${value}`;
     if (name === "status" && this.has(statusKey)) return medium.escape(this.text(statusKey));
     if (!Array.isArray(value)) return medium.escape(String(value));

@@ -1,4 +1,10 @@
-import stringWidth from "string-width";
+import { createRequire } from "node:module";
+import type StringWidth from "string-width";
+
+/** Slow to load, and most commands print no table. */
+function stringWidth(text: string): number {
+  return (createRequire(import.meta.url)("string-width").default as typeof StringWidth)(text);
+}
 
 /** Text from people and models could otherwise move a terminal's cursor or change its title. */
 export function forTerminal(text: string): string {

@@ -57,7 +57,7 @@ test("any text fits its room, and yields no tag, picture or odd link", () => {
       const { markdown } = (isPlain ? fitPlain : fitMarkdown)(source, { bytes, tables: 1 });
       expect(wireBytes(markdown)).toBeLessThanOrEqual(bytes + 6);
       expect(markdown).not.toMatch(/<at|\p{Cs}/u);
-      marked.walkTokens(marked.lexer(markdown), (token) => {
+      void marked.walkTokens(marked.lexer(markdown), (token) => {
         expect(["image", "html"]).not.toContain(token.type);
         if (token.type === "link") expect(token.href).toMatch(/^https?:/);
       });

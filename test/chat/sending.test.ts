@@ -69,7 +69,11 @@ test("a card that Feishu refuses goes as text, and can still be answered", async
   const world = await startWorld();
   failOnce(world, (name) => name === "send", { code: 230099 });
   const review = await world.write();
-  expect(review).toMatchObject({ type: "text", text: expect.stringContaining("轻快的团队笔记") });
+  expect(review).toMatchObject({
+    type: "text",
+    text: expect.stringContaining("轻快的团队笔记"),
+    mentioned: [world.requester.openId],
+  });
   await world.say("通过", { quote: review });
   await world.message("已交付");
 });
@@ -124,4 +128,38 @@ test("no text from a person or a model can mention anyone or break a card", asyn
     ["_at id=all_.md", hostile],
   ]);
   expect(world.deliveries()[0]?.text).toContain("空.txt 空文件，未发送");
+});
+
+test("if Feishu accepts a repeated uuid without naming the message, nothing repeats or waits, and its buttons work", async () => {
+  const world = await startWorld();
+  world.feishu.switches.repeatedUuid = "noMessageId";
+  failOnce(world, (name) => name === "send", { afterAccepting() {}, loseAnswer: true });
+  const card = await world.write();
+  await world.settled();
+  failOnce(world, (name) => name === "send", { afterAccepting() {}, loseAnswer: true });
+  expect((await world.click(card, "通过")).toast?.type).toBe("success");
+  await world.message("已交付");
+  await world.settled();
+  expect([world.fromBot().length, world.fromBot().flatMap(({ buttons }) => buttons)]).toEqual([4, []]);
+});
+
+test("work that Feishu will not show cannot be approved, and the way out is named", async () => {
+  const world = await startWorld();
+  failOnce(world, (name) => name === "send", { code: 230028 });
+  await world.say("@bot /write 产品介绍");
+  await world.message("230028", "驳回 T1 去掉敏感信息");
+  expect(await world.ask("@bot 通过 T1")).toContain("没看到的不能通过");
+  await world.say("@bot 驳回 T1 去掉手机号");
+  await world.review("T1", 2);
+});
+
+test("nor can work whose file did not arrive", async () => {
+  const long = call("write_file", { path: FILE, content: "长".repeat(9000) });
+  const world = await startWorld({ script: ({ isReview, step }) => (!isReview && step === 0 ? long : undefined) });
+  world.feishu.scopes.delete("im:resource");
+  const card = await world.write();
+  expect((await world.click(card, "通过")).toast?.content).toContain("没看到的不能通过");
+  world.feishu.scopes.add("im:resource");
+  await world.ask("@bot 重试 T1");
+  expect((await world.click(card, "通过")).toast?.type).toBe("success");
 });

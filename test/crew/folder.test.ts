@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Folder } from "../../src/crew/folder.ts";
+import { Folder } from "../../src/crew/workspace/folder.ts";
 import { tempFolder } from "../support/temp.ts";
 
 function folderWithLinks() {
@@ -35,5 +35,5 @@ test("no path leaves the folder, directly or through a link", () => {
 test("a listing holds regular files only", () => {
   const { folder } = folderWithLinks();
   for (const name of ["文档/..稿.md", "node_modules/a.js"]) folder.write(name, Buffer.from("x"));
-  expect(folder.list()).toEqual([{ name: "文档/..稿.md", size: 1 }]);
+  expect(folder.list()).toMatchObject([{ name: "文档/..稿.md", size: 1 }]);
 });

@@ -32,7 +32,8 @@ test("after three rejections by the agent a person chooses: one more round, then
   const fourth = await world.message("已经退回 4 次");
   expect((await world.click(third, "取消任务")).toast?.content).toBe("这件事已经处理过了。");
 
-  await world.say("接受", { quote: fourth });
+  expect(await world.ask("算了，不要了", { quote: fourth })).toContain("还在等你决定");
+  await world.say("就用这版", { quote: fourth });
   expect((await world.review()).text).toMatch(/包拯的意见（未通过）\s+没有写价格/);
   await world.settled();
   expect(world.deliveries()).toEqual([]);
@@ -42,7 +43,7 @@ test("after three rejections by the agent a person chooses: one more round, then
 test("a reviewer's prose approves nothing; three failed runs end in a question, and a retry goes on", async () => {
   const world = await startWorld({ script: ({ isReview }) => (isReview ? { text: "通过，写得很好" } : undefined) });
   await world.say("@bot /write 产品介绍");
-  expect((await world.message("包拯连续 3 次没做成")).text).toContain("没有给出结论");
+  expect((await world.message("包拯连续 3 次执行失败")).text).toContain("没有给出结论");
   expect(world.store.value("SELECT count(*) FROM rounds")).toBe(0);
   world.model.script = undefined;
   await world.say("@bot /retry T1");
@@ -185,4 +186,26 @@ test("the cron sweep picks up what no event announced", async () => {
   rmSync(obstacle);
   await world.settled();
   expect(Object.values(world.archived())).toEqual([MENDED]);
+});
+
+test("an author's aside after a rejection does not replace its draft", async () => {
+  const world = await startWorld();
+  const card = await world.write();
+  world.model.script = ({ isReview, step }) => {
+    if (isReview) return undefined;
+    return step === 0 ? { text: "好的，请问价格是多少？" } : call("kanban_block", { reason: "价格是多少？" });
+  };
+  await world.say("驳回 要写上价格", { quote: card });
+  await world.message("墨客有个问题");
+  expect(world.store.value("SELECT count(*) FROM rounds")).toBe(1);
+});
+
+test("an outage that outlasts run after run ends in a question", async () => {
+  const world = await startWorld({
+    config: { limits: { run_minutes: 0.01 } },
+    script: () => ({ status: 500, message: "down" }),
+  });
+  await world.say("@bot /write 产品介绍");
+  await world.message("需要你处理", "一直不可用");
+  expect(world.store.values("SELECT outcome FROM runs")).toEqual(Array(4).fill("outage"));
 });

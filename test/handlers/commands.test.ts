@@ -37,7 +37,7 @@ test("/board, /show and /comment, each within its own chat", async () => {
   expect(await world.ask("@bot 看板")).toContain("还没有任务");
   const card = await world.write();
   expect(await world.ask("@bot /board")).toMatch(/审核中 · 1\s+🔍 T1 产品介绍 · 墨客\s+第 1 版等 发起人 审核/);
-  expect(await world.ask("@bot /comment #1 请 @同事 也看看")).toContain("已记在 T1");
+  expect(await world.ask("@bot /comment #1 请 @同事 也看看")).toContain("已记为 T1");
   expect(await world.ask("@bot /show", { quote: card })).toMatch(
     /包拯 通过.*\s+通读过[\s\S]*发起人 评论.*\s+请 @同事 也看看/,
   );
@@ -61,7 +61,7 @@ test("/cancel is for the task's owners, stops its run and frees its slot", async
   expect(await world.ask("@bot 取消T1")).toBe("T1 已取消。");
   const card = await world.review("T2");
   await world.ask("@bot /cancel T2");
-  expect(await world.ask("通过", { quote: card })).toContain("已经撤回");
+  expect(await world.ask("通过", { quote: card })).toContain("已取消或正在重做");
   expect([world.status(1), world.status(2)]).toEqual(["cancelled", "cancelled"]);
 });
 
@@ -160,4 +160,22 @@ test("an event whose handler throws is set aside with an answer, and holds up no
   expect(await world.ask("@bot /write 好")).toContain("T1 好");
   expect(world.store.values("SELECT state FROM inbox ORDER BY id")).toEqual(["failed", "done"]);
   expect(world.store.value("SELECT count(*) FROM requests")).toBe(1);
+});
+
+test("a plain 写一篇… is a request, and quoting a delivery works from its files", async () => {
+  const world = await startWorld();
+  await world.say("@bot 帮我写一篇产品介绍");
+  await world.say("通过", { quote: await world.review() });
+  await world.say("@bot /write 翻译成英文", { quote: await world.message("交付 · 第 1 版") });
+  expect((await until(() => world.model.requests.find(({ task }) => task === "T2"))).brief).toMatch(
+    /产品介绍.md .*attached/,
+  );
+});
+
+test("a direct message that comes again under a new message id makes no second task", async () => {
+  const world = await startWorld({ script: forever });
+  const asked = await world.say("/write 甲", { chat: world.feishu.directChat(world.requester) });
+  expect(await world.feishu.redeliver(asked.id, { newMessageId: true })).toBe(200);
+  await world.answered();
+  expect([world.status(1), world.status(2)]).toEqual(["running", undefined]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FILE, MENDED, PRICE } from "../support/model-server.ts";
+import { call, FILE, MENDED, PRICE } from "../support/model-server.ts";
 import { startWorld, until } from "../support/world.ts";
 
 test("a reply that overtakes the storing of its card's id still finds its round", async () => {
@@ -40,7 +40,7 @@ test("with several reviews waiting and no quote, it asks which", async () => {
   await world.write("乙");
   expect(await world.ask("@bot 通过")).toMatch(/有 2 个在等审核.*\nT1 甲\nT2 乙/);
   expect([world.status(1), world.status(2)]).toEqual(["review", "review"]);
-  await world.ask("@bot 通过 t2");
+  await world.ask("@bot t2");
   expect([world.status(1), world.status(2)]).toEqual(["review", "done"]);
 });
 
@@ -192,4 +192,61 @@ test("rejecting a finished delivery reopens it for a new version, and the archiv
     [FILE, MENDED + PRICE],
   ]);
   expect(Object.values(world.archived()).sort()).toEqual([MENDED, MENDED + PRICE]);
+});
+
+test("a casual word approves only where it can mean nothing else", async () => {
+  const world = await startWorld({
+    script: ({ task, brief }) =>
+      task === "T2" && !brief.includes("(answer)") ? call("kanban_block", { reason: "可以用英文吗？" }) : undefined,
+  });
+  const card = await world.write();
+  await world.say("@bot /write 乙");
+  await world.message("可以用英文吗");
+  expect(await world.ask("@bot 可以")).toContain("你是在回答 T2 的提问，还是要通过 T1");
+  await world.ask("@bot /show T9");
+  expect(await world.ask("同意", { quote: world.fromBot().at(-1) })).toBe("");
+  expect(await world.ask("可以", { inThread: card.id })).toContain("还不算审核结果");
+  expect([world.status(1), world.status(2)]).toEqual(["review", "blocked"]);
+  await world.say("可以", { quote: card });
+  await world.message("T1", "已交付");
+});
+
+test("a rejection keeps its reason while the bot asks which, and never goes to a task that it only seems to name", async () => {
+  const world = await startWorld();
+  const first = await world.write("甲");
+  await world.write("乙");
+  expect(await world.ask("驳回 T2 太长", { quote: first })).toContain("你引用的是 T1，写的却是 T2");
+  expect(await world.ask("@bot 驳回：#1 要写上价格")).toContain("你要驳回哪个");
+  await world.say("T2", { quote: world.fromBot().at(-1) });
+  await world.review("T2", 2);
+  expect([world.comments(1).length, world.comments(2)[2]]).toEqual([2, "rejection: #1 要写上价格"]);
+});
+
+test("取消 cancels nothing when it answers the question for a reason, or starts a sentence", async () => {
+  const world = await startWorld();
+  await world.ask("驳回", { quote: await world.write() });
+  expect(await world.ask("取消", { quote: world.fromBot().at(-1) })).toBe("");
+  await world.ask("@bot 取消 T1 的第二段");
+  expect(world.status()).toBe("review");
+});
+
+test("a click does not jump ahead of a typed verdict that is waiting for a card's id", async () => {
+  const world = await startWorld();
+  const card = await world.write("甲");
+  const recover = world.feishu.intercept(({ name }) => (name === "send" ? { drop: true } : undefined));
+  await world.say("@bot /write 乙");
+  await until(() => world.store.value("SELECT 1 FROM outbox WHERE purpose = 'review' AND attempts > 0"));
+  await world.say("@bot 驳回 T1 要写上价格");
+  expect((await world.click(card, "通过")).toast?.type).toBe("warning");
+  recover();
+  await world.review("T1", 2);
+});
+
+test("a remark in a direct chat is kept on the one review there, and a late note is shown on the card", async () => {
+  const world = await startWorld();
+  const chat = world.feishu.directChat(world.requester);
+  world.model.script = async ({ isReview, step }) =>
+    void (isReview && step === 2 && (await world.ask("/comment T1 别忘了价格", { chat })));
+  expect((await world.write("甲", { chat })).text).toMatch(/作者还没看到）\s+别忘了价格/);
+  expect(await world.ask("标题太长了，改短点", { chat })).toContain("还不算审核结果");
 });

@@ -103,3 +103,16 @@ function answer(response: ServerResponse, reply: Reply) {
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(`${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}data: [DONE]\n\n`);
 }
+
+/** Every author writes `out.md`, saying who it is and which files it was given; every reviewer approves. */
+export const relayCrew: Script = ({ isReview, task, brief }) => {
+  if (isReview) return call("kanban_approve", { comment: `${task} 可以` });
+  const given = [...brief.matchAll(/^- (.+) \(.*, from T\d+\)$/gm)].map(([, name]) => name);
+  const redo = /^## Changes requested.*\n.*: (.*)/.exec(brief)?.[1] ?? "";
+  return {
+    calls: [
+      ["write_file", { path: "out.md", content: `${task} [${given.join("|")}] ${redo}`.trim() }],
+      ["kanban_complete", { summary: `${task} 的摘要`, metadata: { from: task } }],
+    ],
+  };
+};

@@ -147,7 +147,7 @@ export async function startWorld(options: WorldOptions = {}) {
             hasAnswered() &&
             isQuiet("tasks", "run_id IS NOT NULL OR (lane IS NOT NULL AND assignee NOT LIKE '@%')") &&
             isQuiet("outbox", "state = 'stale'") &&
-            isQuiet("deliveries", "archive_json IS NULL"),
+            isQuiet("archives", "paths_json IS NULL"),
         )(),
       ),
     status: (id = 1) => store.value<string>("SELECT status FROM tasks WHERE id = ?", id),

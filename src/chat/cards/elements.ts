@@ -85,12 +85,14 @@ export function withFootnote(original: Card, text: string): Card {
   return { ...original, body: { elements: [...original.body.elements, footnote(text)] } };
 }
 
-/** The card's words with no markup, for when Feishu refuses the card itself. */
-export function wordsOf(original: Card): string {
-  const { elements } = original.body;
-  const lines = elements.map(({ content, text }) => content ?? ((text as Maybe<Element>) || undefined)?.content);
+/** The card's words with no markup, and the people that it calls, for when Feishu refuses the card itself. */
+export function wordsOf(original: Card): { text: string; mentions: string[] } {
+  const lines = original.body.elements.map(({ tag, content, text }) =>
+    tag === "div" ? (text as Element).content : content,
+  );
   const words = [original.header && original.config.summary.content, ...lines].filter(Boolean).join("\n");
-  return words
-    .replace(/<\/?(at|person|font)\b[^>]*>/g, "")
-    .replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(code));
+  const text = words
+    .replace(/<\/?(at|person|font)\b[^>]*>|\*\*|^#+ /gm, "")
+    .replace(/&#(\d{1,3});/g, (_, code) => String.fromCodePoint(code));
+  return { text, mentions: [...words.matchAll(/<at id=([\w-]+)>/g)].map(([, id]) => id as string) };
 }

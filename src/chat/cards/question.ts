@@ -1,34 +1,64 @@
-import { taskRef } from "../../board/ids.ts";
+import { commentsOf, openRejections } from "../../board/comments.ts";
+import { parentsOf } from "../../board/graph.ts";
+import { personAssigned, taskRef } from "../../board/ids.ts";
 import { reviewersOf } from "../../board/permissions.ts";
-import { getRequest } from "../../board/requests.ts";
+import { getRequest, planOf } from "../../board/requests.ts";
 import { roleNeeded } from "../../board/runs.ts";
 import type { Block, Task } from "../../board/tasks.ts";
+import { currentVersion } from "../../board/versions.ts";
 import type { Voice } from "../voice.ts";
 import { button, type Card, card, type Element, footnote, markdown, row, textForm } from "./elements.ts";
-import { excerpt, titleOf } from "./parts.ts";
+import { excerpt, section, titleOf } from "./parts.ts";
 
-const QUESTION_BYTES = 8000;
+const TEXT_BYTES = 8000;
+const ASIDE_BYTES = 4000;
 
-/** Who is called when a task cannot go on. */
-export function peopleToAsk(voice: Voice, task: Task, block: Block): string[] {
+/** Who a task's call is for. */
+export function peopleToCall(voice: Voice, task: Task): string[] {
+  const assigned = task.block ? undefined : personAssigned(task.assignee);
+  if (assigned) return [assigned];
   const request = getRequest(voice.board, task.requestId);
-  return block.kind !== "rejections" && request.requester ? [request.requester] : reviewersOf(voice.board, request);
+  return task.block?.kind !== "rejections" && request.requester
+    ? [request.requester]
+    : reviewersOf(voice.board, request);
 }
 
-export function questionCard(voice: Voice, task: Task, block: Block, view: string): Card {
-  const ref = taskRef(task.id);
-  const people = peopleToAsk(voice, task, block);
+/** The second element of every call holds its matter, which is all that stays once it is settled. */
+export function callCard(voice: Voice, task: Task, view: string): Card {
+  const { block } = task;
+  if (!block || block.kind === "manual") return assignmentCard(voice, task, view);
   const role = voice.role(block.kind === "rejections" ? "reviewer" : roleNeeded(task));
   const count = "count" in block ? block.count : 0;
-  return card(
-    { title: titleOf({ ref, title: task.title }), subtitle: voice.text("question.subtitle"), colour: "red" },
-    [
-      markdown(voice.calling(`question.${block.kind}`, { people, role, count }).trim()),
-      markdown(excerpt(block.text, QUESTION_BYTES)),
-      ...controls(voice, block, view),
-      footnote(voice.text(`question.hint.${block.kind}`, { ref, reply_at: voice.hearsBareReplies ? "" : voice.at })),
-    ],
+  return card({ title: titleFor(task), subtitle: voice.text("question.subtitle"), colour: "red" }, [
+    markdown(voice.calling(`question.${block.kind}`, { people: peopleToCall(voice, task), role, count }).trim()),
+    markdown(excerpt(block.text, TEXT_BYTES)),
+    ...controls(voice, block, view),
+    footnote(voice.text(`question.hint.${block.kind}`, hintParams(voice, task))),
+  ]);
+}
+
+function assignmentCard(voice: Voice, task: Task, view: string): Card {
+  const { board } = voice;
+  const matter = [task.body || task.title, task.acceptance, planOf(board, task.requestId)?.goal]
+    .filter(Boolean)
+    .join("\n\n");
+  const asked = openRejections(commentsOf(board, task.id)).map(({ body }) => body);
+  const handed = parentsOf(board, task.id).map(
+    (parent) => `${taskRef(parent.id)} ${currentVersion(board, parent)?.summary ?? ""}`,
   );
+  return card({ title: titleFor(task), subtitle: voice.text("assignment.subtitle"), colour: "orange" }, [
+    markdown(
+      voice.calling(asked.length > 0 ? "assignment.again" : "assignment.call", { people: peopleToCall(voice, task) }),
+    ),
+    markdown(excerpt(matter, TEXT_BYTES)),
+    asked.length > 0 && section(voice.text("assignment.changes"), excerpt(asked.join("\n\n"), ASIDE_BYTES)),
+    handed.length > 0 && section(voice.text("assignment.handed"), excerpt(handed.join("\n\n"), ASIDE_BYTES)),
+    textForm(
+      voice.text("assignment.placeholder"),
+      button(voice.text("button.hand_in"), { action: "hand_in", view }, "primary_filled"),
+    ),
+    footnote(voice.text("assignment.hint", hintParams(voice, task))),
+  ]);
 }
 
 function controls(voice: Voice, block: Block, view: string): Element[] {
@@ -44,9 +74,17 @@ function controls(voice: Voice, block: Block, view: string): Element[] {
   return [again, row(button(voice.text("button.accept"), { action: "accept", view }), cancel)];
 }
 
-/** The same card once it needs nobody: the question stays, and the call and the controls go. */
-export function settledQuestionCard(voice: Voice, task: Task, asked: Card): Card {
-  const title = titleOf({ ref: taskRef(task.id), title: task.title });
-  const question = asked.header?.template === "red" ? asked.body.elements[1] : asked.body.elements[0];
-  return card({ title, subtitle: voice.text("question.settled"), colour: "grey" }, [question]);
+export function settledCallCard(voice: Voice, task: Task, shown: Card): Card {
+  if (shown.header?.template === "grey") return shown;
+  return card({ title: titleFor(task), subtitle: voice.text("question.settled"), colour: "grey" }, [
+    shown.body.elements[1],
+  ]);
+}
+
+function titleFor({ id, title }: Task): string {
+  return titleOf({ ref: taskRef(id), title });
+}
+
+function hintParams(voice: Voice, task: Task): Record<string, string> {
+  return { ref: taskRef(task.id), reply_at: voice.hearsBareReplies ? "" : voice.at };
 }

@@ -1,3 +1,5 @@
+import { commentsOf, sinceHandoff } from "../../board/comments.ts";
+import { taskRef } from "../../board/ids.ts";
 import { reviewersOf } from "../../board/permissions.ts";
 import { getRequest } from "../../board/requests.ts";
 import {
@@ -8,6 +10,7 @@ import {
   seriesOf,
   versionsIn,
 } from "../../board/rounds.ts";
+import { tasksBehind } from "../../board/verdicts.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { oneLine } from "../../text/shorten.ts";
 import type { Voice } from "../voice.ts";
@@ -17,6 +20,7 @@ import { coloured } from "./escape.ts";
 import { excerpt, fileList, fitRoundText, preview, section, titleOf } from "./parts.ts";
 
 const OPINION_BYTES = 2500;
+const NOTES_BYTES = 800;
 const COLOURS: Record<Round["state"], Colour> = {
   open: "orange",
   approved: "green",
@@ -46,6 +50,7 @@ export function reviewCard(voice: Voice, round: Round): { card: Card; unshown: S
       rule(),
       ...changes(voice, round),
       opinion(voice, round),
+      isOpen && lateNotes(voice, round),
       ...(isOpen ? controls(voice, round, heading.ref) : []),
     ]),
   };
@@ -85,6 +90,17 @@ function opinion(voice: Voice, round: Round): Element {
   return section(voice.text(label, { role: voice.role("reviewer") }), excerpt(text, OPINION_BYTES));
 }
 
+/** Notes that came too late for the author, so that whoever wrote one does not assume that it was acted on. */
+function lateNotes(voice: Voice, round: Round): Element | false {
+  const notes = versionsIn(voice.board, round.id)
+    .flatMap(({ taskId }) => sinceHandoff(commentsOf(voice.board, taskId)))
+    .filter(
+      ({ kind, authorKind, createdAt }) => kind === "note" && authorKind !== "agent" && createdAt <= round.openedAt,
+    );
+  const text = [...new Set(notes.map(({ body }) => body))].join("\n\n");
+  return text !== "" && section(voice.text("review.late_notes"), excerpt(text, NOTES_BYTES));
+}
+
 function controls(voice: Voice, round: Round, ref: string): Element[] {
   const view = reviewView(round);
   return [
@@ -93,6 +109,15 @@ function controls(voice: Voice, round: Round, ref: string): Element[] {
       voice.text("review.reason_placeholder"),
       button(voice.text("button.reject"), { action: "reject", view }, "danger"),
     ),
+    ...partsHint(voice, round),
     footnote(voice.text(voice.hearsBareReplies ? "review.hint_bare" : "review.hint_at", { ref })),
   ];
+}
+
+function partsHint(voice: Voice, round: Round): Element[] {
+  const parts = tasksBehind(voice.board, round).filter(({ assignee }) => assignee !== "reviewer");
+  const tasks = parts.slice(0, 8).map(({ id, title }) => `${taskRef(id)} ${oneLine(title, 12)}`);
+  return parts.length > 1
+    ? [footnote(voice.text("review.hint_parts", { tasks, task: taskRef(parts[0]?.id ?? 0) }))]
+    : [];
 }

@@ -56,7 +56,7 @@ export function taskCard(voice: Voice, task: Task): Card {
 }
 
 function commentElement(voice: Voice, comment: Comment): Element {
-  const time = formatTime(comment.createdAt, voice.services.timeZone).slice(5);
+  const time = formatTime(comment.createdAt, voice.services.config.timezone).slice(5);
   const head = `${voice.who(comment.author)} ${coloured("grey", `${voice.rich(`comment.${comment.kind}`)} · ${escapeMarkdown(time)}`)}`;
   const body = fitPlain(oneLine(comment.body, 400), { bytes: COMMENT_BYTES, tables: 0 }).markdown;
   return markdown(body ? `${head}\n${body}` : head);

@@ -3,9 +3,9 @@ import { blockRun } from "../../board/blocks.ts";
 import { addComment, commentsOf } from "../../board/comments.ts";
 import { approveRun, completeRun, requestChanges } from "../../board/complete.ts";
 import { childrenOf, parentsOf } from "../../board/graph.ts";
-import { parseTaskRef, taskRef } from "../../board/ids.ts";
+import { taskRef } from "../../board/ids.ts";
 import { asRun, stageDelivery } from "../../board/runs.ts";
-import { findTask, getTask, type Task } from "../../board/tasks.ts";
+import { findTaskCalled, getTask, type Task } from "../../board/tasks.ts";
 import { currentVersion } from "../../board/versions.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { shorten } from "../../text/shorten.ts";
@@ -19,7 +19,7 @@ const COMMENTS_SHOWN = 30;
 /** Agents, like people, know only their own chat's tasks. */
 export function taskNamed({ board, task }: ToolContext, ref: string | number | null | undefined): Task {
   if (!ref) return getTask(board, task.id);
-  const named = findTask(board, parseTaskRef(String(ref)) ?? Number(ref));
+  const named = findTaskCalled(board, /^\d+$/.test(String(ref)) ? `T${ref}` : String(ref));
   if (named?.chatId !== task.chatId) throw new Refusal("unknown_task", { task: String(ref) });
   return named;
 }
@@ -96,9 +96,9 @@ export const authorTools: Tools = {
         .nullish()
         .describe("Lessons for similar work later"),
     }),
-    run({ summary, metadata, artifacts, outcome }, context) {
+    async run({ summary, metadata, artifacts, outcome }, context) {
       const facts = outcome ? { ...metadata, outcome } : metadata;
-      completeRun(context.board, context.actor, context.run.id, authorsWork(context, summary, artifacts, facts));
+      completeRun(context.board, context.actor, context.run.id, await authorsWork(context, summary, artifacts, facts));
       return "Handed in.";
     },
   }),
@@ -108,8 +108,8 @@ export const reviewTools: Tools = {
   kanban_approve: defineTool({
     description: "Pass the work, with your own edits, and end your run.",
     input: z.object({ comment: text.describe("Your opinion, in the requester's language") }),
-    run({ comment }, context) {
-      approveRun(context.board, context.actor, context.run.id, comment, mendedWork(context, comment));
+    async run({ comment }, context) {
+      approveRun(context.board, context.actor, context.run.id, comment, await mendedWork(context, comment));
       return "Approved.";
     },
   }),
@@ -120,9 +120,9 @@ export const reviewTools: Tools = {
       reason: text.describe("Exactly what must change, in the requester's language"),
       task_id: taskId.describe("Which task to redo, when the work came from several"),
     }),
-    run({ reason, task_id }, context) {
+    async run({ reason, task_id }, context) {
       const request = { reason, taskId: task_id ? taskNamed(context, task_id).id : undefined };
-      requestChanges(context.board, context.actor, context.run.id, request, mendedWork(context, reason));
+      requestChanges(context.board, context.actor, context.run.id, request, await mendedWork(context, reason));
       return "Sent back.";
     },
   }),

@@ -3,7 +3,7 @@ import type { Actor, Board } from "../../board/board.ts";
 import type { Run } from "../../board/runs.ts";
 import type { Task } from "../../board/tasks.ts";
 import type { Roles } from "../roles.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface ToolContext {
   board: Board;

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../../store/refusal.ts";
 
 /** Tools' own clutter, never an output. */
 const SKIPPED = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store"]);
@@ -35,6 +35,14 @@ export class Folder {
     return statOf(join(this.root, name)) !== undefined;
   }
 
+  hasFile(name: string): boolean {
+    return statOf(join(this.root, name))?.isFile() === true;
+  }
+
+  hasFolder(name: string): boolean {
+    return statOf(join(this.root, name))?.isDirectory() === true;
+  }
+
   existingFile(name: string): string {
     const path = this.pathOf(name);
     if (statOf(path)?.isFile()) return path;
@@ -49,8 +57,8 @@ export class Folder {
     writeFileSync(path, bytes);
   }
 
-  /** Regular files only: links are never followed. */
-  list(under = "."): { name: string; size: number }[] {
+  /** Regular files only: links are never followed. A file's stamp changes whenever it is written. */
+  list(under = "."): { name: string; size: number; stamp: string }[] {
     const visit = (path: string, entry: Dirent | Stats | undefined): string[] => {
       if (!entry?.isDirectory()) return entry?.isFile() ? [path] : [];
       const children = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !SKIPPED.has(name));
@@ -58,7 +66,10 @@ export class Folder {
     };
     const start = this.pathOf(under);
     const paths = visit(start, statOf(start)).sort();
-    return paths.map((path) => ({ name: this.nameOf(path), size: statOf(path)?.size ?? 0 }));
+    return paths.map((path) => {
+      const { size = 0, mtimeMs, ctimeMs } = statOf(path) ?? {};
+      return { name: this.nameOf(path), size, stamp: `${size} ${mtimeMs} ${ctimeMs}` };
+    });
   }
 }
 

@@ -1,0 +1,153 @@
+import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
+import { completeAsPerson } from "../src/board/by-hand.ts";
+import { taskRef } from "../src/board/ids.ts";
+import { planOf } from "../src/board/requests.ts";
+import { getRound, roundHeading } from "../src/board/rounds.ts";
+import { getTask, type Task } from "../src/board/tasks.ts";
+import { tasksBehind } from "../src/board/verdicts.ts";
+import { isOpenCall } from "../src/chat/calls.ts";
+import { forgetAddressee, lastPromptTo, type Outgoing, type Purpose } from "../src/chat/outbox.ts";
+import { takeRef } from "../src/chat/parse.ts";
+import { reviewsWaitingHere } from "../src/chat/round-lookup.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import { isCourtesy, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
+import { personsWork } from "../src/crew/hand-in.ts";
+import { Refusal } from "../src/store/refusal.ts";
+import { oneLine } from "../src/text/shorten.ts";
+import { readOwnFiles } from "./inputs.ts";
+import { withAttachments } from "./tasks.ts";
+import { approve, type PendingVerdict, reject } from "./verdicts.ts";
+
+// Answers to what the bot has asked of a person.
+
+interface Answer {
+  turn: Turn;
+  prompt: Outgoing;
+  /** Otherwise it is only the next thing that the person said, and must be read more warily. */
+  isQuoted: boolean;
+  text: string;
+  reading: Reading | undefined;
+}
+
+/** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */
+const PROMPT_WINDOW_MS = 10 * 60_000;
+
+/** Each returns false when the message turns out to be something other than an answer. */
+const READERS: Partial<Record<Purpose, (answer: Answer) => boolean>> = {
+  reason_prompt: readReason,
+  which_prompt: readChoice,
+  question: readDecision,
+  assignment: readWork,
+};
+
+export function answersPrompt(turn: Turn, reading: Reading | undefined): boolean {
+  const quoted = turn.quoted();
+  const prompt = quoted && READERS[quoted.purpose] ? quoted : promptJustBefore(turn);
+  const isQuoted = prompt === quoted && turn.message.threadId === null;
+  return Boolean(
+    prompt && READERS[prompt.purpose]?.({ turn, prompt, isQuoted, text: turn.spelled(turn.text), reading }),
+  );
+}
+
+function promptJustBefore(turn: Turn): Outgoing | undefined {
+  const { board, chat, message } = turn;
+  if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;
+  const prompt = lastPromptTo(board, chat.id, message.senderId);
+  if (prompt?.state === "pending") turn.awaitConfirmations();
+  if (!prompt?.shownAt || prompt.threadId !== message.threadId || prompt.shownAt > message.writtenAt) return undefined;
+  // In a thread or a direct chat an open question is plainly what comes next, however late.
+  const waitsOn = prompt.taskId !== null && prompt.roundId === null && (chat.isDirect || message.threadId !== null);
+  return waitsOn || message.writtenAt - prompt.shownAt < PROMPT_WINDOW_MS ? prompt : undefined;
+}
+
+function readReason({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
+  const round = getRound(turn.board, prompt.roundId ?? 0);
+  // Unquoted words only ever send back a review that is still open, and only when said to the bot.
+  if (!isQuoted && (round.state !== "open" || !turn.isAddressed)) return false;
+  if (isNeverMind(text)) {
+    forgetAddressee(turn.board, prompt);
+    return true;
+  }
+  if (reading?.decision === "approve" || reading?.ref || isCourtesy(text) || text === "") return false;
+  const reason = reading?.decision === "reject" ? turn.spelled(reading.reason) : text;
+  const isSentBack = reject(
+    turn,
+    round,
+    reason,
+    prompt.taskId === null ? undefined : { kind: "task", id: prompt.taskId },
+  );
+  if (isSentBack && !isQuoted) {
+    const params = { ref: roundHeading(turn.board, round).ref, reason: oneLine(reason, 100) };
+    turn.answer("verdict.took_reason", params, { requestId: round.requestId });
+  }
+  return true;
+}
+
+/** `T2`, after "which one do you mean?". */
+function readChoice({ turn, prompt }: Answer): boolean {
+  const { ref, rest } = takeRef(turn.text);
+  if (!ref || !/^[\p{P}\s]*$/u.test(rest) || /[?？]/.test(rest) || prompt.addressee !== turn.actor.id) return false;
+  const { reason, roundIds } = prompt.memo as PendingVerdict;
+  const round = roundIds
+    .map((id) => getRound(turn.board, id))
+    .find((choice) =>
+      ref.kind === "plan"
+        ? planOf(turn.board, choice.requestId)?.id === ref.id
+        : tasksBehind(turn.board, choice).some(({ id }) => id === ref.id),
+    );
+  if (!round) return false;
+  forgetAddressee(turn.board, prompt);
+  if (reason === undefined) approve(turn, round);
+  else reject(turn, round, reason, ref);
+  return true;
+}
+
+function readDecision(answer: Answer): boolean {
+  const { turn, prompt, isQuoted, text, reading } = answer;
+  if (!isOpenCall(turn.board, prompt)) return false;
+  const task = getTask(turn.board, prompt.taskId ?? 0);
+  const subject = { requestId: task.requestId, task };
+  const ref = taskRef(task.id);
+  if (task.block?.kind === "question") {
+    if (!isQuoted && isForSomethingElse(answer, task)) return false;
+    const words = withAttachments(turn, subject);
+    if (words !== "") unblockTask(turn.board, turn.actor, task.id, words);
+    return words !== "";
+  }
+  if (!isQuoted || text === "") return false;
+  if (task.block?.kind === "rejections" && reading?.decision === "approve")
+    acceptAsItIs(turn.board, turn.actor, task.id);
+  else if (isCourtesy(text) || isNeverMind(text) || /[?？]$/.test(text))
+    turn.answer("question.which_way", { ref }, { requestId: task.requestId, taskId: task.id });
+  else {
+    unblockTask(turn.board, turn.actor, task.id, withAttachments(turn, subject));
+    turn.answer("task.retrying", { ref }, { requestId: task.requestId, taskId: task.id });
+  }
+  return true;
+}
+
+function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {
+  if (takeRef(turn.text).ref || reading?.ref) return true;
+  const [review] = reading && reading.decision !== "unsure" ? reviewsWaitingHere(turn) : [];
+  if (review && reading?.decision === "approve" && reading.isCasual) {
+    throw new Refusal("answer_or_verdict", { task: taskRef(task.id), ref: roundHeading(turn.board, review).ref });
+  }
+  return review !== undefined;
+}
+
+/** A person hands in their task as text or files. */
+function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
+  if (!isOpenCall(turn.board, prompt)) return false;
+  const task = getTask(turn.board, prompt.taskId ?? 0);
+  const hasFiles = turn.message.resources.length > 0;
+  if (task.assignee !== `@${turn.actor.id}` || !(isQuoted || hasFiles || (turn.isAddressed && turn.message.threadId)))
+    return false;
+  // 收到, 可以 and "when is it due?" are not the work.
+  if (
+    !hasFiles &&
+    (text === "" || isCourtesy(text) || reading?.decision === "approve" || /^.{0,40}[?？吗]$/.test(text))
+  )
+    return false;
+  completeAsPerson(turn.board, turn.actor, task.id, personsWork(turn.board, task, text, readOwnFiles(turn)));
+  return true;
+}

@@ -1,0 +1,50 @@
+import { parse } from "node:path";
+import { z } from "zod";
+import { parentsFirst } from "../board/plans.ts";
+import type { Roles } from "../crew/roles.ts";
+import type { Flow } from "../plans/flows.ts";
+import { LANGUAGES, type Locale } from "../text/locale.ts";
+import { definitionFiles, type Home } from "./paths.ts";
+import { fix } from "./schema.ts";
+import { checkSettings, inFile, parseMapping, readTextFile } from "./yaml-file.ts";
+
+const text = z.string(fix("fix.text")).min(1, fix("fix.text"));
+const texts = z.array(text, fix("fix.text_list")).default([]);
+const wording = z.union([text, z.partialRecord(z.enum(LANGUAGES), text)], fix("fix.wording"));
+
+const stepSchema = z.strictObject(
+  {
+    key: text,
+    assignee: text,
+    title: wording,
+    body: wording.optional(),
+    acceptance: wording.optional(),
+    parents: texts,
+    priority: z.int(fix("fix.integer")).optional(),
+    review: z.boolean(fix("fix.boolean")).default(false),
+  },
+  fix("fix.section"),
+);
+
+const flowSchema = z.strictObject({
+  names: texts,
+  description: wording.optional(),
+  tasks: z.array(stepSchema, fix("fix.steps")),
+});
+
+/** A user's file replaces the shipped flow of the same name. */
+export function loadFlows(home: Home, roles: Roles, locale: Locale): Flow[] {
+  const paths = new Map(definitionFiles(home, "flows").map((path) => [parse(path).name.toLowerCase(), path]));
+  return [...paths].map(([id, path]) => {
+    const keysUnder = (keys: PropertyKey[]): string[] => Object.keys((keys.length > 0 ? stepSchema : flowSchema).shape);
+    const flow = checkSettings(flowSchema, parseMapping(readTextFile(path), path), {
+      locale,
+      whereSet: () => path,
+      keysUnder,
+    });
+    const tasks = inFile(path, locale, () =>
+      parentsFirst(flow.tasks).map((step) => ({ ...step, assignee: roles.get(step.assignee).id })),
+    );
+    return { ...flow, id, tasks };
+  });
+}

@@ -1,0 +1,89 @@
+import { attachmentsOf } from "../../board/attachments.ts";
+import { type Board, REVIEWER } from "../../board/board.ts";
+import { taskRef } from "../../board/ids.ts";
+import type { RunInputs } from "../../board/runs.ts";
+import type { Task } from "../../board/tasks.ts";
+import { getVersion } from "../../board/versions.ts";
+import { freeName } from "../../store/file-names.ts";
+import type { StoredFile } from "../../store/files.ts";
+
+/** A file that is in the folder before the agent begins. */
+export interface LaidFile extends StoredFile {
+  /** Its name where it came from, which differs when two files wanted the same name. */
+  original: string;
+  /** Work carried on or under review is handed on even if untouched; an input only once changed. */
+  isWork: boolean;
+  versionId?: number;
+  attachmentId?: number;
+}
+
+type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId">;
+
+/** In someone's own folder or repository, what we bring is kept apart from what is theirs. */
+export const INPUTS_FOLDER = ".larkcrew";
+
+export function inputsFolderOf(task: Task): string {
+  return task.options.site ? `${INPUTS_FOLDER}/${taskRef(task.id)}/` : "";
+}
+
+export function patchName(task: Task): string {
+  return `${taskRef(task.id)}.patch`;
+}
+
+/** Where each stored file goes: the task's own last version, then its parents' files, then attachments. */
+export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] {
+  // A reviewer task's work is its parents' work, as it stands now.
+  const gatesParents = task.assignee === REVIEWER && inputs.parents.length > 0;
+  const own = inputs.own === null || gatesParents ? [] : [inputs.own];
+  const laid: LaidFile[] = [];
+  for (const versionId of [...own, ...inputs.parents]) {
+    const version = getVersion(board, versionId);
+    const isOwn = versionId === inputs.own;
+    for (const file of version.files) {
+      const folder = isOwn && file.name !== patchName(task) ? "" : inputsFolderOf(task);
+      place(laid, file, folder, { isWork: gatesParents || isOwn, versionId }, taskRef(version.taskId));
+    }
+  }
+  addAttachments(board, task, laid);
+  return laid;
+}
+
+/** Adds the attachments that `laid` lacks, and returns them. */
+export function addAttachments(
+  board: Board,
+  task: Task,
+  laid: LaidFile[],
+  exists?: (name: string) => boolean,
+): LaidFile[] {
+  const missing = attachmentsOf(board, task).filter(({ id }) => !laid.some(({ attachmentId }) => attachmentId === id));
+  return missing.map((file) =>
+    place(laid, file, inputsFolderOf(task), { isWork: false, attachmentId: file.id }, "input", exists),
+  );
+}
+
+function place(
+  laid: LaidFile[],
+  file: StoredFile,
+  folder: string,
+  source: Source,
+  hint: string,
+  exists?: (name: string) => boolean,
+): LaidFile {
+  const twin = laid.find(({ name, hash }) => name === folder + file.name && hash === file.hash);
+  // One parent's file may have the name of another's folder, and many disks ignore case.
+  const isShadowed = laid.some(({ name }) => `${folder}${file.name}`.startsWith(`${name}/`));
+  const isTaken = (candidate: string): boolean =>
+    exists?.(candidate) ||
+    laid.some(({ name }) => name.toLowerCase() === candidate.toLowerCase() || name.startsWith(`${candidate}/`));
+  const name = twin?.name ?? freeName(folder + (isShadowed ? `${hint}/` : "") + file.name, isTaken, hint);
+  const placed = {
+    name,
+    original: file.name,
+    hash: file.hash,
+    size: file.size,
+    ...source,
+    isWork: twin?.isWork ?? source.isWork,
+  };
+  if (!twin || source.attachmentId !== undefined) laid.push(placed);
+  return placed;
+}

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseTaskRef, taskRef } from "../../board/ids.ts";
+import type { LaidFile } from "./layout.ts";
+import type { Checkout } from "./worktree.ts";
+
+/** What we put in a task's folder. Kept beside it, out of the agent's reach; it also marks the folder as ours. */
+export interface Manifest {
+  /** What the folder was built from. While this stands, a new run takes up the last one's files. */
+  basis: string;
+  laid: LaidFile[];
+  /** In a `dir` workspace: each file's size and time before the run. */
+  before?: Record<string, string>;
+  checkout?: Checkout;
+}
+
+export class Manifests {
+  readonly #folder: string;
+
+  constructor(tasksFolder: string) {
+    this.#folder = tasksFolder;
+  }
+
+  read(taskId: number): Manifest | undefined {
+    try {
+      return JSON.parse(readFileSync(this.#pathOf(taskId), "utf8"));
+    } catch {
+      // Absent, or torn by a crash: either way the folder is built again.
+      return undefined;
+    }
+  }
+
+  write(taskId: number, manifest: Manifest): void {
+    mkdirSync(this.#folder, { recursive: true });
+    writeFileSync(this.#pathOf(taskId), JSON.stringify(manifest));
+  }
+
+  remove(taskId: number): void {
+    rmSync(this.#pathOf(taskId), { force: true });
+  }
+
+  taskIds(): number[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+    return names.flatMap((name) => parseTaskRef(/^\.(T\d+)\.json$/.exec(name)?.[1] ?? "") ?? []).sort((a, b) => a - b);
+  }
+
+  #pathOf(taskId: number): string {
+    return join(this.#folder, `.${taskRef(taskId)}.json`);
+  }
+}

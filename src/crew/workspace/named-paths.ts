@@ -1,0 +1,38 @@
+import { posix } from "node:path";
+import { safeName } from "../../store/file-names.ts";
+
+const QUOTED = /["“「`'][^"“「`'\n]*?workspace[/\\]files[/\\]([^"”」`'\n]+)["”」`']/g;
+const BARE = /workspace[/\\]files[/\\]([^\s,;，。；、！？"'`“”「」()（）<>]+)/g;
+/** Chinese runs on without a space: `…/介绍.md里`. */
+const AFTER_EXTENSION = /(?<=\.[A-Za-z0-9]{1,5})\P{ASCII}[^/\\]*$|[.:]+$/u;
+
+/** The paths under `workspace/files/` that a request names, as in `保存到 workspace/files/文档/介绍.md`. */
+export function namedPaths(text: string): string[] {
+  const found = [...text.matchAll(QUOTED), ...text.replace(QUOTED, " ").matchAll(BARE)];
+  return found.flatMap(([, typed = ""]) => {
+    if (typed.split(/[/\\]/).includes("..")) return [];
+    const segments = typed
+      .replace(AFTER_EXTENSION, "")
+      .split(/[/\\]/)
+      .filter((segment) => segment !== "" && segment !== ".");
+    return segments.length > 0 ? segments.map(safeName).join("/") : [];
+  });
+}
+
+/** Where each file goes, for those that a named path is about. A path with no extension is a folder for them all. */
+export function assignPaths(paths: string[], names: string[]): Map<string, string> {
+  const assigned = new Map<string, string>();
+  const free = (): string[] => names.filter((name) => !assigned.has(name));
+  const files = paths.filter((path) => posix.extname(path) !== "");
+  const sameName = (name: string, path: string): boolean => posix.basename(name) === posix.basename(path);
+  const sameType = (name: string, path: string): boolean => posix.extname(name) === posix.extname(path);
+  for (const fits of [sameName, sameType]) {
+    for (const path of files.filter((file) => ![...assigned.values()].includes(file))) {
+      const [name, rival] = free().filter((candidate) => fits(candidate, path));
+      if (name && (!rival || fits === sameName)) assigned.set(name, path);
+    }
+  }
+  const folder = paths.find((path) => !files.includes(path)) ?? (files[0] && posix.dirname(files[0]));
+  if (folder) for (const name of free()) assigned.set(name, posix.join(folder, name));
+  return assigned;
+}

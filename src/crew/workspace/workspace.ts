@@ -1,0 +1,124 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Board, checkFileSize } from "../../board/board.ts";
+import { taskRef } from "../../board/ids.ts";
+import { getRun, type Run } from "../../board/runs.ts";
+import { getTask, type Task } from "../../board/tasks.ts";
+import { getVersion, type Version } from "../../board/versions.ts";
+import { type StoredFile, sha256 } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { Folder } from "./folder.ts";
+import { addAttachments, INPUTS_FOLDER, inputsFolderOf, type LaidFile, layOut, patchName } from "./layout.ts";
+import { type Manifest, Manifests } from "./manifest.ts";
+import { checkOut, commitChanges, planCheckout } from "./worktree.ts";
+
+export function workspacePath(tasksFolder: string, task: Task): string {
+  return task.options.site?.kind === "dir" ? task.options.site.path : join(tasksFolder, taskRef(task.id));
+}
+
+/** Where a task works during one run: a scratch folder, someone's own folder, or a git worktree. */
+export class Workspace extends Folder {
+  readonly #board: Board;
+  readonly #task: Task;
+  readonly #manifests: Manifests;
+  #manifest: Manifest = { basis: "", laid: [] };
+
+  private constructor(board: Board, tasksFolder: string, task: Task) {
+    const path = workspacePath(tasksFolder, task);
+    if (task.options.site?.kind === "dir" && !existsSync(path)) throw new Refusal("no_such_folder", { path });
+    super(task.options.site?.kind === "dir" ? realpathSync(path) : path);
+    this.#board = board;
+    this.#task = task;
+    this.#manifests = new Manifests(tasksFolder);
+  }
+
+  static async open(board: Board, tasksFolder: string, task: Task, run: Run): Promise<Workspace> {
+    const workspace = new Workspace(board, tasksFolder, task);
+    await workspace.#prepare(run);
+    return workspace;
+  }
+
+  get laid(): readonly LaidFile[] {
+    return this.#manifest.laid;
+  }
+
+  /** Returns the names of those that were not there yet. */
+  layNewAttachments(): string[] {
+    const added = addAttachments(this.#board, this.#task, this.#manifest.laid, (name) => this.has(name));
+    for (const file of added) if (!this.has(file.name)) this.write(file.name, this.#board.files.read(file));
+    if (added.length > 0) this.#manifests.write(this.#task.id, this.#manifest);
+    return added.map(({ name }) => name);
+  }
+
+  /** Stores and returns the outputs: what the task wrote or carries on, and any files named besides. */
+  async collect(named: readonly string[] = []): Promise<StoredFile[]> {
+    const { before, checkout } = this.#manifest;
+    const carried = this.laid.filter(({ isWork }) => isWork).map(({ name }) => name);
+    const isOutput = (file: { name: string; stamp: string }): boolean => {
+      if (named.includes(file.name)) return true;
+      if (!this.#task.options.site) return true;
+      if (file.name.startsWith(`${INPUTS_FOLDER}/`)) return false;
+      return carried.includes(file.name) || (before !== undefined && before[file.name] !== file.stamp);
+    };
+    const candidates = checkout ? [...new Set([...named, ...carried])].flatMap((name) => this.list(name)) : this.list();
+    const files = candidates.filter(isOutput).flatMap((file) => {
+      checkFileSize(this.#board, file);
+      const bytes = readFileSync(this.pathOf(file.name));
+      const input = this.laid.find(({ name, isWork }) => name === file.name && !isWork);
+      return input?.hash === sha256(bytes) && !named.includes(file.name) ? [] : this.#board.files.put(file.name, bytes);
+    });
+    const patch =
+      checkout && (await commitChanges(checkout, this.root, `${taskRef(this.#task.id)} ${this.#task.title}`));
+    return patch ? [this.#board.files.put(patchName(this.#task), patch), ...files] : files;
+  }
+
+  async #prepare(run: Run): Promise<void> {
+    const task = this.#task;
+    const basis = JSON.stringify([task.createdAt, run.isReview, run.inputs]);
+    const kept = this.#manifests.read(task.id);
+    if (kept?.basis === basis && this.has(".")) this.#manifest = kept;
+    else {
+      const laid = layOut(this.#board, task, run.inputs);
+      this.#manifests.write(task.id, { ...kept, basis: "", laid: [] });
+      this.#manifest = { basis, laid, ...(await this.#clearGround(run, kept)) };
+      // In someone's own folder or a worktree, the task's earlier work is already in place.
+      for (const file of laid.filter(({ name }) => name.startsWith(inputsFolderOf(task)))) {
+        this.write(file.name, this.#board.files.read(file));
+      }
+      this.#manifests.write(task.id, this.#manifest);
+    }
+    this.layNewAttachments();
+  }
+
+  async #clearGround(run: Run, kept: Manifest | undefined): Promise<Partial<Manifest>> {
+    const task = this.#task;
+    const { site } = task.options;
+    if (site?.kind === "dir") {
+      rmSync(this.pathOf(inputsFolderOf(task)), { recursive: true, force: true });
+      return { before: Object.fromEntries(this.list().map(({ name, stamp }) => [name, stamp])) };
+    }
+    if (!site) {
+      rmSync(this.root, { recursive: true, force: true });
+      mkdirSync(this.root, { recursive: true });
+      return {};
+    }
+    const patches = this.#patchesToApply(run);
+    const planned = await planCheckout(site, taskRef(task.id), kept?.checkout, patches[0]);
+    // Recorded first, so that after a crash the branch is known to be ours.
+    this.#manifests.write(task.id, { basis: "", laid: [], checkout: planned });
+    return { checkout: await checkOut(planned, this.root, patches) };
+  }
+
+  /** The task's own last changes, unless its parents have changed since; then theirs, if made in the same repository. */
+  #patchesToApply({ inputs }: Run): Buffer[] {
+    const board = this.#board;
+    const own = inputs.own === null ? undefined : getVersion(board, inputs.own);
+    const isCurrent = own?.runId && getRun(board, own.runId).inputs.parents.join() === inputs.parents.join();
+    const versions: Version[] = own && isCurrent ? [own] : inputs.parents.map((id) => getVersion(board, id));
+    return versions.flatMap(({ taskId, files }) => {
+      const source = getTask(board, taskId);
+      const patch = files.find(({ name }) => name === patchName(source));
+      return patch && source.options.site?.path === this.#task.options.site?.path ? [board.files.read(patch)] : [];
+    });
+  }
+}

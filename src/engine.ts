@@ -1,0 +1,78 @@
+import { hasRetryPending } from "./board/queue.ts";
+import { Identity } from "./chat/identity.ts";
+import type { Messenger } from "./chat/messenger.ts";
+import { postNotices } from "./chat/notices.ts";
+import { Sender } from "./chat/sender.ts";
+import type { ChatServices } from "./chat/voice.ts";
+import { Dispatcher } from "./crew/dispatcher.ts";
+import { staff } from "./crew/staffing.ts";
+import { Archivist } from "./crew/workspace/archive.ts";
+import { FeishuClient } from "./feishu/client.ts";
+import type { Log } from "./log.ts";
+import { Pump } from "./pump.ts";
+import type { FeishuSettings, Runtime } from "./runtime.ts";
+
+export interface EngineOptions {
+  /** Without an app, only tasks that have no chat are worked on. */
+  feishu?: FeishuSettings;
+  isPlayground?: boolean;
+  /** Runs first after each commit, once the bot knows who it is. */
+  receive?: (chat: ChatServices) => void;
+}
+
+/** Everything that reacts to the board: the crew, the archive, and the way out to the chats. Needs the home's lock. */
+export class Engine {
+  readonly messenger: Messenger | undefined;
+  readonly identity: Identity | undefined;
+  readonly #runtime: Runtime;
+  readonly #dispatcher: Dispatcher;
+  readonly #archivist: Archivist;
+  readonly #sender: Sender | undefined;
+  readonly #pump: Pump;
+  #chat: ChatServices | undefined;
+
+  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, receive }: EngineOptions) {
+    const { board, locales } = runtime;
+    this.#runtime = runtime;
+    if (feishu) {
+      this.messenger = new FeishuClient(feishu, board.now);
+      this.identity = new Identity(board, this.messenger, log, feishu.appId);
+      this.#sender = new Sender({ board, messenger: this.messenger, locales, log, appId: feishu.appId });
+    }
+    this.#dispatcher = new Dispatcher({ ...runtime, log }, staff({ ...runtime, appId: feishu?.appId, isPlayground }));
+    this.#archivist = new Archivist(runtime, (err) =>
+      log.error({ err }, "could not archive a delivery; the next sweep tries again"),
+    );
+    const withChat = (step: (chat: ChatServices) => void) => (): void => {
+      const bot = this.identity?.bot;
+      if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
+      if (this.#chat) step(this.#chat);
+    };
+    this.#pump = new Pump(board.store, log, {
+      inbox: withChat((chat) => receive?.(chat)),
+      dispatcher: () => this.#dispatcher.wake(),
+      archive: () => this.#archivist.archive(),
+      notices: withChat((chat) => postNotices(chat, log)),
+      sender: () => this.#sender?.wake(),
+    });
+  }
+
+  /** The safety net: looks at everything again, whether or not anything was announced. */
+  sweep(): void {
+    this.#archivist.forgetFailures();
+    this.#pump.wake();
+  }
+
+  /** Nothing more will happen without a person, a set time, or Feishu's recovery. */
+  get isIdle(): boolean {
+    const { board } = this.#runtime;
+
+    return this.#pump.isIdle && this.#dispatcher.isIdle && !hasRetryPending(board) && (this.#sender?.isIdle ?? true);
+  }
+
+  async stop(): Promise<void> {
+    this.#pump.stop();
+    this.identity?.stop();
+    await Promise.all([this.#dispatcher.stop(), this.#sender?.stop()]);
+  }
+}

@@ -1,0 +1,234 @@
+import { nameOf } from "../../board/chats.ts";
+import { addComment } from "../../board/comments.ts";
+import { createTask, type NewTask } from "../../board/create.ts";
+import { assignTask, editTask } from "../../board/edit.ts";
+import { parseTaskRef, planRef, taskRef } from "../../board/ids.ts";
+import { linkTasks, unlinkTasks } from "../../board/links.ts";
+import { nearestTaskId } from "../../board/listing.ts";
+import { createPlan } from "../../board/plans.ts";
+import type { Origin } from "../../board/requests.ts";
+import { getTask, type Task, tasksOf } from "../../board/tasks.ts";
+import { findFlow, inLanguage, planFrom } from "../../plans/flows.ts";
+import { reachChat } from "../../runtime.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+import type { Arguments } from "../../text/arguments.ts";
+import { oneLine } from "../../text/shorten.ts";
+import { taskTable } from "../describe.ts";
+import { taskJson } from "../json.ts";
+import { siteFrom } from "../sites.ts";
+import { actorFrom, assigneeFrom, bodyFrom, metadataFrom, reviewersFrom, secondsFrom } from "../values.ts";
+import { said, taskCalled, type Verb, type VerbContext } from "../verb.ts";
+
+const ORIGIN_FLAGS = {
+  reviewer: "WHO...",
+  chat: "ID",
+  project: "NAME",
+  workspace: "KIND",
+  "created-by": "NAME",
+  json: "",
+};
+
+export const create: Verb = {
+  name: "create",
+  operands: "TITLE",
+  flags: {
+    body: "TEXT",
+    "body-file": "FILE",
+    assignee: "WHO",
+    parent: "ID...",
+    priority: "N",
+    acceptance: "TEXT",
+    review: "",
+    triage: "",
+    ...ORIGIN_FLAGS,
+    branch: "NAME",
+    tenant: "NAME",
+    "idempotency-key": "KEY",
+    "max-runtime": "DURATION",
+    "max-retries": "N",
+    model: "NAME",
+    "initial-status": "STATUS",
+  },
+  chatFlags: ["body", "assignee", "parent", "priority", "acceptance", "review", "triage", "reviewer", "project"],
+  unsupported: ["skill", "provider", "goal", "goal-max-turns", "completion-contract"],
+  run(context, args) {
+    const { board, locale } = context;
+    const parents = args.list("parent").map((typed) => parentCalled(context, typed));
+    const { text: body, files } = withInputs(context, bodyFrom(context, args) ?? "", true);
+    const draft: NewTask = {
+      title: args.words(0),
+      body,
+      acceptance: args.text("acceptance"),
+      assignee: assigneeFrom(context, args.text("assignee")),
+      priority: args.integer("priority"),
+      parents: parents.map(({ id }) => id),
+      isCheckpoint: args.has("review"),
+      held: args.has("triage") ? { status: "triage" } : undefined,
+      idempotencyKey: args.text("idempotency-key"),
+      options: {
+        site: siteFrom(context, args),
+        tenant: args.text("tenant"),
+        maxRuntimeSeconds: secondsFrom(args, "max-runtime"),
+        maxRetries: args.integer("max-retries", 1),
+        model: args.text("model"),
+      },
+    };
+    if (args.choice("initial-status", ["blocked", "ready", "running"]) === "blocked") {
+      draft.held ??= { status: "blocked", reason: locale.text("kanban.made_blocked") };
+    }
+    const actor = actorFrom(context, args, "created-by");
+    const task = board.store.transaction(() =>
+      createTask(board, actor, draft, originFrom(context, args, parents[0]), files),
+    );
+    const text = locale.text("kanban.created", {
+      task: taskRef(task.id),
+      state: task.status,
+      assignee: task.assignee ?? "-",
+    });
+    return { text, json: taskJson(context, task), isShownByCard: true };
+  },
+};
+
+export const flow: Verb = {
+  name: "flow",
+  operands: "[NAME] [GOAL...]",
+  flags: ORIGIN_FLAGS,
+  chatFlags: ["reviewer", "project"],
+  run(context, args) {
+    const { board, flows, locale } = context;
+    const [name] = args.operands;
+    if (name === undefined) {
+      const lines = flows.map(
+        ({ id, names, description }) => `${[id, ...names].join(" / ")}: ${inLanguage(description, locale.language)}`,
+      );
+      return { text: [locale.text("kanban.flows"), ...lines].join("\n"), json: flows.map(({ id }) => id) };
+    }
+    const chosen = findFlow(flows, name);
+    const { text: goal, files } = withInputs(context, args.words(1), args.words(1) !== "");
+    if (goal.trim() === "") throw new Refusal("usage_flow_needs_goal", { name });
+    const draft = planFrom(chosen, goal, locale.language, { site: siteFrom(context, args) });
+    const actor = actorFrom(context, args, "created-by");
+    const plan = board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args), files));
+    const tasks = tasksOf(board, plan.requestId);
+    const json = {
+      id: planRef(plan.id),
+      title: plan.title,
+      status: plan.status,
+      tasks: tasks.map((task) => taskJson(context, task)),
+    };
+    return { text: `${planRef(plan.id)}  ${plan.title}\n${taskTable(context, tasks)}`, json, isShownByCard: true };
+  },
+};
+
+const edit: Verb = {
+  name: "edit",
+  operands: "ID",
+  flags: {
+    title: "TEXT",
+    body: "TEXT",
+    "body-file": "FILE",
+    acceptance: "TEXT",
+    priority: "N",
+    model: "NAME",
+    result: "TEXT",
+    summary: "TEXT",
+    metadata: "JSON",
+  },
+  chatFlags: ["title", "body", "acceptance", "priority"],
+  run(context, args) {
+    const task = taskCalled(context, args.operands[0]);
+    const [summary, metadata] = [args.text("summary"), metadataFrom(args)];
+    const change = {
+      title: args.text("title"),
+      body: bodyFrom(context, args),
+      acceptance: args.text("acceptance"),
+      priority: args.integer("priority"),
+      model: args.text("model"),
+      result: args.text("result"),
+      handoff: summary || metadata ? { ...(summary && { summary }), ...(metadata && { metadata }) } : undefined,
+    };
+    if (Object.values(change).every((value) => value === undefined)) throw new Refusal("usage_nothing_to_edit");
+    editTask(context.board, context.actor, task.id, change);
+    const isLate =
+      (change.title ?? change.body ?? change.acceptance) !== undefined &&
+      (task.phase !== "author" || task.completedAt !== null);
+    return said(context, isLate ? "kanban.edited_late" : "kanban.edited", { task: taskRef(task.id) });
+  },
+};
+
+const assign: Verb = {
+  name: "assign",
+  aliases: ["reassign"],
+  operands: "ID WHO",
+  flags: { reclaim: "", reason: "TEXT" },
+  chatFlags: ["reclaim"],
+  run(context, args) {
+    const { board, actor, locale } = context;
+    const { id } = taskCalled(context, args.operands[0]);
+    const assignee = assigneeFrom(context, args.operands[1]);
+    board.store.transaction(() => {
+      assignTask(board, actor, id, assignee, args.has("reclaim"));
+      if (args.text("reason")) addComment(board, actor, id, args.required("reason"));
+    });
+    const name = assignee && (nameOf(board, assignee.slice(1)) ?? assignee);
+    return said(context, "kanban.assigned", { task: taskRef(id), assignee: name ?? locale.text("unassigned") });
+  },
+};
+
+function linking(name: "link" | "unlink", operation: typeof linkTasks): Verb {
+  return {
+    name,
+    operands: "PARENT CHILD",
+    chatFlags: [],
+    run(context, args) {
+      const [parent, child] = [parentCalled(context, args.operands[0] ?? ""), taskCalled(context, args.operands[1])];
+      operation(context.board, context.actor, parent.id, child.id);
+      return said(context, `kanban.${name}ed`, { parent: taskRef(parent.id), child: taskRef(child.id) });
+    },
+  };
+}
+
+export const makingVerbs: Verb[] = [
+  create,
+  flow,
+  edit,
+  assign,
+  linking("link", linkTasks),
+  linking("unlink", unlinkTasks),
+];
+
+function parentCalled(context: VerbContext, typed: string): Task {
+  try {
+    return taskCalled(context, typed);
+  } catch (error) {
+    const id = nearestTaskId(context.board, parseTaskRef(typed) ?? Number.MAX_SAFE_INTEGER, context.chat?.id);
+    if (id === undefined) throw error;
+    throw new Refusal("unknown_parent", {
+      task: typed,
+      nearest: taskRef(id),
+      title: oneLine(getTask(context.board, id).title, 30),
+    });
+  }
+}
+
+function withInputs(
+  { chat, locale }: VerbContext,
+  typed: string,
+  needsLabel: boolean,
+): { text: string; files: StoredFile[] } {
+  const { quotedText, files } = chat?.inputs() ?? { quotedText: "", files: [] };
+  const quoted = quotedText && (needsLabel ? locale.text("task.quoted", { text: quotedText }) : quotedText);
+  return { text: [typed, quoted].filter(Boolean).join("\n\n"), files };
+}
+
+/** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */
+function originFrom(context: VerbContext, args: Arguments, parent?: Task): Origin {
+  const reviewers = reviewersFrom(context, args);
+  if (context.chat) return { ...context.chat.origin, reviewers };
+  const named = args.text("chat") ?? (parent ? undefined : context.config.home_chat);
+  if (named && named !== "none") reachChat(context, named);
+  const chatId = named === "none" ? null : named || (parent?.chatId ?? null);
+  if (chatId === null && reviewers.length > 0) throw new Refusal("person_needs_chat");
+  return { chatId, reviewers };
+}

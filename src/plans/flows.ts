@@ -1,0 +1,62 @@
+import type { NewPlan } from "../board/plans.ts";
+import type { TaskOptions } from "../board/tasks.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Language } from "../text/locale.ts";
+import { nearest } from "../text/nearest.ts";
+import { oneLine } from "../text/shorten.ts";
+
+/** One text, or one for each language. `{goal}` stands for what was asked. */
+export type Wording = string | Partial<Record<Language, string>>;
+
+export interface FlowStep {
+  key: string;
+  assignee: string;
+  title: Wording;
+  body?: Wording;
+  acceptance?: Wording;
+  parents: string[];
+  priority?: number;
+  review: boolean;
+}
+
+/** A plan's shape, waiting for a goal. */
+export interface Flow {
+  id: string;
+  names: string[];
+  description?: Wording;
+  tasks: FlowStep[];
+}
+
+const GOAL_IN_TITLE = 40;
+
+export function findFlow(flows: Flow[], name: string): Flow {
+  const wanted = name.normalize("NFKC").toLowerCase();
+  const namesOf = (flow: Flow): string[] => [flow.id, ...flow.names.map((known) => known.toLowerCase())];
+  const flow = flows.find(({ id }) => id === wanted) ?? flows.find((known) => namesOf(known).includes(wanted));
+  if (flow) return flow;
+  throw new Refusal("unknown_flow", {
+    name,
+    nearest: nearest(name, flows.flatMap(namesOf)),
+    choices: flows.map((known) => namesOf(known).join("/")),
+  });
+}
+
+export function inLanguage(wording: Wording | undefined, language: Language): string {
+  return typeof wording === "object" ? (wording[language] ?? Object.values(wording)[0] ?? "") : (wording ?? "");
+}
+
+export function planFrom(flow: Flow, goal: string, language: Language, options: TaskOptions = {}): NewPlan {
+  const fill = (wording: Wording | undefined, value: string): string =>
+    inLanguage(wording, language)
+      .replaceAll("{goal}", () => value)
+      .trim();
+  const steps = flow.tasks.map(({ title, body, acceptance, review, ...step }) => ({
+    ...step,
+    title: fill(title, oneLine(goal.trim().split("\n", 1)[0] ?? "", GOAL_IN_TITLE)),
+    body: fill(body, goal),
+    acceptance: fill(acceptance, goal),
+    isCheckpoint: review,
+    options,
+  }));
+  return { goal, flow: flow.id, steps };
+}

@@ -25,7 +25,6 @@ import {
   isUnshown,
   messagesOfRequest,
   messagesOfRound,
-  type Outgoing,
   redraw,
   withdraw,
 } from "./outbox.ts";

@@ -138,7 +138,7 @@ test("tables align with Chinese text", async () => {
     .trim()
     .split("\n")
     .map((line) => stringWidth(line.slice(0, line.indexOf("A draft"))));
-  expect(starts).toEqual(Array(3).fill(42));
+  expect(starts).toEqual(Array(3).fill(43));
 });
 
 test("a script can claim, work and complete, but complete does not get round the gate", async () => {

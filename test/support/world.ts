@@ -122,7 +122,13 @@ export async function startWorld(options: WorldOptions = {}) {
     async ask(text: string, saying?: Saying) {
       const asked = await say(text, saying);
       await world.answered();
-      const after = feishu.messages().filter((message) => message.fromBot && message.parentId === asked.id);
+      const all = feishu.messages();
+      // In a thread every answer points at the root.
+      const isAnswer = ({ parentId, threadId }: ChatMessage) =>
+        asked.threadId ? threadId === asked.threadId : parentId === asked.id;
+      const after = all
+        .slice(all.findIndex(({ id }) => id === asked.id))
+        .filter((message) => message.fromBot && isAnswer(message));
       return after.map((message) => message.text).join("\n");
     },
     async write(title = "产品介绍", saying?: Saying) {

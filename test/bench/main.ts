@@ -1,0 +1,32 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Benchmark } from "./benchmark.ts";
+import { claim } from "./claim.ts";
+import { create } from "./create.ts";
+import { handoff } from "./handoff.ts";
+import { notice } from "./notice.ts";
+
+const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create };
+
+const [wanted] = process.argv.slice(2);
+const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted === undefined || name === wanted);
+if (chosen.length === 0) {
+  console.error(`There is no benchmark "${wanted}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}`);
+  process.exit(2);
+}
+
+const load = loadavg()[0]?.toFixed(2);
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`);
+const folder = realpathSync(mkdtempSync(join(tmpdir(), "larkcrew-bench-")));
+try {
+  for (const [name, { title, run }] of chosen) {
+    console.log(`\n${name}: ${title}`);
+    for (const { figures, target, isMet } of await run(folder)) {
+      console.log(target ? `  ${isMet ? "pass" : "MISS"}  ${figures} (target: ${target})` : `        ${figures}`);
+      if (target && !isMet) process.exitCode = 1;
+    }
+  }
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,51 @@
+export type ProviderFault =
+  "bad_key" | "no_balance" | "unknown_model" | "rate_limit" | "outage" | "context_overflow" | "no_vision" | "other";
+
+/** The first match wins. Words come before the status, since providers give one status to several faults. */
+const WORDINGS: [ProviderFault, RegExp][] = [
+  ["no_balance", /free allocated quota exceeded/i], // DashScope
+  // DashScope words its per-minute token limit exactly as OpenAI words an empty balance; only the link differs.
+  ["rate_limit", /error-code#token-limit|allocated quota exceeded/i],
+
+  ["no_balance", /insufficient[ _]balance|余额不足|欠费/i], // DeepSeek, gateways
+  ["no_balance", /Arrearage|account is in good standing|FreeTierOnly|BillOverdue/i], // DashScope
+  ["no_balance", /exceeded_current_quota_error/], // Moonshot
+  ["no_balance", /insufficient_quota|exceeded your current quota|credit_balance_exhausted/i], // OpenAI
+  ["no_balance", /billing_hard_limit|billing_not_active|spend_limit_(exceeded|reached)/], // OpenAI, Anthropic
+  ["no_balance", /credit balance is too low|billing_error|reached your (specified )?(workspace )?API usage limits/i], // Anthropic
+
+  ["bad_key", /invalid_?api_?key|authentication_error|incorrect api key|authentication fails/i],
+
+  ["outage", /overloaded/i], // Moonshot sends this as 429, Anthropic as 529 or inside a stream
+  ["rate_limit", /rate[ _]limit|too many requests|Throttling|limit_requests|limit_burst_rate/i],
+
+  ["context_overflow", /context_length_exceeded|maximum context length|exceeds the context window/i], // OpenAI, DeepSeek, vLLM
+  ["context_overflow", /range of input length should be/i], // DashScope
+  ["context_overflow", /exceeded model token limit|input token length too long/i], // Moonshot
+  ["context_overflow", /prompt is too long|exceed context limit|request_too_large/i], // Anthropic
+  ["context_overflow", /longer than the maximum model length|exceeds the (available )?context (length|size)/i], // vLLM, Ollama
+
+  ["no_vision", /unknown variant .{0,2}image_url|image_url is only supported by/i], // DeepSeek, OpenAI
+  ["no_vision", /unexpected item type in content/i], // DashScope
+  ["no_vision", /not a multimodal model|at most 0 image|missing data required for image input/i], // vLLM, Ollama
+  ["no_vision", /not support (image input|images|vision|multimodal)|image input (is )?not supported/i],
+
+  ["unknown_model", /model_?not_?found|model not exist|supported API model names|not found the model/i],
+  ["unknown_model", /\bmodel \S+ (does not exist|not found)/i], // vLLM, Ollama
+];
+
+/** What a provider's refusal means. `status` is undefined for an error that arrives inside a stream. */
+export function classifyProviderError(status: number | undefined, body: string): ProviderFault {
+  if (status === 402) return "no_balance";
+  const worded = WORDINGS.find(([, wording]) => wording.test(body));
+  if (worded) return worded[0];
+
+  if (status === undefined)
+    return /server_error|api_error|internal_?error|unavailable/i.test(body) ? "outage" : "other";
+  if (status === 401) return "bad_key";
+  // A 404 that names no model is a wrong URL.
+  if (status === 404 && /\bmodel\b/i.test(body)) return "unknown_model";
+  if (status === 413) return "context_overflow";
+  if (status === 429) return "rate_limit";
+  return status === 408 || status >= 500 ? "outage" : "other";
+}

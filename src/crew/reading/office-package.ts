@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import { unzipSync } from "fflate";
+import { tooLarge } from "./problems.ts";
+import { type Element, parseXml, type Streamed } from "./xml.ts";
+
+export type Link = { id: string; type: string; target: string };
+
+const MAX_UNPACKED_MB = 150;
+const XML_PART = /\.(xml|rels)$/i;
+
+/** The XML parts of a .docx, .xlsx or .pptx, and the links between them. Media is never unpacked. */
+export class OfficePackage {
+  readonly #parts = new Map<string, Uint8Array>();
+
+  constructor(name: string, bytes: Uint8Array, entries: { name: string; originalSize: number }[]) {
+    const megabytes =
+      entries.reduce((sum, each) => sum + (XML_PART.test(each.name) ? each.originalSize : 0), 0) / 2 ** 20;
+    // fflate unpacks no more than an entry declares, so understating a size gains nothing.
+    if (megabytes > MAX_UNPACKED_MB)
+      throw tooLarge(name, `it unpacks to ${Math.ceil(megabytes)} MB and the limit is ${MAX_UNPACKED_MB} MB`);
+    for (const [path, part] of Object.entries(unzipSync(bytes, { filter: (entry) => XML_PART.test(entry.name) })))
+      this.#parts.set(partKey(path), part);
+  }
+
+  xml(path: string, streamed?: Streamed): Element {
+    const part = this.#parts.get(partKey(path));
+    if (!part) throw new Error(`${path} is missing`);
+    const encoding = part[0] === 0xff ? "utf-16le" : part[0] === 0xfe ? "utf-16be" : "utf-8";
+    return parseXml(new TextDecoder(encoding).decode(part), streamed);
+  }
+
+  /** What a part refers to; `""` is the package itself. */
+  links(from: string): Link[] {
+    const folder = posix.dirname(from);
+    const path = posix.join(folder, "_rels", `${posix.basename(from)}.rels`);
+    if (!this.#parts.has(partKey(path))) return [];
+    return this.xml(path).children.map(({ attributes: { Id = "", Type = "", Target = "", TargetMode } }) => ({
+      id: Id,
+      type: posix.basename(Type),
+      target: TargetMode === "External" || Target.startsWith("/") ? Target : posix.join(folder, Target),
+    }));
+  }
+
+  targets(from: string): Map<string | undefined, string> {
+    return new Map(this.links(from).map(({ id, target }) => [id, target]));
+  }
+
+  /** Parts of one type, such as `styles`, that a file can do without. */
+  linked(from: string, type: string, streamed?: Streamed): Element[] {
+    return this.links(from)
+      .filter((link) => link.type === type && this.#parts.has(partKey(link.target)))
+      .map(({ target }) => this.xml(target, streamed));
+  }
+}
+
+/** Part names ignore case, and some Windows tools write them with backslashes. */
+export function partKey(path: string): string {
+  return path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
+}

@@ -2,6 +2,7 @@ import type { Actor, Board } from "./board.ts";
 import { settleRequest } from "./gate.ts";
 import { checkMayManage } from "./permissions.ts";
 import { reopenTasks, withdrawRounds } from "./reopen.ts";
+import { closeRound, seriesOf } from "./rounds.ts";
 import { endRun } from "./runs.ts";
 import { changeTask, expectStatus, getTask, isAbandoned, isOpen, OPEN_STATUSES, type Task } from "./tasks.ts";
 
@@ -47,5 +48,11 @@ export function reviveTasks(board: Board, actor: Actor, taskIds: number[]): void
       if (!isAbandoned(task)) expectStatus(task, "cancelled");
     }
     reopenTasks(board, actor, taskIds);
+    // A review that opened without these tasks would deliver the plan twice.
+    for (const { requestId } of taskIds.map((id) => getTask(board, id))) {
+      const open = seriesOf(board, { requestId, taskId: null }).find(({ state }) => state === "open");
+      if (open) closeRound(board, actor, open, "superseded");
+      settleRequest(board, requestId);
+    }
   });
 }

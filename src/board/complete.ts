@@ -3,12 +3,12 @@ import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, REVIEWER } from "./board.ts";
 import { addComment } from "./comments.ts";
 import { handOn, needsReview, passAgentReview } from "./gate.ts";
-import { ancestorsOf, hasLiveChild, parentsOf } from "./graph.ts";
+import { ancestorsOf, descendantsOf, hasLiveChild, parentsOf } from "./graph.ts";
 import { taskRef } from "./ids.ts";
 import { reopenTasks } from "./reopen.ts";
 import { insertVerdict, type Verdict } from "./rounds.ts";
 import { asRun, endRun, type Run } from "./runs.ts";
-import { type Block, changeTask, getTask, type Task } from "./tasks.ts";
+import { type Block, changeTask, getTask, isFinished, type Task } from "./tasks.ts";
 import { currentVersion, insertVersion, type Work } from "./versions.ts";
 
 // How a run hands in its result: an author completes, the reviewer agent approves or requests changes.
@@ -81,7 +81,9 @@ function tasksToSendBack(board: Board, task: Task, named: number | undefined): n
   const authors = task.assignee === REVIEWER ? parentsOf(board, task.id).map((parent) => parent.id) : [task.id];
   if (named === undefined || named === task.id) return authors;
   // Further upstream an agent may not undo what a person has approved.
-  const upstream = ancestorsOf(board, [task.id]).flatMap((ancestor) => (needsReview(ancestor) ? [] : ancestor.id));
+  const undoesApproval = (ancestor: Task): boolean =>
+    [ancestor, ...descendantsOf(board, [ancestor.id])].some((other) => needsReview(other) && isFinished(other));
+  const upstream = ancestorsOf(board, [task.id]).flatMap((ancestor) => (undoesApproval(ancestor) ? [] : ancestor.id));
   const allowed = [...new Set([...authors, ...upstream])];
   if (!allowed.includes(named)) {
     throw new Refusal("not_in_review", { task: taskRef(named), choices: allowed.map(taskRef) });

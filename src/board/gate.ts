@@ -2,10 +2,10 @@ import { orderArchive } from "./archives.ts";
 import { type Actor, type Board, SYSTEM } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { hasDelivery, insertDelivery } from "./deliveries.ts";
-import { childrenOf, descendantsOf, promoteIfFree } from "./graph.ts";
+import { childrenOf, promoteIfFree } from "./graph.ts";
 import { refreshPlanStatus } from "./plan-status.ts";
 import { closeRound, insertRound, type Round, seriesOf, versionsIn } from "./rounds.ts";
-import { changeTask, getTask, isFinished, isOpen, type Task, tasksOf } from "./tasks.ts";
+import { changeTask, getTask, isFinished, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
 import { currentVersion } from "./versions.ts";
 
 // The steps between a passed agent review and a delivery. Each runs inside its caller's transaction.
@@ -38,15 +38,28 @@ function finish(board: Board, actor: Actor, task: Task): void {
 /** Opens the request's round once all its final tasks have passed. Safe to call after any change. */
 export function settleRequest(board: Board, requestId: number): void {
   const tasks = tasksOf(board, requestId);
-  const passed = tasks.filter((task) => task.isFinal && task.status === "review" && task.phase === "human_review");
+  const passed = tasks.filter(isPassedFinal);
   // A child added to a task in review waits for that approval, so the round cannot wait for the child.
-  const excused = new Set([...passed, ...descendantsOf(board, passed.map(idOf))].map(idOf));
+  const excused = heldUpBy(board, passed);
   const finals = tasks.filter((task) => task.isFinal && (isFinished(task) || passed.includes(task)));
   const isComplete = tasks.every((task) => !isOpen(task) || excused.has(task.id));
   const [first, ...rest] = finals;
   if (first && isComplete && awaitsRound(board, requestId, finals)) startRound(board, [first, ...rest], null);
   if (!tasks.some(isOpen)) for (const task of tasks.filter(isFinished)) orderArchive(board, task.versionId);
   refreshPlanStatus(board, requestId);
+}
+
+/** The tasks and all that waits for them: along links, and for another request's round. */
+function heldUpBy(board: Board, tasks: Task[]): Set<number> {
+  const held = new Set(tasks.map(idOf));
+  for (const id of held) {
+    for (const child of childrenOf(board, id)) {
+      held.add(child.id);
+      if (isOpen(child))
+        for (const sibling of tasksOf(board, child.requestId).filter(isPassedFinal)) held.add(sibling.id);
+    }
+  }
+  return held;
 }
 
 function awaitsRound(board: Board, requestId: number, finals: Task[]): boolean {

@@ -1,11 +1,11 @@
 import { Refusal } from "../store/refusal.ts";
-import type { Actor, Board } from "./board.ts";
+import { type Actor, type Board, REVIEWER } from "./board.ts";
 import { checkParent } from "./create.ts";
 import { settleRequest } from "./gate.ts";
-import { childrenOf, descendantsOf, parentsOf, promoteIfFree } from "./graph.ts";
+import { ancestorsOf, childrenOf, descendantsOf, parentsOf, promoteIfFree } from "./graph.ts";
 import { taskRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
-import { changeTask, expectStatus, getTask, isFinished, OPEN_STATUSES } from "./tasks.ts";
+import { changeTask, expectStatus, getTask, isFinished, isPassedFinal, OPEN_STATUSES } from "./tasks.ts";
 
 export function linkTasks(board: Board, actor: Actor, parentId: number, childId: number): void {
   board.store.transaction(() => {
@@ -20,7 +20,8 @@ export function linkTasks(board: Board, actor: Actor, parentId: number, childId:
     board.store.insert("links", { parent_id: parentId, child_id: childId });
     const status = child.status === "ready" && !isFinished(parent) ? "todo" : child.status;
     changeTask(board, actor, child, { status }, "linked", { parent: taskRef(parentId), child: taskRef(childId) });
-    settleRequest(board, child.requestId);
+    // A round further up may have been waiting for what now waits for it.
+    for (const task of ancestorsOf(board, [childId]).filter(isPassedFinal)) settleRequest(board, task.requestId);
   });
 }
 
@@ -31,6 +32,10 @@ export function unlinkTasks(board: Board, actor: Actor, parentId: number, childI
     const ids = { parent: taskRef(parentId), child: taskRef(childId) };
     if (board.store.run("DELETE FROM links WHERE parent_id = ? AND child_id = ?", parentId, childId) === 0) {
       throw new Refusal("not_linked", ids);
+    }
+    // With no author left to send it back to, the work that it rejects would go out as its opinion.
+    if (child.assignee === REVIEWER && child.startedAt !== null && parentsOf(board, childId).length === 0) {
+      throw new Refusal("already_started", { task: ids.child });
     }
     promoteIfFree(board, actor, changeTask(board, actor, child, {}, "unlinked", ids));
   });

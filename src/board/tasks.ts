@@ -114,6 +114,11 @@ export function isAbandoned(task: Task): boolean {
   return !isOpen(task) && !isFinished(task);
 }
 
+/** Past the reviewer agent, and waiting for its request's round. */
+export function isPassedFinal(task: Task): boolean {
+  return task.isFinal === true && task.status === "review" && task.phase === "human_review";
+}
+
 export function expectStatus(task: Task, ...expected: readonly Status[]): void {
   if (!expected.includes(task.status)) {
     throw new Refusal("wrong_status", { task: taskRef(task.id), status: task.status });

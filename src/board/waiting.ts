@@ -7,7 +7,7 @@ import { reviewersOf } from "./permissions.ts";
 import { getRequest } from "./requests.ts";
 import { roundsHolding } from "./rounds.ts";
 import { getRun, LOCAL_OWNER, roleNeeded } from "./runs.ts";
-import { type Block, isAbandoned, isOpen, type Task, tasksOf } from "./tasks.ts";
+import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
 
 export type Wait =
   | { kind: "start" | "assignee" }
@@ -56,6 +56,6 @@ function waitForPeople(board: Board, task: Task): Wait {
   if (round) {
     return { kind: "approval", people: reviewersOf(board, getRequest(board, task.requestId)), version: round.number };
   }
-  const behind = tasksOf(board, task.requestId).filter((other) => isOpen(other) && other.phase !== "human_review");
+  const behind = tasksOf(board, task.requestId).filter((other) => isOpen(other) && !isPassedFinal(other));
   return { kind: "siblings", taskIds: behind.map((other) => other.id) };
 }

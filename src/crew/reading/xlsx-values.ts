@@ -83,9 +83,10 @@ function shown(number: number, pattern: string | undefined, from1904: boolean): 
   const plain = String(Number(number.toPrecision(15)));
   if (!pattern) return plain;
   try {
-    const shift = from1904 && isDateFormat(pattern) && /[yd]/i.test(pattern) ? DAYS_FROM_1900_TO_1904 : 0;
+    const isDuration = /\[(h+|m+|s+)\]/i.test(pattern);
+    const shift = from1904 && isDateFormat(pattern) && !isDuration ? DAYS_FROM_1900_TO_1904 : 0;
     const text = format(pattern, number + shift, { nbsp: false }).trim();
-    return /^#+$/.test(text) ? plain : text;
+    return /^#*$/.test(text) ? plain : text;
   } catch {
     // A format that the library does not know must not hide the value.
     return plain;

@@ -38,7 +38,7 @@ const slide = z.object({
     .nullish()
     .describe("Two to four cards side by side, for a comparison or phases"),
   figures: z
-    .array(z.object({ value: cell.describe("Such as 38% or 1.2亿"), label: cell }))
+    .array(z.object({ value: cell.describe("Short, such as 38% or 1.2亿"), label: cell }))
     .nullish()
     .describe("One to four big key numbers"),
   image: z.string().nullish().describe("A PNG, JPEG or SVG file of the task's folder. Shown beside any bullets"),

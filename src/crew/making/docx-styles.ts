@@ -12,11 +12,16 @@ const CODE_FONT = { ascii: "Consolas", hAnsi: "Consolas", cs: "Consolas", eastAs
 const CODE_SHADING = { type: ShadingType.CLEAR, color: "auto", fill: "F4F5F7" };
 const CODE_EDGE = { style: BorderStyle.SINGLE, size: 4, space: 6, color: CODE_SHADING.fill };
 
+/** In 240ths of a line. Without the rule, LibreOffice takes the height as fixed and crops pictures to it. */
+function lines(line: number): { line: number; lineRule: "auto" } {
+  return { line, lineRule: "auto" };
+}
+
 export function documentStyles(chinese: boolean): IStylesOptions {
   const { latin, chinese: eastAsia } = OFFICE_FONTS;
   const heading = (level: number, points: number, before: number, after: number) => ({
     run: { size: points * 2, bold: true, color: level <= 3 ? COLOURS.accent : COLOURS.ink },
-    paragraph: { spacing: { before, after, line: 264 }, keepNext: true, keepLines: true, outlineLevel: level - 1 },
+    paragraph: { spacing: { before, after, ...lines(264) }, keepNext: true, keepLines: true, outlineLevel: level - 1 },
   });
   const style = (id: string, name: string, rest: Partial<IParagraphStyleOptions>): IParagraphStyleOptions => ({
     id,
@@ -36,7 +41,7 @@ export function documentStyles(chinese: boolean): IStylesOptions {
           language: { value: "en-US", eastAsia: "zh-CN" },
         },
         // YaHei's lines are tall already, so Chinese needs the smaller multiple.
-        paragraph: { spacing: { after: 140, line: chinese ? 276 : 300, lineRule: "auto" } },
+        paragraph: { spacing: { after: 140, ...lines(chinese ? 276 : 300) } },
       },
       heading1: heading(1, 20, 360, 220),
       heading2: heading(2, 15, 340, 120),
@@ -46,7 +51,7 @@ export function documentStyles(chinese: boolean): IStylesOptions {
       heading6: heading(6, 10.5, 160, 60),
       listParagraph: { paragraph: { spacing: { after: 70 } } },
       hyperlink: { run: { color: "1D5FBF", underline: {} } },
-      footnoteText: { run: { size: 17, color: COLOURS.muted }, paragraph: { spacing: { after: 30, line: 240 } } },
+      footnoteText: { run: { size: 17, color: COLOURS.muted }, paragraph: { spacing: { after: 30, ...lines(240) } } },
     },
     characterStyles: [
       { id: "InlineCode", name: "Inline Code", run: { font: CODE_FONT, size: 19, shading: CODE_SHADING } },
@@ -60,17 +65,17 @@ export function documentStyles(chinese: boolean): IStylesOptions {
       style("Code", "Code", {
         run: { font: CODE_FONT, size: 18, noProof: true },
         paragraph: {
-          spacing: { before: 160, after: 220, line: 252 },
+          spacing: { before: 160, after: 220, ...lines(252) },
           shading: CODE_SHADING,
           border: { top: CODE_EDGE, left: CODE_EDGE, bottom: CODE_EDGE, right: CODE_EDGE },
         },
       }),
       style("TableText", "Table Text", {
         run: { size: TABLE_POINTS * 2 },
-        paragraph: { spacing: { after: 0, line: 252 } },
+        paragraph: { spacing: { after: 0, ...lines(252) } },
       }),
       style("Figure", "Figure", {
-        paragraph: { alignment: "center", spacing: { before: 120, after: 100, line: 240 } },
+        paragraph: { alignment: "center", spacing: { before: 120, after: 100, ...lines(240) } },
       }),
       style("Caption", "caption", {
         run: { size: 18, color: COLOURS.muted },

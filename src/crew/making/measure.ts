@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
 import { plainText, type Span } from "./markdown.ts";
+import { hasChinese } from "./text.ts";
 
 const graphemes = new Intl.Segmenter("zh", { granularity: "grapheme" });
 const NEVER_FIRST = /^[，。、；：！？）》」』】”’…,.;:!?)\]%]/;
@@ -35,8 +36,17 @@ function characterWidth(character: string, bold: boolean): number {
   return /\p{Ll}/u.test(character) ? 0.7 : 1;
 }
 
-/** Splits where a line may break: after a space and round Han characters, but never before closing punctuation. */
+// Fitting tries the same text at many sizes, and it runs on the bot's only thread.
+const measured = new WeakMap<Span[], Word[]>();
+
 function wordsOf(spans: Span[]): Word[] {
+  const words = measured.get(spans) ?? splitWords(spans);
+  measured.set(spans, words);
+  return words;
+}
+
+/** Splits where a line may break: after a space and round Han characters, but never before closing punctuation. */
+function splitWords(spans: Span[]): Word[] {
   const words: Word[] = [];
   let offset = 0;
   let previous = "\n";
@@ -45,15 +55,15 @@ function wordsOf(spans: Span[]): Word[] {
     // Intl.Segmenter is quadratic in the length of its input.
     for (const piece of span.text.match(/.{1,200}/gsu) ?? []) {
       for (const { segment } of graphemes.segment(piece)) {
-        const wide = segment > "\u007f" && stringWidth(segment) > 1;
+        const wide = hasChinese(segment) || (segment > "\u007f" && stringWidth(segment) > 1);
         const glued = /^[ \n]/.test(segment) || NEVER_FIRST.test(segment) || NEVER_LAST.test(previous);
         let word = words.at(-1);
         if (!word || word.endsLine || (!glued && (wide || previousWide || previous === " "))) {
           word = { start: offset, characters: [], width: 0, endsLine: false };
           words.push(word);
         }
-        // LibreOffice and WPS put a gap between Han and Latin letters.
-        const gap = wide !== previousWide && /^\w/.test(wide ? previous : segment) ? 0.25 : 0;
+        // LibreOffice puts a gap between Han and Latin text, even next to a space.
+        const gap = wide !== previousWide && previous !== "\n" ? 0.25 : 0;
         const width = characterWidth(segment, span.bold ?? false) + gap;
         word.characters.push([offset, width]);
         word.width += width;

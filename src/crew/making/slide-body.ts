@@ -1,7 +1,7 @@
 import type { Slide } from "./deck.ts";
 import type { Labeller, Part, TextPart, Visual } from "./slide-page.ts";
 import { type Grid, gridHeight, gridOf, loosened, takeRows } from "./slide-table.ts";
-import { type Box, fitPoints, heightOf, type Point, pointsOf, type Text, takePoints } from "./slide-text.ts";
+import { type Box, fitPoints, heightOf, type Point, pointsOf, type Text, TIGHT_GAP, takePoints } from "./slide-text.ts";
 
 const GUTTER = 22;
 const CARD_PADDING = 20;
@@ -74,8 +74,8 @@ function share(box: Box, index: number, count: number): Box {
   return { ...box, x: box.x + index * (w + GUTTER), w };
 }
 
-function within(card: Box, top: number, h: number): Box {
-  return { x: card.x + CARD_PADDING, y: card.y + top, w: card.w - 2 * CARD_PADDING, h };
+function within(card: Box, top: number, h: number, padding = CARD_PADDING): Box {
+  return { x: card.x + padding, y: card.y + top, w: card.w - 2 * padding, h };
 }
 
 function bodyText(text: Text, box: Box): TextPart {
@@ -94,7 +94,7 @@ function placeFigures(flow: Flow, figures: NonNullable<Slide["figures"]>, alone:
   const row = { ...room, h, y: room.y + (alone ? (room.h - h) * 0.4 : 0) };
   const cards = figures.map((figure, index) => ({ ...figure, box: share(row, index, figures.length) }));
   const values = cards.flatMap(({ value, box }) =>
-    labels.set(value, alone ? within(box, 40, 82) : within(box, 14, 54), {
+    labels.set(value, alone ? within(box, 40, 82, 8) : within(box, 14, 54, 8), {
       sizes: [alone ? 60 : 38, 16],
       oneLineDownTo: 20,
       bold: true,
@@ -136,7 +136,9 @@ function placePoints(flow: Flow, points: Point[], compact: boolean): void {
   while (rest.length > 0) {
     const room = flow.room(100);
     const whole = fitPoints(rest, room, sizes);
-    const [text, left] = whole ? [compact ? { ...whole, gap: 0.5 } : whole, []] : takePoints(rest, room, 18);
+    const [text, left] = whole
+      ? [compact || rest !== points ? { ...whole, gap: TIGHT_GAP } : whole, []]
+      : takePoints(rest, room, 18);
     const h = compact && whole ? heightOf(text, room.w) : room.h;
     flow.place([bodyText(text, { ...room, h })], h);
     rest = left;
@@ -147,6 +149,7 @@ function placePoints(flow: Flow, points: Point[], compact: boolean): void {
 function placeColumns(flow: Flow, columns: NonNullable<Slide["columns"]>, labels: Labeller): void {
   const top = 72;
   let rest = columns.map((column) => pointsOf(column.bullets));
+  let continued = false;
   let sizes = columns.length > 2 ? [18, 16, 14] : [20, 18, 16, 14];
   do {
     const room = flow.room(200);
@@ -156,16 +159,24 @@ function placeColumns(flow: Flow, columns: NonNullable<Slide["columns"]>, labels
     const needed = Math.max(...taken.map(([text]) => heightOf(text, inside.w)));
     const h = Math.min(room.h, Math.max(200, top + needed + CARD_PADDING * 2));
     const cards = columns.map((column, index) => ({ ...column, box: share({ ...room, h }, index, columns.length) }));
-    const headings = cards.flatMap(({ heading, box }) =>
-      labels.set(heading, within(box, 16, 46), { sizes: [22, 14], bold: true, ink: "accent", valign: "middle" }),
+    const shown = cards.filter((_, index) => !continued || rest[index]?.length);
+    const headings = shown.flatMap(({ heading, box }) =>
+      labels.set(heading, within(box, 16, 46), {
+        sizes: [22, 14],
+        oneLineDownTo: 14,
+        bold: true,
+        ink: "accent",
+        valign: "middle",
+      }),
     );
     const bodies = cards.flatMap(({ box }, index) => {
       const text = taken[index]?.[0];
       return text?.points.length ? [bodyText(text, within(box, top, h - top - CARD_PADDING))] : [];
     });
-    flow.place([...cards.map(({ box }): Part => ({ kind: "card", box })), ...sameSize(headings), ...bodies], h);
+    flow.place([...shown.map(({ box }): Part => ({ kind: "card", box })), ...sameSize(headings), ...bodies], h);
     rest = taken.map(([, left]) => left);
     sizes = [size];
+    continued = true;
   } while (rest.some((points) => points.length > 0));
 }
 

@@ -28,7 +28,8 @@ export function drawChart(slide: PptxSlide, chart: Chart, place: Position, theme
   const data = chart.series.map((series) => ({
     name: line(series.name),
     labels: chart.labels.map(line),
-    values: series.values as number[], // a null is written as a gap
+    // A null is written as a gap. So is a zero, in the chart's workbook, unless it is given as text.
+    values: series.values.map((value) => (value === 0 ? "0" : value)) as number[],
   }));
   slide.addChart(type === "column" ? "bar" : type, data, {
     ...place,

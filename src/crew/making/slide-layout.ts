@@ -39,7 +39,7 @@ function contentPages(slide: Slide, visuals: Visual[], labels: Labeller): Page[]
     { ...band(498, 26), w: CONTENT_WIDTH - 60 },
     { sizes: [11, 9], ink: "muted", valign: "middle" },
   );
-  const top = subtitle.length > 0 ? 136 : 118;
+  const top = subtitle.length > 0 ? 142 : 118;
   const continued = hasChinese(slide.title) ? "（续）" : " (continued)";
   return layOutBody(slide, visuals, band(top, BODY_BOTTOM - top), labels).map((body, index) => {
     const title = labels.set(slide.title + (index > 0 ? continued : ""), band(32, 62), {

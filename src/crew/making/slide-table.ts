@@ -16,7 +16,7 @@ export interface Grid {
   size: number;
 }
 
-export const CELL_PADDING = { x: 9, y: 5 } as const;
+export const CELL_PADDING = { x: 12, y: 5 } as const;
 const MAX_COLUMNS = 12;
 
 export function gridOf(table: NonNullable<Slide["table"]>, width: number, size: number): Grid {

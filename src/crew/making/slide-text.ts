@@ -25,7 +25,7 @@ export interface Text {
 
 // Line spacing is written to the file in points, so heights hold whichever font the reader has.
 export const LEADING = 1.35;
-const TIGHT_GAP = 0.5;
+export const TIGHT_GAP = 0.5;
 const LOOSE_GAP = 1;
 
 export function pointsOf(bullets: string[] | null | undefined): Point[] {

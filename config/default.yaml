@@ -23,7 +23,40 @@ feishu:
 model:
   url: "" # LARKCREW_MODEL_URL: any OpenAI-compatible endpoint, up to but without /chat/completions
   key: "" # LARKCREW_MODEL_KEY
-  name: "" # LARKCREW_MODEL
+  name: "" # LARKCREW_MODEL; or provider:model
+  fallback: "" # used while a role's model is down or refuses
+  stall_seconds: 120 # silence after which an answer is given up and asked for again
+
+# With no model.url, the first of these that has a key is used. Each also takes url, model and api.
+providers:
+  deepseek: { key: "" } # DEEPSEEK_API_KEY
+  dashscope: { key: "" } # DASHSCOPE_API_KEY
+  moonshot: { key: "" } # MOONSHOT_API_KEY
+  openai: { key: "" } # OPENAI_API_KEY
+  anthropic: { key: "" } # ANTHROPIC_API_KEY
+
+# For a million tokens, by model name, such as: my-model: { input: 2, output: 8, cached_input: 0.5 }
+prices: {}
+currency: ¥
+
+search:
+  provider: "" # LARKCREW_SEARCH_PROVIDER: tavily, bocha or searxng
+  key: "" # LARKCREW_SEARCH_KEY
+  url: "" # LARKCREW_SEARCH_URL; searxng needs one
+
+fetch:
+  allow_private: [] # host names, addresses or CIDR ranges that agents may read although they are private
+
+images:
+  url: "" # LARKCREW_IMAGES_URL: OpenAI-compatible, up to but without /images/generations
+  key: "" # LARKCREW_IMAGES_KEY
+  model: "" # LARKCREW_IMAGES_MODEL
+
+sandbox:
+  network: false
+  timeout_seconds: 120
+  read_paths: [] # further host folders that commands may read, such as a toolchain
+  allow_unsandboxed: false # with no bubblewrap, run agents' commands on the host itself
 
 workspace:
   keep_days: 7 # how long a closed task's folder stays
@@ -47,3 +80,7 @@ limits:
   run_steps: 60
   failed_runs: 3
   agent_rejections: 3
+  subtasks: 10
+  request_tokens: 2000000
+  chat_day_tokens: 20000000
+  day_tokens: 100000000

@@ -1,4 +1,5 @@
 import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
+import { raiseBudget } from "../src/board/budgets.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
 import { cancelTasks } from "../src/board/cancel.ts";
 import { taskRef } from "../src/board/ids.ts";
@@ -6,6 +7,7 @@ import { getRound, roundHeading } from "../src/board/rounds.ts";
 import { getTask } from "../src/board/tasks.ts";
 import { checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
 import { isOpenCall } from "../src/chat/calls.ts";
+import { type BudgetMemo, isOpenBudgetCall } from "../src/chat/hold-notices.ts";
 import { heldMessages } from "../src/chat/inbox.ts";
 import { withoutBot } from "../src/chat/mentions.ts";
 import type { Click, Toast } from "../src/chat/message.ts";
@@ -14,6 +16,7 @@ import type { Visit } from "../src/chat/turn.ts";
 import { readVerdict, takeRejected } from "../src/chat/verdict-words.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
 import { Refusal } from "../src/store/refusal.ts";
+import { tokenCount } from "../src/text/amounts.ts";
 import { approve, takeRole } from "./verdicts.ts";
 
 export function onClick(visit: Visit, click: Click): Toast {
@@ -21,6 +24,7 @@ export function onClick(visit: Visit, click: Click): Toast {
   const text = typeof click.form.reason === "string" ? click.form.reason.trim() : "";
   const action = String(click.value.action);
   if (row.purpose === "review") return judge(visit, row.roundId ?? 0, action, text);
+  if (row.purpose === "budget") return raise(visit, row);
   if (!isOpenCall(visit.board, row)) throw new Refusal("question_settled");
   return decide(visit, row.taskId ?? 0, action, text);
 }
@@ -56,6 +60,13 @@ function judge(visit: Visit, roundId: number, action: string, text: string): Toa
   if (rejection.reason === "") return { type: "warning", content: voice.text("toast.reason_first") };
   rejectRound(board, actor, roundId, rejection);
   return { type: "success", content: voice.text("toast.rejected", { ref }) };
+}
+
+function raise({ board, actor, voice }: Visit, row: Outgoing): Toast {
+  if (!isOpenBudgetCall(board, row)) throw new Refusal("question_settled");
+  const { kind } = row.memo as BudgetMemo;
+  const { cap } = raiseBudget(board, actor, kind, { requestId: row.requestId ?? 0, chatId: row.chatId });
+  return { type: "success", content: voice.text(`budget.raised.${kind}`, { cap: tokenCount(cap, voice.locale) }) };
 }
 
 function decide({ board, actor, voice }: Visit, taskId: number, action: string, text: string): Toast {

@@ -1,13 +1,26 @@
+import { planRef, taskRef } from "../src/board/ids.ts";
 import { changeReviewSettings, enrolAdmin, isAdmin, type ReviewSettings } from "../src/board/permissions.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
+import { takeRef } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
+import { budget } from "../src/kanban/verbs/budget.ts";
 import { Refusal } from "../src/store/refusal.ts";
+import { runVerb } from "./kanban.ts";
 
 export const settingsCommands: Command[] = [
   { name: "reviewers", aliases: ["审核人", "reviewer"], run: reviewers },
+  { name: "budget", aliases: ["预算"], run: showOrRaiseBudget },
   { name: "admin", aliases: ["管理员"], run: admin },
 ];
+
+/** `/budget`, `/budget T1`, and with 追加 or an amount, `/budget T1 追加 50万`. */
+function showOrRaiseBudget(turn: Turn, args: string): void {
+  const raising = /-*\braise\b|追加|提高/i;
+  const { ref, rest } = takeRef(args.replace(raising, " "));
+  const id = ref ? [ref.kind === "task" ? taskRef(ref.id) : planRef(ref.id)] : [];
+  runVerb(turn, budget, [...(raising.test(args) ? ["--raise"] : []), ...(rest ? [`--tokens=${rest}`] : []), ...id]);
+}
 
 function reviewers(turn: Turn, args: string): void {
   const wanted = args === "" ? undefined : readSettings(turn, args);

@@ -6,6 +6,7 @@ import { createLookup } from "./chat/lookups.ts";
 import type { Messenger } from "./chat/messenger.ts";
 import { Router } from "./chat/router.ts";
 import type { ChatServices } from "./chat/voice.ts";
+import { endpointNamed } from "./crew/models/endpoints.ts";
 import { removeOldFolders } from "./crew/workspace/gc.ts";
 import { Engine } from "./engine.ts";
 import { webhook } from "./feishu/webhook.ts";
@@ -114,5 +115,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
 
 async function openPlayground({ config, home }: Runtime): Promise<Playground> {
   const { startPlayground } = await import("./playground/index.ts");
-  return startPlayground({ language: config.language, stateDir: home.playground, rehearsal: config.model.url === "" });
+  return startPlayground({
+    language: config.language,
+    stateDir: home.playground,
+    rehearsal: endpointNamed(config, "") === undefined,
+  });
 }

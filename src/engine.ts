@@ -5,6 +5,7 @@ import { postNotices } from "./chat/notices.ts";
 import { Sender } from "./chat/sender.ts";
 import type { ChatServices } from "./chat/voice.ts";
 import { Dispatcher } from "./crew/dispatcher.ts";
+import { endpointNamed } from "./crew/models/endpoints.ts";
 import { staff } from "./crew/staffing.ts";
 import { Archivist } from "./crew/workspace/archive.ts";
 import { FeishuClient } from "./feishu/client.ts";
@@ -34,6 +35,8 @@ export class Engine {
   constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, receive }: EngineOptions) {
     const { board, locales } = runtime;
     this.#runtime = runtime;
+    const model = endpointNamed(runtime.config, "");
+    if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
       this.identity = new Identity(board, this.messenger, log, feishu.appId);

@@ -77,6 +77,7 @@ export function credentialsOf({ feishu }: Config): FeishuSettings {
   };
 }
 
-export function secretsOf({ feishu, model }: Config): string[] {
-  return [feishu.app_secret, feishu.encrypt_key, feishu.verification_token, model.key];
+export function secretsOf({ feishu, model, providers, search, images }: Config): string[] {
+  const keys = [model, search, images, ...Object.values(providers)].map(({ key }) => key);
+  return [feishu.app_secret, feishu.encrypt_key, feishu.verification_token, ...keys];
 }

@@ -6,6 +6,7 @@ import { resumedStatus } from "./graph.ts";
 import { taskRef } from "./ids.ts";
 import { checkMayJudge, checkMayManage } from "./permissions.ts";
 import { reopenTasks } from "./reopen.ts";
+import { headingOf, planOf } from "./requests.ts";
 import { asRun, endRun } from "./runs.ts";
 import { type Block, changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
@@ -30,7 +31,7 @@ export function blockTask(board: Board, actor: Actor, taskId: number, reason: st
 
 function putBlock(board: Board, actor: Actor, task: Task, block: Block): Task {
   endRun(board, task, "blocked", { summary: block.text });
-  const columns = { status: "blocked", block_json: block, due_at: null };
+  const columns = { status: "blocked", block_json: block, due_at: null, is_released: false };
   return changeTask(board, actor, task, columns, "blocked", { reason: block.text, kind: block.kind });
 }
 
@@ -45,7 +46,17 @@ export function unblockTask(board: Board, actor: Actor, taskId: number, answer =
     if (!isAnswer) checkMayManage(board, actor, task.requestId);
     const redo = task.block?.kind === "rejections" ? task.block.taskIds : undefined;
     if (answer.trim() !== "") for (const id of redo ?? [taskId]) addComment(board, actor, id, answer, "answer");
-    const columns = { status: resumedStatus(board, task), block_json: null, due_at: null, failures: 0 };
+    if (task.status === "triage" && planOf(board, task.requestId)?.status === "draft") {
+      throw new Refusal("plan_is_draft", { plan: headingOf(board, task.requestId).ref });
+    }
+    const options = { ...task.options, isParked: undefined };
+    const columns = {
+      status: resumedStatus(board, task),
+      block_json: null,
+      due_at: null,
+      failures: 0,
+      options_json: options,
+    };
     changeTask(board, actor, task, columns, "unblocked");
     // The count of rejections stands, so the next one comes before a person again.
     if (redo) reopenTasks(board, actor, redo);

@@ -9,6 +9,10 @@ export interface Limits {
   plan_tasks: number;
   failed_runs: number;
   agent_rejections: number;
+  subtasks: number;
+  request_tokens: number;
+  chat_day_tokens: number;
+  day_tokens: number;
 }
 
 /** What every board operation is given. */

@@ -9,7 +9,7 @@ import { reopenTasks } from "./reopen.ts";
 import { insertVerdict, type Verdict } from "./rounds.ts";
 import { asRun, endRun, type Run } from "./runs.ts";
 import { type Block, changeTask, getTask, isFinished, type Task } from "./tasks.ts";
-import { currentVersion, insertVersion, type Work } from "./versions.ts";
+import { currentVersion, insertVersion, type Mended, type Work } from "./versions.ts";
 
 // How a run hands in its result: an author completes, the reviewer agent approves or requests changes.
 
@@ -40,7 +40,7 @@ function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
 }
 
 /** `mended` is the work as the reviewer leaves it. */
-export function approveRun(board: Board, actor: Actor, runId: number, comment: string, mended: Work): Task {
+export function approveRun(board: Board, actor: Actor, runId: number, comment: string, mended: Mended): Task {
   return asRun(board, runId, (run, task) => {
     const judged = judge(board, actor, run, task, { decision: "approve", reason: comment }, mended);
     addComment(board, actor, task.id, comment, "approval");
@@ -54,7 +54,7 @@ export function requestChanges(
   actor: Actor,
   runId: number,
   { reason, taskId }: { reason: string; taskId?: number },
-  mended: Work,
+  mended: Mended,
 ): Task {
   return asRun(board, runId, (run, task) => {
     const taskIds = tasksToSendBack(board, task, taskId);
@@ -97,11 +97,14 @@ function judge(
   run: Run,
   task: Task,
   verdict: Pick<Verdict, "decision" | "reason">,
-  mended: Work,
+  { edits, ...mended }: Mended,
 ): Task {
   if (!run.isReview) throw new Refusal("not_a_review_run", { task: taskRef(task.id) });
   if (verdict.reason.trim() === "") throw new Refusal("opinion_required");
-  endRun(board, task, verdict.decision === "approve" ? "completed" : "changes_requested", { summary: verdict.reason });
+  endRun(board, task, verdict.decision === "approve" ? "completed" : "changes_requested", {
+    summary: verdict.reason,
+    metadata: edits && { edited_files: edits.files, edits: edits.diff },
+  });
   const before = currentVersion(board, task);
   const isUntouched = before !== undefined && isDeepStrictEqual({ ...before, ...mended }, before);
   const judged = isUntouched ? task : handOver(board, actor, task, mended);

@@ -4,7 +4,7 @@ import { attachFile } from "./attachments.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
 import { personAssigned, taskRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
-import { insertRequest, type Origin, type Request } from "./requests.ts";
+import { insertRequest, type Origin, planOf, type Request } from "./requests.ts";
 import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
 
 export const DEFAULT_PRIORITY = 50;
@@ -50,6 +50,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
   checkAssignable(draft.assignee, request.chatId);
   const parents = [...new Set(draft.parents)].map((id) => checkParent(board, actor, id, request.chatId));
   const { held } = draft;
+  const plan = planOf(board, request.id);
   const id = board.store.insert("tasks", {
     request_id: request.id,
     chat_id: request.chatId,
@@ -58,7 +59,10 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
     acceptance: draft.acceptance ?? "",
     assignee: draft.assignee,
     priority: draft.priority ?? DEFAULT_PRIORITY,
-    status: held?.status ?? (parents.every(isFinished) ? "ready" : "todo"),
+    status:
+      held?.status ??
+      (parents.every(isFinished) ? (plan?.pace && !draft.options?.isPlanning ? "scheduled" : "ready") : "todo"),
+    is_halted: plan?.status === "paused" || Boolean(plan?.blocker),
     block_json: held?.status === "blocked" ? ({ kind: "manual", text: held.reason } satisfies Block) : null,
     is_checkpoint: draft.isCheckpoint ?? false,
     options_json: draft.options ?? {},

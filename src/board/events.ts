@@ -30,6 +30,17 @@ export type EventKind =
   | "delivery_changed"
   | "reviewers_changed"
   | "admin_enrolled"
+  | "plan_created"
+  | "plan_revised"
+  | "plan_started"
+  | "plan_paused"
+  | "plan_resumed"
+  | "plan_paced"
+  | "plan_blocked"
+  | "plan_unblocked"
+  | "note_sent"
+  | "verified"
+  | "budget_changed"
   | "hold_changed";
 
 export interface BoardEvent {
@@ -39,6 +50,7 @@ export interface BoardEvent {
   taskId: number | null;
   runId: number | null;
   actor: string;
+  actorKind: Actor["kind"];
   payload: Record<string, unknown> | null;
   createdAt: number;
 }
@@ -56,6 +68,7 @@ export function logEvent(board: Board, actor: Actor, kind: EventKind, subject: S
     task_id: subject.taskId ?? null,
     run_id: subject.runId ?? null,
     actor: actor.id,
+    actor_kind: actor.kind,
     payload_json: payload ?? null,
     created_at: board.now(),
   });

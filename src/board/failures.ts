@@ -3,7 +3,10 @@ import { resumedStatus } from "./graph.ts";
 import { asRun, endRun, LOCAL_OWNER, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
 import { type Block, changeTask, type Task } from "./tasks.ts";
 
-export type Stop = Extract<RunOutcome, "failed" | "timed_out" | "stale" | "outage" | "interrupted" | "crashed">;
+export type Stop = Extract<
+  RunOutcome,
+  "failed" | "timed_out" | "stale" | "outage" | "over_budget" | "interrupted" | "crashed"
+>;
 
 const TASKS_FAULT: readonly Stop[] = ["failed", "timed_out", "stale"];
 const RETRY_DELAY_MS = 1000;

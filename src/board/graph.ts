@@ -1,4 +1,5 @@
 import type { Actor, Board } from "./board.ts";
+import { planOf } from "./requests.ts";
 import { changeTask, isAbandoned, isFinished, type Status, type Task } from "./tasks.ts";
 
 export function parentsOf(board: Board, taskId: number): Task[] {
@@ -43,13 +44,14 @@ export function unfinishedParents(board: Board, taskId: number): Task[] {
   return parentsOf(board, taskId).filter((parent) => !isFinished(parent));
 }
 
-/** The status of a task that nothing but its parents may hold back. */
+/** The status of a task that nothing but its parents, or its plan's pace, may hold back. */
 export function resumedStatus(board: Board, task: Task): Status {
   if (task.phase !== "author") return "review";
-  return unfinishedParents(board, task.id).length === 0 ? "ready" : "todo";
+  if (unfinishedParents(board, task.id).length > 0) return "todo";
+  return !task.isReleased && !task.options.isPlanning && planOf(board, task.requestId)?.pace ? "scheduled" : "ready";
 }
 
 export function promoteIfFree(board: Board, actor: Actor, task: Task): Task {
-  if (task.status !== "todo" || resumedStatus(board, task) !== "ready") return task;
-  return changeTask(board, actor, task, { status: "ready" }, "promoted");
+  const status = task.status === "todo" ? resumedStatus(board, task) : "todo";
+  return status === "todo" ? task : changeTask(board, actor, task, { status }, "promoted");
 }

@@ -109,6 +109,7 @@ function importHistory({ store }: Board, taskId: number, requestId: number, fore
       task_id: taskId,
       run_id: runIds.get(runKey),
       actor: "import",
+      actor_kind: "host",
       payload_json: payload,
       created_at: createdAt,
     });

@@ -20,6 +20,8 @@ export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reaso
       due_at: null,
       failures: 0,
       completed_at: null,
+      // The reviewer agent's rework belongs to the turn under way; a person's waits for the next.
+      is_released: actor.kind === "agent" ? undefined : false,
     };
     for (const task of affected) {
       endRun(board, task, "superseded");
@@ -37,8 +39,9 @@ export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reaso
 function mustStartOver(task: Task): boolean {
   if (isAbandoned(task) || task.status === "triage") return false;
   // A person's hold and a set time outlast the reopening; the parents are checked when they end.
-  if (task.status === "scheduled" || task.block?.kind === "manual") return false;
-  return task.startedAt !== null || task.status === "ready";
+  if (task.dueAt !== null && task.status === "scheduled") return false;
+  if (task.options.isParked || task.block?.kind === "manual") return false;
+  return task.startedAt !== null || task.status === "ready" || task.status === "scheduled";
 }
 
 /** Ends the rounds that froze this task's work, and stops whatever of their deliveries is unsent. */

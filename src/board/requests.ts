@@ -12,6 +12,8 @@ export interface Request {
   /** The chat message that asked, and its thread. */
   messageId: string | null;
   threadId: string | null;
+  /** The schedule whose occurrence this is. */
+  scheduleId: number | null;
   createdAt: number;
 }
 
@@ -24,6 +26,19 @@ export interface Plan {
   goal: string;
   flow: string | null;
   status: "draft" | "active" | "paused" | "done" | "cancelled";
+  revision: number;
+  /** Set for a plan that moves by turns alone. The board does not read the recurrence. */
+  pace: { phrase: string; recurrence: unknown } | null;
+  nextTurnAt: number | null;
+  idleTurns: number;
+  turnEventId: number | null;
+  blocker: PlanBlocker | null;
+}
+
+/** What stops a whole plan: its folder is damaged, or its turns get nowhere. */
+export interface PlanBlocker {
+  kind: "folder" | "stalled";
+  text: string;
 }
 
 export function insertRequest(board: Board, origin: Origin): Request {
@@ -37,6 +52,7 @@ export function insertRequest(board: Board, origin: Origin): Request {
     reviewers_json: origin.reviewers ?? [],
     message_id: origin.messageId ?? null,
     thread_id: origin.threadId ?? null,
+    schedule_id: origin.scheduleId ?? null,
     created_at: board.now(),
   });
   return getRequest(board, id);

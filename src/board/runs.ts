@@ -12,6 +12,7 @@ export type RunOutcome =
   | "timed_out"
   /** The model's provider was down. */
   | "outage"
+  | "over_budget"
   /** The process that ran it stopped cleanly, died, or let the lease end. */
   | "interrupted"
   | "crashed"
@@ -76,6 +77,7 @@ export function roleNeeded(task: Task): string | null {
 }
 
 export function isClaimable(task: Task): boolean {
+  if (task.isHalted) return false;
   return task.status === "ready" || (task.status === "review" && task.phase === "agent_review" && task.runId === null);
 }
 

@@ -16,7 +16,19 @@ export function scheduleTask(board: Board, actor: Actor, taskId: number, at: num
     if (reason.trim() !== "") addComment(board, actor, taskId, reason);
     endRun(board, task, "superseded", { summary: reason || undefined });
     const payload = { reason: reason || null, at: at && Math.floor(at / 1000) };
-    return changeTask(board, actor, task, { status: "scheduled", due_at: at, block_json: null }, "scheduled", payload);
+    return changeTask(
+      board,
+      actor,
+      task,
+      {
+        status: "scheduled",
+        due_at: at,
+        block_json: null,
+        options_json: { ...task.options, isParked: at === null || undefined },
+      },
+      "scheduled",
+      payload,
+    );
   });
 }
 

@@ -1,20 +1,19 @@
 import type { Board } from "./board.ts";
 import { asRun } from "./runs.ts";
 
-/** One turn of a run's model loop. The board keeps the messages without reading them. */
-export interface SavedStep<Message> {
-  runId: number;
+/** Part of a run's model loop. The board keeps it without reading it. */
+export interface SavedStep<Message, State> {
   messages: Message[];
-  createdAt: number;
+  state: State;
 }
 
-export function saveStep(board: Board, runId: number, messages: unknown[]): void {
+export function saveStep(board: Board, runId: number, { messages, state }: SavedStep<unknown, object>): void {
   asRun(board, runId, () =>
-    board.store.insert("steps", { run_id: runId, messages_json: messages, created_at: board.now() }),
+    board.store.insert("steps", { run_id: runId, messages_json: messages, state_json: state, created_at: board.now() }),
   );
 }
 
-export function stepsOf<Message>(board: Board, runId: number): SavedStep<Message>[] {
+export function stepsOf<Message, State = unknown>(board: Board, runId: number): SavedStep<Message, State>[] {
   return board.store.all("SELECT * FROM steps WHERE run_id = ? ORDER BY id", runId);
 }
 

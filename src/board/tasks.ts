@@ -28,12 +28,20 @@ export interface Site {
 export interface TaskOptions {
   /** The step's name in its plan. */
   key?: string;
+  /** The task whose agent made this one. */
+  madeBy?: number;
+  /** Drafts or revises its request's plan. It is no step of that plan, and goes once it has answered. */
+  isPlanning?: boolean;
+  /** Scheduled by a person for no set time, and so not for a turn to start. */
+  isParked?: boolean;
   maxRuntimeSeconds?: number;
   maxRetries?: number;
   site?: Site;
   model?: string;
   provider?: string;
   skills?: string[];
+  /** A command that must pass before the task can complete. */
+  verify?: string;
   /** Labels that scripts set and read back; they change nothing. */
   tenant?: string;
   sessionId?: string;
@@ -60,6 +68,8 @@ export interface Task {
   isFinal: boolean | null;
   /** Made with `--review`: reviewed even though it hands on. */
   isCheckpoint: boolean;
+  isHalted: boolean;
+  isReleased: boolean;
   versionId: number | null;
   runId: number | null;
   failures: number;

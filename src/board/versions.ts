@@ -14,6 +14,11 @@ export interface Work {
   metadata: Record<string, unknown> | null;
 }
 
+/** The work as a reviewer leaves it, and what they changed. */
+export interface Mended extends Work {
+  edits?: { files: string[]; diff: string };
+}
+
 export interface Version extends Work {
   id: number;
   taskId: number;

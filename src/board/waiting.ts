@@ -1,10 +1,11 @@
 import { type Board, REVIEWER } from "./board.ts";
+import { type Budget, spentBudget } from "./budgets.ts";
 import { getChat } from "./chats.ts";
 import { unfinishedParents } from "./graph.ts";
 import { type Hold, holdOn } from "./holds.ts";
 import { personAssigned } from "./ids.ts";
 import { reviewersOf } from "./permissions.ts";
-import { getRequest } from "./requests.ts";
+import { getRequest, planOf } from "./requests.ts";
 import { roundsHolding } from "./rounds.ts";
 import { getRun, LOCAL_OWNER, roleNeeded } from "./runs.ts";
 import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
@@ -12,11 +13,13 @@ import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } fr
 export type Wait =
   | { kind: "start" | "assignee" }
   | { kind: "parents" | "abandoned_parents" | "siblings"; taskIds: number[] }
-  | { kind: "time"; at: number | null }
+  | { kind: "time" | "turn"; at: number | null }
+  | { kind: "plan_pause" | "plan_blocker"; planId: number }
   | { kind: "slot" | "retry" | "author" | "reviewer"; role: string | null }
   | { kind: "person"; people: string[] }
   | { kind: "approval"; people: string[]; version: number }
   | { kind: "hold"; hold: Hold }
+  | { kind: "budget"; budget: Budget }
   | { kind: "blocked"; block: Block };
 
 /** What an open task waits for; `undefined` once it is closed. */
@@ -24,7 +27,15 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   if (!isOpen(task)) return undefined;
   if (task.block) return { kind: "blocked", block: task.block };
   if (task.status === "triage") return { kind: "start" };
-  if (task.status === "scheduled") return { kind: "time", at: task.dueAt };
+  const plan = task.isHalted || task.status === "scheduled" ? planOf(board, task.requestId) : undefined;
+  if (plan && task.isHalted && task.runId === null && task.phase !== "human_review") {
+    return { kind: plan.blocker ? "plan_blocker" : "plan_pause", planId: plan.id };
+  }
+  if (task.status === "scheduled") {
+    return plan?.pace && task.dueAt === null && !task.options.isParked
+      ? { kind: "turn", at: plan.nextTurnAt }
+      : { kind: "time", at: task.dueAt };
+  }
   if (task.status === "todo") return waitForParents(board, task);
   if (task.phase === "human_review") return waitForPeople(board, task);
 
@@ -37,6 +48,8 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   const isHeld = task.runId === null || getRun(board, task.runId).owner === LOCAL_OWNER;
   if (hold && isHeld && !isSpared(board, task, hold)) return { kind: "hold", hold };
   if (task.runId !== null) return { kind: role === REVIEWER ? "reviewer" : "author", role };
+  const budget = spentBudget(board, task);
+  if (budget) return { kind: "budget", budget };
   return { kind: task.dueAt === null ? "slot" : "retry", role };
 }
 

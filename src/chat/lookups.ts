@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Board } from "../board/board.ts";
+import { pictureType } from "../store/file-types.ts";
 import type { StoredFile } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
@@ -11,19 +12,13 @@ import type { Answers, Lookup, RemoteNeed } from "./needs.ts";
 /** A person is waiting for the answer, so passing trouble gets only a few quick tries. */
 const RETRY_DELAYS_MS = [300, 1500, 5000];
 
-const PICTURE_SIGNATURES: Record<string, string> = {
-  "89504e47": "png",
-  ffd8ff: "jpg",
-  "474946": "gif",
-  "52494646": "webp",
-};
-
 export function createLookup(board: Board, messenger: Messenger): Lookup {
   async function download(messageId: string, resources: Resource[]): Promise<StoredFile[]> {
     const files: StoredFile[] = [];
     for (const resource of resources) {
       const bytes = await messenger.download(messageId, resource, board.limits.file_bytes);
-      const name = resource.type === "image" ? pictureName(resource.name, bytes) : resource.name;
+      // Feishu gives a picture no name, and tools go by the extension.
+      const name = resource.type === "image" ? `${resource.name}.${pictureType(bytes) ?? "img"}` : resource.name;
       // An oversized file is not kept; its size alone gets it refused by name.
       files.push(
         bytes.length > board.limits.file_bytes ? { name, hash: "", size: bytes.length } : board.files.put(name, bytes),
@@ -52,11 +47,4 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
       }
     }
   };
-}
-
-/** Feishu gives a picture no name, and tools go by the extension. */
-function pictureName(stem: string, bytes: Buffer): string {
-  const head = bytes.subarray(0, 4).toString("hex");
-  const extension = Object.entries(PICTURE_SIGNATURES).find(([signature]) => head.startsWith(signature))?.[1];
-  return extension ? `${stem}.${extension}` : stem;
 }

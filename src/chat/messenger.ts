@@ -23,6 +23,7 @@ export interface Messenger {
   editCard(messageId: string, card: Card): Promise<void>;
   /** Returns the key by which a message can carry the file. */
   upload(name: string, bytes: Buffer): Promise<string>;
+  uploadPicture(bytes: Buffer): Promise<string>;
   ownerOf(chatId: string): Promise<string | undefined>;
   read(messageId: string): Promise<Content & { chatId: string }>;
   /** Stops past `maxBytes` and returns what it has, so that the caller sees the excess. */

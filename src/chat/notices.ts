@@ -5,19 +5,21 @@ import { type BoardEvent, follow } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
-import { getRound, type Round, roundHeading, roundsOpenSince } from "../board/rounds.ts";
+import { getRound, type Round, type RoundFile, roundHeading, roundsOpenSince } from "../board/rounds.ts";
 import { getTask, type Task, tasksOf } from "../board/tasks.ts";
 import { currentVersion, deliverables } from "../board/versions.ts";
 import type { Log } from "../log.ts";
 import { safeName, withSuffix } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
+import { filesToSend } from "./attachments.ts";
 import { type CallPurpose, callFor, isOpenCall } from "./calls.ts";
 import { deliveryCard } from "./cards/delivery.ts";
 import { liveCard, liveView } from "./cards/live.ts";
 import { fitRoundText } from "./cards/parts.ts";
 import { callCard, peopleToCall, settledCallCard } from "./cards/question.ts";
 import { reviewCard, reviewView } from "./cards/review.ts";
+import { postHoldNotices } from "./hold-notices.ts";
 import {
   type Address,
   enqueue,
@@ -61,10 +63,12 @@ export function postNotices(services: ChatServices, log: Log): void {
 
 function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "hold_changed") return requestsInLine(board, CARDS_PER_HOLD);
+  if (event.kind === "budget_changed" && !String(event.payload?.scope).startsWith("request:"))
+    return requestsInLine(board, CARDS_PER_HOLD);
   if (event.kind === "reviewers_changed") {
     return roundsOpenSince(board, String(event.payload?.chat_id), board.now()).map((round) => round.requestId);
   }
-  if (event.requestId === null || event.kind === "commented" || event.kind === "heartbeat") return [];
+  if (event.requestId === null || ["commented", "heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
   // A child in another request says which parents it still waits for.
   const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
   const children = endsWait ? childrenOf(board, event.taskId ?? 0).map((child) => child.requestId) : [];
@@ -129,6 +133,7 @@ class Notices {
       const call = callFor(board, task);
       if (call && !posted.some(({ view }) => view === call.view)) this.#postCall(task, call.purpose, call.view);
     }
+    postHoldNotices(this.#voice, this.#request, this.#address);
   }
 
   #postCall(task: Task, purpose: CallPurpose, view: string): void {
@@ -155,7 +160,9 @@ class Notices {
     const { card, unshown } = reviewCard(this.#voice, round);
     const address = { ...this.#address, roundId: round.id };
     // Files first, so that the buttons never arrive before what they approve.
-    for (const file of [...this.#textAsFile(round), ...unshown]) {
+    const travelling = unshown.length > 0 ? filesToSend(this.#voice.board, round) : [];
+    const needed = travelling.filter((file) => unshown.includes(file) || !round.files.includes(file as RoundFile));
+    for (const file of [...this.#textAsFile(round), ...needed]) {
       const versioned = { ...file, name: withSuffix(file.name, `.v${round.number}`) };
       enqueue(this.#voice.board, { ...address, purpose: "review_file" }, { type: "file", file: versioned });
     }
@@ -176,8 +183,7 @@ class Notices {
     if (findDelivery(board, round.id)?.state === "void") return;
     const address = { ...this.#address, purpose: "delivery", roundId: round.id } as const;
     enqueue(board, address, { type: "card", card: deliveryCard(this.#voice, round) });
-    // Feishu refuses an empty file; the card lists it as empty.
-    for (const file of [...this.#textAsFile(round), ...round.files.filter(({ size }) => size > 0)]) {
+    for (const file of [...this.#textAsFile(round), ...filesToSend(board, round)]) {
       enqueue(board, address, { type: "file", file });
     }
   }

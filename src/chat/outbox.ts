@@ -18,6 +18,7 @@ export type Purpose =
   | "question"
   | "assignment"
   | "assignment_file"
+  | "budget"
   | "reason_prompt"
   | "which_prompt";
 

@@ -3,12 +3,14 @@ import type { Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { headingOf } from "../board/requests.ts";
+import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { withFootnote, wordsOf } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
 import { EDIT_DELAY_MS, enqueue, getOutgoing, type Outgoing, withdraw } from "./outbox.ts";
+import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
 import { updateDelivery } from "./resend.ts";
 import type { SenderParts } from "./sender.ts";
 
@@ -35,12 +37,16 @@ export async function transmit(parts: SenderParts, row: Outgoing): Promise<void>
   }
 }
 
-async function edit({ board, messenger }: SenderParts, row: Outgoing): Promise<void> {
-  if (row.content.type === "card" && row.messageId) await messenger.editCard(row.messageId, row.content.card);
+async function edit(parts: SenderParts, row: Outgoing): Promise<void> {
+  const { board, messenger } = parts;
+  if (row.content.type === "card" && row.messageId)
+    await messenger.editCard(row.messageId, withPictureKeys(parts, row.content.card));
   board.store.transaction(() => markShown(board, row.id, row.revision));
 }
 
-async function send({ board, messenger }: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
+async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
+  const { board, messenger, appId } = parts;
+  if (queued.content.type === "card") await uploadPictures(parts, queued.content.card);
   if (queued.content.type === "file" && queued.uploadKey === null && isWanted(board, queued)) {
     const { file } = queued.content;
     const key = await messenger.upload(file.name, board.files.read(file));
@@ -51,13 +57,22 @@ async function send({ board, messenger }: SenderParts, queued: Outgoing, locale:
   if (!row) return;
   const startedAt = board.now();
   const mayRepeat = startedAt - (row.unconfirmedSince ?? startedAt) >= UUID_WINDOW_MS;
-  const receipt = await messenger.send(row, payloadOf(row, mayRepeat ? locale.text("send.may_repeat") : undefined));
+  const receipt = await messenger.send(
+    row,
+    payloadOf(parts, row, mayRepeat ? locale.text("send.may_repeat") : undefined),
+  );
   // On a first try, success without an id proves nothing. On a repeat it says that the earlier try arrived.
   if (receipt.messageId === null && queued.unconfirmedSince === null)
     throw new MessengerError("outage", "no message id");
   board.store.transaction(() => {
     const shownAt = receipt.shownAt ?? (receipt.messageId === null ? queued.unconfirmedSince : startedAt);
     recordReceipt(board, row, { ...receipt, shownAt });
+    if (row.content.type === "card")
+      sendAsFiles(
+        board,
+        row,
+        picturesIn(row.content.card).filter((file) => !keyOf(board, appId, file)),
+      );
     if (mayRepeat && row.content.type === "file") {
       tellAbout(board, row, locale.text("send.file_may_repeat", { name: row.content.file.name }));
     }
@@ -80,9 +95,10 @@ function beginAttempt(board: Board, id: number): Outgoing | undefined {
   return getOutgoing(board, id);
 }
 
-function payloadOf({ content, uploadKey }: Outgoing, label: string | undefined): Payload {
+function payloadOf(parts: SenderParts, { content, uploadKey }: Outgoing, label: string | undefined): Payload {
   if (content.type === "file") return { type: "file", key: uploadKey as string };
-  if (content.type === "card") return { type: "card", card: label ? withFootnote(content.card, label) : content.card };
+  if (content.type === "card")
+    return { type: "card", card: withPictureKeys(parts, label ? withFootnote(content.card, label) : content.card) };
   const calls = (content.mentions ?? []).map((id) => `<at user_id="${id}"></at> `).join("");
   return { type: "text", text: calls + defuseText(label ? `${content.text}\n${label}` : content.text) };
 }
@@ -133,6 +149,7 @@ function recordFailure(board: Board, before: Outgoing, failure: MessengerError, 
   } else if (failure.trouble === "target_gone" && row.replyTo !== null) {
     update({ reply_to: null });
   } else if (failure.trouble === "too_rich" && row.content.type === "card") {
+    sendAsFiles(board, row, picturesIn(row.content.card));
     update({ content_json: { type: "text", ...wordsOf(row.content.card) } });
   } else {
     update({ state: "failed" });
@@ -149,6 +166,17 @@ function reportFailure(board: Board, row: Outgoing, failure: MessengerError, loc
   const params = { ref: headingOf(board, row.requestId).ref, error: failure.message, name, at };
   const advice = failure.trouble === "censored" && row.roundId !== null ? "send.rewrite" : "send.retry";
   tellAbout(board, row, locale.text(name ? "send.file_failed" : "send.failed", params) + locale.text(advice, params));
+}
+
+/** A picture that a review card could not show must still be seen. A delivery carries its files anyway. */
+function sendAsFiles(
+  board: Board,
+  { chatId, replyTo, requestId, roundId, purpose }: Outgoing,
+  files: StoredFile[],
+): void {
+  if (purpose !== "review") return;
+  for (const file of files)
+    enqueue(board, { chatId, replyTo, requestId, roundId, purpose: "review_file" }, { type: "file", file });
 }
 
 function tellAbout(board: Board, { chatId, replyTo, requestId }: Outgoing, text: string): void {

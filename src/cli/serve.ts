@@ -1,5 +1,8 @@
 import { type App, startApp } from "../app.ts";
 import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
+import { endpointNamed, labelOf } from "../crew/models/endpoints.ts";
+import { hasSandbox } from "../crew/sandbox.ts";
+import { loadGuidance } from "../crew/skills.ts";
 import { createLog } from "../log.ts";
 import { secretsOf } from "../runtime.ts";
 import { Arguments } from "../text/arguments.ts";
@@ -31,8 +34,12 @@ function greeting({ runtime, locale }: Shell, app: App): string[] {
       app.webhookUrl ? locale.text("serve.webhook", { url: app.webhookUrl }) : locale.text("serve.no_webhook"),
     );
   if (app.feishuProblem) lines.push(locale.text("serve.feishu_problem", { error: app.feishuProblem }));
-  if (config.model.url) lines.push(locale.text("serve.model", { model: config.model.name }));
+  const model = endpointNamed(config, "");
+  if (model) lines.push(locale.text("serve.model", { model: labelOf(model), variable: model.variable }));
   else lines.push(locale.text(app.playground ? "serve.rehearsal" : "serve.no_model"));
+  if (!hasSandbox())
+    lines.push(locale.text(config.sandbox.allow_unsandboxed ? "serve.unsandboxed" : "refusal.no_sandbox"));
+  for (const warning of loadGuidance(home.workspace).warnings) lines.push(locale.text("serve.broken_skill", warning));
   if (!hasAdmin(board, app.appId)) lines.push(locale.text("serve.admin_code", { code: issueAdminCode(board) }));
   return lines;
 }

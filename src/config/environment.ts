@@ -18,6 +18,17 @@ export const VARIABLES: Record<string, string> = {
   LARKCREW_MODEL_URL: "model.url",
   LARKCREW_MODEL_KEY: "model.key",
   LARKCREW_MODEL: "model.name",
+  DEEPSEEK_API_KEY: "providers.deepseek.key",
+  DASHSCOPE_API_KEY: "providers.dashscope.key",
+  MOONSHOT_API_KEY: "providers.moonshot.key",
+  OPENAI_API_KEY: "providers.openai.key",
+  ANTHROPIC_API_KEY: "providers.anthropic.key",
+  LARKCREW_SEARCH_PROVIDER: "search.provider",
+  LARKCREW_SEARCH_KEY: "search.key",
+  LARKCREW_SEARCH_URL: "search.url",
+  LARKCREW_IMAGES_URL: "images.url",
+  LARKCREW_IMAGES_KEY: "images.key",
+  LARKCREW_IMAGES_MODEL: "images.model",
 };
 
 /** The real environment wins over `.env` in the working folder, which wins over `.env` in the home. */

@@ -20,6 +20,8 @@ const stepSchema = z.strictObject(
     body: wording.optional(),
     acceptance: wording.optional(),
     parents: texts,
+    skills: texts,
+    verify: text.optional(),
     priority: z.int(fix("fix.integer")).optional(),
     review: z.boolean(fix("fix.boolean")).default(false),
   },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isLanguage, type Locales } from "../text/locale.ts";
 import { type Environment, VARIABLES } from "./environment.ts";
 import { type Home, shipped } from "./paths.ts";
-import { type Config, configSchema, PROJECT_KEYS } from "./schema.ts";
+import { type Config, configSchema, ENTRY_KEYS } from "./schema.ts";
 import { checkSettings, isMapping, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
 
 /** Also makes the configured language the default of `locales`, so that a bad config is explained in it. */
@@ -22,7 +22,7 @@ export function loadConfig(home: Home, env: Environment, locales: Locales): Conf
   return checkSettings(configSchema, merged, {
     locale: locales.get(),
     whereSet: (key) => variableFor.get(key) ?? path,
-    keysUnder: (keys) => (keys[0] === "projects" ? PROJECT_KEYS : Object.keys(valueAt(defaults, keys) ?? {})),
+    keysUnder: (keys) => ENTRY_KEYS[String(keys[0])] ?? Object.keys(valueAt(defaults, keys) ?? {}),
   });
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** Found by search because the code runs from both `src/` and `dist/`. */
@@ -23,6 +23,10 @@ export interface Home {
   /** Stored files, by content hash. */
   objects: string;
   playground: string;
+  /** Holds AGENTS.md and the skills. */
+  workspace: string;
+  /** Each plan's Deep Work Plan folder. */
+  plans: string;
   /** Where deliveries are archived. */
   files: string;
   /** Each task's working folder. */
@@ -33,6 +37,12 @@ export function expandTilde(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
+/** Whether `path` is `folder` or lies under it. Links are not resolved. */
+export function isWithin(folder: string, path: string): boolean {
+  const [first = ""] = relative(folder, path).split(sep);
+  return first !== ".." && !isAbsolute(first);
+}
+
 export function homeAt(path = "~/.larkcrew"): Home {
   const root = resolve(expandTilde(path));
   return {
@@ -41,6 +51,8 @@ export function homeAt(path = "~/.larkcrew"): Home {
     lock: join(root, "serve.lock"),
     objects: join(root, "objects"),
     playground: join(root, "playground"),
+    workspace: join(root, "workspace"),
+    plans: join(root, "workspace", ".dwp", "plans"),
     files: join(root, "workspace", "files"),
     tasks: join(root, "workspace", "tasks"),
   };

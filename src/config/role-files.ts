@@ -12,6 +12,8 @@ const frontMatterSchema = z.strictObject({
   names: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
   description: z.string(fix("fix.text")).default(""),
   model: z.string(fix("fix.text")).optional(),
+  fallback: z.string(fix("fix.text")).optional(),
+  skills: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
   tools: z
     .array(z.enum(OPTIONAL_TOOL_NAMES, fix("fix.tool")), fix("fix.text_list"))
     .default(["read_file", "write_file", "edit_file", "list_files"]),

@@ -36,13 +36,34 @@ function requireWith(triggers: string[], keys: string[], message: { error: strin
   };
 }
 
+const flag = z.boolean(fix("fix.boolean"));
+const absolutePath = text.transform(expandTilde).refine(isAbsolute, fix("fix.absolute_path"));
+const url = text.refine((value) => value === "" || isHttpUrl(value), fix("fix.url"));
+const modelUrl = url.transform((value) => value.replace(/(\/chat\/completions|\/messages)?\/*$/, ""));
+const price = z.number(fix("fix.amount")).min(0, fix("fix.amount"));
+
+const providerSchema = section({
+  key: text.default(""),
+  url: modelUrl.optional(),
+  model: text.optional(),
+  api: z.enum(["openai", "anthropic"], fix("fix.api")).optional(),
+});
+
+const priceSchema = section({ input: price, output: price, cached_input: price.optional() });
+
 const projectSchema = section({
-  path: text.transform(expandTilde).refine(isAbsolute, fix("fix.absolute_path")),
+  path: absolutePath,
+  verify: text.optional(),
   workspace: z.enum(["dir", "worktree"], fix("fix.workspace")).default("worktree"),
   chats: z.array(z.string(fix("fix.chat_id")).startsWith("oc_", fix("fix.chat_id")), fix("fix.text_list")).default([]),
 });
 
-export const PROJECT_KEYS: string[] = Object.keys(projectSchema.shape);
+/** The keys of each entry, for the sections whose entries the user names. */
+export const ENTRY_KEYS: Record<string, string[]> = {
+  projects: Object.keys(projectSchema.shape),
+  providers: Object.keys(providerSchema.shape),
+  prices: Object.keys(priceSchema.shape),
+};
 
 export const configSchema = section({
   language: z.enum(LANGUAGES, fix("fix.language")),
@@ -69,13 +90,30 @@ export const configSchema = section({
     domain: text.refine((value) => /^(feishu|lark)$/i.test(value) || isHttpUrl(value), fix("fix.domain")),
     timeout_seconds: amount,
   }).superRefine(requireWith(["app_id", "app_secret"], ["app_id", "app_secret"], fix("fix.credentials"))),
-  model: section({
-    url: text
-      .refine((value) => value === "" || isHttpUrl(value), fix("fix.model_url"))
-      .transform((value) => value.replace(/(\/chat\/completions)?\/*$/, "")),
+  model: section({ url: modelUrl, key: text, name: text, fallback: text, stall_seconds: amount }).superRefine(
+    requireWith(["url", "key"], ["url", "name"], fix("fix.model")),
+  ),
+  providers: z.record(z.string(), providerSchema, fix("fix.section")),
+  prices: z.record(z.string(), priceSchema, fix("fix.section")),
+  currency: text,
+  search: section({
+    provider: z.enum(["", "tavily", "bocha", "searxng"], fix("fix.search")),
     key: text,
-    name: text,
-  }).superRefine(requireWith(["url", "key", "name"], ["url", "name"], fix("fix.model"))),
+    url,
+  }).superRefine((search, context) => {
+    const needed = search.provider === "searxng" ? "url" : search.provider ? "key" : "provider";
+    requireWith(["provider", "key", "url"], [needed], fix("fix.search"))(search, context);
+  }),
+  fetch: section({ allow_private: z.array(text, fix("fix.text_list")) }),
+  images: section({ url, key: text, model: text }).superRefine(
+    requireWith(["url", "key", "model"], ["url", "model"], fix("fix.model")),
+  ),
+  sandbox: section({
+    network: flag,
+    timeout_seconds: amount,
+    read_paths: z.array(absolutePath, fix("fix.text_list")),
+    allow_unsandboxed: flag,
+  }),
   plans: section({ resume_cron: z.string(fix("fix.cron")) }),
   limits: section({
     webhook_bytes: count,
@@ -88,6 +126,10 @@ export const configSchema = section({
     run_steps: count,
     failed_runs: count,
     agent_rejections: count,
+    subtasks: z.int(fix("fix.count")).min(0, fix("fix.count")),
+    request_tokens: count,
+    chat_day_tokens: count,
+    day_tokens: count,
   }),
 });
 

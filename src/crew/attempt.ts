@@ -1,6 +1,6 @@
+import { blockRun } from "../board/blocks.ts";
 import type { Actor } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
-
 import { completeRun } from "../board/complete.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
 import { holdOn } from "../board/holds.ts";
@@ -12,12 +12,14 @@ import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { errorText } from "../text/shorten.ts";
-import { formatDate } from "../text/time.ts";
 import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
-import { newsFor } from "./news.ts";
+import { News } from "./news.ts";
 import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
+import { hasSandbox } from "./sandbox.ts";
+import { loadGuidance } from "./skills.ts";
+import { forModel } from "./tools/call.ts";
 import { toolsFor } from "./tools/index.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import { Workspace } from "./workspace/workspace.ts";
@@ -47,22 +49,26 @@ export async function attempt(
 
   try {
     const actor: Actor = { kind: "agent", id: role.id };
+    // Found out now, and not after the work has been paid for.
+    if (task.options.verify && !hasSandbox() && !config.sandbox.allow_unsandboxed) {
+      blockRun(board, actor, run.id, locale.text("refusal.no_sandbox"));
+      return;
+    }
     const workspace = await Workspace.open(board, parts.home.tasks, task, run);
+    const guidance = loadGuidance(parts.home.workspace, task.options.site && workspace.root);
+    for (const warning of guidance.warnings) log.warn(warning, "a skill or AGENTS.md is broken");
     const signal = AbortSignal.any([stop, deadline.signal]);
-    const context: ToolContext = { board, roles: parts.roles, run, task, actor, workspace, signal };
+    const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
+    const news = new News(context);
     const outcome = await runner({
       system: systemPrompt(role, run.isReview),
-      brief: brief({ board, task, run, laid: workspace.laid, today: formatDate(board.now(), config.timezone) }),
-      tools: toolsFor(role, run),
+      brief: brief(parts, { task, run, laid: workspace.laid, guidance }),
+      tools: toolsFor(role, context),
       context,
-      news: newsFor(context),
-      async handInProse(text) {
-        const work = await proseAsWork(context, text);
-        if (work) completeRun(board, actor, run.id, work);
-        return work !== undefined;
-      },
+      news,
+      handInProse: (text) => handInProse(context, text),
     });
-
+    if (outcome.kind === "over_budget") end("over_budget", "");
     if (outcome.kind === "failed") end("failed", locale.text(`run.${outcome.why}`, { steps: config.limits.run_steps }));
   } catch (error) {
     if (stop.aborted) end("interrupted", locale.text("run.interrupted"));
@@ -77,4 +83,15 @@ export async function attempt(
   }
   const { outcome, error } = getRun(board, run.id);
   log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome, error: error ?? undefined }, "run ended");
+}
+
+async function handInProse(context: ToolContext, text: string): Promise<string | undefined> {
+  try {
+    const work = await proseAsWork(context, text);
+    if (work) completeRun(context.board, context.actor, context.run.id, work);
+    return work ? undefined : "You have changed no file.";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return forModel(error, context);
+  }
 }

@@ -1,4 +1,5 @@
 import { SYSTEM } from "../board/board.ts";
+import { spentBudget } from "../board/budgets.ts";
 import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
 import { laneHeads, nextDeadline } from "../board/queue.ts";
 import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
@@ -114,17 +115,19 @@ export class Dispatcher {
     return true;
   }
 
-  /** Two runs in one shared folder could not tell their outputs apart, so the second waits and lets others by. */
+  /** The first of each line that could start. One that must wait lets the others by. */
   #heads(): Task[] {
+    const { board } = this.#parts;
+    // Two runs in one shared folder could not tell their outputs apart.
     const folderOf = ({ options: { site } }: Task): string | undefined =>
       site?.kind === "dir" ? site.path : undefined;
     const inUse = new Set([...this.#active.values()].flatMap(({ task }) => folderOf(task) ?? []));
     const passedOver = [...this.#active.keys()];
     for (;;) {
-      const heads = laneHeads(this.#parts.board, passedOver);
-      const waiting = heads.filter((task) => inUse.has(folderOf(task) ?? ""));
-      if (waiting.length === 0) return heads;
-      passedOver.push(...waiting.map(({ id }) => id));
+      const heads = laneHeads(board, passedOver).map((task) => ({ task, spent: spentBudget(board, task)?.kind }));
+      const waiting = heads.filter(({ task, spent }) => spent === "request" || inUse.has(folderOf(task) ?? ""));
+      if (waiting.length === 0) return heads.flatMap(({ task, spent }) => (spent ? [] : task));
+      passedOver.push(...waiting.map(({ task }) => task.id));
     }
   }
 

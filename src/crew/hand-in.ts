@@ -1,17 +1,23 @@
 import { type Board, REVIEWER } from "../board/board.ts";
+import { getChat } from "../board/chats.ts";
 import { getRun } from "../board/runs.ts";
 import type { Task } from "../board/tasks.ts";
-import { getVersion, type Version, type Work } from "../board/versions.ts";
+import { getVersion, type Mended, type Version, type Work } from "../board/versions.ts";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { oneLine, shorten } from "../text/shorten.ts";
+import { reviewersEdits } from "./edits.ts";
+import { checkRendersCurrent, workingSources } from "./renders.ts";
+import { unreadSources } from "./sources.ts";
 import type { ToolContext } from "./tools/tool.ts";
+import { verify } from "./verify.ts";
 
 // Turns a run's folder into the work that it hands to the board.
 
-export type Desk = Pick<ToolContext, "board" | "run" | "task" | "workspace">;
+export type Desk = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
 
 const SUMMARY_CHARS = 120;
+const UNREAD_LISTED = 10;
 
 export async function authorsWork(
   desk: Desk,
@@ -23,22 +29,48 @@ export async function authorsWork(
   const { staged } = getRun(board, run.id);
   const listed = [...(staged?.files ?? []), ...(artifacts ?? [])];
   const named = [...new Set(listed.map((name) => workspace.nameOf(workspace.existingFile(name))))];
+  await verify(desk);
   let files = await workspace.collect(named);
   // A step that found nothing to change passes on what it was given.
   if (files.length === 0 && !task.options.site) {
     files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
   }
+  checkRendersCurrent(board, withInputs(desk, files));
+  const withCaveats = (text: string): string => [text, ...caveats(desk)].join("\n\n");
+  const message = staged ? withCaveats(staged.text) : null;
   return {
     files,
     artifacts: artifactsOf(desk, files, named),
-    summary,
-    message: staged?.text ?? null,
+    summary: withCaveats(summary),
+    message,
     metadata: metadata ?? null,
   };
 }
 
-/** The work under review, as the reviewer leaves it. */
-export async function mendedWork(desk: Desk, opinion: string): Promise<Work> {
+/** What a reader must know about research, whether or not its author thought to say it. */
+function caveats({ board, config, locales, roles, task, actor }: Desk): string[] {
+  const locale = locales.get(task.chatId && getChat(board, task.chatId).language);
+  const lacksSearch =
+    actor.kind === "agent" && config.search.provider === "" && roles.find(actor.id)?.tools.includes("web_search");
+  const unread = unreadSources(board, task.id)
+    .slice(0, UNREAD_LISTED)
+    .map(({ url, state }) => `- ${url} (${locale.text(`source.${state}`)})`);
+  return [
+    ...(lacksSearch ? [locale.text("source.no_search")] : []),
+    ...(unread.length > 0 ? [[locale.text("source.unread"), ...unread].join("\n")] : []),
+  ];
+}
+
+/** Editing a source that a parent made also outdates the parent's picture or deck. */
+function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
+  return [
+    ...files,
+    ...workspace.laid.filter(({ name }) => workspace.has(name) && !files.some((file) => file.name === name)),
+  ];
+}
+
+/** The work under review, as the reviewer leaves it. What is to be approved must still pass its checks. */
+export async function mendedWork(desk: Desk, opinion: string, decision: "approve" | "reject"): Promise<Mended> {
   const { board, run, task, workspace } = desk;
   const { staged } = getRun(board, run.id);
   const reviewed = (task.assignee === REVIEWER ? run.inputs.parents : [run.inputs.own ?? 0]).map((id) =>
@@ -47,6 +79,11 @@ export async function mendedWork(desk: Desk, opinion: string): Promise<Work> {
   const joined = (text: (version: Version) => string): string =>
     shorten(reviewed.map(text).join("\n\n"), board.limits.body_chars);
   const files = await workspace.collect(staged?.files ?? []);
+  const edits = reviewersEdits(desk, files);
+  if (edits && decision === "approve") {
+    checkRendersCurrent(board, files);
+    await verify(desk);
+  }
   const hasMessage = reviewed.some(({ message }) => message !== null);
   const metadata = reviewed.flatMap((version) => version.metadata ?? []);
   return {
@@ -55,6 +92,7 @@ export async function mendedWork(desk: Desk, opinion: string): Promise<Work> {
     summary: joined(({ summary }) => summary) || opinion,
     message: staged?.text ?? (hasMessage ? joined(({ message, summary }) => message ?? summary) : null),
     metadata: metadata.length > 0 ? Object.assign({}, ...metadata) : null,
+    edits,
   };
 }
 
@@ -67,7 +105,11 @@ function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], name
       ({ versionId, original }) => versionId && getVersion(board, versionId).artifacts?.includes(original) === false,
     )
     .map(({ name }) => name);
-  const names = files.map(({ name }) => name).filter((name) => !keptOut.includes(name));
+  // An earlier version has already said what becomes of the files that it had.
+  const working = workingSources(board, files).filter(
+    (name) => !workspace.laid.some((file) => file.name === name && file.isWork),
+  );
+  const names = files.map(({ name }) => name).filter((name) => !keptOut.includes(name) && !working.includes(name));
   return names.length === files.length ? null : names;
 }
 

@@ -7,8 +7,11 @@ export interface Role {
   id: string;
   names: string[];
   description: string;
-  /** A model name that replaces the configured one. */
+  /** In place of the configured model and its fallback. */
   model?: string;
+  fallback?: string;
+  /** Put whole in every brief. */
+  skills: string[];
   /** Beyond the board's own tools, which every role has. */
   tools: string[];
   prompt: string;

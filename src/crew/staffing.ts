@@ -1,21 +1,17 @@
-import type { Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
-import { type Hold, setHold } from "../board/holds.ts";
+import { setHold } from "../board/holds.ts";
 import type { Task } from "../board/tasks.ts";
-import type { Config } from "../config/schema.ts";
-import type { Locales } from "../text/locale.ts";
-import type { Model } from "./model.ts";
-import { ProviderPause } from "./provider-pause.ts";
-import { rehearsalModel } from "./rehearsal.ts";
-import type { Role, Roles } from "./roles.ts";
+import type { Runtime } from "../runtime.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Endpoint, endpointNamed, endpointsFor } from "./models/endpoints.ts";
+import { Failover } from "./models/failover.ts";
+import { type Model, ProviderError } from "./models/model.ts";
+import { rehearsalModel } from "./models/rehearsal.ts";
+import type { Role } from "./roles.ts";
 import { builtinRunner } from "./runners/builtin.ts";
 import type { Runner } from "./runners/runner.ts";
 
-export interface StaffingParts {
-  board: Board;
-  roles: Roles;
-  config: Config;
-  locales: Locales;
+export interface StaffingParts extends Runtime {
   /** The Feishu app being served, if any. */
   appId: string | undefined;
   /** Whether that app is the embedded playground, the only one that the rehearsal model may work for. */
@@ -27,35 +23,53 @@ export type Staffing = (task: Task, role: Role) => Runner | undefined;
 
 /** Also records on the board why roles cannot work, so that cards can say so. */
 export function staff({ board, roles, config, locales, appId, isPlayground }: StaffingParts): Staffing {
-  const holdAll = (hold: Hold | undefined): void => {
+  const isRehearsal = isPlayground && endpointNamed(config, "") === undefined;
+  const usual = new Map(roles.all.map((role) => [role, endpointsFor(config, role)]));
+  const publishHolds = (): void => {
     board.store.transaction(() => {
-      for (const role of roles.all) setHold(board, role.id, hold);
+      for (const [{ id }, endpoints] of usual) {
+        setHold(
+          board,
+          id,
+          endpoints.length > 0
+            ? failover.holdOn(endpoints)
+            : { kind: "no_model", ...(isRehearsal && { exceptApp: appId }) },
+        );
+      }
     });
   };
-  const hasModel = config.model.url !== "";
-  holdAll(hasModel ? undefined : { kind: "no_model", ...(isPlayground && { exceptApp: appId }) });
-  const pause = new ProviderPause(board.now, holdAll);
-  const runnerOn = (model: Model): Runner => builtinRunner(model, config.limits.run_steps, locales.get("en"));
+  const failover = new Failover(board.now, publishHolds);
+  publishHolds();
+
+  const modelRunner =
+    (role: Role, task: Task): Runner =>
+    async (assignment) => {
+      // The `ai` package is slow to load, and an idle bot has no use for it.
+      const { remoteModel } = await import("./models/remote.ts");
+      const { model, provider } = task.options;
+      const own =
+        task.phase === "author" && (model || provider) ? [provider, model].filter(Boolean).join(":") : undefined;
+      if (own && (!endpointNamed(config, own) || (provider && !Object.hasOwn(config.providers, provider)))) {
+        throw new Refusal("model_not_set_up", { name: own });
+      }
+      const connect = (endpoint: Endpoint): Model =>
+        own ? failingOnRefusal(remoteModel(endpoint, config)) : remoteModel(endpoint, config);
+      return builtinRunner(failover.across(endpointsFor(config, role, own), connect))(assignment);
+    };
 
   return (task, role) => {
     const chat = task.chatId === null ? undefined : getChat(board, task.chatId);
     if (chat && chat.appId !== appId) return undefined;
-    if (hasModel) {
-      return async (assignment) => {
-        // The `ai` package is slow to load, and an idle bot has no use for it.
-        const { remoteModel } = await import("./remote-model.ts");
-        return runnerOn(
-          pause.around(
-            remoteModel({
-              ...config.model,
-              name:
-                (assignment.context.run.isReview ? undefined : task.options.model) ?? role.model ?? config.model.name,
-            }),
-          ),
-        )(assignment);
-      };
-    }
-    if (!chat || !isPlayground) return undefined;
-    return (assignment) => runnerOn(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);
+    if (usual.get(role)?.length) return modelRunner(role, task);
+    if (!chat || !isRehearsal) return undefined;
+    return (assignment) => builtinRunner(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);
   };
+}
+
+/** A model that only one task names holds up no role, so its refusal is that task's failure, and is seen as that. */
+function failingOnRefusal(model: Model): Model {
+  return (request) =>
+    model(request).catch((error: unknown) => {
+      throw error instanceof ProviderError && error.kind !== "outage" ? new Error(error.message) : error;
+    });
 }

@@ -22,6 +22,7 @@ const sentSchema = z.object({
   }),
 });
 const uploadSchema = z.object({ file_key: z.string().min(1) });
+const pictureSchema = z.object({ image_key: z.string().min(1) });
 const chatSchema = z.object({ data: z.object({ owner_id: z.string().optional() }) });
 const itemSchema = z.object({
   chat_id: z.string(),
@@ -72,6 +73,11 @@ export class FeishuClient implements Messenger {
   async upload(name: string, bytes: Buffer): Promise<string> {
     const data = { file_type: "stream", file_name: name, file: bytes } as const;
     return expect(uploadSchema, await this.#call((auth) => this.#sdk.im.file.create({ data }, auth))).file_key;
+  }
+
+  async uploadPicture(bytes: Buffer): Promise<string> {
+    const data = { image_type: "message", image: bytes } as const;
+    return expect(pictureSchema, await this.#call((auth) => this.#sdk.im.image.create({ data }, auth))).image_key;
   }
 
   async ownerOf(chatId: string): Promise<string | undefined> {

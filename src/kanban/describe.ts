@@ -5,6 +5,7 @@ import { findDelivery } from "../board/deliveries.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
+import { type Note, notesOf } from "../board/mailbox.ts";
 import { roundsHolding } from "../board/rounds.ts";
 import { getRun, type Run } from "../board/runs.ts";
 import { getTask, type Task } from "../board/tasks.ts";
@@ -129,12 +130,19 @@ export function taskDetails(context: VerbContext, task: Task, runs: Run[]): stri
     ],
     ["cli.rounds", table(rounds)],
     ["cli.comments", comments.join("\n")],
+    // The mailbox never reaches a group.
+    ["cli.mailbox", context.chat ? "" : notesOf(board, task.id).map(noteText).join("\n")],
+    ["cli.edits", runs.flatMap(({ isReview, metadata }) => (isReview && metadata?.edits) || []).join("")],
     ["cli.runs", runTable(context, runs)],
   ];
   return [
     `${taskRef(task.id)}  ${task.title}\n${indent(table(facts.filter(([, value]) => value).map(([key, value]) => [locale.text(key), value])))}`,
     ...sections.filter(([, text]) => text).map(([key, text]) => `${locale.text(key)}\n${indent(text)}`),
   ].join("\n\n");
+}
+
+function noteText({ fromRole, fromTask, toRole, toTask, body }: Note): string {
+  return `${fromRole} ${taskRef(fromTask)} → ${[toRole, toTask && taskRef(toTask)].filter(Boolean).join(" ")}\n${indent(body)}`;
 }
 
 function indent(text: string): string {

@@ -1,10 +1,13 @@
 import { archivedPaths } from "../board/archives.ts";
 import type { Attachment } from "../board/attachments.ts";
+import type { Board } from "../board/board.ts";
+import { spendOfRun } from "../board/budgets.ts";
 import { commentsOf } from "../board/comments.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { type BoardEvent, eventsOf } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
 import { planRef, taskRef } from "../board/ids.ts";
+import { notesOf } from "../board/mailbox.ts";
 import { planOf } from "../board/requests.ts";
 import { roundsHolding } from "../board/rounds.ts";
 import { type Run, runsOf } from "../board/runs.ts";
@@ -50,6 +53,7 @@ export function taskJson({ board, home }: Runtime, task: Task): object {
     current_step_key: options.key ?? null,
     max_runtime_seconds: options.maxRuntimeSeconds ?? null,
     acceptance: task.acceptance || null,
+    verify: options.verify ?? null,
     chat_id: task.chatId,
     plan_id: plan ? planRef(plan.id) : null,
     imported_id: aliasOf(board, task.id) ?? null,
@@ -62,7 +66,8 @@ export function runStatus({ outcome }: Run): string {
   return outcome === "completed" ? "done" : (outcome ?? "running");
 }
 
-export function runJson(task: Task, run: Run): object {
+export function runJson(board: Board, task: Task, run: Run): object {
+  const { inputTokens, outputTokens, cachedTokens, cost } = spendOfRun(board, run.id);
   return {
     id: run.id,
     profile: run.role,
@@ -75,6 +80,10 @@ export function runJson(task: Task, run: Run): object {
     worker_pid: run.endedAt === null ? run.pid : null,
     started_at: seconds(run.startedAt),
     ended_at: seconds(run.endedAt),
+    input_tokens: inputTokens,
+    output_tokens: outputTokens,
+    cached_tokens: cachedTokens,
+    cost,
   };
 }
 
@@ -110,8 +119,16 @@ export function showJson(runtime: Runtime, task: Task, runs: Run[]): object {
       kind,
     })),
     events: eventsOf(board, task.id).map(eventJson),
-    runs: runs.map((run) => runJson(task, run)),
+    runs: runs.map((run) => runJson(board, task, run)),
     files: version?.files.map(({ name, hash, size }) => ({ name, sha256: hash, size })) ?? [],
+    mailbox: notesOf(board, task.id).map((note) => ({
+      from: note.fromRole,
+      from_task: taskRef(note.fromTask),
+      to: note.toRole,
+      to_task: note.toTask && taskRef(note.toTask),
+      text: note.body,
+      created_at: seconds(note.createdAt),
+    })),
     archived: archivedPaths(board, task.id),
     rounds: roundsHolding(board, task.id).map(({ id, number, state }) => ({
       version: number,

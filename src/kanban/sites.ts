@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import type { Site } from "../board/tasks.ts";
-import { expandTilde } from "../config/paths.ts";
+import { expandTilde, type Home, isWithin } from "../config/paths.ts";
 import { checkBranchName, repositoryAt } from "../crew/workspace/worktree.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Arguments } from "../text/arguments.ts";
@@ -12,7 +12,7 @@ import type { VerbContext } from "./verb.ts";
 export function siteFrom(context: VerbContext, args: Arguments): Site | undefined {
   const [project, workspace, branch] = [args.text("project"), args.text("workspace"), args.text("branch")];
   if (project && workspace) throw new Refusal("usage_one_of", { flags: ["--project", "--workspace"] });
-  const site = project ? projectSite(context, project) : workspaceSite(workspace ?? "scratch");
+  const site = project ? projectSite(context, project) : workspaceSite(context.home, workspace ?? "scratch");
   if (branch === undefined) return site;
   if (site?.kind !== "worktree") throw new Refusal("usage_branch_needs_worktree");
   checkBranchName(branch);
@@ -20,7 +20,7 @@ export function siteFrom(context: VerbContext, args: Arguments): Site | undefine
 }
 
 /** A project that a chat may not use is refused like one that does not exist. */
-export function projectSite({ config, chat }: VerbContext, name: string): Site {
+export function projectSite({ config, chat, home }: VerbContext, name: string): Site {
   const allowed = Object.entries(config.projects).filter(([, { chats }]) => !chat || chats.includes(chat.id));
   const project = allowed.find(([known]) => known === name)?.[1];
   const choices = allowed.map(([known]) => known);
@@ -30,24 +30,26 @@ export function projectSite({ config, chat }: VerbContext, name: string): Site {
       nearest: nearest(name, choices),
     });
   try {
-    return { ...checked(project.workspace, project.path), project: name };
+    return { ...checked(home, project.workspace, project.path), project: name };
   } catch (error) {
     // The host's paths are not for a chat to see.
     throw chat && error instanceof Refusal ? new Refusal("project_unusable", { name }) : error;
   }
 }
 
-function workspaceSite(value: string): Site | undefined {
+function workspaceSite(home: Home, value: string): Site | undefined {
   if (value === "scratch") return undefined;
   const [, kind, typed] = /^(dir|worktree)(?::(.+))?$/s.exec(value) ?? [];
   const path = typed && expandTilde(typed);
-  if (kind === "worktree") return checked(kind, resolve(path ?? "."));
-  if (kind === "dir" && path && isAbsolute(path)) return checked(kind, resolve(path));
+  if (kind === "worktree") return checked(home, kind, resolve(path ?? "."));
+  if (kind === "dir" && path && isAbsolute(path)) return checked(home, kind, resolve(path));
   throw new Refusal("usage_bad_workspace", { value });
 }
 
-function checked(kind: Site["kind"], path: string): Site {
+function checked(home: Home, kind: Site["kind"], path: string): Site {
   if (kind === "worktree") return { kind, path: repositoryAt(path) };
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal("no_such_folder", { path });
+  // An agent there could read the keys, or approve its own work in the database.
+  if (isWithin(realpathSync(path), realpathSync(home.root))) throw new Refusal("folder_holds_home", { path });
   return { kind, path };
 }

@@ -15,6 +15,8 @@ export interface FlowStep {
   body?: Wording;
   acceptance?: Wording;
   parents: string[];
+  skills: string[];
+  verify?: string;
   priority?: number;
   review: boolean;
 }
@@ -50,13 +52,14 @@ export function planFrom(flow: Flow, goal: string, language: Language, options: 
     inLanguage(wording, language)
       .replaceAll("{goal}", () => value)
       .trim();
-  const steps = flow.tasks.map(({ title, body, acceptance, review, ...step }) => ({
+  const steps = flow.tasks.map(({ title, body, acceptance, review, skills, verify, ...step }) => ({
     ...step,
     title: fill(title, oneLine(goal.trim().split("\n", 1)[0] ?? "", GOAL_IN_TITLE)),
     body: fill(body, goal),
     acceptance: fill(acceptance, goal),
     isCheckpoint: review,
-    options,
+    // A project's check is for code, which the other roles do not write.
+    options: { ...options, skills, verify: verify ?? (step.assignee === "coder" ? options.verify : undefined) },
   }));
   return { goal, flow: flow.id, steps };
 }

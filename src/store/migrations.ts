@@ -1,3 +1,5 @@
+import { MEMORY_TABLES } from "./memory-tables.ts";
+
 /**
  * Migration N is entry N - 1, and `PRAGMA user_version` holds the last one applied.
  * Times are Unix milliseconds. Store decodes `_json` columns as JSON and `is_` columns as booleans.
@@ -26,8 +28,10 @@ CREATE TABLE requests (
   reviewers_json TEXT NOT NULL DEFAULT '[]',
   message_id TEXT,
   thread_id TEXT,
+  schedule_id INTEGER REFERENCES schedules,
   created_at INTEGER NOT NULL
 );
+CREATE INDEX requests_by_schedule ON requests (schedule_id) WHERE schedule_id IS NOT NULL;
 CREATE INDEX requests_by_message ON requests (message_id) WHERE message_id IS NOT NULL;
 CREATE INDEX requests_by_thread ON requests (thread_id) WHERE thread_id IS NOT NULL;
 
@@ -37,8 +41,31 @@ CREATE TABLE plans (
   title TEXT NOT NULL,
   goal TEXT NOT NULL,
   flow TEXT,
-  status TEXT NOT NULL CHECK (status IN ('draft', 'active', 'paused', 'done', 'cancelled'))
+  status TEXT NOT NULL CHECK (status IN ('draft', 'active', 'paused', 'done', 'cancelled')),
+  revision INTEGER NOT NULL DEFAULT 1, -- of the draft
+  pace_json TEXT, -- set for a plan that moves by turns alone
+  next_turn_at INTEGER,
+  idle_turns INTEGER NOT NULL DEFAULT 0,
+  turn_event_id INTEGER, -- where the log stood when a turn last started work
+  blocker_json TEXT
 );
+CREATE INDEX plans_by_turn ON plans (next_turn_at) WHERE status = 'active';
+
+-- How far each plan's folder has been written.
+CREATE TABLE plan_folders (id INTEGER PRIMARY KEY REFERENCES plans, name TEXT NOT NULL UNIQUE, state_json TEXT NOT NULL);
+
+CREATE TABLE schedules (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  chat_id TEXT NOT NULL REFERENCES chats,
+  recurrence_json TEXT NOT NULL,
+  phrase TEXT NOT NULL,
+  message_json TEXT NOT NULL, -- the command, as its owner typed it
+  is_paused INTEGER NOT NULL DEFAULT 0,
+  is_review_off INTEGER NOT NULL DEFAULT 0,
+  next_at INTEGER,
+  removed_at INTEGER
+);
+CREATE INDEX schedules_due ON schedules (next_at) WHERE next_at IS NOT NULL;
 
 CREATE TABLE tasks (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -56,6 +83,8 @@ CREATE TABLE tasks (
   due_at INTEGER,
   is_final INTEGER,
   is_checkpoint INTEGER NOT NULL DEFAULT 0,
+  is_halted INTEGER NOT NULL DEFAULT 0, -- its plan is paused or has a blocker
+  is_released INTEGER NOT NULL DEFAULT 0, -- a turn of its paced plan has let it start
   version_id INTEGER,
   run_id INTEGER,
   failures INTEGER NOT NULL DEFAULT 0,
@@ -69,6 +98,7 @@ CREATE TABLE tasks (
   completed_at INTEGER,
   -- Set while the task waits for a slot: its chat and the role that it needs.
   lane TEXT GENERATED ALWAYS AS (CASE
+    WHEN is_halted THEN NULL
     WHEN status = 'ready' THEN coalesce(chat_id, '') || ' ' || assignee
     WHEN status = 'review' AND phase = 'agent_review' AND run_id IS NULL THEN coalesce(chat_id, '') || ' reviewer'
   END) STORED
@@ -139,6 +169,7 @@ CREATE TABLE steps (
   id INTEGER PRIMARY KEY,
   run_id INTEGER NOT NULL REFERENCES runs,
   messages_json TEXT NOT NULL,
+  state_json TEXT NOT NULL,
   created_at INTEGER NOT NULL
 );
 CREATE INDEX steps_by_run ON steps (run_id);
@@ -210,6 +241,59 @@ CREATE TABLE archives (
 );
 CREATE INDEX archives_to_make ON archives (id) WHERE paths_json IS NULL;
 
+CREATE TABLE usage (
+  run_id INTEGER NOT NULL REFERENCES runs,
+  day TEXT NOT NULL, -- in the configured zone
+  chat_id TEXT,
+  role TEXT,
+  input_tokens INTEGER NOT NULL,
+  output_tokens INTEGER NOT NULL,
+  cached_tokens INTEGER NOT NULL,
+  cost REAL,
+  PRIMARY KEY (run_id, day)
+) WITHOUT ROWID;
+CREATE INDEX usage_by_day ON usage (day, chat_id);
+
+-- Running totals, so that checking a cap never sums anything.
+CREATE TABLE budgets (
+  scope TEXT PRIMARY KEY,
+  tokens INTEGER NOT NULL DEFAULT 0,
+  cost REAL,
+  raised INTEGER NOT NULL DEFAULT 0,
+  ends_at INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE notes (
+  id INTEGER PRIMARY KEY,
+  chat_id TEXT,
+  from_task INTEGER NOT NULL REFERENCES tasks,
+  from_role TEXT NOT NULL,
+  to_task INTEGER REFERENCES tasks,
+  to_role TEXT,
+  body TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+);
+CREATE INDEX notes_by_recipient ON notes (to_task, to_role);
+CREATE INDEX notes_by_sender ON notes (from_task);
+
+CREATE TABLE sources (
+  task_id INTEGER NOT NULL REFERENCES tasks,
+  key TEXT NOT NULL,
+  url TEXT NOT NULL,
+  state TEXT NOT NULL,
+  PRIMARY KEY (task_id, key)
+) WITHOUT ROWID;
+
+CREATE TABLE renders (
+  hash TEXT NOT NULL,
+  source_hash TEXT NOT NULL,
+  source_name TEXT NOT NULL,
+  tool TEXT NOT NULL,
+  PRIMARY KEY (hash, source_hash, source_name)
+) WITHOUT ROWID;
+
+CREATE TABLE pictures (app_id TEXT NOT NULL, hash TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (app_id, hash)) WITHOUT ROWID;
+
 CREATE TABLE holds (role TEXT PRIMARY KEY, reason_json TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE events (
@@ -219,9 +303,11 @@ CREATE TABLE events (
   task_id INTEGER,
   run_id INTEGER,
   actor TEXT NOT NULL,
+  actor_kind TEXT NOT NULL,
   payload_json TEXT,
   created_at INTEGER NOT NULL
 );
+CREATE INDEX events_by_request ON events (request_id) WHERE request_id IS NOT NULL;
 CREATE INDEX events_by_task ON events (task_id) WHERE task_id IS NOT NULL;
 
 CREATE TABLE inbox (
@@ -271,5 +357,5 @@ CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NU
 CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;
 CREATE INDEX outbox_by_round ON outbox (round_id) WHERE round_id IS NOT NULL;
 CREATE INDEX outbox_by_addressee ON outbox (chat_id, addressee) WHERE addressee IS NOT NULL;
-`,
+${MEMORY_TABLES}`,
 ];

@@ -1,4 +1,4 @@
-import { taskRef } from "../board/ids.ts";
+import { planRef, taskRef } from "../board/ids.ts";
 import type { Wait } from "../board/waiting.ts";
 import type { Phrase } from "./locale.ts";
 import { oneLine } from "./shorten.ts";
@@ -23,6 +23,11 @@ export function waitPhrase(wait: Wait, naming: Naming): Phrase {
       return wait.at === null
         ? { key: "wait.parked" }
         : { key: "wait.time", params: { time: formatTime(wait.at, naming.timeZone) } };
+    case "turn":
+      return { key: "wait.turn", params: { time: wait.at === null ? "-" : formatTime(wait.at, naming.timeZone) } };
+    case "plan_pause":
+    case "plan_blocker":
+      return { key: `wait.${wait.kind}`, params: { plan: planRef(wait.planId) } };
     case "slot":
     case "retry":
     case "author":
@@ -36,7 +41,9 @@ export function waitPhrase(wait: Wait, naming: Naming): Phrase {
         params: { people: wait.people, version: wait.version },
       };
     case "hold":
-      return { key: `wait.${wait.hold.kind}`, params: "detail" in wait.hold ? { detail: wait.hold.detail } : {} };
+      return { key: `wait.${wait.hold.kind}`, params: "detail" in wait.hold ? { ...wait.hold } : {} };
+    case "budget":
+      return { key: `wait.budget_${wait.budget.kind}` };
     case "blocked": {
       const { block } = wait;
       const count = "count" in block ? block.count : 0;

@@ -23,6 +23,10 @@ const LIMITS = {
   plan_tasks: 200,
   failed_runs: 3,
   agent_rejections: 3,
+  subtasks: 10,
+  request_tokens: 2e6,
+  chat_day_tokens: 2e7,
+  day_tokens: 1e8,
 };
 
 export function openBoard(path: string, now: () => number = Date.now): Board {

@@ -1,8 +1,10 @@
 import { getRequest } from "../../board/requests.ts";
 import { lastVerdictOnRound, type Round, roundHeading } from "../../board/rounds.ts";
+import { picture } from "../pictures.ts";
 import type { Voice } from "../voice.ts";
+import { spendNote } from "./budget.ts";
 import { type Card, card, footnote, markdown } from "./elements.ts";
-import { fileList, fitRoundText, preview, titleOf } from "./parts.ts";
+import { fileList, fitRoundText, picturesOf, preview, titleOf } from "./parts.ts";
 
 export function deliveryCard(voice: Voice, round: Round): Card {
   const heading = roundHeading(voice.board, round);
@@ -13,8 +15,9 @@ export function deliveryCard(voice: Voice, round: Round): Card {
     requester !== null && markdown(voice.calling("delivery.for", { people: [requester] })),
     markdown(fitRoundText(round).markdown),
     // Where no person reviewed it, this card is the group's first sight of the work.
-    ...(wasSeen ? [] : preview(voice, round.files).elements),
+    ...(wasSeen ? picturesOf(round.files).map(picture) : preview(voice, round.files).elements),
     round.files.length > 0 && fileList(voice, round.files),
+    spendNote(voice, round.requestId),
     footnote(voice.text("delivery.hint", { ref: heading.ref })),
   ]);
 }

@@ -6,6 +6,7 @@ import { isFinished, isOpen, type Status, type Task, tasksOf } from "../../board
 import type { MessageKey } from "../../text/locale.ts";
 import { oneLine } from "../../text/shorten.ts";
 import type { Voice } from "../voice.ts";
+import { spendNote } from "./budget.ts";
 import { type Card, type Colour, card, footnote, markdown } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
@@ -55,6 +56,7 @@ export function liveCard(voice: Voice, requestId: number): Card {
     only ? markdown(stateLine(voice, only)) : markdown(taskList(voice, tasks)),
     stage === "undelivered" &&
       markdown(voice.rich("live.send_failed", { ref: heading.ref, error: delivery?.error ?? "" })),
+    spendNote(voice, requestId),
     footnote(voice.text(tasks.some(isOpen) ? "live.hint" : "live.hint_closed", { ref: heading.ref })),
   ]);
 }
@@ -67,6 +69,9 @@ function stageOf(voice: Voice, tasks: Task[], delivery: Delivery | undefined): S
     "wait.person",
     "wait.start",
     "wait.abandoned_parents",
+    "wait.budget_request",
+    "wait.budget_chat",
+    "wait.budget_all",
   ];
   if (open.some((task) => task.block || personWaits.includes(voice.stateOf(task).key))) return "needs_person";
   if (open.length > 0) return "working";

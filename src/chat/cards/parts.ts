@@ -5,6 +5,7 @@ import type { StoredFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { tryDecodeText } from "../../text/decode.ts";
 import { fileSize, oneLine } from "../../text/shorten.ts";
+import { canShow, picture } from "../pictures.ts";
 import type { Voice } from "../voice.ts";
 import { type Element, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
@@ -16,6 +17,9 @@ const TEXT_BYTES = 3500;
 const PREVIEW_BYTES = 11_000;
 const FILES_PREVIEWED = 4;
 const FILES_LISTED = 10;
+const PICTURES_SHOWN = 6;
+/** Made to be looked at, and its source tells a reader nothing. */
+const MARKUP = /\.(svg|html?)$/i;
 const LARGEST_READ = 2 ** 20;
 const PROSE = /\.(md|markdown|txt)$/i;
 
@@ -65,11 +69,13 @@ export interface Preview {
 
 export function preview(voice: Voice, files: StoredFile[]): Preview {
   const room: Room = { bytes: PREVIEW_BYTES, tables: TABLES_PER_CARD - 1 };
-  const elements: Element[] = [];
+  const pictures = picturesOf(files);
+  const elements = pictures.map(picture);
   const unshown: StoredFile[] = [];
   let previewed = 0;
-  for (const file of files.filter(({ size }) => size > 0)) {
-    const text = previewed < FILES_PREVIEWED && room.bytes > 300 ? textOf(voice.board, file) : undefined;
+  for (const file of files.filter((one) => one.size > 0 && !pictures.includes(one))) {
+    const hasRoom = previewed < FILES_PREVIEWED && room.bytes > 300 && !MARKUP.test(file.name);
+    const text = hasRoom ? textOf(voice.board, file) : undefined;
     const fitted = text?.trim() ? fitMarkdown(PROSE.test(file.name) ? text : asCode(file, text), room) : undefined;
     if (!fitted?.isWhole) unshown.push(file);
     if (!fitted) continue;
@@ -77,6 +83,11 @@ export function preview(voice: Voice, files: StoredFile[]): Preview {
     elements.push(rule(), markdown(coloured("grey", `📄 ${escapeMarkdown(file.name)}`)), markdown(fitted.markdown));
   }
   return { elements, unshown };
+}
+
+/** Those that a card shows. */
+export function picturesOf(files: StoredFile[]): StoredFile[] {
+  return files.filter(canShow).slice(0, PICTURES_SHOWN);
 }
 
 function asCode(file: StoredFile, text: string): string {

@@ -1,52 +1,111 @@
-import type { ModelMessage, ToolResultPart } from "ai";
+import { spentBudget } from "../../board/budgets.ts";
 import { getRun } from "../../board/runs.ts";
-import { saveStep } from "../../board/steps.ts";
-import type { Locale } from "../../text/locale.ts";
-import type { Model, ModelReply } from "../model.ts";
+import { textOf, unansweredCalls } from "../models/conversation.ts";
+import type { Model } from "../models/model.ts";
 import { callTool } from "../tools/call.ts";
-import type { Runner } from "./runner.ts";
+import type { Picture } from "../tools/tool.ts";
+import type { Assignment, Outcome, Runner } from "./runner.ts";
+import { Transcript } from "./transcript.ts";
 
 const MAX_NUDGES = 2;
+/** The same call with the same result: a warning at the first count, the end of the run at the second. */
+const REPEATS = { warn: 3, fail: 5 };
 
 /** The model loop: ask, run the tools that it calls in order, repeat until one of them ends the run. */
-export function builtinRunner(model: Model, maxSteps: number, english: Locale): Runner {
-  return async ({ system, brief, tools, context, news, handInProse }) => {
-    const { board, run, signal } = context;
-    const messages: ModelMessage[] = [{ role: "user", content: brief }];
-    let saved = 0;
-    const save = (): void => {
-      saveStep(board, run.id, messages.slice(saved));
-      saved = messages.length;
-    };
-    let nudges = 0;
-    for (let step = 0; step < maxSteps; step++) {
-      const latest = news();
-      if (latest) messages.push({ role: "user", content: latest });
-      const reply = await model({ system, messages, tools, signal });
-      messages.push(...reply.messages);
-      save();
-
-      const results: ToolResultPart[] = [];
-      for (const call of reply.calls) {
-        signal.throwIfAborted();
-        const { text, isError } = await callTool(tools, call, context, english);
-        if (getRun(board, run.id).endedAt !== null) return { kind: "ended" };
-        const output = { type: isError ? "error-text" : "text", value: text } as const;
-        results.push({ type: "tool-result", toolCallId: call.id, toolName: call.name, output });
-      }
-      const prose = reply.isTruncated || run.isReview ? "" : reply.text.trim();
-      if (results.length > 0) messages.push({ role: "tool", content: results });
-      else if (prose && (await handInProse(prose))) return { kind: "ended" };
-      else if (nudges++ < MAX_NUDGES) messages.push({ role: "user", content: nudge(reply, run.isReview) });
-      else return { kind: "failed", why: run.isReview ? "no_verdict" : "no_answer" };
-    }
-    return { kind: "failed", why: "too_many_steps" };
-  };
+export function builtinRunner(model: Model): Runner {
+  return (assignment) => new Loop(model, assignment).run();
 }
 
-function nudge(reply: ModelReply, isReview: boolean): string {
-  if (reply.isTruncated) return "Your reply was cut off. Use the tools, and write long text in several smaller steps.";
-  return isReview
-    ? "That is not a verdict. Call kanban_approve or kanban_request_changes."
-    : "Nobody reads your replies. Do the task with the tools and call kanban_complete, or ask with kanban_block.";
+class Loop {
+  readonly #model: Model;
+  readonly #assignment: Assignment;
+  readonly #transcript: Transcript;
+  /** Counted until the agent does something new. */
+  #repeats = new Map<string, number>();
+  #nudges = 0;
+
+  constructor(model: Model, assignment: Assignment) {
+    this.#model = model;
+    this.#assignment = assignment;
+    this.#transcript = new Transcript(assignment);
+  }
+
+  async run(): Promise<Outcome> {
+    const { system, tools, context, news } = this.#assignment;
+    const { board, task, config, signal } = context;
+    const transcript = this.#transcript;
+    // A run that was cut off may have a reply that is paid for and not yet acted on.
+    let outcome =
+      transcript.messages.length > 1 && transcript.messages.at(-1)?.role !== "user" ? await this.#act() : undefined;
+    while (!outcome) {
+      if (transcript.stepsTaken >= config.limits.run_steps) return { kind: "failed", why: "too_many_steps" };
+      if (spentBudget(board, task)) return { kind: "over_budget" };
+      const latest = news.take();
+      if (latest) transcript.say(latest);
+      const reply = await this.#model({ system, messages: transcript.forModel(), tools, signal });
+      const isCutProse = reply.isTruncated && unansweredCalls(reply.messages).length === 0;
+      // Half an answer is not kept, so that it can never be handed in as a whole one.
+      transcript.save(isCutProse ? [] : reply.messages, reply.usage);
+      if (isCutProse)
+        outcome = this.#nudge("Your reply was cut off. Use the tools, and write long text in several smaller steps.");
+      else outcome = reply.messages.length === 0 ? this.#nudge() : await this.#act();
+    }
+    return outcome;
+  }
+
+  /** Does what the last reply asks for. */
+  async #act(): Promise<Outcome | undefined> {
+    const { context, handInProse } = this.#assignment;
+    const { messages } = this.#transcript;
+    if (unansweredCalls(messages).length > 0) return this.#runTools();
+    if (messages.at(-1)?.role !== "assistant") return undefined;
+    if (context.run.isReview) return this.#nudge();
+    const objection = await handInProse(textOf(messages.slice(-1)));
+    return objection === undefined ? { kind: "ended" } : this.#nudge(objection);
+  }
+
+  async #runTools(): Promise<Outcome | undefined> {
+    const { tools, context } = this.#assignment;
+    const pictures: Picture[] = [];
+    for (const call of unansweredCalls(this.#transcript.messages)) {
+      context.signal.throwIfAborted();
+      if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
+      const { text, isError, picture } = await callTool(tools, call, context);
+      if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
+      // A tool that was stopped has no result; the next run calls it again.
+      if (isError) context.signal.throwIfAborted();
+      const repeats = this.#count(JSON.stringify([call.name, call.input, text]));
+      if (repeats >= REPEATS.fail) return { kind: "failed", why: "looping" };
+      const warning =
+        repeats >= REPEATS.warn
+          ? "\n\nYou keep making this call and getting this result. Do something else, or end the run."
+          : "";
+      const output = { type: isError ? "error-text" : "text", value: text + warning } as const;
+      this.#transcript.save([
+        { role: "tool", content: [{ type: "tool-result", toolCallId: call.id, toolName: call.name, output }] },
+      ]);
+      if (picture) pictures.push(picture);
+    }
+    // Most providers take pictures only from the user, and only after every call has its result.
+    for (const picture of pictures) this.#transcript.show(picture);
+    return undefined;
+  }
+
+  #count(signature: string): number {
+    const count = (this.#repeats.get(signature) ?? 0) + 1;
+    // One earlier call is remembered, which also catches two calls that alternate.
+    if (count === 1) this.#repeats = new Map([...this.#repeats].slice(-1));
+    this.#repeats.set(signature, count);
+    return count;
+  }
+
+  #nudge(objection?: string): Outcome | undefined {
+    const { isReview } = this.#assignment.context.run;
+    if (this.#nudges++ >= MAX_NUDGES) return { kind: "failed", why: isReview ? "no_verdict" : "no_answer" };
+    const reminder = isReview
+      ? "Words are no verdict. End with kanban_approve or kanban_request_changes."
+      : "Nobody reads your replies. Work with the tools and end with kanban_complete, or ask with kanban_block.";
+    this.#transcript.say([objection, reminder].filter(Boolean).join("\n"));
+    return undefined;
+  }
 }

@@ -1,33 +1,38 @@
 import { z } from "zod";
 import { Refusal } from "../../store/refusal.ts";
-import { type Locale, phraseOf } from "../../text/locale.ts";
+import { phraseOf } from "../../text/locale.ts";
 import { errorText } from "../../text/shorten.ts";
-import type { ToolCall } from "../model.ts";
-import type { ToolContext, Tools } from "./tool.ts";
+import { type ToolCall, UNREADABLE } from "../models/model.ts";
+import type { Picture, ToolContext, Tools } from "./tool.ts";
 
 export interface ToolResult {
   text: string;
   isError: boolean;
+  picture?: Picture;
 }
 
 /** Never throws: an unknown tool, bad arguments and a failing tool all become text that the model can act on. */
-export async function callTool(
-  tools: Tools,
-  call: ToolCall,
-  context: ToolContext,
-  english: Locale,
-): Promise<ToolResult> {
+export async function callTool(tools: Tools, call: ToolCall, context: ToolContext): Promise<ToolResult> {
   const failure = (text: string): ToolResult => ({ text: `Error: ${text}`, isError: true });
   const tool = Object.hasOwn(tools, call.name) ? tools[call.name] : undefined;
   if (!tool) return failure(`there is no tool ${call.name}. You have: ${Object.keys(tools).join(", ")}.`);
-  if (typeof call.input === "string") return failure("the arguments are not valid JSON. Send the call again.");
+  if (Object.hasOwn(Object(call.input), UNREADABLE)) {
+    return failure(
+      "the arguments are not valid JSON, or were cut off. Send the call again; write a long file in parts.",
+    );
+  }
   const input = tool.input.safeParse(call.input);
   if (!input.success) return failure(`bad arguments.\n${z.prettifyError(input.error)}`);
   try {
-    return { text: await tool.run(input.data, context), isError: false };
+    const output = await tool.run(input.data, context);
+    return { ...(typeof output === "string" ? { text: output } : output), isError: false };
   } catch (error) {
-    // The host's paths are none of the model's business.
-    const text = error instanceof Refusal ? english.say(phraseOf(error)) : errorText(error);
-    return failure(text.replaceAll(context.workspace.root, "."));
+    return failure(forModel(error, context));
   }
+}
+
+/** In English, and without the host's paths. */
+export function forModel(error: unknown, { locales, workspace }: ToolContext): string {
+  const text = error instanceof Refusal ? locales.get("en").say(phraseOf(error)) : errorText(error);
+  return text.replaceAll(workspace.root, ".");
 }

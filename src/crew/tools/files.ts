@@ -1,19 +1,36 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { checkFileSize } from "../../board/board.ts";
+import { pictureType } from "../../store/file-types.ts";
 import { decodeText } from "../../text/decode.ts";
 import { fileSize } from "../../text/shorten.ts";
-import { defineTool, type ToolContext } from "./tool.ts";
+import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
 const FILES_LISTED = 500;
 const path = z.string().describe("Relative to your folder");
+export const page = z.coerce.number().int().min(1).nullish();
 
-function readText({ workspace }: ToolContext, name: string): string {
-  return decodeText(readFileSync(workspace.existingFile(name)), name);
+function bytesOf({ board, workspace }: ToolContext, name: string): Buffer {
+  const file = workspace.existingFile(name);
+  checkFileSize(board, { name, size: statSync(file).size });
+  return readFileSync(file);
+}
+
+export async function pictureOf(name: string, bytes: Buffer): Promise<{ text: string; picture: Picture }> {
+  const { width, height, ...small } = await (await import("../making/pictures.ts")).shrinkPicture(bytes);
+  return { text: `${name} is a picture of ${width} × ${height} pixels.`, picture: { name, ...small } };
+}
+
+/** Any file as an agent reads it. */
+export async function readBytes(name: string, bytes: Buffer, wanted?: number | null): Promise<ToolOutput> {
+  if (pictureType(bytes)) return pictureOf(name, bytes);
+  return pageOf(await (await import("../reading/index.ts")).readDocument(name, bytes), wanted ?? 1);
 }
 
 function writeText({ board, workspace }: ToolContext, name: string, content: string): string {
+  if (/\.(docx|pptx|xlsx|pdf|png|jpe?g|zip)$/i.test(name))
+    throw new Error("That kind of file is not text. Use the tool that makes it, or hand in Markdown.");
   const bytes = Buffer.from(content);
   checkFileSize(board, { name, size: bytes.length });
   workspace.write(name, bytes);
@@ -31,9 +48,10 @@ export function pageOf(text: string, page: number): string {
 
 export const fileTools = {
   read_file: defineTool({
-    description: "Read a file in your folder. A long one comes in pages.",
-    input: z.object({ path, page: z.int().min(1).nullish() }),
-    run: (input, context) => pageOf(readText(context, input.path), input.page ?? 1),
+    description:
+      "Read a file in your folder: text, PDF, Word, Excel, PowerPoint or a picture. A long one comes in pages.",
+    input: z.object({ path, page }),
+    run: (input, context) => readBytes(input.path, bytesOf(context, input.path), input.page),
   }),
 
   write_file: defineTool({
@@ -46,7 +64,7 @@ export const fileTools = {
     description: "Replace one passage of a text file. `old` must match exactly, and only once.",
     input: z.object({ path, old: z.string().min(1), new: z.string() }),
     run(input, context) {
-      const text = readText(context, input.path);
+      const text = decodeText(bytesOf(context, input.path), input.path);
       // Models write \n whatever the file uses.
       const inFileStyle = (passage: string): string =>
         text.includes("\r\n") ? passage.replace(/\r?\n/g, "\r\n") : passage;

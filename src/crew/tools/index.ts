@@ -1,14 +1,18 @@
-import type { Run } from "../../board/runs.ts";
 import type { Role } from "../roles.ts";
+import { crewTools } from "./crew.ts";
+import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
 import { authorTools, commonTools, reviewTools } from "./kanban.ts";
 import type { OptionalToolName } from "./names.ts";
-import type { Tool, Tools } from "./tool.ts";
+import { shellTools } from "./shell.ts";
+import type { Tool, ToolContext, Tools } from "./tool.ts";
+import { webTools } from "./web.ts";
 
-const OPTIONAL: Record<OptionalToolName, Tool> = { ...fileTools };
+const OPTIONAL: Record<OptionalToolName, Tool> = { ...fileTools, ...webTools, ...documentTools, ...shellTools };
 
 /** An author is never offered a verdict, nor a reviewer `kanban_complete`. */
-export function toolsFor(role: Role, run: Run): Tools {
+export function toolsFor(role: Role, context: ToolContext): Tools {
   const listed = Object.entries(OPTIONAL).filter(([name]) => role.tools.includes(name));
-  return { ...Object.fromEntries(listed), ...commonTools, ...(run.isReview ? reviewTools : authorTools) };
+  const own = Object.entries({ ...commonTools, ...crewTools, ...(context.run.isReview ? reviewTools : authorTools) });
+  return Object.fromEntries([...listed, ...own].filter(([, tool]) => tool.isAvailable?.(context) ?? true));
 }

@@ -109,7 +109,7 @@ export const reviewTools: Tools = {
     description: "Pass the work, with your own edits, and end your run.",
     input: z.object({ comment: text.describe("Your opinion, in the requester's language") }),
     async run({ comment }, context) {
-      approveRun(context.board, context.actor, context.run.id, comment, await mendedWork(context, comment));
+      approveRun(context.board, context.actor, context.run.id, comment, await mendedWork(context, comment, "approve"));
       return "Approved.";
     },
   }),
@@ -122,7 +122,13 @@ export const reviewTools: Tools = {
     }),
     async run({ reason, task_id }, context) {
       const request = { reason, taskId: task_id ? taskNamed(context, task_id).id : undefined };
-      requestChanges(context.board, context.actor, context.run.id, request, await mendedWork(context, reason));
+      requestChanges(
+        context.board,
+        context.actor,
+        context.run.id,
+        request,
+        await mendedWork(context, reason, "reject"),
+      );
       return "Sent back.";
     },
   }),

@@ -1,4 +1,16 @@
 /** The tools that a role file may list. Apart from their code, so that reading roles does not load it. */
-export const OPTIONAL_TOOL_NAMES = ["read_file", "write_file", "edit_file", "list_files"] as const;
+export const OPTIONAL_TOOL_NAMES = [
+  "read_file",
+  "write_file",
+  "edit_file",
+  "list_files",
+  "web_search",
+  "fetch_url",
+  "make_docx",
+  "make_slides",
+  "render_svg",
+  "generate_image",
+  "run_command",
+] as const;
 
 export type OptionalToolName = (typeof OPTIONAL_TOOL_NAMES)[number];

@@ -1,26 +1,37 @@
 import type { z } from "zod";
-import type { Actor, Board } from "../../board/board.ts";
+import type { Actor } from "../../board/board.ts";
 import type { Run } from "../../board/runs.ts";
 import type { Task } from "../../board/tasks.ts";
-import type { Roles } from "../roles.ts";
+import type { Runtime } from "../../runtime.ts";
+import type { Skill } from "../skills.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export interface ToolContext {
-  board: Board;
-  roles: Roles;
+export interface ToolContext extends Runtime {
   run: Run;
   /** As it stood when the run began. */
   task: Task;
   actor: Actor;
   workspace: Workspace;
+  skills: Skill[];
   signal: AbortSignal;
 }
+
+export interface Picture {
+  name: string;
+  bytes: Buffer;
+  mediaType: string;
+}
+
+/** What the model reads, and sees if it can. */
+export type ToolOutput = string | { text: string; picture: Picture };
 
 export interface Tool<Input = unknown> {
   description: string;
   input: z.ZodType<Input>;
-  /** Returns what the model reads. Whatever it throws goes back to the model too. */
-  run(input: Input, context: ToolContext): string | Promise<string>;
+  /** A tool that is not set up is not offered. */
+  isAvailable?(context: ToolContext): boolean;
+  /** Whatever it throws goes back to the model too. */
+  run(input: Input, context: ToolContext): ToolOutput | Promise<ToolOutput>;
 }
 
 export type Tools = Record<string, Tool>;

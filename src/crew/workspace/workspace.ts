@@ -23,6 +23,9 @@ export class Workspace extends Folder {
   readonly #manifests: Manifests;
   #manifest: Manifest = { basis: "", laid: [] };
 
+  /** Whether the folder is as an earlier run of the same work left it. */
+  wasKept = false;
+
   private constructor(board: Board, tasksFolder: string, task: Task) {
     const path = workspacePath(tasksFolder, task);
     if (task.options.site?.kind === "dir" && !existsSync(path)) throw new Refusal("no_such_folder", { path });
@@ -42,12 +45,10 @@ export class Workspace extends Folder {
     return this.#manifest.laid;
   }
 
-  /** Returns the names of those that were not there yet. */
-  layNewAttachments(): string[] {
+  layNewAttachments(): void {
     const added = addAttachments(this.#board, this.#task, this.#manifest.laid, (name) => this.has(name));
     for (const file of added) if (!this.has(file.name)) this.write(file.name, this.#board.files.read(file));
     if (added.length > 0) this.#manifests.write(this.#task.id, this.#manifest);
-    return added.map(({ name }) => name);
   }
 
   /** Stores and returns the outputs: what the task wrote or carries on, and any files named besides. */
@@ -76,7 +77,8 @@ export class Workspace extends Folder {
     const task = this.#task;
     const basis = JSON.stringify([task.createdAt, run.isReview, run.inputs]);
     const kept = this.#manifests.read(task.id);
-    if (kept?.basis === basis && this.has(".")) this.#manifest = kept;
+    this.wasKept = kept?.basis === basis && this.has(".");
+    if (kept && this.wasKept) this.#manifest = kept;
     else {
       const laid = layOut(this.#board, task, run.inputs);
       this.#manifests.write(task.id, { ...kept, basis: "", laid: [] });

@@ -7,7 +7,8 @@ import { linkTasks, unlinkTasks } from "../../board/links.ts";
 import { nearestTaskId } from "../../board/listing.ts";
 import { createPlan } from "../../board/plans.ts";
 import type { Origin } from "../../board/requests.ts";
-import { getTask, type Task, tasksOf } from "../../board/tasks.ts";
+import { getTask, type Site, type Task, tasksOf } from "../../board/tasks.ts";
+import { loadGuidance, skillNamed } from "../../crew/skills.ts";
 import { findFlow, inLanguage, planFrom } from "../../plans/flows.ts";
 import { reachChat } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
@@ -48,26 +49,46 @@ export const create: Verb = {
     "max-runtime": "DURATION",
     "max-retries": "N",
     model: "NAME",
+    provider: "NAME",
+    skill: "NAME...",
+    verify: "COMMAND",
     "initial-status": "STATUS",
   },
-  chatFlags: ["body", "assignee", "parent", "priority", "acceptance", "review", "triage", "reviewer", "project"],
-  unsupported: ["skill", "provider", "goal", "goal-max-turns", "completion-contract"],
+  chatFlags: [
+    "body",
+    "assignee",
+    "parent",
+    "priority",
+    "acceptance",
+    "review",
+    "triage",
+    "reviewer",
+    "project",
+    "skill",
+  ],
+  unsupported: ["goal", "goal-max-turns", "completion-contract"],
   run(context, args) {
     const { board, locale } = context;
     const parents = args.list("parent").map((typed) => parentCalled(context, typed));
     const { text: body, files } = withInputs(context, bodyFrom(context, args) ?? "", true);
+    const site = siteFrom(context, args);
+    const assignee = assigneeFrom(context, args.text("assignee"));
+    const known = args.has("skill") ? loadGuidance(context.home.workspace, site?.path).skills : [];
     const draft: NewTask = {
       title: args.words(0),
       body,
       acceptance: args.text("acceptance"),
-      assignee: assigneeFrom(context, args.text("assignee")),
+      assignee,
       priority: args.integer("priority"),
       parents: parents.map(({ id }) => id),
       isCheckpoint: args.has("review"),
       held: args.has("triage") ? { status: "triage" } : undefined,
       idempotencyKey: args.text("idempotency-key"),
       options: {
-        site: siteFrom(context, args),
+        site,
+        skills: args.list("skill").map((name) => skillNamed(known, name).name),
+        verify: args.text("verify") ?? (assignee === "coder" ? projectCheck(context, site) : undefined),
+        provider: args.choice("provider", Object.keys(context.config.providers)),
         tenant: args.text("tenant"),
         maxRuntimeSeconds: secondsFrom(args, "max-runtime"),
         maxRetries: args.integer("max-retries", 1),
@@ -107,7 +128,8 @@ export const flow: Verb = {
     const chosen = findFlow(flows, name);
     const { text: goal, files } = withInputs(context, args.words(1), args.words(1) !== "");
     if (goal.trim() === "") throw new Refusal("usage_flow_needs_goal", { name });
-    const draft = planFrom(chosen, goal, locale.language, { site: siteFrom(context, args) });
+    const site = siteFrom(context, args);
+    const draft = planFrom(chosen, goal, locale.language, { site, verify: projectCheck(context, site) });
     const actor = actorFrom(context, args, "created-by");
     const plan = board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args), files));
     const tasks = tasksOf(board, plan.requestId);
@@ -197,6 +219,10 @@ export const makingVerbs: Verb[] = [
   linking("link", linkTasks),
   linking("unlink", unlinkTasks),
 ];
+
+function projectCheck({ config }: VerbContext, site: Site | undefined): string | undefined {
+  return config.projects[site?.project ?? ""]?.verify;
+}
 
 function parentCalled(context: VerbContext, typed: string): Task {
   try {

@@ -4,16 +4,17 @@ import { listTasks, SORTS, tally } from "../../board/listing.ts";
 import { inputsOf, type Run, roleNeeded, runsOf } from "../../board/runs.ts";
 import { STATUSES, type Task } from "../../board/tasks.ts";
 import { brief } from "../../crew/brief.ts";
+import { loadGuidance } from "../../crew/skills.ts";
 import { layOut } from "../../crew/workspace/layout.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { Arguments } from "../../text/arguments.ts";
 import { fileSize } from "../../text/shorten.ts";
 import { table } from "../../text/table.ts";
-import { formatDate } from "../../text/time.ts";
 import { runTable, taskDetails, taskTable } from "../describe.ts";
 import { attachmentJson, runJson, runStatus, seconds, showJson, taskJson } from "../json.ts";
 import { runLog } from "../run-log.ts";
 import { taskCalled, tasksCalled, type Verb, type VerbContext } from "../verb.ts";
+import { budget, spendReport } from "./budget.ts";
 
 const ROWS_IN_CHAT = 30;
 const RUN_FLAGS = { "state-type": "status|outcome", "state-name": "NAME", json: "" };
@@ -82,7 +83,7 @@ const runs: Verb = {
     const chosen = runsChosen(context, task, args);
     return {
       text: runTable(context, chosen) || context.locale.text("kanban.no_runs"),
-      json: chosen.map((run) => runJson(task, run)),
+      json: chosen.map((run) => runJson(context.board, task, run)),
     };
   },
 };
@@ -115,22 +116,17 @@ const showBrief: Verb = {
   name: "context",
   operands: "ID",
   run(context, args) {
-    const { board, config } = context;
+    const { board, home } = context;
     const task = taskCalled(context, args.operands[0]);
+    const role = roleNeeded(task);
     const run = {
       id: task.runId ?? Number.POSITIVE_INFINITY,
-      isReview: roleNeeded(task) === "reviewer",
+      role,
+      isReview: role === "reviewer",
       inputs: inputsOf(board, task),
     };
-    return {
-      text: brief({
-        board,
-        task,
-        run,
-        laid: layOut(board, task, run.inputs),
-        today: formatDate(board.now(), config.timezone),
-      }),
-    };
+    const guidance = loadGuidance(home.workspace, task.options.site?.path);
+    return { text: brief(context, { task, run, laid: layOut(board, task, run.inputs), guidance }) };
   },
 };
 
@@ -138,7 +134,9 @@ const stats: Verb = {
   name: "stats",
   flags: { json: "" },
   chatFlags: [],
-  run({ board, chat, locale }) {
+  run(context) {
+    const { board, chat, locale } = context;
+    const spend = spendReport(context, chat?.id);
     const rows = tally(board, chat?.id);
     const byStatus: Record<string, number> = {};
     const byAssignee = new Map<string, Record<string, number>>();
@@ -160,12 +158,13 @@ const stats: Verb = {
       by_assignee: Object.fromEntries(byAssignee),
       oldest_ready_age_seconds: Number.isFinite(oldestReady) ? seconds(board.now() - oldestReady) : null,
       now: seconds(board.now()),
+      spend: spend.json,
     };
-    return { text: table(lines), json };
+    return { text: [table(lines), spend.text].filter(Boolean).join("\n\n"), json };
   },
 };
 
-export const readingVerbs: Verb[] = [list, show, runs, attachments, log, showBrief, stats];
+export const readingVerbs: Verb[] = [list, show, runs, attachments, log, showBrief, stats, budget];
 
 function runsChosen({ board }: VerbContext, task: Task, args: Arguments): Run[] {
   const [type, name] = [args.choice("state-type", ["status", "outcome"]), args.text("state-name")];

@@ -100,7 +100,7 @@ const approve: Verb = {
     else if (awaitsAgent(task)) {
       const opinion = args.words(1) || locale.text("kanban.approved_in_shell");
       await atDesk(context, task, "reviewer", async (desk) =>
-        approveRun(board, actor, desk.run.id, opinion, await mendedWork(desk, opinion)),
+        approveRun(board, actor, desk.run.id, opinion, await mendedWork(desk, opinion, "approve")),
       );
     } else throw new Refusal("not_up_for_review", { ref });
     return statesOf(context, tasks);
@@ -121,7 +121,7 @@ const sendBack: Verb = {
     const round = latestRound(context, tasks);
     if (named && awaitsAgent(named)) {
       await atDesk(context, named, "reviewer", async (desk) =>
-        requestChanges(board, actor, desk.run.id, { reason }, await mendedWork(desk, reason)),
+        requestChanges(board, actor, desk.run.id, { reason }, await mendedWork(desk, reason, "reject")),
       );
     } else if (round)
       rejectRound(board, actor, round.id, { reason, taskIds: named && [named.id], isAfterDelivery: true });
@@ -178,7 +178,7 @@ async function atDesk(
   const { board, actor, home } = context;
   const run: Run = takeOver(board, actor, task.id, as);
   try {
-    await work({ board, run, task, workspace: await Workspace.open(board, home.tasks, task, run) });
+    await work({ ...context, run, task, workspace: await Workspace.open(board, home.tasks, task, run) });
   } catch (error) {
     if (run.id !== task.runId && getRun(board, run.id).endedAt === null) reclaimTask(board, actor, task.id);
     throw error;

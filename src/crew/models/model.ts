@@ -1,5 +1,7 @@
 import type { ModelMessage } from "ai";
-import type { Tools } from "./tools/tool.ts";
+import type { Usage } from "../../board/budgets.ts";
+import type { Trouble } from "../../board/holds.ts";
+import type { Tools } from "../tools/tool.ts";
 
 export interface ModelRequest {
   system: string;
@@ -15,12 +17,14 @@ export interface ToolCall {
   input: unknown;
 }
 
+/** The key that stands for arguments which could not be read. Sending the broken text back would get the request refused. */
+export const UNREADABLE = "unreadable_arguments";
+
 export interface ModelReply {
-  /** The reply as it must be sent back in later requests. */
+  /** The reply as it must be sent back in later requests. Its tool calls are the ones to run. */
   messages: ModelMessage[];
-  text: string;
-  calls: ToolCall[];
   isTruncated: boolean;
+  usage?: Usage;
 }
 
 /** One step of an agent's loop. */
@@ -28,14 +32,13 @@ export type Model = (request: ModelRequest) => Promise<ModelReply>;
 
 /** The provider cannot serve anyone just now, so no task is to blame. */
 export class ProviderError extends Error {
-  readonly kind: "outage" | "model_refused";
+  readonly kind: Trouble;
+  readonly isRateLimit: boolean;
 
-  readonly status: number | undefined;
-
-  constructor(kind: "outage" | "model_refused", message: string, status?: number) {
+  constructor(kind: Trouble, message: string, isRateLimit = false) {
     super(message);
     this.name = "ProviderError";
     this.kind = kind;
-    this.status = status;
+    this.isRateLimit = isRateLimit;
   }
 }

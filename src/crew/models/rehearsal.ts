@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { commentsOf } from "../board/comments.ts";
-import { safeName } from "../store/file-names.ts";
-import type { Locale } from "../text/locale.ts";
-import { oneLine } from "../text/shorten.ts";
+import { commentsOf } from "../../board/comments.ts";
+import { safeName } from "../../store/file-names.ts";
+import type { Locale } from "../../text/locale.ts";
+import { oneLine } from "../../text/shorten.ts";
+import type { ToolContext } from "../tools/tool.ts";
 import type { Model, ToolCall } from "./model.ts";
-import type { ToolContext } from "./tools/tool.ts";
 
 /** Slow enough that a newcomer sees the card move. */
 const STEP_MS = 700;
@@ -18,14 +18,9 @@ export function rehearsalModel(context: ToolContext, locale: Locale): Model {
   return async ({ signal }) => {
     await sleep(STEP_MS, undefined, { signal });
     const move = moves[step++];
-    if (!move) return { messages: [], text: "", calls: [], isTruncated: false };
+    if (!move) return { messages: [], isTruncated: false };
     const call = { type: "tool-call", toolCallId: `step-${step}`, toolName: move.name, input: move.input } as const;
-    return {
-      messages: [{ role: "assistant", content: [call] }],
-      text: "",
-      calls: [{ id: call.toolCallId, ...move }],
-      isTruncated: false,
-    };
+    return { messages: [{ role: "assistant", content: [call] }], isTruncated: false };
   };
 }
 

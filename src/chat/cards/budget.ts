@@ -1,0 +1,38 @@
+import { allowanceOf, type Budget, budgetOf } from "../../board/budgets.ts";
+import { reviewersOf } from "../../board/permissions.ts";
+import { headingOf, type Request } from "../../board/requests.ts";
+import { spendText, tokenCount } from "../../text/amounts.ts";
+import type { Voice } from "../voice.ts";
+import { button, type Card, card, type Element, footnote, markdown } from "./elements.ts";
+
+/** One card for each time that a chat meets a cap, however many tasks then wait for it. */
+export function budgetView(chatId: string, { scope, endsAt, cap }: Budget): string {
+  return `budget:${chatId}:${scope}:${endsAt}:${cap}`;
+}
+
+export function budgetCard(voice: Voice, request: Request, budget: Budget, view: string): Card {
+  const { board, locale } = voice;
+  const { ref } = headingOf(board, request.id);
+  const isOwn = budget.kind === "request";
+  const people = isOwn ? reviewersOf(board, request) : [request.requester ?? []].flat();
+  const more = tokenCount(allowanceOf(board, budget.kind), locale);
+  return card({ title: voice.text("budget.title", { ref }), colour: "red" }, [
+    markdown(voice.calling(`budget.call.${budget.kind}`, { people, ref, cap: tokenCount(budget.cap, locale) }).trim()),
+    button(voice.text("button.raise", { more }), { action: "raise", view }, "primary_filled"),
+    footnote(voice.text("budget.hint", { ref })),
+  ]);
+}
+
+export function settledBudgetCard(voice: Voice, requestId: number): Card {
+  const { ref } = headingOf(voice.board, requestId);
+  return card({ title: voice.text("budget.title", { ref }), colour: "grey" }, [markdown(voice.rich("budget.settled"))]);
+}
+
+/** What the request has cost so far, if anything. */
+export function spendNote(voice: Voice, requestId: number): Element | false {
+  const spent = budgetOf(voice.board, "request", { requestId, chatId: null });
+  return (
+    spent.tokens > 0 &&
+    footnote(voice.text("budget.so_far", { spent: spendText(spent, voice.locale, voice.services.config.currency) }))
+  );
+}

@@ -1,0 +1,36 @@
+import { createTwoFilesPatch } from "diff";
+import type { StoredFile } from "../store/files.ts";
+import { tryDecodeText } from "../text/decode.ts";
+import { shorten } from "../text/shorten.ts";
+import type { Desk } from "./hand-in.ts";
+
+const LARGEST_COMPARED = 2 ** 20;
+const MAX_EDITS = 2000;
+const DIFF_CHARS = 50_000;
+
+/** What the reviewer changed, as a unified diff; `undefined` if nothing. */
+export function reviewersEdits(
+  { board, workspace }: Desk,
+  files: StoredFile[],
+): { files: string[]; diff: string } | undefined {
+  const textOf = (file?: StoredFile): string | undefined => {
+    if (!file) return "";
+    return file.size > LARGEST_COMPARED ? undefined : tryDecodeText(board.files.read(file));
+  };
+  const before = (name: string): StoredFile | undefined =>
+    workspace.laid.find((laid) => laid.name === name) ??
+    workspace.laid.find((laid) => laid.isWork && laid.original === name);
+  const changed = files.filter(({ name, hash }) => before(name)?.hash !== hash);
+  const diffs = changed.map((file) => {
+    const [old, current] = [textOf(before(file.name)), textOf(file)];
+    const options = { context: 1, maxEditLength: MAX_EDITS };
+    const patch =
+      old !== undefined &&
+      current !== undefined &&
+      createTwoFilesPatch(file.name, file.name, old, current, undefined, undefined, options);
+    return patch ? patch.slice(patch.indexOf("--- ")) : `Files differ: ${file.name}\n`;
+  });
+  return changed.length > 0
+    ? { files: changed.map(({ name }) => name), diff: shorten(diffs.join(""), DIFF_CHARS) }
+    : undefined;
+}

@@ -1,0 +1,132 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join, relative } from "node:path";
+import type * as Yaml from "yaml";
+import { isWithin } from "../config/paths.ts";
+import { Refusal } from "../store/refusal.ts";
+import { decodeText, tryDecodeText } from "../text/decode.ts";
+import { nearest } from "../text/nearest.ts";
+import { errorText, oneLine } from "../text/shorten.ts";
+
+// AgentSkills packs and AGENTS.md, read afresh for each run.
+
+export interface Skill {
+  name: string;
+  description: string;
+  body: string;
+  folder: string;
+  /** A nested skill may read its pack's other folders, as in `../shared/`, and nothing beyond. */
+  pack: string;
+}
+
+export interface Guidance {
+  skills: Skill[];
+  /** Each AGENTS.md, the project's last. */
+  rules: string[];
+  warnings: { path: string; problem: string }[];
+}
+
+const DEEPEST_SKILL = 3;
+const VALID_NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
+
+/** `project` is a task's own folder or repository, and wins a clash of names. Links out of it are not followed. */
+export function loadGuidance(workspace: string, project?: string): Guidance {
+  const guidance: Guidance = { skills: [], rules: [], warnings: [] };
+  const skills = new Map<string, Skill>();
+  for (const root of [workspace, ...(project ? [project] : [])].filter(existsSync)) {
+    const isOurs = (path: string): boolean =>
+      existsSync(path) && (root === workspace || isWithin(realpathSync(root), realpathSync(path)));
+    const rules = join(root, "AGENTS.md");
+    if (isOurs(rules) && statSync(rules).isFile()) {
+      const text = tryDecodeText(readFileSync(rules));
+      if (text === undefined) guidance.warnings.push({ path: rules, problem: "not text" });
+      else guidance.rules.push(text);
+    }
+    for (const pack of foldersIn(join(root, ".agents", "skills")).filter(isOurs)) {
+      for (const folder of skillFolders(pack, 1).filter((one) => isOurs(join(one, "SKILL.md")))) {
+        const skill = readSkill(folder, pack, guidance.warnings);
+        if (skill) skills.set(skill.name, skill);
+      }
+    }
+  }
+  return { ...guidance, skills: [...skills.values()] };
+}
+
+export function skillNamed(skills: Skill[], name: string): Skill {
+  const skill = skills.find((known) => known.name === name);
+  if (skill) return skill;
+  throw new Refusal(skills.length > 0 ? "unknown_skill" : "no_skills", {
+    name,
+    nearest: nearest(
+      name,
+      skills.map((known) => known.name),
+    ),
+  });
+}
+
+/** A file's text, or a folder's listing, by its path from the skill's own folder. */
+export function readSkillFile({ folder, pack }: Skill, path: string): string {
+  const wanted = join(folder, path);
+  if (!existsSync(wanted) || !isWithin(realpathSync(pack), realpathSync(wanted)))
+    throw new Refusal("not_in_skill", { path });
+  if (statSync(wanted).isFile()) return decodeText(readFileSync(wanted), path);
+  const files = readdirSync(wanted, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map((entry) => relative(folder, join(entry.parentPath, entry.name))).join("\n");
+}
+
+function foldersIn(path: string): string[] {
+  const isFolder = (one: string): boolean => statSync(one, { throwIfNoEntry: false })?.isDirectory() === true;
+  const names = isFolder(path)
+    ? readdirSync(path).filter((name) => !name.startsWith(".") && name !== "node_modules")
+    : [];
+  return names
+    .sort()
+    .map((name) => join(path, name))
+    .filter(isFolder);
+}
+
+function skillFolders(folder: string, depth: number): string[] {
+  return [
+    folder,
+    ...(depth < DEEPEST_SKILL ? foldersIn(folder).flatMap((inner) => skillFolders(inner, depth + 1)) : []),
+  ];
+}
+
+function readSkill(folder: string, pack: string, warnings: Guidance["warnings"]): Skill | undefined {
+  const path = join(folder, "SKILL.md");
+  try {
+    if (!statSync(path).isFile()) throw new Error("not a file");
+    const text = decodeText(readFileSync(path), path);
+    const [head = "", yaml = ""] = /^---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/.exec(text) ?? [];
+    const { name = basename(folder), description } = parseLeniently(yaml) ?? {};
+    if (typeof description !== "string" || description.trim() === "")
+      throw new Error("no description in its front matter");
+    if (!VALID_NAME.test(String(name)))
+      warnings.push({ path, problem: "its name should be lower-case letters, digits and hyphens" });
+    return {
+      name: String(name),
+      description: oneLine(description, 1024),
+      body: text.slice(head.length).trim(),
+      folder,
+      pack,
+    };
+  } catch (error) {
+    warnings.push({ path, problem: errorText(error).split("\n", 1)[0] ?? "" });
+    return undefined;
+  }
+}
+
+/** Many packs have an unquoted colon in a description, which strict YAML refuses. */
+function parseLeniently(yaml: string): Record<string, unknown> | null {
+  // Loaded here, since most commands read no skill.
+  const { parse } = createRequire(import.meta.url)("yaml") as typeof Yaml;
+  try {
+    return parse(yaml, { logLevel: "error" });
+  } catch {
+    const quoted = yaml.replace(
+      /^([\w-]+): +([^"'[{|>\s].*: .*?)\r?$/gm,
+      (_, key, value) => `${key}: ${JSON.stringify(value)}`,
+    );
+    return parse(quoted, { logLevel: "error" });
+  }
+}

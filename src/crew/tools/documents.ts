@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { checkFileSize } from "../../board/board.ts";
+import { pictureType } from "../../store/file-types.ts";
+import { decodeText } from "../../text/decode.ts";
+import { fileSize } from "../../text/shorten.ts";
+import { deckSchema } from "../making/deck.ts";
+import type { LoadFile, Made } from "../making/pictures.ts";
+import { noteRender } from "../renders.ts";
+import { pictureOf } from "./files.ts";
+import { defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
+
+// Each made file keeps its source beside it, so that the reviewer can edit that and make the file again.
+
+const path = z.string().describe("The file to make");
+const source = z
+  .string()
+  .nullish()
+  .describe("A file of your folder to make it from, in place of giving the content here");
+
+interface Recipe {
+  tool: string;
+  extension: string;
+  sourceExtension: string;
+  make: (text: string, load: LoadFile) => Promise<Made>;
+}
+
+async function makeFile(
+  context: ToolContext,
+  recipe: Recipe,
+  names: { path: string; source?: string | null },
+  content?: string | null,
+): Promise<{ name: string; made: Made }> {
+  const { board, workspace, signal } = context;
+  // A model often gives the source as `path`.
+  const stem = workspace.nameOf(workspace.pathOf(names.path)).replace(/(\.slides)?\.(docx|pptx|png|md|svg|json)$/i, "");
+  const name = stem + recipe.extension;
+  const load: LoadFile = (file) => readFileSync(workspace.existingFile(file));
+  const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
+  const bytes = content ? Buffer.from(content) : load(sourceName);
+  const made = await recipe.make(decodeText(bytes, sourceName), load);
+  checkFileSize(board, { name, size: made.bytes.length });
+  signal.throwIfAborted();
+  if (content) workspace.write(sourceName, bytes);
+  workspace.write(name, made.bytes);
+  noteRender(board, recipe.tool, { name: sourceName, bytes }, made.bytes);
+  const saved = `Saved ${name} (${fileSize(made.bytes.length)}). To change it, edit ${sourceName} and call ${recipe.tool} again.`;
+  return { name, made: { ...made, warnings: [saved, ...made.warnings] } };
+}
+
+async function shown(name: string, bytes: Buffer, lines: string[]): Promise<ToolOutput> {
+  const { text, picture } = await pictureOf(name, bytes);
+  return { text: [...lines, text].join("\n"), picture };
+}
+
+export const documentTools = {
+  make_docx: defineTool({
+    description:
+      "Make a Word document from Markdown: by default from the .md file of the same name. Pictures may be files of your folder.",
+    input: z.object({ path, source, markdown: z.string().nullish() }),
+    async run(input, context) {
+      const { makeDocx } = await import("../making/docx.ts");
+      const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: makeDocx };
+      return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
+    },
+  }),
+
+  render_svg: defineTool({
+    description:
+      "Draw SVG as a PNG picture: by default the .svg file of the same name. <image href> may name a file of your folder.",
+    input: z.object({
+      path,
+      source,
+      svg: z.string().nullish(),
+      width: z.int().positive().nullish().describe("In pixels"),
+    }),
+    async run(input, context) {
+      const { renderSvg } = await import("../making/svg.ts");
+      const make: Recipe["make"] = (svg, load) => renderSvg(svg, load, { width: input.width ?? undefined });
+      const { name, made } = await makeFile(
+        context,
+        { tool: "render_svg", extension: ".png", sourceExtension: ".svg", make },
+        input,
+        input.svg,
+      );
+      return shown(name, made.bytes, made.warnings);
+    },
+  }),
+
+  make_slides: defineTool({
+    description:
+      "Make a PowerPoint deck. Give `slides`, or leave them out to make it again from its .slides.json file.",
+    input: z.object({ path, source, ...deckSchema.partial().shape }),
+    async run({ path: name, source: from, ...deck }, context) {
+      const { makeSlides } = await import("../making/slides.ts");
+      const make: Recipe["make"] = (json, load) => {
+        const parsed = deckSchema.safeParse(JSON.parse(json));
+        if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
+        return makeSlides(parsed.data, load);
+      };
+      const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make };
+      const content = deck.slides && JSON.stringify(deck, (_, value) => value ?? undefined, 1);
+      return (await makeFile(context, recipe, { path: name, source: from }, content)).made.warnings.join("\n");
+    },
+  }),
+
+  generate_image: defineTool({
+    description: "Have an image model paint a picture. It spells badly, so add any words afterwards with render_svg.",
+    input: z.object({ path, prompt: z.string().min(1), size: z.string().nullish().describe("Such as 1024x1024") }),
+    isAvailable: ({ config }) => config.images.url !== "",
+    async run(input, { board, config, workspace, signal }) {
+      const stem = workspace.nameOf(workspace.pathOf(input.path)).replace(/\.(png|jpe?g|webp)$/i, "");
+      const { generateImage } = await import("../web/images.ts");
+      const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
+        allow: config.fetch.allow_private,
+        signal,
+      });
+      const name = `${stem}.${pictureType(bytes) ?? "png"}`;
+      checkFileSize(board, { name, size: bytes.length });
+      workspace.write(name, bytes);
+      return shown(name, bytes, [`Saved ${name}.`]);
+    },
+  }),
+};

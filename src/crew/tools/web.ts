@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { noteSources } from "../sources.ts";
+import { linksIn } from "../web/links.ts";
+import { page, pageOf, readBytes } from "./files.ts";
+import { defineTool } from "./tool.ts";
+
+const RESULTS = 8;
+
+export const webTools = {
+  web_search: defineTool({
+    description:
+      "Search the web. The snippets are leads, not sources: read a page with fetch_url before relying on it.",
+    input: z.object({ query: z.string().trim().min(1) }),
+    async run({ query }, { board, config, task, signal }) {
+      const { provider, url, key } = config.search;
+      if (provider === "")
+        return "No web search is configured here. Use fetch_url on pages that you know, and say that you could not search.";
+      const results = await (await import("../web/search.ts")).searchWeb(
+        query,
+        RESULTS,
+        { provider, url, key },
+        signal,
+      );
+      noteSources(
+        board,
+        task.id,
+        results.map((result) => result.url),
+        "found",
+      );
+      const entries = results.map((result) =>
+        [result.title, result.url, result.date, result.snippet].filter(Boolean).join("\n"),
+      );
+      return entries.join("\n\n") || "Nothing was found.";
+    },
+  }),
+
+  fetch_url: defineTool({
+    description: "Read a web page, or a document on the web, as Markdown. A long one comes in pages.",
+    input: z.object({ url: z.string().trim(), page }),
+    async run(input, { board, config, task, signal }) {
+      const fetched = await (await import("../web/fetch-page.ts")).fetchPage(input.url, {
+        allow: config.fetch.allow_private,
+        signal,
+      });
+      if (fetched.state === "unread") {
+        noteSources(board, task.id, [input.url], fetched.why);
+        return `UNREAD (${fetched.why}): ${fetched.detail}\nYou have not seen this page. Do not cite it as read; look for another source.`;
+      }
+      const output =
+        fetched.state === "file"
+          ? await readBytes(fetched.name, fetched.bytes, input.page)
+          : pageOf(`# ${fetched.title}\n${fetched.url}\n\n${fetched.markdown}`, input.page ?? 1);
+      noteSources(board, task.id, [input.url, fetched.url], "read");
+      if (typeof output === "string") noteSources(board, task.id, linksIn(output), "found");
+      return output;
+    },
+  }),
+};

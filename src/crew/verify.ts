@@ -1,0 +1,18 @@
+import { asRun } from "../board/runs.ts";
+import { logTaskEvent } from "../board/tasks.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Desk } from "./hand-in.ts";
+import { describeResult, runCommand } from "./sandbox.ts";
+
+/** Runs the task's `--verify` command, and refuses with its output unless it passes. */
+export async function verify(desk: Desk): Promise<void> {
+  const { board, task, run, actor, workspace, signal } = desk;
+  const command = task.options.verify;
+  if (!command) return;
+  const result = await runCommand(desk, workspace.root, command, signal);
+  const output = describeResult(result, desk);
+  asRun(board, run.id, (_run, current) =>
+    logTaskEvent(board, actor, current, "verified", { command, exit_code: result.exitCode ?? null, output }),
+  );
+  if (result.exitCode !== 0) throw new Refusal("verify_failed", { command, output });
+}

@@ -43,6 +43,8 @@ test.for([
   ["", { LARKCREW_PORT: "http" }, /server.port \(LARKCREW_PORT\): must be a port/],
   ["", { FEISHU_APP_ID: "cli_1" }, /feishu.app_secret \(FEISHU_APP_SECRET\): set both/],
   ["", { FEISHU_DOMAIN: "open.feishu.cn" }, /FEISHU_DOMAIN.*feishu, lark or/],
+  ["search: { provider: tavily }", {}, /search.key \(LARKCREW_SEARCH_KEY\)/],
+  ["prices: { m: { input: 1, ouput: 2 } }", {}, /did you mean output/],
   ["", { LARKCREW_MODEL_KEY: "k" }, /LARKCREW_MODEL_URL.*\n.*\(LARKCREW_MODEL\)/],
 ] as const)("%j with %j is refused with the key and the fix", ([yaml, env, message]) => {
   expect(load(`language: en\n${yaml}`, env)).toMatch(message);

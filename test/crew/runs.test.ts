@@ -136,6 +136,7 @@ test.for([
 
 test.for([
   [503, "模型服务暂时不可用"],
+  [429, "模型服务暂时不可用"],
   [401, "请管理员检查密钥"],
 ] as const)(
   "HTTP %i from the provider shows on the card, leaks no key and costs no attempt",

@@ -11,13 +11,22 @@ export interface Asked {
   /** How many times the model has already answered in this run. */
   step: number;
   tools: string[];
-  messages: { role: string; content: string }[];
+  messages: { role: string; content: string; reasoning_content?: string }[];
   lastResult: string;
   authorization?: string;
 }
 
 export type Call = [tool: string, input: object | string];
-export type Reply = { calls?: Call[]; text?: string; finish?: string } | { status: number; message: string };
+export type Reply =
+  | {
+      calls?: Call[];
+      text?: string;
+      reasoning?: string;
+      finish?: string;
+      usage?: object | null;
+      breaks?: "stall" | "cut";
+    }
+  | { status: number; message: string };
 export type Script = (asked: Asked) => Reply | undefined | Promise<Reply | undefined>;
 
 export const call = (tool: string, input: object | string): Reply => ({ calls: [[tool, input]] });
@@ -97,11 +106,28 @@ function answer(response: ServerResponse, reply: Reply) {
   }));
   const finish = reply.finish ?? (calls.length > 0 ? "tool_calls" : "stop");
   const events = [
-    { choices: [{ index: 0, delta: { role: "assistant", content: reply.text ?? "", tool_calls: calls } }] },
-    { choices: [{ index: 0, delta: {}, finish_reason: finish }], usage: { prompt_tokens: 100, completion_tokens: 20 } },
+    {
+      choices: [
+        {
+          index: 0,
+          delta: {
+            role: "assistant",
+            content: reply.text ?? "",
+            reasoning_content: reply.reasoning,
+            tool_calls: calls,
+          },
+        },
+      ],
+    },
+    {
+      choices: [{ index: 0, delta: {}, finish_reason: finish }],
+      usage: reply.usage === undefined ? { prompt_tokens: 100, completion_tokens: 20 } : reply.usage,
+    },
   ];
   response.writeHead(200, { "content-type": "text/event-stream" });
-  response.end(`${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}data: [DONE]\n\n`);
+  if (reply.breaks)
+    response.write(`data: ${JSON.stringify(events[0])}\n\n`, () => reply.breaks === "cut" && response.destroy());
+  else response.end(`${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}data: [DONE]\n\n`);
 }
 
 /** Every author writes `out.md`, saying who it is and which files it was given; every reviewer approves. */

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { checkFileSize } from "../../board/board.ts";
 import { pictureType } from "../../store/file-types.ts";
+import { sha256 } from "../../store/files.ts";
 import { decodeText } from "../../text/decode.ts";
 import { fileSize } from "../../text/shorten.ts";
 import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
@@ -10,6 +11,9 @@ const PAGE_CHARS = 20_000;
 const FILES_LISTED = 500;
 const path = z.string().describe("Relative to your folder");
 export const page = z.coerce.number().int().min(1).nullish();
+
+/** The last long document, so that its next page does not parse it again. */
+let lastRead: { hash: string; text: string } | undefined;
 
 function bytesOf({ board, workspace }: ToolContext, name: string): Buffer {
   const file = workspace.existingFile(name);
@@ -25,7 +29,12 @@ export async function pictureOf(name: string, bytes: Buffer): Promise<{ text: st
 /** Any file as an agent reads it. */
 export async function readBytes(name: string, bytes: Buffer, wanted?: number | null): Promise<ToolOutput> {
   if (pictureType(bytes)) return pictureOf(name, bytes);
-  return pageOf(await (await import("../reading/index.ts")).readDocument(name, bytes), wanted ?? 1);
+  const hash = sha256(bytes);
+  const text =
+    (wanted && lastRead?.hash === hash && lastRead.text) ||
+    (await (await import("../reading/index.ts")).readDocument(name, bytes));
+  lastRead = text.length > PAGE_CHARS ? { hash, text } : lastRead;
+  return pageOf(text, wanted ?? 1);
 }
 
 function writeText({ board, workspace }: ToolContext, name: string, content: string): string {

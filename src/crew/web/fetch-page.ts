@@ -16,7 +16,8 @@ export type Page =
   | { state: "unread"; url: string; why: Why; detail: string };
 
 const MAX_TEXT_BYTES = 5 * MEGABYTE;
-const MAX_PARSE_MS = 5000;
+/** Under the 3 s in which the webhook must answer. */
+const MAX_PARSE_MS = 2000;
 
 const WALLS: Record<Wall, string> = {
   login: "the site wants a login or denies access",

@@ -1,11 +1,5 @@
+import { pictureType } from "../../store/file-types.ts";
 import { type Download, escapeBytes } from "./download.ts";
-
-const PICTURES: [extension: string, start: RegExp][] = [
-  ["png", /^89504e47/],
-  ["jpg", /^ffd8ff/],
-  ["gif", /^474946383[79]61/],
-  ["webp", /^52494646.{8}57454250/],
-];
 
 /** An office file is a zip archive, told by the name of its main part. */
 const OFFICE_PARTS: [extension: string, part: string][] = [
@@ -14,13 +8,9 @@ const OFFICE_PARTS: [extension: string, part: string][] = [
   ["pptx", "ppt/presentation"],
 ];
 
-export function pictureExtension(bytes: Buffer): string | undefined {
-  return PICTURES.find(([, start]) => start.test(bytes.toString("hex", 0, 12)))?.[0];
-}
-
 /** A safe name for a PDF, office file or picture. Its bytes decide, since download links rarely tell the type. */
 export function fileName({ url, headers, bytes }: Download): string | undefined {
-  const extension = pictureExtension(bytes) ?? documentExtension(bytes);
+  const extension = pictureType(bytes) ?? documentExtension(bytes);
   if (!extension) return undefined;
   const disposition = escapeBytes(headers.get("content-disposition") ?? "");
   const offered = /filename\*=[\w-]+'[^']*'([^;]+)/i.exec(disposition) ?? /filename="?([^";]+)/i.exec(disposition);

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { pictureType } from "../../store/file-types.ts";
 import { download, type FetchOptions } from "./download.ts";
-import { pictureExtension } from "./file-types.ts";
 import { callService, endpoint } from "./service.ts";
 import { rootCause } from "./transfer.ts";
 
@@ -30,7 +30,7 @@ export async function generateImage(
   const bytes = inline
     ? Buffer.from(inline.replace(/^data:[^,]*,/, ""), "base64")
     : image?.url && (await collect(image.url, options));
-  if (!bytes || !pictureExtension(bytes)) throw new Error(`${name} returned no picture.`);
+  if (!bytes || !pictureType(bytes)) throw new Error(`${name} returned no picture.`);
   return bytes;
 }
 

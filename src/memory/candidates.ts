@@ -1,0 +1,90 @@
+import type { Board } from "../board/board.ts";
+import { newestWith, type Shelf, spanOf } from "./shelves.ts";
+
+// FTS5's bm25 scores every record that shares a term with the query, which for common words is the whole chat.
+// This reads a bounded number of ids instead, however many records there are.
+
+/** Read for every term on every shelf: all of a rare term's records, and enough of a common one's to tell how common. */
+const SAMPLE = 64;
+/** Read in all for the terms that had more, the rarest first. */
+const FURTHER = 20_000;
+const PER_SHELF = 20;
+
+export interface Candidates {
+  records: { id: number; shelf: Shelf }[];
+  /** Each term's weight, times its rarity in the chat. */
+  weights: Map<string, number>;
+}
+
+interface Postings {
+  term: string;
+  shelf: Shelf;
+  ids: number[];
+  /** An estimate, once the sample is full. */
+  count: number;
+}
+
+/** Each shelf's records that share most with the terms. */
+export function findCandidates(
+  board: Board,
+  shelves: Shelf[],
+  terms: Map<string, number>,
+  excluded: ReadonlySet<number>,
+): Candidates {
+  const postings = shelves.flatMap((shelf) => sample(board, shelf, [...terms.keys()]));
+  readFurther(board, postings);
+
+  const size = shelves.reduce((sum, shelf) => sum + shelf.size, 0);
+  const counts = new Map<string, number>();
+  for (const { term, count } of postings) counts.set(term, (counts.get(term) ?? 0) + count);
+  const weights = new Map([...terms].map(([term, weight]) => [term, weight * rarity(counts.get(term) ?? 0, size)]));
+
+  const records = shelves.flatMap((shelf) => {
+    const scores = new Map<number, number>();
+    for (const { term, ids } of postings.filter((each) => each.shelf === shelf)) {
+      const weight = weights.get(term) as number;
+      for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + weight);
+    }
+    for (const id of excluded) scores.delete(id);
+    return best(scores).map((id) => ({ id, shelf }));
+  });
+  return { records, weights };
+}
+
+function sample(board: Board, shelf: Shelf, terms: string[]): Postings[] {
+  const { first, last } = spanOf(board, shelf);
+  return terms.map((term) => {
+    const ids = newestWith(board, shelf, [[term]], SAMPLE);
+    if (ids.length < SAMPLE) return { term, shelf, ids, count: ids.length };
+    const shareRead = (last - Math.min(...ids) + 1) / (last - first + 1);
+    return { term, shelf, ids, count: Math.min(shelf.size, Math.ceil(SAMPLE / shareRead)) };
+  });
+}
+
+function readFurther(board: Board, postings: Postings[]): void {
+  let left = FURTHER;
+  for (const each of postings.filter(({ ids }) => ids.length === SAMPLE).sort((a, b) => a.count - b.count)) {
+    if (left <= SAMPLE) return;
+    each.ids = newestWith(board, each.shelf, [[each.term]], left);
+    if (each.ids.length < left) each.count = each.ids.length;
+    left -= each.ids.length;
+  }
+}
+
+/** As if the chat had some more records, so that in a young one no term counts for nothing. */
+function rarity(count: number, size: number): number {
+  return Math.log(1 + (size + 20) / (count + 1));
+}
+
+/** The newest wins a tie. */
+function best(scores: Map<number, number>): number[] {
+  const least = Float64Array.from(scores.values()).sort().at(-PER_SHELF) ?? 0;
+  const leaders: [id: number, score: number][] = [];
+  scores.forEach((score, id) => {
+    if (score >= least) leaders.push([id, score]);
+  });
+  return leaders
+    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
+    .slice(0, PER_SHELF)
+    .map(([id]) => id);
+}

@@ -1,0 +1,80 @@
+import type { Board } from "../board/board.ts";
+import { findCandidates } from "./candidates.ts";
+import { keywordsIn } from "./keywords.ts";
+import { type Filed, getFiled, type Memory, withoutTopic } from "./memory.ts";
+import type { Shelf } from "./shelves.ts";
+import { termsIn } from "./terms.ts";
+
+/** A request in parts, the most telling first. */
+export interface Wanted {
+  title: string;
+  goal?: string;
+  body?: string;
+}
+
+const PART_WEIGHTS = { title: 1, goal: 0.8, body: 0.5 } as const;
+const PART_CHARS = 400;
+const PART_TERMS = 24;
+/** A record is about the same thing if it has this much of one part's weight, or the request this much of its title. */
+const LEAST_SHARE = 0.3;
+const LEAST_SHARE_OF_TITLE = 0.5;
+/** Of the best score. */
+const LEAST_SCORE = 0.4;
+const REJECTED_BY_PERSON = 1.6;
+const REJECTED_BY_AGENT = 1.15;
+
+/** The records that are about the same thing, the best first. */
+export function relevantTo(board: Board, shelves: Shelf[], wanted: Wanted, excluded = new Set<number>()): Memory[] {
+  const terms = new Map<string, number>();
+  const parts = Object.entries(PART_WEIGHTS).map(([name, weight]) => {
+    const keywords = keywordsIn(wanted[name as keyof Wanted]?.slice(0, PART_CHARS) ?? "").slice(0, PART_TERMS);
+    for (const term of keywords) if (!terms.has(term)) terms.set(term, weight);
+    return keywords;
+  });
+  const { records, weights } = findCandidates(board, shelves, terms, excluded);
+  const scored = records.flatMap(({ id, shelf }) => {
+    const record = getFiled(board, id);
+    const found = termsFound(record, weights);
+    if (!isAboutTheSame(record, parts, found, weights)) return [];
+    const boost = shelf.isRejected ? REJECTED_BY_PERSON : record.rejections.length > 0 ? REJECTED_BY_AGENT : 1;
+    return { record, score: boost * sum([...found.keys()], found) };
+  });
+  scored.sort((a, b) => b.score - a.score || b.record.id - a.record.id);
+  const least = (scored[0]?.score ?? 0) * LEAST_SCORE;
+  return scored.filter(({ score }) => score >= least).map(({ record }) => withoutTopic(record));
+}
+
+/** The wanted terms that the record has, each weighed by where it stands. */
+function termsFound(record: Filed, weights: Map<string, number>): Map<string, number> {
+  const places: [string, number][] = [
+    [record.title, 1],
+    [[record.topic, ...record.rejections].join("\n"), 0.8],
+    [[...record.tried, ...record.failed, record.worked].join("\n"), 0.5],
+  ];
+  const found = new Map<string, number>();
+  for (const [text, factor] of places) {
+    for (const term of termsIn(text)) {
+      const weight = weights.get(term);
+      if (weight !== undefined && !found.has(term)) found.set(term, weight * factor);
+    }
+  }
+  return found;
+}
+
+function isAboutTheSame(
+  record: Filed,
+  parts: string[][],
+  found: Map<string, number>,
+  weights: Map<string, number>,
+): boolean {
+  // One shared word is chance, unless it is half of all that was said.
+  const least = found.size > 1 ? LEAST_SHARE : 0.5;
+  if (parts.some((terms) => terms.length > 0 && sum(terms, found) >= least * sum(terms, weights))) return true;
+  const title = keywordsIn(record.title);
+  const shared = title.filter((term) => found.has(term)).length;
+  return shared > 0 && shared >= title.length * (shared > 1 ? LEAST_SHARE_OF_TITLE : 1);
+}
+
+function sum(terms: string[], weights: Map<string, number>): number {
+  return terms.reduce((total, term) => total + (weights.get(term) ?? 0), 0);
+}

@@ -73,7 +73,7 @@ function readPhrase(scanner: Scanner, now: number, calendar: Calendar): Recurren
     return newInterval ?? newDays ?? newClock;
   };
   while (scanner.attempt(readPart) !== undefined);
-  scanner.take(String.raw`各?一次(?!性)`);
+  scanner.take("各?一次(?!性)");
   if (scanner.sees(UNREAD)) throw new Unusable("unreadable");
 
   if (interval === undefined) {

@@ -5,7 +5,18 @@ export const NUMBER = String.raw`(?:\d{1,4}(?!\d)|[二三四五]?十[一二三�
 export const AND = String.raw`(?:,?\s*and\b|[,、和与及跟&/])`;
 export const THROUGH = String.raw`(?:[-~–—到至]|to\b|through\b|thru\b)`;
 
-const LOOKALIKES: Record<string, string> = { 點: "点", 週: "周", 個: "个", 號: "号", 時: "时", 鐘: "钟", 兩: "两", 後: "后", 禮: "礼", 〜: "~" };
+const LOOKALIKES: Record<string, string> = {
+  點: "点",
+  週: "周",
+  個: "个",
+  號: "号",
+  時: "时",
+  鐘: "钟",
+  兩: "两",
+  後: "后",
+  禮: "礼",
+  "〜": "~",
+};
 /** No phrase is longer, and what follows may be a whole document. */
 const PHRASE_CHARS = 400;
 

@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import { latestEventId } from "../../board/events.ts";
+import type { Runtime } from "../../runtime.ts";
+import type { Store } from "../../store/store.ts";
+import { isUntouched, writeTail } from "./disk.ts";
+import { findFolder } from "./record/state.ts";
+import { stage } from "./stage.ts";
+
+const CURSOR = "cursor:plan-folders";
+
+interface Follower {
+  /** How far this process has read the board's log. */
+  cursor: number;
+  /** Plans whose folders are behind although the cursor has passed their news. */
+  owed: Set<number>;
+  isBusy: boolean;
+}
+
+const followers = new WeakMap<Store, Follower>();
+
+function followerOf(store: Store): Follower {
+  const follower = followers.get(store) ?? {
+    cursor: store.setting<number>(CURSOR) ?? 0,
+    owed: new Set(),
+    isBusy: false,
+  };
+  followers.set(store, follower);
+  return follower;
+}
+
+/** Catches up the folder of every plan with news. One that fails goes to `onError`, and is tried again later. */
+export function writePlanFolders(runtime: Runtime, onError: (error: unknown) => void): void {
+  const { store } = runtime.board;
+  const follower = followerOf(store);
+  // Our own commits call this again.
+  if (follower.isBusy || store.db.inTransaction) return;
+  const [from, to] = [follower.cursor, latestEventId(runtime.board)];
+  if (from === to && follower.owed.size === 0) return;
+  // The saved cursor trails by a batch, so that a restart looks again at folders that it may have cut short.
+  const settled = follower.owed.size === 0 ? from : undefined;
+  const sql = `SELECT DISTINCT plans.id FROM events CROSS JOIN plans USING (request_id)
+               WHERE events.id > ? AND events.id <= ? AND status <> 'draft' AND kind <> 'heartbeat'`;
+  for (const planId of store.values<number>(sql, from, to)) follower.owed.add(planId);
+  follower.cursor = to;
+  follower.isBusy = true;
+  try {
+    for (const planId of [...follower.owed]) {
+      try {
+        catchUp(runtime, planId, settled);
+      } catch (error) {
+        onError(error);
+      }
+    }
+  } finally {
+    follower.isBusy = false;
+  }
+}
+
+/** Repairs a torn last line, and stops the plan if its journal is damaged or holds another writer's lines. */
+export function checkPlanFolder(runtime: Runtime, planId: number): void {
+  const sql = "SELECT name, json_extract(state_json, '$.size', '$.stamp') AS mark_json FROM plan_folders WHERE id = ?";
+  const row = runtime.board.store.get<{ name: string; mark: [number, number] }>(sql, planId);
+  if (row && isUntouched(`${runtime.home.plans}/${row.name}`, { size: row.mark[0], stamp: row.mark[1] })) return;
+  catchUp(runtime, planId);
+}
+
+/** First the board commits what is to be written, then the disk gets it. The write lock keeps other processes out. */
+export function catchUp(runtime: Runtime, planId: number, settled?: number): void {
+  const { store } = runtime.board;
+  const { owed } = followerOf(store);
+  const changes = (): number | undefined => store.value("SELECT total_changes()");
+  store.transaction(() => {
+    const before = changes();
+    stage(runtime, planId);
+    if (settled !== undefined && changes() !== before) store.saveSetting(CURSOR, settled);
+  });
+  owed.add(planId);
+  // A caller's transaction may yet be undone, so the writing is left to the follower.
+  if (store.db.inTransaction) return;
+  store.transaction(() => {
+    const folder = findFolder(runtime.board, planId);
+    if (!folder) return;
+    const path = join(runtime.home.plans, folder.name);
+    if (!isUntouched(path, folder.state)) writeTail(path, folder.state);
+  });
+  owed.delete(planId);
+}

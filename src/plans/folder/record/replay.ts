@@ -1,0 +1,89 @@
+import { findChat } from "../../../board/chats.ts";
+import type { BoardEvent, EventKind } from "../../../board/events.ts";
+import { getRequest, type Plan } from "../../../board/requests.ts";
+import type { Runtime } from "../../../runtime.ts";
+import type { Language } from "../../../text/locale.ts";
+import type { Contract } from "../dwp/format.ts";
+import { type Say, wordsIn } from "../words.ts";
+import { type Draft, draftContract, taskKey } from "./contract.ts";
+import { outlinesBefore } from "./outline.ts";
+import { journalActor, Pen } from "./pen.ts";
+import { recordFirstContract, recordRevision } from "./revisions.ts";
+import type { FolderState } from "./state.ts";
+import { actorOf, translate } from "./translate.ts";
+
+const CHANGES_OF_TASKS: readonly EventKind[] = ["created", "edited", "assigned", "linked", "unlinked"];
+
+export function languageOf({ board, locales }: Runtime, plan: Plan): Language {
+  const { chatId } = getRequest(board, plan.requestId);
+  return locales.get(chatId && findChat(board, chatId)?.language).language;
+}
+
+export function startOf({ board }: Runtime, plan: Plan): BoardEvent | undefined {
+  return board.store.get("SELECT * FROM events WHERE request_id = ? AND kind = 'plan_started' LIMIT 1", plan.requestId);
+}
+
+/** The whole record of a started plan, from the board's log alone. */
+export function recordFromStart(
+  runtime: Runtime,
+  plan: Plan,
+  name: string,
+  start: BoardEvent,
+  language: Language,
+): Pen {
+  const events = eventsSince(runtime, plan, 0);
+  const draft = draftAt(runtime, wordsIn(language), plan, name, start, events);
+  const state: FolderState = {
+    size: 0,
+    stamp: 0,
+    seq: 0,
+    eventId: start.id,
+    language,
+    contract: draft.contract,
+    passes: {},
+    closed: [],
+    waits: [],
+    isSigned: false,
+    tail: { offset: 0, digest: "", lines: "", files: {} },
+  };
+  const pen = new Pen(state, start.createdAt, false);
+  recordFirstContract(pen, actorOf(start), draft);
+  // DWP allows no work before the approval, so adopted steps, and a task that an agent split, follow it.
+  for (const event of events) if (event.id < start.id) translate(pen, runtime, event);
+  recordNews(pen, runtime, plan);
+  return pen;
+}
+
+export function recordNews(pen: Pen, runtime: Runtime, plan: Plan): void {
+  const { state } = pen;
+  const events = eventsSince(runtime, plan, state.eventId);
+  for (const event of events) {
+    pen.time = event.createdAt;
+    if (event.taskId !== null && CHANGES_OF_TASKS.includes(event.kind)) {
+      const draft = draftAt(runtime, pen.say, plan, state.contract.plan, event, events, state.contract);
+      recordRevision(pen, actorOf(event), draft, event.kind, taskKey(event.taskId));
+    }
+    translate(pen, runtime, event);
+    state.eventId = event.id;
+  }
+}
+
+function eventsSince({ board }: Runtime, plan: Plan, eventId: number): BoardEvent[] {
+  return board.store.all("SELECT * FROM events WHERE request_id = ? AND id > ? ORDER BY id", plan.requestId, eventId);
+}
+
+function draftAt(
+  { board }: Runtime,
+  say: Say,
+  plan: Plan,
+  name: string,
+  event: BoardEvent,
+  events: BoardEvent[],
+  parent?: Contract,
+): Draft {
+  const later = events.filter(({ id }) => id > event.id);
+  const outlines = outlinesBefore(board, plan.requestId, later);
+  const authority = journalActor(actorOf(event)).identity;
+  const tokenLimit = board.limits.request_tokens;
+  return draftContract(say, { name, plan, outlines, authority, time: event.createdAt, tokenLimit, parent });
+}

@@ -1,0 +1,139 @@
+import { type Actor, type Board, SYSTEM } from "../../../board/board.ts";
+import type { BoardEvent } from "../../../board/events.ts";
+import { getRound, type Round, type Verdict, versionsIn } from "../../../board/rounds.ts";
+import { oneLine } from "../../../text/shorten.ts";
+import { SIGNOFF_COMMAND, timestamp } from "../dwp/format.ts";
+import type { Say } from "../words.ts";
+import { criterionOf, FINAL_REVIEW, taskKey } from "./contract.ts";
+import type { Pen } from "./pen.ts";
+
+// The gate, told as DWP's Final Review.
+
+interface Opinion extends Verdict {
+  taskId: number;
+  versionId: number;
+}
+
+export function recordRoundOpened(pen: Pen, board: Board, event: BoardEvent): void {
+  const round = roundOf(board, event);
+  if (round.taskId !== null) return;
+  withdrawFinalReview(pen, SYSTEM);
+  pen.begin(SYSTEM, FINAL_REVIEW);
+  const opinions = opinionsUpTo(board, event);
+  const standing = versionsIn(board, round.id).map(({ id }) => opinions.findLast(({ versionId }) => versionId === id));
+  const isPassed = standing.every((opinion) => opinion?.decision === "approve");
+  const last = standing.at(-1);
+  const reviewer = last ? { kind: last.authorKind, id: last.author } : SYSTEM;
+  const said = oneLine(standing.flatMap((opinion) => opinion?.reason ?? []).join(" / "), 500);
+  const finding = pen.say(isPassed ? "review.finding_passed" : "review.finding_not_passed", { opinion: said });
+  pen.observe(reviewer, "REVIEW", isPassed ? "clean" : "incomplete", finding);
+  const gate = {
+    task: FINAL_REVIEW,
+    criterion: criterionOf(FINAL_REVIEW, "passed"),
+    command: "review (asserted, not executed)",
+    exit_code: isPassed ? 0 : 1,
+    evidence_path: `analysis_results/review-${round.number}.md`,
+  };
+  const report = renderReport(pen, board, event, opinions, finding);
+  pen.file("analysis_results/SECURITY_REVIEW.md", report);
+  pen.gate(reviewer, gate, report);
+}
+
+export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: BoardEvent): void {
+  const round = roundOf(board, event);
+  const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
+  const isApproved = event.payload?.state === "approved";
+  const sql = "SELECT reason FROM verdicts WHERE round_id = ? AND decision = ?";
+  const reason = board.store.value<string>(sql, round.id, isApproved ? "approve" : "reject");
+  if (!isApproved) {
+    pen.observe(actor, `${reason ? "REJECTED" : "WITHDRAWN"} ${task} v${round.number}`, reason);
+    if (task === FINAL_REVIEW) withdrawFinalReview(pen, actor);
+    return;
+  }
+  const criterion = criterionOf(task, "accepted");
+  if (!pen.criteriaOf(task).includes(criterion)) return;
+  const isSigned = actor.kind === "person";
+  const unattended = round.chatId === null ? "accepted.no_chat" : "accepted.review_off";
+  const how = isSigned ? "accepted.signed" : actor.kind === "host" ? "accepted.shell" : unattended;
+  const note = [
+    pen.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
+    event.payload?.overrule && pen.say("accepted.overrule"),
+    reason,
+    round.files.map(({ hash, name }) => `sha256:${hash} ${name}`).join("\n"),
+  ];
+  const gate = {
+    task,
+    criterion,
+    command: isSigned ? SIGNOFF_COMMAND : "accepted, signed by no person (asserted, not executed)",
+    evidence_path: `analysis_results/${isSigned ? "signoff" : "unsigned"}-${task}-${round.number}.txt`,
+  };
+  pen.gate(actor, gate, note.filter(Boolean).join("\n\n"));
+  if (task === FINAL_REVIEW) pen.state.isSigned = isSigned;
+}
+
+export function withdrawFinalReview(pen: Pen, actor: Actor): void {
+  if (pen.state.passes[FINAL_REVIEW]?.length) pen.restart(actor, FINAL_REVIEW);
+  pen.state.isSigned = false;
+}
+
+function roundOf(board: Board, event: BoardEvent): Round {
+  return getRound(board, Number(event.payload?.round_id));
+}
+
+function opinionsUpTo(board: Board, { requestId, createdAt }: BoardEvent): Opinion[] {
+  return board.store.all(
+    `SELECT verdicts.*, task_id FROM tasks
+     JOIN versions ON task_id = tasks.id JOIN verdicts ON verdicts.version_id = versions.id
+     WHERE request_id = ? AND verdicts.created_at <= ? ORDER BY verdicts.id`,
+    requestId,
+    createdAt,
+  );
+}
+
+function renderReport(pen: Pen, board: Board, event: BoardEvent, opinions: Opinion[], finding: string): string {
+  const { say } = pen;
+  const round = roundOf(board, event);
+  const verdicts = opinions.map(({ taskId, author, decision, reason }) => {
+    const heading = say(`review.${decision}`, { task: taskKey(taskId), who: author });
+    return `${heading}\n  > ${reason.trim().replaceAll("\n", "\n  > ")}`;
+  });
+  const judged = new Set([FINAL_REVIEW, ...opinions.map(({ taskId }) => taskKey(taskId))]);
+  const unjudged = pen.state.contract.tasks.flatMap(({ id, title }) => (judged.has(id) ? [] : `${id} ${title}`));
+  const files = round.files.map(({ name, hash }) => `${name} (sha256:${hash})`);
+  const sections = [
+    say("review.head", { version: round.number }),
+    finding,
+    section(say, say("review.files"), files),
+    section(say, say("review.opinions"), verdicts),
+    section(say, say("review.edits"), editsUpTo(board, event)),
+    section(say, say("review.commands"), commandsUpTo(say, board, event)),
+    section(say, say("review.unjudged"), unjudged),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+function section(say: Say, title: string, items: string[]): string {
+  return `## ${title}\n\n${items.map((item) => `- ${item}`).join("\n") || say("review.none")}`;
+}
+
+function editsUpTo(board: Board, { requestId, createdAt }: BoardEvent): string[] {
+  const runs = board.store.all<{ taskId: number; metadata: { edited_files?: string[] } | null }>(
+    `SELECT task_id, metadata_json FROM tasks JOIN runs ON task_id = tasks.id
+     WHERE request_id = ? AND is_review AND ended_at <= ? ORDER BY runs.id`,
+    requestId,
+    createdAt,
+  );
+  return runs.flatMap(
+    ({ taskId, metadata }) => metadata?.edited_files?.map((name) => `${taskKey(taskId)} ${name}`) ?? [],
+  );
+}
+
+function commandsUpTo(say: Say, board: Board, { requestId, id }: BoardEvent): string[] {
+  const sql = "SELECT * FROM events WHERE request_id = ? AND id < ? AND kind = 'verified' ORDER BY id";
+  return board.store.all<BoardEvent>(sql, requestId, id).map(({ taskId, payload }) =>
+    say(payload?.exit_code === 0 ? "review.command_passed" : "review.command_failed", {
+      task: taskKey(taskId as number),
+      command: String(payload?.command),
+    }),
+  );
+}

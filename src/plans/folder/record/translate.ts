@@ -1,0 +1,117 @@
+import { type Actor, SYSTEM } from "../../../board/board.ts";
+import type { BoardEvent } from "../../../board/events.ts";
+import { getRun } from "../../../board/runs.ts";
+import { getTask } from "../../../board/tasks.ts";
+import { getVersion } from "../../../board/versions.ts";
+import { outcomeStatement } from "../../../memory/outcome.ts";
+import type { Runtime } from "../../../runtime.ts";
+import { addWait, endWait, type WaitKind, WHOLE_PLAN } from "./blockers.ts";
+import { criterionOf, taskKey } from "./contract.ts";
+import type { Pen } from "./pen.ts";
+import { recordRoundClosed, recordRoundOpened } from "./review.ts";
+
+/** DWP's exit code for a command that was stopped before it ended. */
+const TIMED_OUT = 124;
+
+export function actorOf(event: BoardEvent): Actor {
+  return { kind: event.actorKind, id: event.actor };
+}
+
+/** Says in the journal what one event of the board means there, if anything. */
+export function translate(pen: Pen, runtime: Runtime, event: BoardEvent): void {
+  const actor = actorOf(event);
+  const text = (field: string): string => String(event.payload?.[field] ?? "");
+  if (event.kind === "plan_paused") pen.observe(actor, "PAUSED");
+  else if (event.kind === "plan_resumed") pen.observe(actor, "RESUMED");
+  else if (event.kind === "plan_blocked") addWait(pen, actor, WHOLE_PLAN, text("kind") as WaitKind, text("text"));
+  else if (event.kind === "plan_unblocked") endWait(pen, actor, WHOLE_PLAN, text("answer"));
+  else if (event.taskId !== null && pen.criteriaOf(taskKey(event.taskId)).length > 0) {
+    translateTaskEvent(pen, runtime, event, event.taskId);
+  }
+}
+
+function translateTaskEvent(pen: Pen, runtime: Runtime, event: BoardEvent, taskId: number): void {
+  const { board } = runtime;
+  const [actor, task] = [actorOf(event), taskKey(taskId)];
+  const text = (field: string): string => String(event.payload?.[field] ?? "");
+  const isHandedIn = pen.state.passes[task]?.includes(criterionOf(task, "handoff"));
+  switch (event.kind) {
+    case "created":
+      if (text("status") === "blocked") addWait(pen, actor, task, "manual", getTask(board, taskId).block?.text ?? "");
+      break;
+    case "claimed":
+      pen.begin(actor, task);
+      break;
+    case "verified":
+      recordCommand(pen, runtime, event, task);
+      break;
+    case "handed_over":
+      if (event.runId !== null && getRun(board, event.runId).isReview) break;
+      recordHandoff(pen, actor, task, getVersion(board, Number(text("version_id"))).summary);
+      break;
+    case "review_passed":
+      // A task assigned to the reviewer has no hand-off but its verdict.
+      if (!isHandedIn) recordHandoff(pen, actor, task, (event.runId && getRun(board, event.runId).summary) || "");
+      break;
+    case "changes_requested":
+      pen.observe(actor, `CHANGES REQUESTED ${task}`, text("reason"));
+      break;
+    case "run_stopped":
+      pen.observe(actor, `STOPPED ${task}`, text("outcome"), text("error") || text("reason"));
+      break;
+    case "blocked":
+      addWait(pen, actor, task, text("kind") as WaitKind, text("reason"));
+      break;
+    case "unblocked":
+      endWait(pen, actor, task, event.payload?.accepted ? pen.say("accepted.over_objections") : undefined);
+      break;
+    case "reopened":
+      endWait(pen, actor, task);
+      if (pen.state.passes[task]) pen.restart(actor, task, "reopened");
+      else if (pen.state.closed.includes(task)) pen.observe(actor, `REOPENED ${task}`);
+      pen.state.closed = pen.state.closed.filter((id) => id !== task);
+      break;
+    case "completed":
+      if (event.payload?.adopted) recordHandoff(pen, SYSTEM, task, pen.say("adopted", { summary: text("summary") }));
+      recordOutcome(pen, runtime, taskId);
+      break;
+    case "cancelled":
+    case "archived":
+      if (pen.state.closed.includes(task)) break;
+      endWait(pen, actor, task);
+      pen.observe(actor, `CANCELLED ${task}`, text("reason"));
+      // Or work that was handed in and then given up would count as done in the receipt.
+      if (isHandedIn) pen.restart(actor, task, "cancelled: its hand-off no longer counts");
+      recordOutcome(pen, runtime, taskId);
+      break;
+    case "round_opened":
+      recordRoundOpened(pen, board, event);
+      break;
+    case "round_closed":
+      recordRoundClosed(pen, board, actor, event);
+      break;
+  }
+}
+
+function recordHandoff(pen: Pen, actor: Actor, task: string, summary: string): void {
+  const gate = { task, criterion: criterionOf(task, "handoff"), command: "handoff (asserted, not executed)" };
+  pen.gate(actor, gate, summary);
+}
+
+function recordCommand(pen: Pen, { config }: Runtime, { payload }: BoardEvent, task: string): void {
+  const command = String(payload?.command);
+  const exit_code = Number(payload?.exit_code ?? TIMED_OUT);
+  const criterion = criterionOf(task, "verify");
+  if (!pen.criteriaOf(task).includes(criterion)) {
+    pen.observe(SYSTEM, `RAN ${task}`, command, `exit ${exit_code}`);
+    return;
+  }
+  const { timeout_seconds } = config.sandbox;
+  const log = `$ ${command}\n\n--- output ---\n${payload?.output}\n\n--- exit ${exit_code} ---`;
+  pen.gate(SYSTEM, { task, criterion, command, exit_code, timeout_seconds, trust: "observed" }, log);
+}
+
+function recordOutcome(pen: Pen, { board }: Runtime, taskId: number): void {
+  pen.state.closed.push(taskKey(taskId));
+  pen.observe(SYSTEM, outcomeStatement(board, taskId));
+}

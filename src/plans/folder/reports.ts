@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { planRef } from "../../board/ids.ts";
+import { getPlan } from "../../board/plan-life.ts";
+import type { Runtime } from "../../runtime.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { inspect, snapshotOf, writeSnapshot } from "./disk.ts";
+import { renderReceipt } from "./dwp/receipt.ts";
+import { catchUp } from "./follow.ts";
+import { criterionOf, FINAL_REVIEW } from "./record/contract.ts";
+import { Pen } from "./record/pen.ts";
+import { languageOf, recordFromStart, recordNews, startOf } from "./record/replay.ts";
+import { type FolderState, findFolder } from "./record/state.ts";
+import { damageText } from "./stage.ts";
+
+export function planFolderPath({ board, home }: Runtime, planId: number): string | undefined {
+  const name = board.store.value<string>("SELECT name FROM plan_folders WHERE id = ?", planId);
+  return name && join(home.plans, name);
+}
+
+/** Catches the folder up, rebuilds state.json from the journal, and returns its text. */
+export function projectPlan(runtime: Runtime, planId: number): string {
+  return projected(runtime, planId).snapshot;
+}
+
+export function planReceipt(runtime: Runtime, planId: number): string {
+  const { state, journal } = projected(runtime, planId);
+  return renderReceipt(state.contract, journal);
+}
+
+/** Refuses a damaged journal: a report on it would vouch for lines that are not ours. */
+function projected(runtime: Runtime, planId: number): { state: FolderState; journal: string; snapshot: string } {
+  const { board, home } = runtime;
+  catchUp(runtime, planId);
+  return board.store.transaction(() => {
+    const folder = findFolder(board, planId);
+    if (!folder) throw new Refusal("plan_is_draft", { plan: planRef(planId) });
+    const path = join(home.plans, folder.name);
+    const found = inspect(path, folder.state);
+    if (found.damage) {
+      throw new Refusal("as_worded", { text: damageText(runtime, getPlan(board, planId), folder, found.damage) });
+    }
+    const snapshot = snapshotOf(folder.state, found.journal);
+    if (found.written === found.journal.length) writeSnapshot(path, snapshot);
+    return { state: folder.state, journal: found.journal, snapshot };
+  });
+}
+
+/** What the receipt says as of the board's latest event, in a few words. It writes nothing and reads no folder. */
+export function receiptVerdict(runtime: Runtime, planId: number): string | undefined {
+  const pen = recordInMemory(runtime, planId);
+  if (!pen) return undefined;
+  const { contract, passes, isSigned } = pen.state;
+  const met = new Set(Object.values(passes).flat());
+  const { criteria } = contract.acceptance;
+  const satisfied = criteria.filter(({ id }) => met.has(id));
+  const observed = satisfied.filter(({ accepted_evidence }) => accepted_evidence.includes("observed")).length;
+  const isAccepted = met.has(criterionOf(FINAL_REVIEW, "accepted"));
+  const signing = pen.say(isSigned ? "verdict.signed" : isAccepted ? "verdict.unsigned" : "verdict.not_accepted");
+  return pen.say("verdict", { satisfied: satisfied.length, criteria: criteria.length, observed, signing });
+}
+
+function recordInMemory(runtime: Runtime, planId: number): Pen | undefined {
+  const plan = getPlan(runtime.board, planId);
+  const folder = findFolder(runtime.board, planId);
+  if (!folder) {
+    const start = startOf(runtime, plan);
+    return start && recordFromStart(runtime, plan, planRef(planId), start, languageOf(runtime, plan));
+  }
+  const pen = new Pen(folder.state, runtime.board.now(), false);
+  recordNews(pen, runtime, plan);
+  return pen;
+}

@@ -73,12 +73,12 @@ function readPhrase(scanner: Scanner, now: number, calendar: Calendar): Recurren
     return newInterval ?? newDays ?? newClock;
   };
   while (scanner.attempt(readPart) !== undefined);
+  if (scanner.position === 0) throw new Unusable(skipPeriod(scanner) ? "no_time" : "unreadable");
   scanner.take("各?一次(?!性)");
   if (scanner.sees(UNREAD)) throw new Unusable("unreadable");
 
   if (interval === undefined) {
-    if (!clock) throw new Unusable(days || skipPeriod(scanner) ? "no_time" : "unreadable");
-    if (!("times" in clock)) throw new Unusable("no_time");
+    if (!clock || !("times" in clock)) throw new Unusable("no_time");
     return atTimes(days, clock.times);
   }
   if (interval < LEAST_MINUTES) throw new Unusable("too_often");

@@ -14,6 +14,8 @@ export interface Candidates {
   records: { id: number; shelf: Shelf }[];
   /** Each term's weight, times its rarity in the chat. */
   weights: Map<string, number>;
+  /** The terms that no record has. */
+  unknown: string[];
 }
 
 interface Postings {
@@ -48,7 +50,7 @@ export function findCandidates(
     for (const id of excluded) scores.delete(id);
     return best(scores).map((id) => ({ id, shelf }));
   });
-  return { records, weights };
+  return { records, weights, unknown: [...terms.keys()].filter((term) => !counts.get(term)) };
 }
 
 function sample(board: Board, shelf: Shelf, terms: string[]): Postings[] {

@@ -1,4 +1,4 @@
-import { isUnspaced, runsIn, termsOfRun } from "./terms.ts";
+import { isUnspaced, runsIn, termsIn, termsOfRun } from "./terms.ts";
 
 /** Words that any request may have. A young chat has too few records to show that they are common. */
 const FILLER = new Set(
@@ -13,28 +13,51 @@ const FILLER = new Set(
   put together give get task new`.split(/\s+/),
 );
 
+/** These name a form of work and no subject: two analyses need have nothing in common. */
+const FORMS = new Set(
+  termsIn(
+    "分析 调研 研究 报告 方案 计划 总结 介绍 文案 文章 文档 材料 设计 问题 report analysis research plan summary article",
+  ),
+);
+
 let segmenter: Intl.Segmenter | undefined;
 
+export interface Keyword {
+  term: string;
+  /** Not known to be a word, or part of one. */
+  isGuess: boolean;
+}
+
 /** The terms that say what a text is about, each once. */
-export function keywordsIn(text: string): string[] {
-  const terms = runsIn(text).flatMap((run) => {
+export function keywordsIn(text: string): Keyword[] {
+  const keywords = runsIn(text).flatMap((run) => {
     if (isUnspaced(run)) return chineseKeywords(run);
-    return FILLER.has(run) || /^(?:.|\d\d)$/.test(run) ? [] : termsOfRun(run);
+    return FILLER.has(run) || /^(?:.|\d\d)$/.test(run) ? [] : keywordsOf(run, false);
   });
-  return [...new Set(terms)];
+  return [...new Map(keywords.map((keyword) => [keyword.term, keyword])).values()];
 }
 
 /**
- * Leaves out pairs that straddle two words. The dictionary cuts a name that it does not know (小红书) into single
+ * Leaves out pairs that straddle two words. The dictionary cuts a word that it does not know (宕机) into single
  * characters, so those stay joined to their neighbours.
  */
-function chineseKeywords(run: string): string[] {
+function chineseKeywords(run: string): Keyword[] {
   segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
   const words = Array.from(segmenter.segment(run), ({ segment }) => (FILLER.has(segment) ? [] : [...segment]));
   return words.flatMap((word, index) => {
     const before = words[index - 1] ?? [];
     const isJoined = before.length > 0 && word.length > 0 && (before.length === 1 || word.length === 1);
-    const characters = isJoined ? [...before.slice(-1), ...word] : word;
-    return characters.length > 1 ? termsOfRun(characters.join("")) : [];
+    return [
+      ...(isJoined ? keywordsOf(`${before.at(-1)}${word[0]}`, true) : []),
+      ...(word.length > 1 ? keywordsOf(word.join(""), false) : []),
+    ];
   });
+}
+
+export function isForm(term: string): boolean {
+  return FORMS.has(term);
+}
+
+function keywordsOf(run: string, isGuess: boolean): Keyword[] {
+  return termsOfRun(run).map((term) => ({ term, isGuess }));
 }

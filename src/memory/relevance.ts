@@ -1,6 +1,6 @@
 import type { Board } from "../board/board.ts";
 import { findCandidates } from "./candidates.ts";
-import { keywordsIn } from "./keywords.ts";
+import { isForm, keywordsIn } from "./keywords.ts";
 import { type Filed, getFiled, type Memory, withoutTopic } from "./memory.ts";
 import type { Shelf } from "./shelves.ts";
 import { termsIn } from "./terms.ts";
@@ -13,25 +13,36 @@ export interface Wanted {
 }
 
 const PART_WEIGHTS = { title: 1, goal: 0.8, body: 0.5 } as const;
+const FORM_WEIGHT = 0.4;
 const PART_CHARS = 400;
 const PART_TERMS = 24;
 /** A record is about the same thing if it has this much of one part's weight, or the request this much of its title. */
 const LEAST_SHARE = 0.3;
 const LEAST_SHARE_OF_TITLE = 0.5;
+/** A term that no record has is the rarest of all, but a rewording is full of them, and a guess is likely no word. */
+const UNKNOWN_WORD = 0.6;
+const UNKNOWN_GUESS = 0.2;
 /** Of the best score. */
-const LEAST_SCORE = 0.4;
+const LEAST_SCORE = 0.5;
 const REJECTED_BY_PERSON = 1.6;
 const REJECTED_BY_AGENT = 1.15;
 
 /** The records that are about the same thing, the best first. */
 export function relevantTo(board: Board, shelves: Shelf[], wanted: Wanted, excluded = new Set<number>()): Memory[] {
   const terms = new Map<string, number>();
+  const guesses = new Set<string>();
   const parts = Object.entries(PART_WEIGHTS).map(([name, weight]) => {
     const keywords = keywordsIn(wanted[name as keyof Wanted]?.slice(0, PART_CHARS) ?? "").slice(0, PART_TERMS);
-    for (const term of keywords) if (!terms.has(term)) terms.set(term, weight);
-    return keywords;
+    for (const { term, isGuess } of keywords.filter((keyword) => !terms.has(keyword.term))) {
+      terms.set(term, isForm(term) ? weight * FORM_WEIGHT : weight);
+      if (isGuess) guesses.add(term);
+    }
+    return keywords.map(({ term }) => term);
   });
-  const { records, weights } = findCandidates(board, shelves, terms, excluded);
+  const { records, weights, unknown } = findCandidates(board, shelves, terms, excluded);
+  for (const term of unknown) {
+    weights.set(term, (weights.get(term) as number) * (guesses.has(term) ? UNKNOWN_GUESS : UNKNOWN_WORD));
+  }
   const scored = records.flatMap(({ id, shelf }) => {
     const record = getFiled(board, id);
     const found = termsFound(record, weights);
@@ -68,10 +79,10 @@ function isAboutTheSame(
   weights: Map<string, number>,
 ): boolean {
   // One shared word is chance, unless it is half of all that was said.
-  const least = found.size > 1 ? LEAST_SHARE : 0.5;
+  const least = [...found.keys()].filter((term) => !isForm(term)).length > 1 ? LEAST_SHARE : 0.5;
   if (parts.some((terms) => terms.length > 0 && sum(terms, found) >= least * sum(terms, weights))) return true;
   const title = keywordsIn(record.title);
-  const shared = title.filter((term) => found.has(term)).length;
+  const shared = title.filter(({ term }) => found.has(term)).length;
   return shared > 0 && shared >= title.length * (shared > 1 ? LEAST_SHARE_OF_TITLE : 1);
 }
 

@@ -54,7 +54,8 @@ function readTask(
   const prose = [
     proseOf(source, task.id, number),
     task.touched_surface.length > 0 && source.say("body.surface", { items: task.touched_surface }),
-    blocker?.task === task.id && source.say("note.blocker", { ...blocker, resolver: "" }),
+    blocker?.task === task.id &&
+      source.say("note.blocker", { task: task.id, reason: blocker.reason, needs: blocker.needs }),
   ];
   return {
     key: task.id,

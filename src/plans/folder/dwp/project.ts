@@ -65,7 +65,11 @@ export function project(contract: Contract, events: JournalEvent[]): Snapshot {
     contract_id: contract.contract_id,
     contract_revision: contract.revision,
     generated_by: `dwp-ledger/${generation}.0`,
-    updated_at: counted.reduce((latest, { ts }) => (ts > latest ? ts : latest), ""),
+    updated_at:
+      counted
+        .map(({ ts }) => ts)
+        .sort()
+        .at(-1) ?? "",
     positions: Object.fromEntries(counted.map(({ type, seq }) => [type, { seq }])),
     resources: { limits: contract.resource_envelope.limits, latest_samples: Object.fromEntries(samples) },
     checkpoint: questions.at(-1) ?? null,

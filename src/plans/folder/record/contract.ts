@@ -90,9 +90,10 @@ export function draftContract(say: Say, terms: Terms): Draft {
   return { contract: { ...contract, contract_id: contractIdOf(contract) }, readme };
 }
 
-function criteriaOf(say: Say, { id, title, acceptance, assignee, verify, isCheckpoint }: Outline): Criterion[] {
+function criteriaOf(say: Say, { id, acceptance, assignee, verify, isCheckpoint }: Outline): Criterion[] {
   const task = taskKey(id);
-  const criteria = [criterion(say, criterionOf(task, "handoff"), acceptance.trim() || title, say("check.handoff"))];
+  const statement = acceptance.trim() || say("criterion.handoff");
+  const criteria = [criterion(say, criterionOf(task, "handoff"), statement, say("check.handoff"))];
   // A reviewer task runs its command only if it edits something, so that cannot be required of it.
   if (verify && assignee !== REVIEWER) {
     const command = criterion(say, criterionOf(task, "verify"), say("criterion.verify"), verify);

@@ -50,8 +50,6 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
     if (task === FINAL_REVIEW) withdrawFinalReview(pen, actor);
     return;
   }
-  const criterion = criterionOf(task, "accepted");
-  if (!pen.criteriaOf(task).includes(criterion)) return;
   const isSigned = actor.kind === "person";
   const unattended = round.chatId === null ? "accepted.no_chat" : "accepted.review_off";
   const how = isSigned ? "accepted.signed" : actor.kind === "host" ? "accepted.shell" : unattended;
@@ -62,12 +60,15 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
     round.files.map(({ hash, name }) => `sha256:${hash} ${name}`).join("\n"),
   ];
   const gate = {
-    task,
-    criterion,
     command: isSigned ? SIGNOFF_COMMAND : "accepted, signed by no person (asserted, not executed)",
     evidence_path: `analysis_results/${isSigned ? "signoff" : "unsigned"}-${task}-${round.number}.txt`,
   };
-  pen.gate(actor, gate, note.filter(Boolean).join("\n\n"));
+  // A checkpoint that turned out to be final has no round but the plan's.
+  for (const accepted of new Set([...versionsIn(board, round.id).map(({ taskId }) => taskKey(taskId)), task])) {
+    const criterion = criterionOf(accepted, "accepted");
+    if (!pen.criteriaOf(accepted).includes(criterion)) continue;
+    pen.gate(actor, { ...gate, task: accepted, criterion }, note.filter(Boolean).join("\n\n"));
+  }
   if (task === FINAL_REVIEW) pen.state.isSigned = isSigned;
 }
 

@@ -27,19 +27,21 @@ export function recordRevision(pen: Pen, actor: Actor, draft: Draft, change: str
     from.acceptance.criteria.flatMap((criterion) =>
       to.acceptance.criteria.some((other) => isDeepStrictEqual(criterion, other)) ? [] : criterion.id,
     );
-  // The board lets finished work stand when its task is reworded, and so does the journal.
-  const preserved = pen.state.passes[task] ?? [];
+  // Work handed in under one acceptance is no evidence for another.
+  const changed = differing(old, next);
+  const preserved = pen.state.passes[task]?.filter((id) => !changed.includes(id));
+  if (preserved) pen.state.passes[task] = preserved;
   pen.append(actor, {
     type: "amendment",
-    original_criterion: differing(old, next).join(", ") || "none",
+    original_criterion: changed.join(", ") || "none",
     revised_criterion: differing(next, old).join(", ") || "none",
     observed_finding: `${task} ${change}`,
     disposition: "revised",
     reason: pen.say("contract.amended", { task }),
     authority: next.authorization.authority,
     affected_tasks: [task],
-    evidence_invalidated: differing(old, next).filter((id) => !preserved.includes(id)),
-    evidence_preserved: preserved,
+    evidence_invalidated: changed,
+    evidence_preserved: preserved ?? [],
     note: `amendment to revision ${next.revision} contract ${next.contract_id}`,
   });
   if (old.revision === 1) pen.file("contracts/contract.r1.json", prettyFile(old));

@@ -113,5 +113,5 @@ function recordCommand(pen: Pen, { config }: Runtime, { payload }: BoardEvent, t
 
 function recordOutcome(pen: Pen, { board }: Runtime, taskId: number): void {
   pen.state.closed.push(taskKey(taskId));
-  pen.observe(SYSTEM, outcomeStatement(board, taskId));
+  pen.observe(SYSTEM, `OUTCOME ${taskKey(taskId)}`, outcomeStatement(board, taskId));
 }

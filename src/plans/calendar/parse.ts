@@ -21,9 +21,10 @@ const QUOTE = "[\"'`“”‘’「」]";
 const CRON_FIELD = String.raw`[\w*?,/-]+`;
 /** More of the schedule, in words that are not understood. To take it for the work would run that at the wrong times. */
 const UNREAD = [
-  String.raw`${THROUGH}\s*${NUMBER}|[:.]\d|${NUMBER}\s*(?:分(?![析享类])|[点时]|:\d|[ap]m\b)`,
+  String.raw`${THROUGH}\s*${NUMBER}|[:.]\d|${NUMBER}\s*(?:分(?![析享类钟])|[点时]|:\d|[ap]m\b)`,
   String.raw`[,(]?\s*(?:除了|除周|节假日(?:除外|不)|北京时间|(?:except|until|utc|gmt|[ecmp][sd]t|[ap]m)\b)`,
   String.raw`(?:[,、和]|and\b)\s*(?:每|周[一二三四五六日末]|every\b|\d)|(?:every|each)\b|on\s+(?:the\s+\d|\w+days?\b)`,
+  String.raw`\(?(?:工作日|周末|(?:周|星期)[一二三四五六日][周一二三四五六日到至、]*)(?:[\s)]|$)`,
 ].join("|");
 
 /** Reads the recurrence that `text` begins with. `phrase` and `rest` are as typed. */
@@ -66,7 +67,7 @@ function readPhrase(scanner: Scanner, now: number, calendar: Calendar): Recurren
     if (scanner.position > 0) scanner.take(",");
     const newInterval = interval === undefined ? readInterval(scanner) : undefined;
     interval ??= newInterval;
-    const newDays = days ? undefined : readDays(scanner);
+    const newDays = days ? undefined : scanner.attempt(() => readWholeDays(scanner));
     days ??= newDays;
     const newClock = clock ? undefined : scanner.attempt(() => readClock(scanner));
     clock ??= newClock;
@@ -74,7 +75,7 @@ function readPhrase(scanner: Scanner, now: number, calendar: Calendar): Recurren
   };
   while (scanner.attempt(readPart) !== undefined);
   if (scanner.position === 0) throw new Unusable(skipPeriod(scanner) ? "no_time" : "unreadable");
-  scanner.take("各?一次(?!性)");
+  scanner.take("左右|准时|各?一次(?!性)");
   if (scanner.sees(UNREAD)) throw new Unusable("unreadable");
 
   if (interval === undefined) {
@@ -93,6 +94,13 @@ function readPhrase(scanner: Scanner, now: number, calendar: Calendar): Recurren
   const midnight = dayOf(now, calendar.timeZone) - offsetAt(now, calendar.timeZone);
   const from = fitsTheDay && interval < DAY_MINUTES ? midnight : now - (now % MINUTE_MS);
   return { kind: "interval", minutes: interval, from };
+}
+
+/** After an hour or an interval the days must stand alone: in 每2小时 周末活动汇总 they begin the work. */
+function readWholeDays(scanner: Scanner): Days | undefined {
+  const isFirst = scanner.position === 0;
+  const days = readDays(scanner);
+  return isFirst || scanner.sees(String.raw`(?<=\s)|$|[,/\d]`) ? days : undefined;
 }
 
 function atTimes(days: Days | undefined, minutes: number[]): Recurrence {

@@ -19,7 +19,7 @@ const LAST_AMBIGUOUS_HOUR = 6;
 
 const MERIDIEM = String.raw`(?:\s*([ap])\.?m\b\.?)`;
 // What follows may begin like minutes: 9点半导体, 9点10条, 9点30分析.
-const CHINESE_MINUTES = String.raw`半(?!导体|年)|[一三]刻|\s?${NUMBER}\s?分钟?(?![析享类])|(?:\d\d(?!\d)|[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])(?![一二三四五六七八九个条篇份张大])|${NUMBER}(?=\s|$)`;
+const CHINESE_MINUTES = String.raw`半(?!导体|年)钟?|\s半(?=\s|$)|[一三]刻|${NUMBER}\s?分钟|\s?${NUMBER}\s?分(?![析享类钟])|(?:\d\d(?!\d)|[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])(?![一二三四五六七八九个条篇份张大])|${NUMBER}(?=\s|$)`;
 
 /** Times are minutes since the day's midnight. */
 export type Clock = { times: number[] } | { from: number; to: number };
@@ -31,10 +31,10 @@ interface Time {
 
 /** A list of times, or the two ends of a stretch of the day. */
 export function readClock(scanner: Scanner): Clock | undefined {
-  const isBetween = scanner.take(String.raw`between\b`);
-  const first = readTime(scanner, undefined);
+  const isBetween = scanner.take(String.raw`between\b`) !== undefined;
+  const first = readTime(scanner, undefined, isBetween || scanner.sees(String.raw`\d\d?\s*${THROUGH}\s*\d\d?\s*点`));
   if (!first) return undefined;
-  const end = scanner.attempt(() => scanner.take(isBetween ? AND : THROUGH) && readTime(scanner, first));
+  const end = scanner.attempt(() => scanner.take(isBetween ? AND : THROUGH) && readTime(scanner, first, true));
   if (end) {
     scanner.take("之间|期间");
     return { from: first.minutes, to: end.minutes + (end.minutes <= first.minutes ? DAY_MINUTES : 0) };
@@ -57,10 +57,10 @@ function readPeriod(scanner: Scanner): Period | undefined {
   return PERIODS.find(([pattern]) => scanner.take(`${lead}(?:${pattern})`))?.[1];
 }
 
-function readTime(scanner: Scanner, previous: Time | undefined): Time | undefined {
+function readTime(scanner: Scanner, previous: Time | undefined, isExpected = false): Time | undefined {
   return scanner.attempt(() => {
     const before = readPeriod(scanner);
-    const isAnnounced = scanner.take(String.raw`at\b|from\b|@`) !== undefined;
+    const isAnnounced = scanner.take(String.raw`at\b|from\b|@`) !== undefined || isExpected;
     scanner.take(String.raw`[的从在每]|every\b`);
     const [word] = scanner.take(String.raw`(noon|midday|midnight)\b`) ?? [];
     if (word) return { minutes: word === "midnight" ? (before ? DAY_MINUTES : 0) : 720, period: undefined };

@@ -46,6 +46,8 @@ const PHRASES: Record<string, string[]> = {
   ],
   "working_days at 09:00 12:00 15:00 18:00": [
     "工作日9点到18点每3小时",
+    "工作日9-18点每3小时",
+    "workdays from 9 to 18 every 3 hours",
     "工作日 每3小时 9:00-18:00",
     "every 3 hours between 9am and 6pm on working days",
   ],
@@ -53,6 +55,8 @@ const PHRASES: Record<string, string[]> = {
   "days_off at 10:00": ["休息日10点", "非工作日 10:00"],
   "days_of_week 1 at 15:30": [
     "每周一 下午3点半",
+    "每周一下午3点 半",
+    "每周一下午3点半左右",
     "星期一15:30",
     "每个礼拜一下午三点三十分",
     "周1 15:30",
@@ -141,6 +145,9 @@ test.each([
   ["每天9点10条新闻", "每天9点", "10条新闻"],
   ["每天9点十五条新闻", "每天9点", "十五条新闻"],
   ["每天9点 早报", "每天9点", "早报"],
+  ["每天9点 30分钟会议纪要", "每天9点", "30分钟会议纪要"],
+  ["每2小时 周末活动汇总", "每2小时", "周末活动汇总"],
+  ["每天9点 周末活动汇总", "每天9点", "周末活动汇总"],
   ["每小时 工作日志", "每小时", "工作日志"],
   ["daily at 9am monitor prices", "daily at 9am", "monitor prices"],
 ])("%j ends where the work begins", (text, phrase, rest) => {
@@ -178,10 +185,10 @@ const REFUSED = {
     ..."|随便|明天9点|每天25点|每天 9:60|每天 9:5|每天早上15点|daily 13am|每两周 9:00|每2天 9:00|每2日 9:00|每年1月1日 9:00".split(
       "|",
     ),
-    ..."every other day at 9|every 2nd day at 9|every first Monday at 9|每天9点 除了周末|daily 9am UTC|每周一9点和周五18点".split(
+    ..."every other day at 9|every 2nd day at 9|every first Monday at 9|每天9点 除了周末|每天9点（工作日）|每天 9:00 周一到周五|daily 9am UTC|每周一9点和周五18点".split(
       "|",
     ),
-    ...'每小时 9:00|每小时15分|0 0 9 * * 1|60 9 * * *|*/0 * * * *|*/90 * * * *|0 9 * *|0 18-9 * * *|"每天 9:00 左右"'.split(
+    ...'每小时 9:00|每小时15分|0 0 9 * * 1|60 9 * * *|*/0 * * * *|*/90 * * * *|0 9 * *|0 18-9 * * *|"每天 9:00 看情况"'.split(
       "|",
     ),
   ],

@@ -66,7 +66,8 @@ function sample(board: Board, shelf: Shelf, terms: string[]): Postings[] {
 function readFurther(board: Board, postings: Postings[]): void {
   let left = FURTHER;
   for (const each of postings.filter(({ ids }) => ids.length === SAMPLE).sort((a, b) => a.count - b.count)) {
-    if (left <= SAMPLE) return;
+    // What is commoner still tells the records apart too little to be worth reading.
+    if (left <= SAMPLE || each.count > left) return;
     each.ids = newestWith(board, each.shelf, [[each.term]], left);
     if (each.ids.length < left) each.count = each.ids.length;
     left -= each.ids.length;

@@ -8,12 +8,20 @@ import { stage } from "./stage.ts";
 
 const CURSOR = "cursor:plan-folders";
 
+interface Mark {
+  path: string;
+  size: number;
+  stamp: number;
+}
+
 interface Follower {
   /** How far this process has read the board's log. */
   cursor: number;
   /** Plans whose folders are behind although the cursor has passed their news. */
   owed: Set<number>;
   isBusy: boolean;
+  /** How each journal stood when last found in order, which saves a sweep a query for each plan. */
+  marks: Map<number, Mark>;
 }
 
 const followers = new WeakMap<Store, Follower>();
@@ -23,6 +31,7 @@ function followerOf(store: Store): Follower {
     cursor: store.setting<number>(CURSOR) ?? 0,
     owed: new Set(),
     isBusy: false,
+    marks: new Map(),
   };
   followers.set(store, follower);
   return follower;
@@ -58,22 +67,32 @@ export function writePlanFolders(runtime: Runtime, onError: (error: unknown) => 
 
 /** Repairs a torn last line, and stops the plan if its journal is damaged or holds another writer's lines. */
 export function checkPlanFolder(runtime: Runtime, planId: number): void {
-  const sql = "SELECT name, json_extract(state_json, '$.size', '$.stamp') AS mark_json FROM plan_folders WHERE id = ?";
-  const row = runtime.board.store.get<{ name: string; mark: [number, number] }>(sql, planId);
-  if (row && isUntouched(`${runtime.home.plans}/${row.name}`, { size: row.mark[0], stamp: row.mark[1] })) return;
-  catchUp(runtime, planId);
+  const { marks } = followerOf(runtime.board.store);
+  const known = marks.get(planId);
+  if (known && isUntouched(known.path, known)) return;
+  const saved = savedMark(runtime, planId);
+  if (saved && isUntouched(saved.path, saved)) marks.set(planId, saved);
+  else catchUp(runtime, planId);
+}
+
+function savedMark({ board, home }: Runtime, planId: number): Mark | undefined {
+  const sql =
+    "SELECT name, state_json ->> 'size' AS size, state_json ->> 'stamp' AS stamp FROM plan_folders WHERE id = ?";
+  const row = board.store.get<{ name: string; size: number; stamp: number }>(sql, planId);
+  return row && { path: `${home.plans}/${row.name}`, size: row.size, stamp: row.stamp };
 }
 
 /** First the board commits what is to be written, then the disk gets it. The write lock keeps other processes out. */
 export function catchUp(runtime: Runtime, planId: number, settled?: number): void {
   const { store } = runtime.board;
-  const { owed } = followerOf(store);
+  const { owed, marks } = followerOf(store);
   const changes = (): number | undefined => store.value("SELECT total_changes()");
   store.transaction(() => {
     const before = changes();
     stage(runtime, planId);
     if (settled !== undefined && changes() !== before) store.saveSetting(CURSOR, settled);
   });
+  marks.delete(planId);
   owed.add(planId);
   // A caller's transaction may yet be undone, so the writing is left to the follower.
   if (store.db.inTransaction) return;
@@ -82,6 +101,7 @@ export function catchUp(runtime: Runtime, planId: number, settled?: number): voi
     if (!folder) return;
     const path = join(runtime.home.plans, folder.name);
     if (!isUntouched(path, folder.state)) writeTail(path, folder.state);
+    marks.set(planId, { path, size: folder.state.size, stamp: folder.state.stamp });
   });
   owed.delete(planId);
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { planRef } from "../../board/ids.ts";
 import { getPlan } from "../../board/plan-life.ts";
+import { findPlan } from "../../board/requests.ts";
 import type { Runtime } from "../../runtime.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { inspect, snapshotOf, writeSnapshot } from "./disk.ts";
@@ -60,7 +61,8 @@ export function receiptVerdict(runtime: Runtime, planId: number): string | undef
 }
 
 function recordInMemory(runtime: Runtime, planId: number): Pen | undefined {
-  const plan = getPlan(runtime.board, planId);
+  const plan = findPlan(runtime.board, planId);
+  if (!plan) return undefined;
   const folder = findFolder(runtime.board, planId);
   if (!folder) {
     const start = startOf(runtime, plan);

@@ -74,6 +74,7 @@ test("a draft has no folder; its starter approves it, without the planner's task
   cancelTasks(s.board, REQUESTER, [1]);
   s.write();
   expect([planFolderPath(s.runtime, 1), receiptVerdict(s.runtime, 1)]).toEqual([undefined, undefined]);
+  expect(receiptVerdict(s.runtime, 99)).toBeUndefined();
   expect(() => planReceipt(s.runtime, 1)).toThrow(refusal("plan_is_draft"));
 
   mkdirSync(join(s.runtime.home.plans, "PLAN_041_of_another"), { recursive: true });

@@ -67,7 +67,18 @@ workspace:
 projects: {}
 
 plans:
-  resume_cron: "* * * * *" # the sweep that picks up whatever was dropped; a seconds field is allowed
+  resume_cron: "* * * * *" # when open plans get a turn; a seconds field is allowed
+
+# Dates (YYYY-MM-DD) that override China's calendar of holidays and make-up working days.
+calendar:
+  holidays: []
+  workdays: []
+
+# For a review or a question left waiting: one a day, on working days, between these times.
+reminders:
+  from: "09:00"
+  until: "18:00"
+  max: 3
 
 limits:
   webhook_bytes: 1048576

@@ -2,9 +2,11 @@ import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
 import { raiseBudget } from "../src/board/budgets.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
 import { cancelTasks } from "../src/board/cancel.ts";
-import { taskRef } from "../src/board/ids.ts";
+import { planRef, taskRef } from "../src/board/ids.ts";
+import { expectPlanStatus, pacePlan, resumePlan, startPlan } from "../src/board/plan-life.ts";
+import { planOf } from "../src/board/requests.ts";
 import { getRound, roundHeading } from "../src/board/rounds.ts";
-import { getTask } from "../src/board/tasks.ts";
+import { getTask, isOpen, tasksOf } from "../src/board/tasks.ts";
 import { checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
 import { isOpenCall } from "../src/chat/calls.ts";
 import { type BudgetMemo, isOpenBudgetCall } from "../src/chat/hold-notices.ts";
@@ -12,9 +14,11 @@ import { heldMessages } from "../src/chat/inbox.ts";
 import { withoutBot } from "../src/chat/mentions.ts";
 import type { Click, Toast } from "../src/chat/message.ts";
 import { findView, learnMessageId, type Outgoing } from "../src/chat/outbox.ts";
+import { isOpenBlocker } from "../src/chat/plan-notices.ts";
 import type { Visit } from "../src/chat/turn.ts";
 import { readVerdict, takeRejected } from "../src/chat/verdict-words.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
+import { paceFrom } from "../src/plans/pace.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { tokenCount } from "../src/text/amounts.ts";
 import { approve, takeRole } from "./verdicts.ts";
@@ -24,6 +28,7 @@ export function onClick(visit: Visit, click: Click): Toast {
   const text = typeof click.form.reason === "string" ? click.form.reason.trim() : "";
   const action = String(click.value.action);
   if (row.purpose === "review") return judge(visit, row.roundId ?? 0, action, text);
+  if (row.purpose === "live" || row.purpose === "plan_blocker") return steer(visit, row, click);
   if (row.purpose === "budget") return raise(visit, row);
   if (!isOpenCall(visit.board, row)) throw new Refusal("question_settled");
   return decide(visit, row.taskId ?? 0, action, text);
@@ -60,6 +65,32 @@ function judge(visit: Visit, roundId: number, action: string, text: string): Toa
   if (rejection.reason === "") return { type: "warning", content: voice.text("toast.reason_first") };
   rejectRound(board, actor, roundId, rejection);
   return { type: "success", content: voice.text("toast.rejected", { ref }) };
+}
+
+function steer({ board, actor, voice, services }: Visit, row: Outgoing, { value }: Click): Toast {
+  const plan = planOf(board, row.requestId ?? 0);
+  if (!plan) throw new Refusal("unknown_card");
+  const ref = planRef(plan.id);
+  if (value.action === "start") {
+    const pace = plan.status === "draft" && paceFrom(services, plan.pace?.phrase);
+    if (pace) pacePlan(board, actor, plan.id, pace);
+    startPlan(board, actor, plan.id, Number(value.revision));
+    return { type: "success", content: voice.text("plan.started", { plan: ref }) };
+  }
+  if (value.action === "discard") {
+    expectPlanStatus(plan, "draft");
+    cancelTasks(
+      board,
+      actor,
+      tasksOf(board, plan.requestId)
+        .filter(isOpen)
+        .map(({ id }) => id),
+    );
+    return { type: "success", content: voice.text("task.cancelled", { ref }) };
+  }
+  if (!isOpenBlocker(board, row)) throw new Refusal("question_settled");
+  resumePlan(board, actor, plan.id);
+  return { type: "success", content: voice.text("task.retrying", { ref }) };
 }
 
 function raise({ board, actor, voice }: Visit, row: Outgoing): Toast {

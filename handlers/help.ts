@@ -5,7 +5,7 @@ import { enqueue } from "../src/chat/outbox.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Voice } from "../src/chat/voice.ts";
 
-export type CommandGroups = Record<"work" | "review" | "tasks" | "settings", Command[]>;
+export type CommandGroups = Record<"work" | "review" | "tasks" | "memory" | "settings", Command[]>;
 
 /** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */
 export function helpCommand(groups: CommandGroups): Command {

@@ -2,16 +2,20 @@ import type { Handlers } from "../src/chat/router.ts";
 import { onClick } from "./clicks.ts";
 import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
 import { kanbanCommand } from "./kanban.ts";
+import { memoryCommands } from "./memory.ts";
+import { planCommand, planSteering } from "./plans.ts";
 import { onProse } from "./replies.ts";
+import { everyCommand } from "./schedules.ts";
 import { settingsCommands } from "./settings.ts";
 import { taskCommands } from "./tasks.ts";
 import { approveCommand, rejectCommand } from "./verdicts.ts";
 import { workCommands } from "./work.ts";
 
 const groups: CommandGroups = {
-  work: workCommands,
+  work: [...workCommands, planCommand, everyCommand],
   review: [approveCommand, rejectCommand],
-  tasks: [...taskCommands, kanbanCommand],
+  tasks: [...taskCommands, ...planSteering, kanbanCommand],
+  memory: memoryCommands,
   settings: settingsCommands,
 };
 

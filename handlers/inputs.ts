@@ -1,7 +1,9 @@
 import { headingOf, type Origin } from "../src/board/requests.ts";
-import { roundsOf } from "../src/board/rounds.ts";
+import { getRound, roundsOf } from "../src/board/rounds.ts";
+import { lastResult } from "../src/board/schedules.ts";
 import type { Fact } from "../src/chat/needs.ts";
 import type { Turn } from "../src/chat/turn.ts";
+import { withSuffix } from "../src/store/file-names.ts";
 import type { StoredFile } from "../src/store/files.ts";
 import { Refusal } from "../src/store/refusal.ts";
 
@@ -11,7 +13,14 @@ export interface Inputs {
 }
 
 export function originOf({ chat, message }: Turn, reviewers: string[] = []): Origin {
-  return { chatId: chat.id, requester: message.senderId, messageId: message.id, threadId: message.threadId, reviewers };
+  return {
+    chatId: chat.id,
+    requester: message.senderId,
+    messageId: message.id,
+    threadId: message.threadId,
+    reviewers,
+    scheduleId: message.scheduleId,
+  };
 }
 
 /** The files in the message itself. */
@@ -23,7 +32,14 @@ export function readOwnFiles(turn: Turn): StoredFile[] {
 /** What a request brings with it. Anything that cannot be had is refused before work starts. */
 export function readInputs(turn: Turn): Inputs {
   const quoted = readQuoted(turn);
-  return { quotedText: quoted.text, files: [...readOwnFiles(turn), ...quoted.files] };
+  return { quotedText: quoted.text, files: [...readOwnFiles(turn), ...quoted.files, ...lastTimesFiles(turn)] };
+}
+
+function lastTimesFiles({ board, message }: Turn): StoredFile[] {
+  const roundId = message.scheduleId && lastResult(board, message.scheduleId);
+  return roundId
+    ? getRound(board, roundId).files.map((file) => ({ ...file, name: withSuffix(file.name, " (last time)") }))
+    : [];
 }
 
 function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {

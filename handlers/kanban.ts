@@ -15,6 +15,9 @@ import { giveVerdict } from "./verdicts.ts";
 
 // The CLI's verbs, typed in a chat.
 
+/** `请 @a 审核`, at the end of a request. */
+export const REVIEWERS_IN_WORDS =
+  /[\s,，。;；]*(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
 const ANSWER_CHARS = 8000;
 
 export const createCommand: Command = {
@@ -26,7 +29,8 @@ export const createCommand: Command = {
 export const flowCommand: Command = {
   name: "flow",
   aliases: ["流程"],
-  run(turn, args) {
+  run(turn, typed) {
+    const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
     // Chinese needs no space after the flow's name.
     const name = turn.services.flows
       .flatMap(({ id, names }) => [id, ...names])
@@ -63,7 +67,7 @@ function chatSyntax({ name, operands, flags = {}, chatFlags = [], unsupported }:
   };
 }
 
-function runLine(turn: Turn, verb: Verb, line: string): void {
+export function runLine(turn: Turn, verb: Verb, line: string): void {
   if (!verb.chatFlags) throw new Refusal("shell_only", { name: verb.name });
   const argv = splitCommandLine(line, verb);
   const flags = argv.slice(0, argv.indexOf("--")).map((flag) => /^--([^=]*)/.exec(flag)?.[1] ?? "");
@@ -98,6 +102,13 @@ function contextOf(turn: Turn): VerbContext {
     const { ref, rest } = takeRejected(words);
     giveVerdict(turn, decision === "approve" ? readApproval(words) : { decision, ref, reason: rest });
   };
-  const chat = { id: turn.chat.id, at: turn.voice.at, origin: originOf(turn), inputs: () => readInputs(turn), judge };
+  const chat = {
+    id: turn.chat.id,
+    at: turn.voice.at,
+    writtenAt: turn.message.writtenAt,
+    origin: originOf(turn),
+    inputs: () => readInputs(turn),
+    judge,
+  };
   return { ...turn.services, locale: turn.voice.locale, actor: turn.actor, chat };
 }

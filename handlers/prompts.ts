@@ -1,20 +1,23 @@
 import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
 import { taskRef } from "../src/board/ids.ts";
-import { planOf } from "../src/board/requests.ts";
+import { headingOf, planOf } from "../src/board/requests.ts";
 import { getRound, roundHeading } from "../src/board/rounds.ts";
 import { getTask, type Task } from "../src/board/tasks.ts";
 import { tasksBehind } from "../src/board/verdicts.ts";
 import { isOpenCall } from "../src/chat/calls.ts";
 import { forgetAddressee, lastPromptTo, type Outgoing, type Purpose } from "../src/chat/outbox.ts";
 import { takeRef } from "../src/chat/parse.ts";
+import { isOpenBlocker } from "../src/chat/plan-notices.ts";
 import { reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isCourtesy, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
+import { resume } from "../src/plans/verbs.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
 import { readOwnFiles } from "./inputs.ts";
+import { runVerb } from "./kanban.ts";
 import { withAttachments } from "./tasks.ts";
 import { approve, type PendingVerdict, reject } from "./verdicts.ts";
 
@@ -38,6 +41,7 @@ const READERS: Partial<Record<Purpose, (answer: Answer) => boolean>> = {
   which_prompt: readChoice,
   question: readDecision,
   assignment: readWork,
+  plan_blocker: readResolution,
 };
 
 export function answersPrompt(turn: Turn, reading: Reading | undefined): boolean {
@@ -135,6 +139,14 @@ function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {
   return review !== undefined;
 }
 
+function readResolution({ turn, prompt, text }: Answer): boolean {
+  if (!isOpenBlocker(turn.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text)) return false;
+  runVerb(turn, resume, [`--answer=${text}`, headingOf(turn.board, prompt.requestId ?? 0).ref], {
+    requestId: prompt.requestId,
+  });
+  return true;
+}
+
 /** A person hands in their task as text or files. */
 function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
   if (!isOpenCall(turn.board, prompt)) return false;
@@ -145,7 +157,11 @@ function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
   // 收到, 可以 and "when is it due?" are not the work.
   if (
     !hasFiles &&
-    (text === "" || isCourtesy(text) || reading?.decision === "approve" || /^.{0,40}[?？吗]$/.test(text))
+    (text === "" ||
+      /^(好的?|收到|行|嗯+|没问题|ok(ay)?|sure|got it|will do)([\s,，。.!！].{0,30})?$/i.test(text) ||
+      isCourtesy(text) ||
+      reading?.decision === "approve" ||
+      /^.{0,40}[?？吗]$/.test(text))
   )
     return false;
   completeAsPerson(turn.board, turn.actor, task.id, personsWork(turn.board, task, text, readOwnFiles(turn)));

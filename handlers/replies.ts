@@ -7,17 +7,17 @@ import { quotedRound, reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import { requestsInContext, type Subject, subjectInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isCourtesy, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
+import { answersPlanner, isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt } from "./prompts.ts";
 import { commentOn, withAttachments } from "./tasks.ts";
 import { giveVerdict, keepAndAsk } from "./verdicts.ts";
-import { requestInWords } from "./work.ts";
 
 /** Everything that is not a command: verdicts, answers, remarks on the work, and chatter. */
 export function onProse(turn: Turn): void {
   const reading = readVerdict(turn.text);
   const quotesUs = turn.message.threadId === null && turn.quoted()?.requestId;
-  if (turn.isAddressed && !quotesUs && requestInWords(turn)) return;
-  if (answersPrompt(turn, reading)) return;
+  if ((turn.isAddressed && isPlanSentence(turn)) || answersPrompt(turn, reading) || answersPlanner(turn, reading))
+    return;
 
   const isVerdict = reading !== undefined && reading.decision !== "unsure";
   if (turn.isAddressed || quotesUs) {
@@ -50,9 +50,15 @@ function remark(turn: Turn, reading: Reading | undefined): void {
   const hasFiles = turn.message.resources.length > 0;
   if (hasFiles && subject) commentOn(turn, subject, withAttachments(turn, subject));
   else if (turn.text === "") hint(turn, hasFiles);
+  else if (turn.isAddressed && isQuestion(turn) && turn.message.quotedId === null) tellPlanner(turn, turn.text);
   else if (reading?.ref) giveVerdict(turn, reading);
   else if (named?.task) keep(turn, named, roundsHolding(turn.board, named.task.id).at(-1));
-  else keep(turn, subject, roundRemarkedOn(turn, Boolean(subject || reading)));
+  else
+    keep(
+      turn,
+      subject,
+      roundRemarkedOn(turn, Boolean(subject) || isCourtesy(turn.text) || (reading !== undefined && !isQuestion(turn))),
+    );
 }
 
 function keep(turn: Turn, subject: Subject | undefined, round: Round | undefined): void {
@@ -60,7 +66,12 @@ function keep(turn: Turn, subject: Subject | undefined, round: Round | undefined
   if (isCourtesy(turn.text) && round?.state !== "open") return;
   if (round?.state === "open" || round?.state === "approved") keepAndAsk(turn, round);
   else if (subject) commentOn(turn, subject, turn.spelled(turn.text));
-  else hint(turn, false);
+  else if (turn.isAddressed) tellPlanner(turn, turn.text);
+}
+
+/** `T2 怎么样了？` wants an answer, not to be filed as a comment. */
+function isQuestion({ text }: Turn): boolean {
+  return /[?？吗呢]$|怎么样|进展|进度/.test(text) && takeRef(text).rest.length > 3;
 }
 
 /** `T2 标题太长了`. */
@@ -71,7 +82,7 @@ function taskNamedFirst(turn: Turn): Subject | undefined {
 }
 
 function roundRemarkedOn(turn: Turn, isAboutWork: boolean): Round | undefined {
-  const [waiting, another] = isAboutWork || turn.chat.isDirect ? reviewsWaitingHere(turn) : [];
+  const [waiting, another] = isAboutWork ? reviewsWaitingHere(turn) : [];
   return quotedRound(turn) ?? (another ? undefined : waiting);
 }
 

@@ -42,7 +42,7 @@ function readSettings(turn: Turn, args: string): ReviewSettings {
   throw new Refusal("reviewers_usage");
 }
 
-function confirmedOwner(turn: Turn): string | undefined {
+export function confirmedOwner(turn: Turn): string | undefined {
   if (turn.chat.isDirect) return undefined;
   const fact = turn.know({ kind: "owner", chatId: turn.chat.id });
   if ("error" in fact) throw new Refusal("owner_unconfirmed", { error: fact.error });

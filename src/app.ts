@@ -104,9 +104,11 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     onStop(() => task.destroy());
   };
   every(config.plans.resume_cron, () => engine.sweep());
+  every("* * * * *", () => engine.keepTime());
   every(config.workspace.gc_cron, () => removeOldFolders(runtime, false));
 
   await engine.identity?.ask();
+  engine.sweep();
   const webhookUrl = hasWebhook ? listener.url + WEBHOOK_PATH : undefined;
   if (webhookUrl) await playground?.connect(webhookUrl);
   isReady = true;

@@ -1,7 +1,10 @@
 import { hasRetryPending } from "./board/queue.ts";
+import { planOf } from "./board/requests.ts";
 import { Identity } from "./chat/identity.ts";
 import type { Messenger } from "./chat/messenger.ts";
 import { postNotices } from "./chat/notices.ts";
+import { fireSchedules } from "./chat/recurring.ts";
+import { sendReminders } from "./chat/reminders.ts";
 import { Sender } from "./chat/sender.ts";
 import type { ChatServices } from "./chat/voice.ts";
 import { Dispatcher } from "./crew/dispatcher.ts";
@@ -10,6 +13,9 @@ import { staff } from "./crew/staffing.ts";
 import { Archivist } from "./crew/workspace/archive.ts";
 import { FeishuClient } from "./feishu/client.ts";
 import type { Log } from "./log.ts";
+import { recordOutcomes } from "./memory/index.ts";
+import { receiptVerdict, writePlanFolders } from "./plans/folder/index.ts";
+import { sweepPlans, takePacedTurns } from "./plans/turns.ts";
 import { Pump } from "./pump.ts";
 import type { FeishuSettings, Runtime } from "./runtime.ts";
 
@@ -17,6 +23,8 @@ export interface EngineOptions {
   /** Without an app, only tasks that have no chat are worked on. */
   feishu?: FeishuSettings;
   isPlayground?: boolean;
+  /** Leaves every other task waiting. */
+  onlyTask?: number;
   /** Runs first after each commit, once the bot knows who it is. */
   receive?: (chat: ChatServices) => void;
 }
@@ -30,9 +38,10 @@ export class Engine {
   readonly #archivist: Archivist;
   readonly #sender: Sender | undefined;
   readonly #pump: Pump;
+  readonly #onPlanError: (error: unknown) => void;
   #chat: ChatServices | undefined;
 
-  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, receive }: EngineOptions) {
+  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, onlyTask, receive }: EngineOptions) {
     const { board, locales } = runtime;
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
@@ -42,7 +51,11 @@ export class Engine {
       this.identity = new Identity(board, this.messenger, log, feishu.appId);
       this.#sender = new Sender({ board, messenger: this.messenger, locales, log, appId: feishu.appId });
     }
-    this.#dispatcher = new Dispatcher({ ...runtime, log }, staff({ ...runtime, appId: feishu?.appId, isPlayground }));
+    const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground });
+    this.#dispatcher = new Dispatcher({ ...runtime, log }, (task, role) =>
+      (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
+    );
+    this.#onPlanError = (err) => log.error({ err }, "a plan's turn or folder failed; the next sweep tries again");
     this.#archivist = new Archivist(runtime, (err) =>
       log.error({ err }, "could not archive a delivery; the next sweep tries again"),
     );
@@ -56,6 +69,8 @@ export class Engine {
       dispatcher: () => this.#dispatcher.wake(),
       archive: () => this.#archivist.archive(),
       notices: withChat((chat) => postNotices(chat, log)),
+      folders: () => writePlanFolders(runtime, this.#onPlanError),
+      memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
       sender: () => this.#sender?.wake(),
     });
   }
@@ -64,6 +79,17 @@ export class Engine {
   sweep(): void {
     this.#archivist.forgetFailures();
     this.#pump.wake();
+    sweepPlans(this.#runtime, this.#onPlanError);
+    this.keepTime();
+  }
+
+  /** What is due by the clock: paced turns, recurring work and reminders. */
+  keepTime(): void {
+    takePacedTurns(this.#runtime, this.#onPlanError);
+    const bot = this.identity?.bot;
+    if (!bot) return;
+    fireSchedules({ ...this.#runtime, bot });
+    sendReminders({ ...this.#runtime, bot });
   }
 
   /** Nothing more will happen without a person, a set time, or Feishu's recovery. */

@@ -36,6 +36,7 @@ export interface Actor {
 
 export const SYSTEM: Actor = { kind: "system", id: "larkcrew" };
 export const REVIEWER = "reviewer";
+export const PLANNER = "planner";
 
 export function checkLength(board: Board, text: string): void {
   const limit = board.limits.body_chars;

@@ -10,6 +10,8 @@ import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type 
 export const DEFAULT_PRIORITY = 50;
 
 export interface NewTask {
+  /** Only for a planning task. */
+  id?: number;
   title: string;
   body?: string;
   acceptance?: string;
@@ -52,6 +54,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
   const { held } = draft;
   const plan = planOf(board, request.id);
   const id = board.store.insert("tasks", {
+    id: draft.id,
     request_id: request.id,
     chat_id: request.chatId,
     title,

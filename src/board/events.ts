@@ -30,6 +30,8 @@ export type EventKind =
   | "delivery_changed"
   | "reviewers_changed"
   | "admin_enrolled"
+  | "planned"
+  | "schedule_changed"
   | "plan_created"
   | "plan_revised"
   | "plan_started"

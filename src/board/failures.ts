@@ -1,5 +1,6 @@
 import { type Board, SYSTEM } from "./board.ts";
 import { resumedStatus } from "./graph.ts";
+import { planOf } from "./requests.ts";
 import { asRun, endRun, LOCAL_OWNER, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
 import { type Block, changeTask, type Task } from "./tasks.ts";
 
@@ -10,6 +11,8 @@ export type Stop = Extract<
 
 const TASKS_FAULT: readonly Stop[] = ["failed", "timed_out", "stale"];
 const RETRY_DELAY_MS = 1000;
+/** An unattended plan stops for a person after this many turns that got one task nowhere. */
+const FRUITLESS_TURNS = 2;
 /** Rarely the task's doing, and no failure of its own. Still, no loop may run for ever without a person hearing of it. */
 const BLAMELESS_CAPS: Partial<Record<Stop, number>> = { crashed: 10, outage: 4 };
 
@@ -19,15 +22,29 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
     endRun(board, task, outcome, { error });
     const isFault = TASKS_FAULT.includes(outcome);
     const failures = task.failures + Number(isFault);
-    const isOutOfTries = isFault && failures >= (task.options.maxRetries ?? board.limits.failed_runs);
+    const isPaced = task.phase === "author" && !task.options.isPlanning && Boolean(planOf(board, task.requestId)?.pace);
+    const tries =
+      task.options.maxRetries ??
+      Math.min(board.limits.failed_runs, isPaced ? FRUITLESS_TURNS : Number.POSITIVE_INFINITY);
     const cap = BLAMELESS_CAPS[outcome];
-    if (isOutOfTries || (cap && timesInARow(board, task, outcome) % cap === 0)) {
+    if ((isFault && failures >= tries) || (cap && timesInARow(board, task, outcome) % cap === 0)) {
+      if (task.options.isPlanning) {
+        const options = { ...task.options, reply: { text: error, isFailure: true } };
+        return changeTask(board, SYSTEM, task, { status: "cancelled", options_json: options }, "planned");
+      }
       const block: Block = { kind: "failures", text: error, count: cap ?? failures };
-      const columns = { status: "blocked", block_json: block, failures };
+      const columns = { status: "blocked", block_json: block, failures, is_released: false };
       return changeTask(board, SYSTEM, task, columns, "blocked", { reason: error, kind: block.kind });
     }
-    const dueAt = isFault ? board.now() + failures * RETRY_DELAY_MS : null;
-    const columns = { status: resumedStatus(board, task), failures, due_at: dueAt };
+    // In a paced plan a failure ends the turn, and the next try waits for the next one.
+    const isReleased = task.isReleased && !isFault;
+    const dueAt = isFault && !isPaced ? board.now() + failures * RETRY_DELAY_MS : null;
+    const columns = {
+      status: resumedStatus(board, { ...task, isReleased }),
+      failures,
+      due_at: dueAt,
+      is_released: isReleased,
+    };
     return changeTask(board, SYSTEM, task, columns, "run_stopped", { outcome, error });
   });
 }

@@ -5,6 +5,7 @@ import { hasDelivery, insertDelivery } from "./deliveries.ts";
 import { childrenOf, promoteIfFree } from "./graph.ts";
 import { refreshPlanStatus } from "./plan-status.ts";
 import { closeRound, insertRound, type Round, seriesOf, versionsIn } from "./rounds.ts";
+import { isUnreviewedOccurrence } from "./schedules.ts";
 import { changeTask, getTask, isFinished, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
 import { currentVersion } from "./versions.ts";
 
@@ -70,7 +71,10 @@ function awaitsRound(board: Board, requestId: number, finals: Task[]): boolean {
 
 function startRound(board: Board, tasks: [Task, ...Task[]], ownerId: number | null): void {
   const round = insertRound(board, SYSTEM, tasks, ownerId);
-  const needsPerson = round.chatId !== null && !getChat(board, round.chatId).isReviewOff;
+  const needsPerson =
+    round.chatId !== null &&
+    !getChat(board, round.chatId).isReviewOff &&
+    !isUnreviewedOccurrence(board, round.requestId);
   if (!needsPerson) acceptRound(board, SYSTEM, round);
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Board, SYSTEM } from "./board.ts";
 import { logEvent } from "./events.ts";
+import type { Task } from "./tasks.ts";
 
 export type Trouble = "outage" | "bad_key" | "no_balance" | "unknown_model";
 
@@ -19,4 +20,15 @@ export function setHold(board: Board, role: string, hold: Hold | undefined): voi
     else board.store.run("DELETE FROM holds WHERE role = ?", role);
     logEvent(board, SYSTEM, "hold_changed", {}, { role, hold: hold?.kind ?? null });
   });
+}
+
+/** A task that names its own model has a hold of its own, kept under this name in place of a role's. */
+export function ownHoldKey(taskId: number): string {
+  return `#${taskId}`;
+}
+
+export function holdOnTask(board: Board, task: Task, role: string): Hold | undefined {
+  const hasOwnModel =
+    task.runId !== null && task.phase === "author" && (task.options.model ?? task.options.provider) !== undefined;
+  return holdOn(board, hasOwnModel ? ownHoldKey(task.id) : role);
 }

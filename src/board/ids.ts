@@ -1,5 +1,12 @@
+/** The planner's own tasks count up from here. */
+export const FIRST_PLANNING_ID = -1e12;
+
 export function taskRef(id: number): string {
-  return `T${id}`;
+  return id < 0 ? `Q${id - FIRST_PLANNING_ID + 1}` : `T${id}`;
+}
+
+export function scheduleRef(id: number): string {
+  return `S${id}`;
 }
 
 export function planRef(id: number): string {

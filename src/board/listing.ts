@@ -33,10 +33,10 @@ export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, stri
 
 export function listTasks(board: Board, filter: TaskFilter): Task[] {
   const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((key) => filter[key] !== undefined);
-  const conditions = given.map((key) => CONDITIONS[key]);
+  const conditions = ["id > 0", ...given.map((key) => CONDITIONS[key])];
   if (filter.isOpen) conditions.push("status NOT IN ('done', 'cancelled')");
   if (!filter.includeArchived && !filter.status) conditions.push("status <> 'archived'");
-  const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ") || "1"} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;
+  const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ")} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;
   return board.store.all(sql, ...given.map((key) => filter[key] as string), filter.limit ?? -1);
 }
 
@@ -51,7 +51,7 @@ export interface Tally {
 export function tally(board: Board, chatId?: string): Tally[] {
   return board.store.all(
     `SELECT assignee, status, count(*) AS count, min(created_at) AS oldest FROM tasks
-     WHERE status <> 'archived' ${chatId ? "AND chat_id = ?" : ""} GROUP BY assignee, status`,
+     WHERE id > 0 AND status <> 'archived' ${chatId ? "AND chat_id = ?" : ""} GROUP BY assignee, status`,
     ...(chatId ? [chatId] : []),
   );
 }
@@ -61,7 +61,8 @@ export function nearestTaskId(board: Board, id: number, chatId?: string): number
   const scope = chatId ? "AND chat_id = ?" : "";
   const look = (sql: string): number | undefined => board.store.value(sql, id, ...(chatId ? [chatId] : []));
   return (
-    look(`SELECT max(id) FROM tasks WHERE id < ? ${scope}`) ?? look(`SELECT min(id) FROM tasks WHERE id > ? ${scope}`)
+    look(`SELECT max(id) FROM tasks WHERE id > 0 AND id < ? ${scope}`) ??
+    look(`SELECT min(id) FROM tasks WHERE id > ? ${scope}`)
   );
 }
 
@@ -74,7 +75,7 @@ export function columnOf(
   status: Status,
   limit: number,
 ): { tasks: Task[]; count: number } {
-  const rows = "FROM tasks WHERE chat_id = ? AND status = ? ORDER BY id DESC LIMIT ?";
+  const rows = "FROM tasks WHERE chat_id = ? AND status = ? AND id > 0 ORDER BY id DESC LIMIT ?";
   return {
     tasks: board.store.all(`SELECT * ${rows}`, chatId, status, limit),
     count: board.store.value<number>(`SELECT count(*) FROM (SELECT 1 ${rows})`, chatId, status, COUNT_CAP) ?? 0,

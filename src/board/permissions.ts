@@ -58,6 +58,11 @@ export interface ReviewSettings {
 }
 
 /** `confirmedOwner` is asked only when needed, and must answer with what Feishu says now. */
+export function checkMayChangeReview(board: Board, actor: Actor, confirmedOwner: () => string | undefined): void {
+  if (actor.kind !== "host" && !isAdmin(board, actor.id) && confirmedOwner() !== actor.id)
+    throw new Refusal("owner_or_admin_only");
+}
+
 export function changeReviewSettings(
   board: Board,
   actor: Actor,
@@ -66,9 +71,7 @@ export function changeReviewSettings(
   confirmedOwner: () => string | undefined,
 ): void {
   board.store.transaction(() => {
-    if (actor.kind !== "host" && !isAdmin(board, actor.id) && confirmedOwner() !== actor.id) {
-      throw new Refusal("owner_or_admin_only");
-    }
+    checkMayChangeReview(board, actor, confirmedOwner);
     board.store.update("chats", chatId, { reviewers_json: settings.reviewers, is_review_off: settings.isReviewOff });
     logEvent(board, actor, "reviewers_changed", {}, { chat_id: chatId, ...settings });
   });

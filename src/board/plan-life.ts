@@ -9,7 +9,7 @@ import { planRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
 import { findPlan, type Plan, type PlanBlocker } from "./requests.ts";
 import { getRun, LOCAL_OWNER } from "./runs.ts";
-import { changeTask, isOpen, tasksOf } from "./tasks.ts";
+import { changeTask, isOpen, planningTasksOf, type TaskOptions, tasksOf } from "./tasks.ts";
 
 // A plan's own life: started, paused, stopped by a blocker, resumed.
 
@@ -56,7 +56,7 @@ export function startPlan(board: Board, actor: Actor, planId: number, revision?:
     checkMayManage(board, actor, plan.requestId);
     expectPlanStatus(plan, "draft");
     const drafts = tasksOf(board, plan.requestId).filter(isOpen);
-    if (drafts.some(({ options }) => options.isPlanning))
+    if (planningTasksOf(board, plan.requestId).some(isOpen))
       throw new Refusal("draft_being_revised", { plan: planRef(planId) });
     if ((revision ?? plan.revision) !== plan.revision) throw new Refusal("draft_changed", { plan: planRef(planId) });
     const started = changePlan(board, actor, plan, { status: "active" }, "plan_started");
@@ -64,6 +64,21 @@ export function startPlan(board: Board, actor: Actor, planId: number, revision?:
       changeTask(board, actor, task, { status: resumedStatus(board, task) }, "promoted");
     }
     return started;
+  });
+}
+
+/** Makes a draft one that will move by turns alone. */
+export function pacePlan(
+  board: Board,
+  actor: Actor,
+  planId: number,
+  { nextTurnAt, ...pace }: NonNullable<TaskOptions["pace"]>,
+): void {
+  board.store.transaction(() => {
+    const plan = getPlan(board, planId);
+    checkMayManage(board, actor, plan.requestId);
+    expectPlanStatus(plan, "draft");
+    changePlan(board, actor, plan, { pace_json: pace, next_turn_at: nextTurnAt }, "plan_paced", { pace: pace.phrase });
   });
 }
 
@@ -85,8 +100,7 @@ export function resumePlan(board: Board, actor: Actor, planId: number, answer = 
     if (answer.trim() !== "")
       for (const { id } of tasksOf(board, plan.requestId).filter(isOpen))
         addComment(board, actor, id, answer, "answer");
-    if (plan.blocker)
-      plan = changePlan(board, actor, plan, { blocker_json: null, idle_turns: 0 }, "plan_unblocked", { answer });
+    if (plan.blocker) plan = changePlan(board, actor, plan, { blocker_json: null }, "plan_unblocked", { answer });
     return plan.status === "paused" ? changePlan(board, actor, plan, { status: "active" }, "plan_resumed") : plan;
   });
 }

@@ -7,7 +7,7 @@ import { logEvent } from "./events.ts";
 import { planRef, taskRef } from "./ids.ts";
 import { getRequest, insertRequest, type Origin, type Plan, planOf, type Request } from "./requests.ts";
 import { asRun } from "./runs.ts";
-import { changeTask, isAbandoned, type Task, tasksOf } from "./tasks.ts";
+import { changeTask, isAbandoned, type Task, type TaskOptions, tasksOf } from "./tasks.ts";
 import { insertVersion } from "./versions.ts";
 
 export interface Linked {
@@ -29,7 +29,7 @@ export interface NewPlan {
   steps: Step[];
   /** A draft runs nothing until a person starts it. */
   isDraft?: boolean;
-  pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
+  pace?: TaskOptions["pace"];
 }
 
 /** Makes the whole plan or nothing. The inputs go to every task. */
@@ -143,7 +143,7 @@ export function addSubtask(board: Board, actor: Actor, runId: number, draft: New
     return insertTask(board, actor, getRequest(board, task.requestId), {
       ...draft,
       priority,
-      options: { key, site, madeBy: task.id },
+      options: { ...draft.options, key, site, madeBy: task.id },
     });
   });
 }

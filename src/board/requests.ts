@@ -30,14 +30,13 @@ export interface Plan {
   /** Set for a plan that moves by turns alone. The board does not read the recurrence. */
   pace: { phrase: string; recurrence: unknown } | null;
   nextTurnAt: number | null;
-  idleTurns: number;
-  turnEventId: number | null;
+  revisedAt: number | null;
   blocker: PlanBlocker | null;
 }
 
-/** What stops a whole plan: its folder is damaged, or its turns get nowhere. */
+/** What stops a whole plan, and not one task: its folder is damaged. */
 export interface PlanBlocker {
-  kind: "folder" | "stalled";
+  kind: "folder";
   text: string;
 }
 
@@ -75,9 +74,10 @@ export interface Heading {
 export function headingOf(board: Board, requestId: number): Heading {
   const plan = planOf(board, requestId);
   if (plan) return { ref: planRef(plan.id), title: plan.title };
-  const sql = "SELECT id, title FROM tasks WHERE request_id = ? ORDER BY id LIMIT 1";
+  const sql = "SELECT id, title FROM tasks WHERE request_id = ? ORDER BY id < 0, id LIMIT 1";
   const task = board.store.get(sql, requestId) as { id: number; title: string };
-  return { ref: taskRef(task.id), title: task.title };
+  // Until the planner has made work of it, a request is known only by its first words.
+  return { ref: task.id < 0 ? `“${[...task.title].slice(0, 12).join("")}”` : taskRef(task.id), title: task.title };
 }
 
 export function findPlan(board: Board, id: number): Plan | undefined {
@@ -93,4 +93,11 @@ export function requestsStartedBy(
 ): number[] {
   const sql = "SELECT id FROM requests WHERE (message_id = ? OR thread_id = ?) AND chat_id = ? ORDER BY id";
   return board.store.values(sql, messageId, threadId, chatId);
+}
+
+export function plansOf(board: Board, statuses?: Plan["status"][], chatId?: string): Plan[] {
+  const sql = `SELECT plans.* FROM plans JOIN requests ON requests.id = request_id
+               WHERE (? IS NULL OR status IN (SELECT value FROM json_each(?))) AND (? IS NULL OR chat_id = ?) ORDER BY plans.id`;
+  const wanted = statuses ? JSON.stringify(statuses) : null;
+  return board.store.all(sql, wanted, wanted, chatId ?? null, chatId ?? null);
 }

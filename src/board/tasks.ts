@@ -2,7 +2,7 @@ import { Refusal } from "../store/refusal.ts";
 import type { Columns } from "../store/store.ts";
 import type { Actor, Board } from "./board.ts";
 import { type EventKind, logEvent } from "./events.ts";
-import { parseTaskRef, taskRef } from "./ids.ts";
+import { parseTaskRef, personAssigned, taskRef } from "./ids.ts";
 
 export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
 export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;
@@ -30,8 +30,11 @@ export interface TaskOptions {
   key?: string;
   /** The task whose agent made this one. */
   madeBy?: number;
-  /** Drafts or revises its request's plan. It is no step of that plan, and goes once it has answered. */
+  /** Drafts or revises its request's plan. It is no step of that plan. */
   isPlanning?: boolean;
+  /** For a planning task: the pace that was asked for, and what the planner said if it proposed nothing. */
+  pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
+  reply?: { text: string; isQuestion?: boolean; isFailure?: boolean };
   /** Scheduled by a person for no set time, and so not for a turn to start. */
   isParked?: boolean;
   maxRuntimeSeconds?: number;
@@ -108,7 +111,18 @@ export function getTask(board: Board, id: number): Task {
 }
 
 export function tasksOf(board: Board, requestId: number): Task[] {
-  return board.store.all("SELECT * FROM tasks WHERE request_id = ? ORDER BY id", requestId);
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id > 0 ORDER BY id", requestId);
+}
+
+export function planningTasksOf(board: Board, requestId: number): Task[] {
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id < 0 ORDER BY id", requestId);
+}
+
+/** An agent has it, or is about to. Waiting for a person or for a turn is not being under way. */
+export function isUnderWay({ status, phase, assignee }: Task): boolean {
+  return status === "review"
+    ? phase === "agent_review"
+    : (status === "ready" || status === "running") && !personAssigned(assignee);
 }
 
 export function isOpen(task: Task): boolean {

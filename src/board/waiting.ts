@@ -2,7 +2,7 @@ import { type Board, REVIEWER } from "./board.ts";
 import { type Budget, spentBudget } from "./budgets.ts";
 import { getChat } from "./chats.ts";
 import { unfinishedParents } from "./graph.ts";
-import { type Hold, holdOn } from "./holds.ts";
+import { type Hold, holdOnTask } from "./holds.ts";
 import { personAssigned } from "./ids.ts";
 import { reviewersOf } from "./permissions.ts";
 import { getRequest, planOf } from "./requests.ts";
@@ -43,7 +43,7 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   const person = personAssigned(role);
   if (person) return { kind: "person", people: [person] };
   if (role === null || (task.runId === null && board.hasRole?.(role) === false)) return { kind: "assignee" };
-  const hold = holdOn(board, role);
+  const hold = holdOnTask(board, task, role);
   // A local run waits out a provider's trouble in place; any other worker has a model of its own.
   const isHeld = task.runId === null || getRun(board, task.runId).owner === LOCAL_OWNER;
   if (hold && isHeld && !isSpared(board, task, hold)) return { kind: "hold", hold };

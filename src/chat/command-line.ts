@@ -1,4 +1,6 @@
+import { Refusal } from "../store/refusal.ts";
 import type { Syntax } from "../text/arguments.ts";
+import { probablyMeant } from "../text/nearest.ts";
 
 // Splits a line typed in a chat the way its writer meant it, which is not how a shell would.
 
@@ -18,9 +20,14 @@ const FREE_TEXT = /^(TEXT|TITLE|WHEN|GOAL|REASON|NOTE|COMMENT)\b/;
 /** Returns the line as a shell would have passed it. Free text stays exactly as typed. */
 export function splitCommandLine(line: string, syntax: Syntax): string[] {
   const segments: { flag?: string; words: Word[] }[] = [{ words: [] }];
+  const hasFreeText = [...(syntax.operands?.split(" ") ?? []), ...Object.values(syntax.flags ?? {})].some((one) =>
+    FREE_TEXT.test(one.replace("[", "")),
+  );
   for (const word of wordsOf(line)) {
     const flag = word.isQuoted ? undefined : FLAG.exec(word.text)?.[1]?.toLowerCase();
-    if (flag) segments.push({ flag, words: [] });
+    // `git push --force` in a comment is text. A near miss of a real flag is still a slip, and is refused as that.
+    const known = [...Object.keys(syntax.flags ?? {}), ...(syntax.unsupported ?? [])];
+    if (flag && (!hasFreeText || probablyMeant(flag, known))) segments.push({ flag, words: [] });
     else segments.at(-1)?.words.push(word);
   }
   const asTyped = (words: Word[]): string =>
@@ -44,6 +51,8 @@ export function splitCommandLine(line: string, syntax: Syntax): string[] {
   const freeFrom = (syntax.operands?.split(" ") ?? []).findIndex((operand) => FREE_TEXT.test(operand.replace("[", "")));
   const fixed = runs.flat().slice(0, freeFrom < 0 ? undefined : freeFrom);
   const free = runs.map((words) => words.filter((word) => !fixed.includes(word))).filter((words) => words.length > 0);
+  const [, stray] = free;
+  if (stray) throw new Refusal("usage_stray_words", { words: asTyped(stray) });
   const operands = [
     ...fixed.map(({ text }) => text.replace(/[,，:：、]+$/, "")),
     ...(free.length > 0 ? [free.map(asTyped).join(" ")] : []),

@@ -1,7 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { type BudgetKind, budgetOf } from "../board/budgets.ts";
 import { headingOf, type Request } from "../board/requests.ts";
-import { tasksOf } from "../board/tasks.ts";
+import { planningTasksOf, tasksOf } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
 import { formatDate } from "../text/time.ts";
 import { budgetCard, budgetView, settledBudgetCard } from "./cards/budget.ts";
@@ -23,7 +23,7 @@ export function postHoldNotices(
   for (const row of messagesOfRequest(board, request.id, "budget")) {
     if (!isOpenBudgetCall(board, row)) redraw(board, row, settledBudgetCard(voice, request.id));
   }
-  for (const task of tasksOf(board, request.id)) {
+  for (const task of [...planningTasksOf(board, request.id), ...tasksOf(board, request.id)]) {
     const wait = waitingFor(board, task);
     if (wait?.kind === "budget") {
       const view = budgetView(address.chatId, wait.budget);

@@ -87,12 +87,9 @@ export class Inbox {
     const { board, appId } = this.#parts;
     const arrivals = this.#arrivals;
     this.#arrivals = [];
-    const sql =
-      "INSERT OR IGNORE INTO inbox (key, twin_key, app_id, state, event_json, received_at) VALUES (?, ?, ?, 'pending', ?, ?)";
     try {
       board.store.transaction(() => {
-        for (const { event } of arrivals)
-          board.store.run(sql, keyOf(event), twinKeyOf(event), appId, JSON.stringify(event), board.now());
+        for (const { event } of arrivals) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
       });
       for (const { resolve } of arrivals) resolve();
     } catch (error) {
@@ -160,6 +157,13 @@ export class Inbox {
       this.#lookups.set(row.id, lookup);
     }
   }
+}
+
+/** Does nothing if either key is already known. */
+export function storeEvent(board: Board, appId: string, event: ChatEvent, key: string, twinKey: string | null): void {
+  const sql =
+    "INSERT OR IGNORE INTO inbox (key, twin_key, app_id, state, event_json, received_at) VALUES (?, ?, ?, 'pending', ?, ?)";
+  board.store.run(sql, key, twinKey, appId, JSON.stringify(event), board.now());
 }
 
 /** A message can come again under a new event id, so its own id is what counts. */

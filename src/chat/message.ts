@@ -30,6 +30,8 @@ export interface Message extends Content {
   /** In a thread this is always the thread's first message, whatever the person was answering. */
   quotedId: string | null;
   threadId: string | null;
+  /** Set when a schedule repeats the message. */
+  scheduleId?: number;
 }
 
 export interface Click {

@@ -30,6 +30,7 @@ import {
   redraw,
   withdraw,
 } from "./outbox.ts";
+import { postPlanNotice } from "./plan-notices.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
@@ -105,6 +106,7 @@ class Notices {
   react(event: BoardEvent): void {
     const { board } = this.#voice;
     const round = (): Round => getRound(board, Number(event.payload?.round_id));
+    postPlanNotice(this.#voice, this.#request, this.#address, event);
     if (event.kind === "round_opened") this.#postReview(round());
     if (event.kind === "round_closed") this.#redrawReview(round());
     if (event.kind === "delivery_created") this.#postDelivery(round());

@@ -19,6 +19,8 @@ export type Purpose =
   | "assignment"
   | "assignment_file"
   | "budget"
+  | "plan_blocker"
+  | "reminder"
   | "reason_prompt"
   | "which_prompt";
 
@@ -45,6 +47,7 @@ export interface Outgoing extends Required<Address> {
   revision: number;
   uploadKey: string | null;
   attempts: number;
+  reminders: number;
   triedRevision: number | null;
   unconfirmedSince: number | null;
   dueAt: number;
@@ -56,6 +59,10 @@ export interface Outgoing extends Required<Address> {
 
 /** Lets quick changes merge into one edit, and lets a click be answered before its card changes, as Feishu requires. */
 export const EDIT_DELAY_MS = 500;
+
+/** Nobody is reminded of a card that is newer than this. */
+export const QUIET_MS = 12 * 60 * 60_000;
+const AWAITS_A_PERSON: Purpose[] = ["review", "question", "assignment", "plan_blocker"];
 
 /** The only way into a chat. Call it in the transaction whose result the message tells. */
 export function enqueue(board: Board, address: Address, content: OutgoingContent): number {
@@ -72,6 +79,7 @@ export function enqueue(board: Board, address: Address, content: OutgoingContent
     request_id: address.requestId,
     task_id: address.taskId,
     round_id: address.roundId,
+    remind_at: AWAITS_A_PERSON.includes(address.purpose) ? board.now() + QUIET_MS : null,
     due_at: 0,
     created_at: board.now(),
   });

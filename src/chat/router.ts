@@ -7,6 +7,7 @@ import type { ChatEvent, Click, Message, Toast } from "./message.ts";
 import type { Facts } from "./needs.ts";
 import { Pacer } from "./pacer.ts";
 import { type Named, parseCommand, takeRef } from "./parse.ts";
+import { requestsInContext } from "./subjects.ts";
 import { Turn, Visit } from "./turn.ts";
 import { type ChatServices, noteBareMessage, Voice } from "./voice.ts";
 
@@ -16,6 +17,8 @@ export interface Command extends Named {
   needsSlash?: boolean;
   /** Without a slash it takes an id and no more: `取消 T3 的第二段` cancels nothing. */
   isDrastic?: boolean;
+  /** Said to a question, as 继续 may be, it is the answer. */
+  isOrdinaryWord?: boolean;
 }
 
 export interface Handlers {
@@ -80,7 +83,7 @@ export class Router implements EventHandler {
     for (const { id, name } of others) rememberName(board, id, name);
     // Whether @all reaches a bot that hears only mentions is not documented, so it proves nothing.
     const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
-    if (isBare) noteBareMessage(this.#services);
+    if (isBare && !message.scheduleId) noteBareMessage(this.#services);
     const turn = new Turn(this.#services, chat, message, facts);
     try {
       board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));
@@ -111,6 +114,16 @@ export class Router implements EventHandler {
     if (command.needsSlash) return false;
     const { ref, rest } = takeRef(args);
     const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
+    if (command.isOrdinaryWord && !ref) {
+      if (quoted?.purpose === "question" || quoted?.purpose === "assignment" || quoted?.purpose === "plan_blocker")
+        return false;
+      return (
+        rest === "" &&
+        (turn.isAddressed ||
+          quoted !== undefined ||
+          (turn.message.threadId !== null && requestsInContext(turn).length > 0))
+      );
+    }
     // To "what should change?", 取消 means "never mind".
     if (command.isDrastic && (rest !== "" || (!ref && !quoted) || quoted?.purpose === "reason_prompt")) return false;
     return quoted ? args === "" || ref !== undefined : turn.isAddressed;

@@ -37,7 +37,9 @@ export function subjectInContext(turn: Turn): Subject | undefined {
   if (taskId) return subjectNamed(turn, { kind: "task", id: taskId });
   const [requestId, another] = requestsInContext(turn);
   if (requestId === undefined || another !== undefined) return undefined;
-  return planOf(turn.board, requestId) ? { requestId } : { requestId, task: tasksOf(turn.board, requestId)[0] };
+  if (planOf(turn.board, requestId)) return { requestId };
+  const [task] = tasksOf(turn.board, requestId);
+  return task && { requestId, task };
 }
 
 /** The subject that a command names first, or else the one that it quotes. */

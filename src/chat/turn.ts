@@ -9,6 +9,7 @@ import {
   type Address,
   enqueue,
   findSent,
+  getOutgoing,
   hasUnconfirmed,
   type Outgoing,
   type OutgoingContent,
@@ -96,6 +97,7 @@ export class Turn extends Visit {
     if (quotedId === null) return undefined;
     const row = findSent(this.board, this.chat.id, quotedId);
     if (!row) this.awaitConfirmations();
-    return row;
+    // Answering a reminder is answering what it reminds of.
+    return row?.purpose === "reminder" ? getOutgoing(this.board, (row.memo as { of: number }).of) : row;
   }
 }

@@ -63,6 +63,13 @@ export function isNeverMind(text: string): boolean {
   );
 }
 
+/** 好的 to a draft may mean "start" or only "I see". */
+export function isAssent(text: string): boolean {
+  return /^(?:(?:好的?|行|嗯+|可以|没问题|就这样|不错|ok(?:ay)?|yes|sure|fine|good|👍)[吧啊呀]?[\s,，。.!！~]*)+$/iu.test(
+    text,
+  );
+}
+
 /** Thanks and acknowledgements, which ask for nothing. */
 export function isCourtesy(text: string): boolean {
   return /^(?:(?:收到|好的|好|嗯+|谢谢|多谢|辛苦了?|thanks|thank you|thx|got it|ok(?:ay)?|👍|🙏)[\s,，。.!！~]*)+$/iu.test(

@@ -2,13 +2,14 @@ import type { Syntax } from "../text/arguments.ts";
 import type { Main } from "./command.ts";
 
 export interface TopCommand extends Syntax {
-  name: "serve" | "kanban" | "send-message" | "import" | "admin-code";
+  name: "serve" | "kanban" | "plan" | "send-message" | "import" | "admin-code";
   /** Each command loads only its own code, so that scripts calling `kanban` do not pay for the server's. */
   load: () => Promise<{ main: Main }>;
 }
 
 export const SERVE: TopCommand = { name: "serve", load: () => import("./serve.ts") };
 export const KANBAN: TopCommand = { name: "kanban", operands: "VERB ...", load: () => import("./kanban.ts") };
+export const PLAN: TopCommand = { name: "plan", operands: "VERB ...", load: () => import("./plan.ts") };
 export const ADMIN_CODE: TopCommand = { name: "admin-code", load: () => import("./admin-code.ts") };
 export const SEND_MESSAGE: TopCommand = {
   name: "send-message",
@@ -24,4 +25,4 @@ export const IMPORT: TopCommand = {
   load: () => import("./import.ts"),
 };
 
-export const COMMANDS: TopCommand[] = [SERVE, KANBAN, SEND_MESSAGE, IMPORT, ADMIN_CODE];
+export const COMMANDS: TopCommand[] = [SERVE, KANBAN, PLAN, SEND_MESSAGE, IMPORT, ADMIN_CODE];

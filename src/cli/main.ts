@@ -10,7 +10,7 @@ import { type Locale, Locales, phraseOf } from "../text/locale.ts";
 import { errorText } from "../text/shorten.ts";
 import { table } from "../text/table.ts";
 import { print, printError, unknownCommand, wantsHelp } from "./command.ts";
-import { COMMANDS, KANBAN } from "./commands.ts";
+import { COMMANDS, KANBAN, PLAN } from "./commands.ts";
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;
@@ -37,7 +37,7 @@ async function run([name, ...argv]: string[]): Promise<number> {
         name,
         COMMANDS.map((known) => known.name),
       );
-    if (command === KANBAN || !wantsHelp(argv))
+    if (command === KANBAN || command === PLAN || !wantsHelp(argv))
       return (await (await command.load()).main({ runtime, locale }, argv)) ?? 0;
     print(`larkcrew ${usageOf(command)}\n${locale.text(`command.${command.name}`)}`);
     return 0;

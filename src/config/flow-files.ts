@@ -45,7 +45,7 @@ export function loadFlows(home: Home, roles: Roles, locale: Locale): Flow[] {
       keysUnder,
     });
     const tasks = inFile(path, locale, () =>
-      parentsFirst(flow.tasks).map((step) => ({ ...step, assignee: roles.get(step.assignee).id })),
+      parentsFirst(flow.tasks).map((step) => ({ ...step, assignee: roles.worker(step.assignee).id })),
     );
     return { ...flow, id, tasks };
   });

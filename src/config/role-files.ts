@@ -16,7 +16,7 @@ const frontMatterSchema = z.strictObject({
   skills: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
   tools: z
     .array(z.enum(OPTIONAL_TOOL_NAMES, fix("fix.tool")), fix("fix.text_list"))
-    .default(["read_file", "write_file", "edit_file", "list_files"]),
+    .default(["read_file", "write_file", "edit_file", "delete_file", "list_files"]),
 });
 
 /** A user's file for a shipped role replaces only the keys that it sets, and the prompt if it has one. */

@@ -42,6 +42,9 @@ const url = text.refine((value) => value === "" || isHttpUrl(value), fix("fix.ur
 const modelUrl = url.transform((value) => value.replace(/(\/chat\/completions|\/messages)?\/*$/, ""));
 const price = z.number(fix("fix.amount")).min(0, fix("fix.amount"));
 
+const dates = z.array(z.iso.date(fix("fix.dates")), fix("fix.dates"));
+const timeOfDay = z.string(fix("fix.time")).regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, fix("fix.time"));
+
 const providerSchema = section({
   key: text.default(""),
   url: modelUrl.optional(),
@@ -115,6 +118,8 @@ export const configSchema = section({
     allow_unsandboxed: flag,
   }),
   plans: section({ resume_cron: z.string(fix("fix.cron")) }),
+  calendar: section({ holidays: dates, workdays: dates }),
+  reminders: section({ from: timeOfDay, until: timeOfDay, max: z.int(fix("fix.count")).min(0, fix("fix.count")) }),
   limits: section({
     webhook_bytes: count,
     title_chars: count,

@@ -3,10 +3,11 @@ import type { Actor } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { completeRun } from "../board/complete.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
-import { holdOn } from "../board/holds.ts";
+import { holdOnTask } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
+import { replyAsPlanner } from "../board/planning.ts";
 import { getRun, type Run } from "../board/runs.ts";
-import { getTask } from "../board/tasks.ts";
+import { getTask, isOpen } from "../board/tasks.ts";
 import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -47,6 +48,7 @@ export async function attempt(
     if (getRun(board, run.id).endedAt === null) stopRun(board, run.id, outcome, error);
   };
 
+  let workspace: Workspace | undefined;
   try {
     const actor: Actor = { kind: "agent", id: role.id };
     // Found out now, and not after the work has been paid for.
@@ -54,7 +56,7 @@ export async function attempt(
       blockRun(board, actor, run.id, locale.text("refusal.no_sandbox"));
       return;
     }
-    const workspace = await Workspace.open(board, parts.home.tasks, task, run);
+    workspace = await Workspace.open(board, parts.home.tasks, task, run);
     const guidance = loadGuidance(parts.home.workspace, task.options.site && workspace.root);
     for (const warning of guidance.warnings) log.warn(warning, "a skill or AGENTS.md is broken");
     const signal = AbortSignal.any([stop, deadline.signal]);
@@ -62,7 +64,7 @@ export async function attempt(
     const news = new News(context);
     const outcome = await runner({
       system: systemPrompt(role, run.isReview),
-      brief: brief(parts, { task, run, laid: workspace.laid, guidance }),
+      brief: brief(parts, { task, run, laid: workspace.laid, guidance, hasConflicts: workspace.hasConflicts }),
       tools: toolsFor(role, context),
       context,
       news,
@@ -74,18 +76,22 @@ export async function attempt(
     if (stop.aborted) end("interrupted", locale.text("run.interrupted"));
     else if (deadline.signal.aborted)
       end(
-        holdOn(board, role.id) ? "outage" : "timed_out",
-        locale.text(holdOn(board, role.id) ? "run.outage" : "run.timed_out", { seconds }),
+        holdOnTask(board, task, role.id) ? "outage" : "timed_out",
+        locale.text(holdOnTask(board, task, role.id) ? "run.outage" : "run.timed_out", { seconds }),
       );
     else end("failed", error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error));
   } finally {
     clearTimeout(timer);
+    workspace?.release();
   }
+  if (task.options.isPlanning && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);
   const { outcome, error } = getRun(board, run.id);
   log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome, error: error ?? undefined }, "run ended");
 }
 
 async function handInProse(context: ToolContext, text: string): Promise<string | undefined> {
+  if (context.task.options.isPlanning)
+    return void replyAsPlanner(context.board, context.actor, context.run.id, text, /[?？]$/.test(text));
   try {
     const work = await proseAsWork(context, text);
     if (work) completeRun(context.board, context.actor, context.run.id, work);

@@ -1,6 +1,7 @@
 import { SYSTEM } from "../board/board.ts";
 import { spentBudget } from "../board/budgets.ts";
 import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
+import { holdOn } from "../board/holds.ts";
 import { laneHeads, nextDeadline } from "../board/queue.ts";
 import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
 import { releaseDueTasks } from "../board/schedule.ts";
@@ -10,6 +11,10 @@ import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
 import type { Staffing } from "./staffing.ts";
 
+/** Beyond `concurrency`, so that a question gets its answer however busy the crew is. */
+const PLANNER_SLOTS = 2;
+/** Runs of a role that may wait on a provider in trouble. The second finds out whether the trouble is only the first's. */
+const PROBES = 2;
 const LEASE_MS = 60_000;
 const RENEW_BEFORE_MS = 40_000;
 const LONGEST_SLEEP_MS = 60 * 60_000;
@@ -50,7 +55,7 @@ export class Dispatcher {
     this.#tendActive();
     expireLeases(board, locales.get().text("run.lease_ended"));
     releaseDueTasks(board);
-    while (this.#active.size < config.concurrency) {
+    while (this.#working().length < config.concurrency + PLANNER_SLOTS) {
       if (!this.#startNext()) break;
     }
     const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
@@ -86,6 +91,16 @@ export class Dispatcher {
       if (endedAt !== null) abort.abort();
       else if (leaseUntil - board.now() <= RENEW_BEFORE_MS) extendLease(board, run.id);
     }
+  }
+
+  /** A run that only waits for its provider takes no slot from roles whose providers are well. */
+  #working(): Active[] {
+    const held = new Set(this.#parts.roles.all.filter(({ id }) => this.#isInTrouble(id)));
+    return [...this.#active.values()].filter(({ role }) => !held.has(role));
+  }
+
+  #isInTrouble(role: string): boolean {
+    return (holdOn(this.#parts.board, role)?.kind ?? "no_model") !== "no_model";
   }
 
   #startNext(): boolean {
@@ -135,12 +150,14 @@ export class Dispatcher {
   #choose(): Candidate | undefined {
     const { roles, config } = this.#parts;
     const active = [...this.#active.values()];
+    const isFull = this.#working().length >= config.concurrency;
     const candidates = this.#heads().flatMap((task) => {
       const role = roles.all.find(({ id }) => id === roleNeeded(task));
       const runner = role && this.#staffing(task, role);
-      if (!role || !runner) return [];
+      if (!role || !runner || (isFull && !task.options.isPlanning)) return [];
       const inRole = active.filter((other) => other.role === role).length;
       if (inRole >= (config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY)) return [];
+      if (inRole >= PROBES && this.#isInTrouble(role.id)) return [];
       const load = active.filter((other) => other.task.chatId === task.chatId).length;
       return { task, role, runner, load, turn: this.#lastServed.get(task.chatId) ?? 0 };
     });

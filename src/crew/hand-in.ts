@@ -1,5 +1,6 @@
 import { type Board, REVIEWER } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
+import { parentsOf } from "../board/graph.ts";
 import { getRun } from "../board/runs.ts";
 import type { Task } from "../board/tasks.ts";
 import { getVersion, type Mended, type Version, type Work } from "../board/versions.ts";
@@ -28,9 +29,12 @@ export async function authorsWork(
   const { board, run, task, workspace } = desk;
   const { staged } = getRun(board, run.id);
   const listed = [...(staged?.files ?? []), ...(artifacts ?? [])];
-  const named = [...new Set(listed.map((name) => workspace.nameOf(workspace.existingFile(name))))];
+  const chosen = listed.map((name) => workspace.nameOf(workspace.existingFile(name)));
   await verify(desk);
-  let files = await workspace.collect(named);
+  const written = await workspace.collect(chosen);
+  const carried = task.options.site ? [] : carriedOn(desk, written, chosen.length === 0);
+  const named = chosen.length > 0 ? [...new Set([...chosen, ...carried])] : [];
+  let files = carried.length > 0 ? await workspace.collect([...chosen, ...carried]) : written;
   // A step that found nothing to change passes on what it was given.
   if (files.length === 0 && !task.options.site) {
     files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
@@ -45,6 +49,23 @@ export async function authorsWork(
     message,
     metadata: metadata ?? null,
   };
+}
+
+/**
+ * Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part,
+ * and the work of the agent that split this task off, whose own delivery it has taken over.
+ */
+function carriedOn({ board, task, workspace }: Desk, written: StoredFile[], mayRevise: boolean): string[] {
+  const inherited = workspace.laid.filter(({ versionId, isWork, name }) => versionId && !isWork && workspace.has(name));
+  const revised = inherited
+    .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
+    .map(({ versionId }) => versionId);
+  return inherited.flatMap(({ name, original, versionId }) => {
+    const { taskId, artifacts } = getVersion(board, versionId as number);
+    return (revised.includes(versionId) || taskId === task.options.madeBy) && artifacts?.includes(original) !== false
+      ? name
+      : [];
+  });
 }
 
 /** What a reader must know about research, whether or not its author thought to say it. */
@@ -124,7 +145,11 @@ export async function proseAsWork(desk: Desk, prose: string): Promise<Work | und
   if (!files.every(isUntouched)) return authorsWork(desk, prose);
   const lastSize = files.reduce((sum, { size }) => sum + size, 0);
   if (Buffer.byteLength(prose) < lastSize * 0.8 || (files.length > 0 && /[?？]$/.test(prose))) return undefined;
-  if (task.options.site) return authorsWork(desk, prose);
+  // A step after a review that finds nothing to change says so, and its words do not replace the piece.
+  const isAfterReview = parentsOf(desk.board, task.id).some(({ assignee }) => assignee === REVIEWER);
+  const inheritedSize = workspace.laid.reduce((sum, { versionId, size }) => sum + (versionId ? size : 0), 0);
+  if (task.options.site || (isAfterReview && files.length === 0 && Buffer.byteLength(prose) < inheritedSize * 0.8))
+    return authorsWork(desk, prose);
   const [only, another] = files;
   const isInput = (name: string): boolean => workspace.laid.some((file) => file.name === name && !file.isWork);
   workspace.write(

@@ -1,3 +1,4 @@
+import { PLANNER } from "../board/board.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Language } from "../text/locale.ts";
 import { nearest } from "../text/nearest.ts";
@@ -37,6 +38,11 @@ export class Roles {
     const choices = this.all.map(({ id }) => id);
     const known = [...choices, ...this.all.flatMap(({ names }) => names)];
     throw new Refusal("unknown_role", { name, nearest: nearest(name, known), choices });
+  }
+
+  /** A role that a task can be given to: any but the planner. */
+  worker(name: string): Role {
+    return new Roles(this.all.filter(({ id }) => id !== PLANNER)).get(name);
   }
 
   /** Its first Chinese name for Chinese readers, and its first other name for the rest. */

@@ -1,5 +1,5 @@
 import { getChat } from "../board/chats.ts";
-import { setHold } from "../board/holds.ts";
+import { ownHoldKey, setHold } from "../board/holds.ts";
 import type { Task } from "../board/tasks.ts";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -25,8 +25,10 @@ export type Staffing = (task: Task, role: Role) => Runner | undefined;
 export function staff({ board, roles, config, locales, appId, isPlayground }: StaffingParts): Staffing {
   const isRehearsal = isPlayground && endpointNamed(config, "") === undefined;
   const usual = new Map(roles.all.map((role) => [role, endpointsFor(config, role)]));
+  const ownModels = new Map<number, Endpoint[]>();
   const publishHolds = (): void => {
     board.store.transaction(() => {
+      for (const [taskId, endpoints] of ownModels) setHold(board, ownHoldKey(taskId), failover.holdOn(endpoints));
       for (const [{ id }, endpoints] of usual) {
         setHold(
           board,
@@ -54,7 +56,10 @@ export function staff({ board, roles, config, locales, appId, isPlayground }: St
       }
       const connect = (endpoint: Endpoint): Model =>
         own ? failingOnRefusal(remoteModel(endpoint, config)) : remoteModel(endpoint, config);
-      return builtinRunner(failover.across(endpointsFor(config, role, own), connect))(assignment);
+      const endpoints = endpointsFor(config, role, own);
+      if (own) ownModels.set(task.id, endpoints);
+      if (own) publishHolds();
+      return builtinRunner(failover.across(endpoints, connect))(assignment).finally(() => ownModels.delete(task.id));
     };
 
   return (task, role) => {

@@ -1,5 +1,7 @@
+import { REVIEWER } from "../board/board.ts";
 import { asRun } from "../board/runs.ts";
-import { logTaskEvent } from "../board/tasks.ts";
+import { logTaskEvent, type Site } from "../board/tasks.ts";
+import type { Config } from "../config/schema.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Desk } from "./hand-in.ts";
 import { describeResult, runCommand } from "./sandbox.ts";
@@ -15,4 +17,9 @@ export async function verify(desk: Desk): Promise<void> {
     logTaskEvent(board, actor, current, "verified", { command, exit_code: result.exitCode ?? null, output }),
   );
   if (result.exitCode !== 0) throw new Refusal("verify_failed", { command, output });
+}
+
+/** A project's check is for code, so it binds those who write or mend it there. */
+export function projectCheck(config: Config, site: Site | undefined, assignee: string | null): string | undefined {
+  return assignee === "coder" || assignee === REVIEWER ? config.projects[site?.project ?? ""]?.verify : undefined;
 }

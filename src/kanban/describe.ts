@@ -24,7 +24,7 @@ function person({ board }: VerbContext, id: string): string {
   return nameOf(board, id.replace(/^@/, "")) ?? id;
 }
 
-function waitText(context: VerbContext, task: Task): string {
+export function waitText(context: VerbContext, task: Task): string {
   const {
     board,
     locale,

@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { archivedPaths } from "../board/archives.ts";
 import { type BoardEvent, eventsAfter, latestEventId } from "../board/events.ts";
-import { holdOn } from "../board/holds.ts";
+import { holdOn, holdOnTask } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
 import { listTasks } from "../board/listing.ts";
 import { laneHeads } from "../board/queue.ts";
-import { getRun, roleNeeded } from "../board/runs.ts";
+import { getRun, liveRuns, roleNeeded } from "../board/runs.ts";
 import { getTask, type Task } from "../board/tasks.ts";
 import { print, printError, stopRequested } from "../cli/command.ts";
 import { workspacePath } from "../crew/workspace/workspace.ts";
 import { Engine } from "../engine.ts";
 import { createLog } from "../log.ts";
+import { sweepPlans } from "../plans/turns.ts";
 import { credentialsOf, secretsOf } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -57,7 +58,7 @@ async function workTheBoard(
   start: number,
   show: (line: string) => void,
 ): Promise<Refusal | undefined> {
-  const { board, config, roles } = context;
+  const { board, config } = context;
   const log = createLog(config.log_level === "info" ? "warn" : config.log_level, secretsOf(config));
   const engine = new Engine(context, log, { feishu: config.feishu.app_id ? credentialsOf(config) : undefined });
   let isInterrupted = false;
@@ -68,6 +69,7 @@ async function workTheBoard(
   let healthyAt = board.now();
   try {
     await engine.identity?.ask();
+    sweepPlans(context, (err) => log.error({ err }, "a plan's turn failed"));
     while (!isInterrupted) {
       await sleep(LOOK_EVERY_MS);
       const isIdle = engine.isIdle;
@@ -77,7 +79,9 @@ async function workTheBoard(
         if (line) show(line);
       }
       if (isIdle) break;
-      const hold = roles.all.map(({ id }) => holdOn(board, id)).find((one) => one && "detail" in one);
+      const hold = liveRuns(board)
+        .map(({ taskId, role }) => holdOnTask(board, getTask(board, taskId), role ?? ""))
+        .find((one) => one && "detail" in one);
       if (!hold || !("detail" in hold)) healthyAt = board.now();
       else if (hold.kind !== "outage" || board.now() - healthyAt > OUTAGE_PATIENCE_MS)
         return new Refusal("model_unusable", { detail: hold.detail });

@@ -32,8 +32,8 @@ export function personFrom(typed: string): string {
 export function assigneeFrom({ roles }: VerbContext, typed: string | undefined): string | null {
   if (typed === undefined || ["", "none", "-", "null"].includes(typed.toLowerCase())) return null;
   const role = roles.find(typed.replace(/^@/, ""));
-  if (role) return role.id;
-  return /^(@|ou_)/.test(typed) ? `@${personFrom(typed)}` : roles.get(typed).id;
+  if (role) return roles.worker(role.id).id;
+  return /^(@|ou_)/.test(typed) ? `@${personFrom(typed)}` : roles.worker(typed).id;
 }
 
 /** The people that `--reviewer` names. The reviewer agent always reviews, so naming it adds nothing. */

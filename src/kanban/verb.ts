@@ -22,6 +22,7 @@ export interface ChatScope {
   /** What must be typed before a command there. */
   at: string;
   origin: Origin;
+  writtenAt: number;
   /** What the message quotes or carries. */
   inputs(): { quotedText: string; files: StoredFile[] };
   /** In a chat a verdict is bound to the version that its writer could see, which only the chat knows. */

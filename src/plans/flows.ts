@@ -47,7 +47,12 @@ export function inLanguage(wording: Wording | undefined, language: Language): st
   return typeof wording === "object" ? (wording[language] ?? Object.values(wording)[0] ?? "") : (wording ?? "");
 }
 
-export function planFrom(flow: Flow, goal: string, language: Language, options: TaskOptions = {}): NewPlan {
+export function planFrom(
+  flow: Flow,
+  goal: string,
+  language: Language,
+  optionsFor: (assignee: string) => TaskOptions = () => ({}),
+): NewPlan {
   const fill = (wording: Wording | undefined, value: string): string =>
     inLanguage(wording, language)
       .replaceAll("{goal}", () => value)
@@ -58,8 +63,7 @@ export function planFrom(flow: Flow, goal: string, language: Language, options: 
     body: fill(body, goal),
     acceptance: fill(acceptance, goal),
     isCheckpoint: review,
-    // A project's check is for code, which the other roles do not write.
-    options: { ...options, skills, verify: verify ?? (step.assignee === "coder" ? options.verify : undefined) },
+    options: { ...optionsFor(step.assignee), skills, ...(verify && { verify }) },
   }));
   return { goal, flow: flow.id, steps };
 }

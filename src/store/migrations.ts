@@ -45,8 +45,7 @@ CREATE TABLE plans (
   revision INTEGER NOT NULL DEFAULT 1, -- of the draft
   pace_json TEXT, -- set for a plan that moves by turns alone
   next_turn_at INTEGER,
-  idle_turns INTEGER NOT NULL DEFAULT 0,
-  turn_event_id INTEGER, -- where the log stood when a turn last started work
+  revised_at INTEGER,
   blocker_json TEXT
 );
 CREATE INDEX plans_by_turn ON plans (next_turn_at) WHERE status = 'active';
@@ -57,18 +56,18 @@ CREATE TABLE plan_folders (id INTEGER PRIMARY KEY REFERENCES plans, name TEXT NO
 CREATE TABLE schedules (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   chat_id TEXT NOT NULL REFERENCES chats,
+  owner TEXT NOT NULL,
   recurrence_json TEXT NOT NULL,
   phrase TEXT NOT NULL,
   message_json TEXT NOT NULL, -- the command, as its owner typed it
-  is_paused INTEGER NOT NULL DEFAULT 0,
   is_review_off INTEGER NOT NULL DEFAULT 0,
-  next_at INTEGER,
+  next_at INTEGER, -- NULL while paused
   removed_at INTEGER
 );
 CREATE INDEX schedules_due ON schedules (next_at) WHERE next_at IS NOT NULL;
 
 CREATE TABLE tasks (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  id INTEGER PRIMARY KEY AUTOINCREMENT, -- below zero for the planner's own tasks
   request_id INTEGER NOT NULL REFERENCES requests,
   chat_id TEXT REFERENCES chats,
   title TEXT NOT NULL,
@@ -341,6 +340,8 @@ CREATE TABLE outbox (
   task_id INTEGER REFERENCES tasks,
   round_id INTEGER REFERENCES rounds,
   upload_key TEXT,
+  remind_at INTEGER,
+  reminders INTEGER NOT NULL DEFAULT 0,
   attempts INTEGER NOT NULL DEFAULT 0,
   tried_revision INTEGER,
   unconfirmed_since INTEGER, -- from this time on Feishu may have shown it without our knowing
@@ -353,6 +354,7 @@ CREATE TABLE outbox (
 );
 CREATE INDEX outbox_unsent ON outbox (chat_id, id) WHERE state = 'pending';
 CREATE INDEX outbox_stale ON outbox (chat_id, due_at) WHERE state = 'stale';
+CREATE INDEX outbox_to_remind ON outbox (remind_at) WHERE remind_at IS NOT NULL;
 CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NULL;
 CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;
 CREATE INDEX outbox_by_round ON outbox (round_id) WHERE round_id IS NOT NULL;

@@ -32,7 +32,13 @@ export class Arguments {
       ]),
     );
     let gathering = this.operands;
-    for (const token of parseArgs({ args: argv, options, strict: false, tokens: true }).tokens) {
+    // As in Hermes, "- fixed it" and "-5%" are text. The parser sees a stand-in, and the value comes from `argv`.
+    const args = argv.map((arg) => (/^-(?!-[\w-]+=)(\d|.*\s)/s.test(arg) ? "text" : arg));
+    for (const parsed of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+      const isApart = parsed.kind === "positional" || (parsed.kind === "option" && parsed.inlineValue === false);
+      const token = isApart
+        ? { ...parsed, value: argv[parsed.index + Number(parsed.kind === "option")] as string }
+        : parsed;
       // Node has already replaced any bytes that were not UTF-8, so the text cannot be saved here.
       if (token.kind !== "option-terminator" && token.value?.includes("\ufffd") && isShell)
         throw new Refusal("usage_not_utf8");

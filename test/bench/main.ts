@@ -6,8 +6,10 @@ import { claim } from "./claim.ts";
 import { create } from "./create.ts";
 import { handoff } from "./handoff.ts";
 import { notice } from "./notice.ts";
+import { recall } from "./recall.ts";
+import { sweep } from "./sweep.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create };
+const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall };
 
 const [wanted] = process.argv.slice(2);
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted === undefined || name === wanted);

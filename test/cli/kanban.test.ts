@@ -187,9 +187,10 @@ test("block, unblock, schedule, assign, link, unlink, archive and edit; one bad 
   await kanban("assign", "T3", "画师");
   await kanban("complete", "T2", "--summary", "旧摘要");
   await kanban("edit", "T2", "--result", "r", "--summary", "新摘要");
-  await kanban("edit", "T3", "--body", "新要求");
+  await kanban("edit", "T3", "--body", "- 新要求");
+  await kanban("comment", "T3", "- fixed the bug", "-5%");
   expect(await statuses()).toEqual(["archived", "done", "ready"]);
-  expect(await kanban("context", "T3")).toMatch(/新要求[\s\S]*新摘要/);
+  expect(await kanban("context", "T3")).toMatch(/- 新要求[\s\S]*新摘要[\s\S]*- fixed the bug -5%/);
   expect(await kanban("stats")).toMatch(/designer +ready 1/);
 });
 

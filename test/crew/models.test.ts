@@ -256,3 +256,40 @@ test("a run cut off by a kill goes on from its last step, with the same start, a
     { role: "user", content: expect.stringContaining("语气轻松些") },
   ]);
 });
+
+test("runs that wait for one provider take no slots from a role on another", async () => {
+  const world = await startWorld({
+    config: { concurrency: 2 },
+    script: ({ model }) => (model === "broke" ? { status: 402, message: "Insufficient Balance" } : undefined),
+    prepare: (home) => writeFiles(home, { "roles/designer.md": "---\nmodel: broke\n---\n" }),
+  });
+  for (let n = 0; n < 3; n++) await world.say("@bot /design 图");
+  await world.write();
+  expect(world.store.value("SELECT count(*) FROM runs WHERE role = 'designer'")).toBe(2);
+});
+
+test("an outage of a task's own model shows on that task", async () => {
+  const world = await startWorld({ script: () => ({ status: 503, message: "down" }) });
+  await world.cli(
+    "kanban",
+    "create",
+    "甲",
+    "--assignee",
+    "writer",
+    "--model",
+    "other",
+    "--chat",
+    world.feishu.group.id,
+  );
+  await world.message("T1 甲", "模型服务暂时不可用");
+});
+
+test("answers that keep breaking off are paid for, and fail the run", async () => {
+  const world = await startWorld({
+    config: { limits: { failed_runs: 1 } },
+    script: () => ({ text: "字".repeat(1000), breaks: "cut" }),
+  });
+  await world.say("@bot /write 甲");
+  await world.message("需要你处理", "中途断开");
+  expect([world.model.requests.length, world.store.value("SELECT output_tokens > 1000 FROM usage")]).toEqual([3, 1]);
+});

@@ -122,3 +122,60 @@ test("the reviewer's own edits are recorded as a diff", async () => {
   );
   expect(await kanban("show", "T1")).toContain("The reviewer's edits");
 });
+
+test.for([
+  [
+    "revising one file keeps the other",
+    {
+      calls: [
+        ["edit_file", { path: "zh.md", old: "稿", new: "定稿" }],
+        ["kanban_complete", { summary: "好" }],
+      ],
+    },
+    ["en.md", "zh.md"],
+  ],
+  ["saying that all is well keeps both", { text: "没问题" }, ["en.md", "zh.md"]],
+  [
+    "a deleted file is gone",
+    {
+      calls: [
+        ["delete_file", { path: "en.md" }],
+        ["kanban_complete", { summary: "好" }],
+      ],
+    },
+    ["zh.md"],
+  ],
+] as const)("in the serial flow's last step, %s", async ([, revision, names]) => {
+  const draft = {
+    calls: [
+      ["write_file", { path: "zh.md", content: "中文稿" }],
+      ["write_file", { path: "en.md", content: "An English draft" }],
+      ["kanban_complete", { summary: "好" }],
+    ],
+  };
+  const { kanban, json } = await startShell({
+    script: ({ isReview, task }) =>
+      isReview ? call("kanban_approve", { comment: "好" }) : task === "T1" ? draft : revision,
+  });
+  await kanban("flow", "serial", "甲");
+  await kanban("dispatch");
+  expect((await json("show", "T3")).files.map(({ name }) => name)).toEqual(names);
+});
+
+test("an agent that hands part of its work on still has its own delivered", async () => {
+  const write = (path: string) => [
+    ["write_file", { path, content: path }],
+    ["kanban_complete", { summary: "好" }],
+  ];
+  const split = ["kanban_create", { title: "配图", assignee: "designer", parents: ["T1"] }];
+  const world = await startWorld({
+    script: ({ isReview, task }) =>
+      isReview
+        ? call("kanban_approve", { comment: "好" })
+        : { calls: task === "T1" ? [split, ...write("文章.md")] : write("图.md") },
+  });
+  await world.say("@bot /write 文章并配图");
+  await world.say("通过", { quote: await world.review("P1") });
+  await world.message("已交付");
+  expect(world.files().map(([name]) => name)).toEqual(["图.md", "文章.md"]);
+});

@@ -154,7 +154,7 @@ test("gc removes only our own folders of tasks closed long enough, and a dry run
   expect(await kanban("gc")).toContain("Removed 0 folders");
 
   writeFiles(home, { "config.yaml": "language: en\nworkspace: { keep_days: 0 }" });
-  expect(await kanban("gc", "--dry-run")).toMatch(/T1 {2}would remove.*\nT3 .*\.larkcrew\/T3\nT4 .*\nT5 {2}kept/);
+  expect(await kanban("gc", "--dry-run")).toMatch(/T1 {2}would remove.*\nT4 .*\nT5 {2}kept/);
   expect(folders()).toEqual(["T1", "T2", "T4", "T5", "T99"]);
   await kanban("gc");
   expect(folders()).toEqual(["T2", "T5", "T99"]);
@@ -176,4 +176,68 @@ test("the cron job removes a folder after seven days, and a rejection then rebui
   await world.say("@bot 驳回 T1 再改改");
   await until(() => existsSync(join(folder, "产品介绍.md")));
   expect(readFileSync(join(folder, "产品介绍.md"), "utf8")).toContain("轻快的");
+});
+
+test("what others write in a shared folder while a task is blocked is not its work, and its inputs are not theirs", async () => {
+  const shared = tempFolder();
+  const { kanban, archived, home } = await startShell({
+    script: ({ isReview, brief }) => {
+      if (isReview) return call("kanban_approve", { comment: "好" });
+      if (brief.includes("(answer)"))
+        return {
+          calls: [
+            ["read_file", { path: ".larkcrew/T1/config.yaml" }],
+            ["kanban_complete", { summary: "好" }],
+          ],
+        };
+      return {
+        calls: [
+          ["write_file", { path: "a.md", content: "我的" }],
+          ["kanban_block", { reason: "？" }],
+        ],
+      };
+    },
+  });
+  await kanban("create", "甲", "--assignee", "writer", "--workspace", `dir:${shared}`);
+  await kanban("attach", "T1", join(home, "config.yaml"));
+  await kanban("dispatch");
+  expect(Object.keys(filesUnder(shared))).toEqual(["a.md"]);
+  writeFiles(shared, { "私人.txt": "别人的" });
+  await kanban("unblock", "T1", "--reason", "答");
+  await kanban("dispatch");
+  expect([archived(), (await kanban("log", "T1")).includes("← language")]).toEqual([
+    { "DATE/T1 甲/a.md": "我的" },
+    true,
+  ]);
+});
+
+test("a worktree that joins two branches of work has both, and one that cannot says so", async () => {
+  const path = makeRepository({ "a.txt": "one\n" });
+  const { kanban, model } = await startShell({
+    config: { projects: { site: { path } } },
+    script: ({ isReview, task }) => {
+      const clash = ["T6", "T7"].includes(task) ? [["write_file", { path: "a.txt", content: task }]] : [];
+      return isReview
+        ? call("kanban_approve", { comment: "好" })
+        : {
+            calls: [
+              ...clash,
+              ["write_file", { path: `${task}.md`, content: task }],
+              ["kanban_complete", { summary: "好" }],
+            ],
+          };
+    },
+  });
+  for (const goal of ["甲", "乙"]) await kanban("flow", "fanout", goal, "--project", "site");
+  await kanban("dispatch");
+  expect(git(path, "ls-tree", "--name-only", "wt/T4").split("\n")).toEqual([
+    "T1.md",
+    "T2.md",
+    "T3.md",
+    "T4.md",
+    "a.txt",
+  ]);
+  const isWarned = (task: string) =>
+    model.requests.find((one) => one.task === task)?.brief.includes("did not all apply");
+  expect([isWarned("T4"), isWarned("T8")]).toEqual([false, true]);
 });

@@ -162,9 +162,9 @@ test("an event whose handler throws is set aside with an answer, and holds up no
   expect(world.store.value("SELECT count(*) FROM requests")).toBe(1);
 });
 
-test("a plain 写一篇… is a request, and quoting a delivery works from its files", async () => {
+test("quoting a delivery works from its files", async () => {
   const world = await startWorld();
-  await world.say("@bot 帮我写一篇产品介绍");
+  await world.say("@bot 写 产品介绍");
   await world.say("通过", { quote: await world.review() });
   await world.say("@bot /write 翻译成英文", { quote: await world.message("交付 · 第 1 版") });
   expect((await until(() => world.model.requests.find(({ task }) => task === "T2"))).brief).toMatch(

@@ -20,6 +20,7 @@ test.for([
     "--parent T1 t2，T3 组装 --priority -5",
     ["--parent=T1", "--parent=t2", "--parent=T3", "--priority=-5", "--", "组装"],
   ],
+  ["说明 git push --force --body 别用 --no-verify", ["--body=别用 --no-verify", "--", "说明 git push --force"]],
   ["甲 --reviewer@_user_1 @_user_2", ["--reviewer=@_user_1", "--reviewer=@_user_2", "--", "甲"]],
 ] as const)("%j is split as its writer meant", ([line, argv]) => {
   expect(splitCommandLine(line, create)).toEqual(argv);
@@ -68,6 +69,9 @@ test("a chat can name no host path, other chat or author, and bad input makes no
     "/create 甲 --assignee 墨可": "是不是 墨客",
     "/create 甲 --assignee @ou_typed": "认不出",
     "/create 甲 --project site": "没有可用的项目",
+    "/create 说明 --body 介绍 --review 参数的用法": "参数的用法",
+    "/create 甲 --asignee 墨客": "是不是 --assignee",
+    "/create 甲 --assignee 军师": "没有叫",
     "/create --assignee 墨客": "缺少参数",
   };
   for (const [command, words] of Object.entries(refused))
@@ -136,7 +140,7 @@ test("a person completes their task by replying, gets what it builds on, and is 
     true,
     [["out.md", "T1 []"]],
   ]);
-  await world.ask("收到", { quote: first, from });
+  await world.ask("好的，我明天下午给你", { quote: first, from });
   await world.ask("什么时候要？", { quote: first, from });
   await world.ask("我替他答：10 元", { quote: first });
   expect(world.status(2)).toBe("ready");

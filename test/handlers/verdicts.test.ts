@@ -151,7 +151,8 @@ test("someone asked for a reason can change their mind", async () => {
   const world = await startWorld();
   await world.ask("驳回", { quote: await world.write() });
   expect(await world.ask("@bot 点错了")).toBe("");
-  expect(await world.ask("@bot 今天天气不错")).toContain("我没看懂");
+  await world.say("@bot 今天天气不错");
+  await world.message("军师收到");
   expect(world.comments()).toHaveLength(2);
 });
 
@@ -207,7 +208,7 @@ test("a casual word approves only where it can mean nothing else", async () => {
   expect(await world.ask("同意", { quote: world.fromBot().at(-1) })).toBe("");
   expect(await world.ask("可以", { inThread: card.id })).toContain("还不算审核结果");
   expect([world.status(1), world.status(2)]).toEqual(["review", "blocked"]);
-  await world.say("可以", { quote: card });
+  await world.say("@bot 可以", { inThread: card.id });
   await world.message("T1", "已交付");
 });
 
@@ -242,11 +243,11 @@ test("a click does not jump ahead of a typed verdict that is waiting for a card'
   await world.review("T1", 2);
 });
 
-test("a remark in a direct chat is kept on the one review there, and a late note is shown on the card", async () => {
+test("a late note is shown on the card, and a remark that names a task in review gets the question", async () => {
   const world = await startWorld();
   const chat = world.feishu.directChat(world.requester);
   world.model.script = async ({ isReview, step }) =>
     void (isReview && step === 2 && (await world.ask("/comment T1 别忘了价格", { chat })));
   expect((await world.write("甲", { chat })).text).toMatch(/作者还没看到）\s+别忘了价格/);
-  expect(await world.ask("标题太长了，改短点", { chat })).toContain("还不算审核结果");
+  expect(await world.ask("T1 标题太长了，改短点", { chat })).toContain("还不算审核结果");
 });

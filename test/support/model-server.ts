@@ -38,7 +38,8 @@ export const MENDED = DRAFT.replace("的的", "轻快的");
 export const PRICE = "\n每人每月 29 元。\n";
 
 /** The writer drafts with a slip and adds the price once asked to; the reviewer mends the slip and approves. */
-export const diligentCrew: Script = ({ isReview, step, brief, lastResult }) => {
+export const diligentCrew: Script = ({ isReview, step, brief, lastResult, tools }) => {
+  if (tools.includes("propose_plan")) return { text: "军师收到" };
   if (!isReview) {
     const content = brief.includes("要写上价格") ? MENDED + PRICE : DRAFT;
     return step === 0

@@ -20,6 +20,8 @@ export interface Header {
 export interface Action {
   action: string;
   view: string;
+  /** For a card that is redrawn: which edition was on the screen. */
+  revision?: number;
 }
 
 type Maybe<Value> = Value | false | undefined;

@@ -2,11 +2,12 @@ import { type Delivery, findDelivery } from "../../board/deliveries.ts";
 import { taskRef } from "../../board/ids.ts";
 import { headingOf, planOf } from "../../board/requests.ts";
 import { seriesOf } from "../../board/rounds.ts";
-import { isFinished, isOpen, type Status, type Task, tasksOf } from "../../board/tasks.ts";
+import { isFinished, isOpen, planningTasksOf, type Status, type Task, tasksOf } from "../../board/tasks.ts";
 import type { MessageKey } from "../../text/locale.ts";
 import { oneLine } from "../../text/shorten.ts";
 import type { Voice } from "../voice.ts";
 import { spendNote } from "./budget.ts";
+import { draftCard, plannerCard } from "./draft.ts";
 import { type Card, type Colour, card, footnote, markdown } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
@@ -27,9 +28,10 @@ export const ICONS: Record<Status, string> = {
   archived: "📦",
 };
 
-type Stage = "working" | "needs_person" | "delivering" | "delivered" | "undelivered" | "done" | "cancelled";
+type Stage = "working" | "paused" | "needs_person" | "delivering" | "delivered" | "undelivered" | "done" | "cancelled";
 const COLOURS: Record<Stage, Colour> = {
   working: "blue",
+  paused: "grey",
   needs_person: "orange",
   delivering: "blue",
   delivered: "green",
@@ -46,11 +48,15 @@ export function liveView(requestId: number): string {
 export function liveCard(voice: Voice, requestId: number): Card {
   const { board } = voice;
   const tasks = tasksOf(board, requestId);
+  const plan = planOf(board, requestId);
+  if (plan?.status === "draft") return draftCard(voice, plan, liveView(requestId));
+  const exchange = tasks.length === 0 && planningTasksOf(board, requestId).at(-1);
+  if (exchange) return plannerCard(voice, exchange);
   const heading = headingOf(board, requestId);
   const round = seriesOf(board, { requestId, taskId: null }).at(-1);
   const delivery = round && findDelivery(board, round.id);
-  const stage = stageOf(voice, tasks, delivery);
-  const only = planOf(board, requestId) ? undefined : tasks[0];
+  const stage = plan?.status === "paused" ? "paused" : stageOf(voice, tasks, delivery);
+  const only = plan ? undefined : tasks[0];
   return card({ title: titleOf(heading), subtitle: voice.text(`live.${stage}`), colour: COLOURS[stage] }, [
     only && stage !== "cancelled" && markdown(progress(voice, only, stage)),
     only ? markdown(stateLine(voice, only)) : markdown(taskList(voice, tasks)),
@@ -72,6 +78,7 @@ function stageOf(voice: Voice, tasks: Task[], delivery: Delivery | undefined): S
     "wait.budget_request",
     "wait.budget_chat",
     "wait.budget_all",
+    "wait.plan_blocker",
   ];
   if (open.some((task) => task.block || personWaits.includes(voice.stateOf(task).key))) return "needs_person";
   if (open.length > 0) return "working";

@@ -8,6 +8,8 @@ export interface ModelRequest {
   messages: ModelMessage[];
   tools: Tools;
   signal: AbortSignal;
+  /** Told of an answer that broke off, which the provider charges for all the same. May throw to end the run. */
+  onWaste: (usage: Usage) => void;
 }
 
 export interface ToolCall {

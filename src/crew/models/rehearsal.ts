@@ -13,7 +13,7 @@ type Move = Omit<ToolCall, "id">;
 
 /** Stands in for a model in the playground. It uses the real tools, and all that it writes says what it is. */
 export function rehearsalModel(context: ToolContext, locale: Locale): Model {
-  const moves = context.run.isReview ? review(context, locale) : write(context, locale);
+  const moves = (context.task.options.isPlanning ? plan : context.run.isReview ? review : write)(context, locale);
   let step = 0;
   return async ({ signal }) => {
     await sleep(STEP_MS, undefined, { signal });
@@ -40,6 +40,16 @@ function write({ board, task, roles, run, workspace }: ToolContext, locale: Loca
       input: { summary: locale.text(requests.length > 0 ? "rehearsal.revised" : "rehearsal.summary", params) },
     },
   ];
+}
+
+function plan({ task }: ToolContext, locale: Locale): Move[] {
+  const title = locale.text("rehearsal.plan", { title: oneLine(task.title, 40) });
+  const step = (key: string, assignee: string, parents: string[]): object => ({ key, assignee, parents, title });
+  const isOneTask = /写|write/i.test(task.title);
+  const tasks = isOneTask
+    ? [step("write", "writer", [])]
+    : [step("research", "researcher", []), step("write", "writer", ["research"])];
+  return [{ name: "propose_plan", input: { title, tasks } }];
 }
 
 function review({ board, workspace }: ToolContext, locale: Locale): Move[] {

@@ -4,6 +4,7 @@ import { APICallError, type LanguageModel, type LanguageModelUsage, type ModelMe
 import type { Usage } from "../../board/budgets.ts";
 import type { Config } from "../../config/schema.ts";
 import { redactor } from "../../log.ts";
+import { Refusal } from "../../store/refusal.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { compact, hasPictures, withoutPictures } from "./conversation.ts";
 import { type Endpoint, labelOf } from "./endpoints.ts";
@@ -34,6 +35,7 @@ export function remoteModel(endpoint: Endpoint, config: Config): Model {
         return reply;
       } catch (error) {
         request.signal.throwIfAborted();
+        if (error instanceof Refusal) throw error;
         const { status, body, message } = describe(error);
         const kind = classifyProviderError(status, body);
         const text = oneLine(redact(message), 200);
@@ -57,9 +59,12 @@ function connect({ api, url, key, name }: Endpoint): LanguageModel {
 
 async function streamStep(
   endpoint: Endpoint,
-  { system, messages, tools, signal }: ModelRequest,
+  { system, messages, tools, signal, onWaste }: ModelRequest,
   config: Config,
 ): Promise<ModelReply> {
+  const price = config.prices[labelOf(endpoint)] ?? config.prices[endpoint.name];
+  const priced = (usage: Omit<Usage, "cost">): Usage => ({ ...usage, cost: price ? costOf(usage, price) : null });
+  let streamed = "";
   const stall = new AbortController();
   const timer = setTimeout(() => stall.abort(), config.model.stall_seconds * 1000);
   try {
@@ -83,6 +88,8 @@ async function streamStep(
     });
     for await (const part of result.fullStream) {
       timer.refresh();
+      if (part.type === "text-delta" || part.type === "reasoning-delta") streamed += part.text;
+      if (part.type === "tool-input-delta") streamed += part.delta;
       if (part.type === "error") throw part.error;
       if (part.type === "abort") throw new Error("the model stopped answering");
     }
@@ -97,12 +104,15 @@ async function streamStep(
     const said = response.messages.filter((message) => message.role === "assistant");
     const sent = new Map(calls.map(({ toolCallId, input }) => [toolCallId, input]));
     const usage = usageOf(await result.usage, [system, messages], said);
-    const price = config.prices[labelOf(endpoint)] ?? config.prices[endpoint.name];
     return {
       messages: tidyReply(said, sent, Object.keys(tools), isTruncated),
       isTruncated,
-      usage: { ...usage, cost: price ? costOf(usage, price) : null },
+      usage: priced(usage),
     };
+  } catch (error) {
+    if (streamed)
+      onWaste(priced({ inputTokens: estimate([system, messages]), outputTokens: estimate(streamed), cachedTokens: 0 }));
+    throw error;
   } finally {
     clearTimeout(timer);
   }
@@ -114,9 +124,11 @@ function withCacheMark(messages: ModelMessage[]): ModelMessage[] {
   return messages.map((message, at) => (at === messages.length - 1 ? { ...message, providerOptions } : message));
 }
 
+function estimate(value: unknown): number {
+  return Math.ceil(JSON.stringify(value, (key, inner) => (key === "image" ? "" : inner)).length / CHARS_PER_TOKEN);
+}
+
 function usageOf(usage: LanguageModelUsage, asked: unknown, said: unknown): Omit<Usage, "cost"> {
-  const estimate = (value: unknown): number =>
-    Math.ceil(JSON.stringify(value, (key, inner) => (key === "image" ? "" : inner)).length / CHARS_PER_TOKEN);
   // DeepSeek counts its cache hits under a name of its own.
   const cached = usage.inputTokenDetails.cacheReadTokens || Number(usage.raw?.prompt_cache_hit_tokens ?? 0);
   return {

@@ -1,5 +1,6 @@
-import { spentBudget } from "../../board/budgets.ts";
+import { spentBudget, type Usage } from "../../board/budgets.ts";
 import { getRun } from "../../board/runs.ts";
+import { Refusal } from "../../store/refusal.ts";
 import { textOf, unansweredCalls } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
 import { callTool } from "../tools/call.ts";
@@ -8,6 +9,8 @@ import type { Assignment, Outcome, Runner } from "./runner.ts";
 import { Transcript } from "./transcript.ts";
 
 const MAX_NUDGES = 2;
+/** Unlike an outage, an answer that breaks off costs money each time. */
+const MAX_CUTS = 3;
 /** The same call with the same result: a warning at the first count, the end of the run at the second. */
 const REPEATS = { warn: 3, fail: 5 };
 
@@ -42,7 +45,12 @@ class Loop {
       if (spentBudget(board, task)) return { kind: "over_budget" };
       const latest = news.take();
       if (latest) transcript.say(latest);
-      const reply = await this.#model({ system, messages: transcript.forModel(), tools, signal });
+      let cuts = 0;
+      const onWaste = (usage: Usage): void => {
+        transcript.save([], usage);
+        if (++cuts >= MAX_CUTS || spentBudget(board, task)) throw new Refusal("answer_keeps_breaking");
+      };
+      const reply = await this.#model({ system, messages: transcript.forModel(), tools, signal, onWaste });
       const isCutProse = reply.isTruncated && unansweredCalls(reply.messages).length === 0;
       // Half an answer is not kept, so that it can never be handed in as a whole one.
       transcript.save(isCutProse ? [] : reply.messages, reply.usage);
@@ -102,9 +110,11 @@ class Loop {
   #nudge(objection?: string): Outcome | undefined {
     const { isReview } = this.#assignment.context.run;
     if (this.#nudges++ >= MAX_NUDGES) return { kind: "failed", why: isReview ? "no_verdict" : "no_answer" };
-    const reminder = isReview
-      ? "Words are no verdict. End with kanban_approve or kanban_request_changes."
-      : "Nobody reads your replies. Work with the tools and end with kanban_complete, or ask with kanban_block.";
+    const reminder = this.#assignment.context.task.options.isPlanning
+      ? "Answer the person, or call propose_plan."
+      : isReview
+        ? "Words are no verdict. End with kanban_approve or kanban_request_changes."
+        : "Nobody reads your replies. Work with the tools and end with kanban_complete, or ask with kanban_block.";
     this.#transcript.say([objection, reminder].filter(Boolean).join("\n"));
     return undefined;
   }

@@ -2,10 +2,15 @@ import { z } from "zod";
 import { parseTaskRef, taskRef } from "../../board/ids.ts";
 import { sendNote } from "../../board/mailbox.ts";
 import { addSubtask } from "../../board/plans.ts";
+import { memoryText } from "../../memory/describe.ts";
+import { recall } from "../../memory/index.ts";
 import { readSkillFile, skillNamed } from "../skills.ts";
+import { projectCheck } from "../verify.ts";
 import { page, pageOf } from "./files.ts";
 import { taskNamed } from "./kanban.ts";
 import { defineTool, type Tools } from "./tool.ts";
+
+const RECORDS_RECALLED = 5;
 
 export const crewTools: Tools = {
   mailbox_send: defineTool({
@@ -15,7 +20,7 @@ export const crewTools: Tools = {
     run({ to, text }, context) {
       const { board, actor, run, roles } = context;
       const recipient =
-        parseTaskRef(to) === undefined ? { role: roles.get(to).id } : { taskId: taskNamed(context, to).id };
+        parseTaskRef(to) === undefined ? { role: roles.worker(to).id } : { taskId: taskNamed(context, to).id };
       sendNote(board, actor, run.id, recipient, text);
       return "Sent. No answer is promised, so do not wait for one.";
     },
@@ -39,13 +44,26 @@ export const crewTools: Tools = {
       const draft = {
         title,
         body: body ?? "",
-        assignee: roles.get(assignee).id,
+        assignee: roles.worker(assignee).id,
         parents: parentIds,
         priority: priority ?? undefined,
       };
-      const task = addSubtask(board, actor, run.id, draft);
+      const { options, assignee: maker } = context.task;
+      const verify =
+        projectCheck(context.config, options.site, draft.assignee) ??
+        (options.site && draft.assignee === maker ? options.verify : undefined);
+      const task = addSubtask(board, actor, run.id, { ...draft, options: { verify } });
       return JSON.stringify({ id: taskRef(task.id), status: task.status });
     },
+  }),
+
+  recall: defineTool({
+    description: "Search what this chat's earlier tasks tried, what worked, and why people rejected things.",
+    input: z.object({ query: z.string().trim().min(1) }),
+    run: ({ query }, { board, task, locales }) =>
+      recall(board, task.chatId, query, RECORDS_RECALLED)
+        .map((memory) => memoryText(memory, locales.get("en")))
+        .join("\n\n") || "Nothing was found.",
   }),
 
   read_skill: defineTool({

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { z } from "zod";
 import { checkFileSize } from "../../board/board.ts";
 import { pictureType } from "../../store/file-types.ts";
@@ -82,6 +82,15 @@ export const fileTools = {
       if (pieces.length > 2)
         throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
       return writeText(context, input.path, pieces.join(inFileStyle(input.new)));
+    },
+  }),
+
+  delete_file: defineTool({
+    description: "Delete a file from your folder, so that it is not handed in.",
+    input: z.object({ path }),
+    run(input, { workspace }) {
+      rmSync(workspace.existingFile(input.path));
+      return `Deleted ${input.path}.`;
     },
   }),
 

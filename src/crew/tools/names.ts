@@ -3,6 +3,7 @@ export const OPTIONAL_TOOL_NAMES = [
   "read_file",
   "write_file",
   "edit_file",
+  "delete_file",
   "list_files",
   "web_search",
   "fetch_url",

@@ -11,6 +11,9 @@ export interface Manifest {
   laid: LaidFile[];
   /** In a `dir` workspace: each file's size and time before the run. */
   before?: Record<string, string>;
+  /** In a `dir` workspace: what earlier runs of this work wrote, and whether the last of them let go of the folder. */
+  touched?: string[];
+  isReleased?: boolean;
   checkout?: Checkout;
 }
 

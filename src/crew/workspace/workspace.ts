@@ -41,6 +41,12 @@ export class Workspace extends Folder {
     return workspace;
   }
 
+  /** For a scratch folder that nobody will look at again. */
+  static remove(tasksFolder: string, task: Task): void {
+    rmSync(join(tasksFolder, taskRef(task.id)), { recursive: true, force: true });
+    new Manifests(tasksFolder).remove(task.id);
+  }
+
   get laid(): readonly LaidFile[] {
     return this.#manifest.laid;
   }
@@ -51,10 +57,27 @@ export class Workspace extends Folder {
     if (added.length > 0) this.#manifests.write(this.#task.id, this.#manifest);
   }
 
+  get hasConflicts(): boolean {
+    return this.#manifest.checkout?.hasConflicts === true;
+  }
+
+  /** Leaves a shared folder to others: what they write from now on is not this task's, and its inputs are not theirs. */
+  release(): void {
+    const { before, touched = [] } = this.#manifest;
+    if (!before) return;
+    rmSync(this.pathOf(inputsFolderOf(this.#task)), { recursive: true, force: true });
+    const changed = this.list().flatMap(({ name, stamp }) => (before[name] === stamp ? [] : name));
+    this.#manifests.write(this.#task.id, {
+      ...this.#manifest,
+      touched: [...new Set([...touched, ...changed])],
+      isReleased: true,
+    });
+  }
+
   /** Stores and returns the outputs: what the task wrote or carries on, and any files named besides. */
   async collect(named: readonly string[] = []): Promise<StoredFile[]> {
-    const { before, checkout } = this.#manifest;
-    const carried = this.laid.filter(({ isWork }) => isWork).map(({ name }) => name);
+    const { before, checkout, touched = [] } = this.#manifest;
+    const carried = [...touched, ...this.laid.filter(({ isWork }) => isWork).map(({ name }) => name)];
     const isOutput = (file: { name: string; stamp: string }): boolean => {
       if (named.includes(file.name)) return true;
       if (!this.#task.options.site) return true;
@@ -78,18 +101,31 @@ export class Workspace extends Folder {
     const basis = JSON.stringify([task.createdAt, run.isReview, run.inputs]);
     const kept = this.#manifests.read(task.id);
     this.wasKept = kept?.basis === basis && this.has(".");
-    if (kept && this.wasKept) this.#manifest = kept;
+    if (kept && this.wasKept) this.#takeUp(kept);
     else {
       const laid = layOut(this.#board, task, run.inputs);
       this.#manifests.write(task.id, { ...kept, basis: "", laid: [] });
       this.#manifest = { basis, laid, ...(await this.#clearGround(run, kept)) };
-      // In someone's own folder or a worktree, the task's earlier work is already in place.
-      for (const file of laid.filter(({ name }) => name.startsWith(inputsFolderOf(task)))) {
-        this.write(file.name, this.#board.files.read(file));
-      }
-      this.#manifests.write(task.id, this.#manifest);
+      this.#layFiles();
     }
     this.layNewAttachments();
+  }
+
+  #takeUp(kept: Manifest): void {
+    this.#manifest = kept.isReleased ? { ...kept, before: this.#stamps(), isReleased: false } : kept;
+    if (kept.isReleased) this.#layFiles();
+  }
+
+  /** In someone's own folder or a worktree, the task's earlier work is already in place. */
+  #layFiles(): void {
+    for (const file of this.laid.filter(({ name }) => name.startsWith(inputsFolderOf(this.#task)))) {
+      this.write(file.name, this.#board.files.read(file));
+    }
+    this.#manifests.write(this.#task.id, this.#manifest);
+  }
+
+  #stamps(): Record<string, string> {
+    return Object.fromEntries(this.list().map(({ name, stamp }) => [name, stamp]));
   }
 
   async #clearGround(run: Run, kept: Manifest | undefined): Promise<Partial<Manifest>> {
@@ -97,7 +133,7 @@ export class Workspace extends Folder {
     const { site } = task.options;
     if (site?.kind === "dir") {
       rmSync(this.pathOf(inputsFolderOf(task)), { recursive: true, force: true });
-      return { before: Object.fromEntries(this.list().map(({ name, stamp }) => [name, stamp])) };
+      return { before: this.#stamps() };
     }
     if (!site) {
       rmSync(this.root, { recursive: true, force: true });

@@ -12,6 +12,8 @@ export interface Checkout {
   base: string;
   /** The worktree's own git folder, noted before any agent could change the `.git` file that points to it. */
   gitDir?: string;
+  /** Whether a parent's patch would not apply cleanly. */
+  hasConflicts?: boolean;
 }
 
 /** The repository that holds this path, which need not exist yet. */
@@ -50,14 +52,19 @@ export async function planCheckout(
   return { repository, branch, base, gitDir: earlier?.gitDir };
 }
 
-/** Makes the worktree afresh. A patch that does not apply is left to the agent, which has it among its inputs. */
+/** Makes the worktree afresh. A patch that does not apply is left to the agent, which is told, and has it among its inputs. */
 export async function checkOut(planned: Checkout, root: string, patches: Buffer[]): Promise<Checkout> {
   removeWorktree(planned, root);
   await git(planned.repository, ["worktree", "add", "--quiet", "--force", "-B", planned.branch, root, planned.base]);
   const checkout = { ...planned, gitDir: await gitLine(root, ["rev-parse", "--absolute-git-dir"]) };
-  for (const patch of patches)
-    await inWorktree(checkout, root, ["apply", "--index", "--whitespace=nowarn"], patch).catch(() => {});
-  return checkout;
+  let hasConflicts = false;
+  for (const patch of patches) {
+    // Three-way, because two parents' patches both hold what their common parent changed.
+    await inWorktree(checkout, root, ["apply", "--3way", "--whitespace=nowarn"], patch).catch(() => {
+      hasConflicts = true;
+    });
+  }
+  return { ...checkout, hasConflicts };
 }
 
 export function removeWorktree({ gitDir }: Checkout, root: string): void {

@@ -7,9 +7,12 @@ import { linkTasks, unlinkTasks } from "../../board/links.ts";
 import { nearestTaskId } from "../../board/listing.ts";
 import { createPlan } from "../../board/plans.ts";
 import type { Origin } from "../../board/requests.ts";
-import { getTask, type Site, type Task, tasksOf } from "../../board/tasks.ts";
+import { getTask, type Task, tasksOf } from "../../board/tasks.ts";
+import { endpointNamed } from "../../crew/models/endpoints.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
+import { projectCheck } from "../../crew/verify.ts";
 import { findFlow, inLanguage, planFrom } from "../../plans/flows.ts";
+import { paceFrom } from "../../plans/pace.ts";
 import { reachChat } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
@@ -87,8 +90,11 @@ export const create: Verb = {
       options: {
         site,
         skills: args.list("skill").map((name) => skillNamed(known, name).name),
-        verify: args.text("verify") ?? (assignee === "coder" ? projectCheck(context, site) : undefined),
-        provider: args.choice("provider", Object.keys(context.config.providers)),
+        verify: args.text("verify") ?? projectCheck(context.config, site, assignee),
+        provider: args.choice(
+          "provider",
+          Object.keys(context.config.providers).filter((name) => endpointNamed(context.config, `${name}:any`)),
+        ),
         tenant: args.text("tenant"),
         maxRuntimeSeconds: secondsFrom(args, "max-runtime"),
         maxRetries: args.integer("max-retries", 1),
@@ -114,8 +120,8 @@ export const create: Verb = {
 export const flow: Verb = {
   name: "flow",
   operands: "[NAME] [GOAL...]",
-  flags: ORIGIN_FLAGS,
-  chatFlags: ["reviewer", "project"],
+  flags: { ...ORIGIN_FLAGS, pace: "WHEN" },
+  chatFlags: ["reviewer", "project", "pace"],
   run(context, args) {
     const { board, flows, locale } = context;
     const [name] = args.operands;
@@ -129,7 +135,14 @@ export const flow: Verb = {
     const { text: goal, files } = withInputs(context, args.words(1), args.words(1) !== "");
     if (goal.trim() === "") throw new Refusal("usage_flow_needs_goal", { name });
     const site = siteFrom(context, args);
-    const draft = planFrom(chosen, goal, locale.language, { site, verify: projectCheck(context, site) });
+    const pace = paceFrom(context, args.text("pace"));
+    const draft = {
+      ...planFrom(chosen, goal, locale.language, (assignee) => ({
+        site,
+        verify: projectCheck(context.config, site, assignee),
+      })),
+      pace,
+    };
     const actor = actorFrom(context, args, "created-by");
     const plan = board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args), files));
     const tasks = tasksOf(board, plan.requestId);
@@ -220,10 +233,6 @@ export const makingVerbs: Verb[] = [
   linking("unlink", unlinkTasks),
 ];
 
-function projectCheck({ config }: VerbContext, site: Site | undefined): string | undefined {
-  return config.projects[site?.project ?? ""]?.verify;
-}
-
 function parentCalled(context: VerbContext, typed: string): Task {
   try {
     return taskCalled(context, typed);
@@ -238,7 +247,7 @@ function parentCalled(context: VerbContext, typed: string): Task {
   }
 }
 
-function withInputs(
+export function withInputs(
   { chat, locale }: VerbContext,
   typed: string,
   needsLabel: boolean,
@@ -249,7 +258,7 @@ function withInputs(
 }
 
 /** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */
-function originFrom(context: VerbContext, args: Arguments, parent?: Task): Origin {
+export function originFrom(context: VerbContext, args: Arguments, parent?: Task): Origin {
   const reviewers = reviewersFrom(context, args);
   if (context.chat) return { ...context.chat.origin, reviewers };
   const named = args.text("chat") ?? (parent ? undefined : context.config.home_chat);

@@ -41,7 +41,9 @@ const list: Verb = {
     const { board, roles, actor, chat } = context;
     const assignee = args.has("mine") ? `${chat ? "@" : ""}${actor.id}` : args.text("assignee");
     const tasks = listTasks(board, {
-      status: args.choice("status", STATUSES),
+      status:
+        STATUSES.find((status) => context.locale.text(`status.${status}`) === args.text("status")) ??
+        args.choice("status", STATUSES),
       assignee: assignee && (roles.find(assignee)?.id ?? assignee),
       chatId: chat?.id ?? args.text("chat"),
       tenant: args.text("tenant"),

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync, utimesSyn
 import { expect, test } from "vitest";
 import { addComment } from "../../../src/board/comments.ts";
 import { editTask } from "../../../src/board/edit.ts";
-import { blockPlan, resumePlan } from "../../../src/board/plan-life.ts";
+import { resumePlan } from "../../../src/board/plan-life.ts";
 import { approveRound } from "../../../src/board/verdicts.ts";
 import { checkPlanFolder, planReceipt, projectPlan, writePlanFolders } from "../../../src/plans/folder/index.ts";
 import { refusal } from "../../board/harness.ts";
@@ -152,16 +152,6 @@ test("a journal that a person restored is not rebuilt, and later damage stops th
   expect(s.ofType("journal_repair")).toEqual([]);
   appendFileSync(s.path(JOURNAL), "{}\n");
   checkPlanFolder(s.runtime, 1);
-  expect(s.blocker()?.kind).toBe("folder");
-});
-
-test("answering another blocker is no answer to the damage", async () => {
-  const s = await halfDone();
-  blockPlan(s.board, 1, { kind: "stalled", text: "no progress" });
-  appendFileSync(s.path(JOURNAL), "{}\n");
-  s.write();
-  resumePlan(s.board, REQUESTER, 1);
-  s.write();
   expect(s.blocker()?.kind).toBe("folder");
 });
 

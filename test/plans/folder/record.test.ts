@@ -6,7 +6,7 @@ import { archiveTask, cancelTasks, reviveTasks } from "../../../src/board/cancel
 import { approveRun, completeRun } from "../../../src/board/complete.ts";
 import { editTask } from "../../../src/board/edit.ts";
 import { linkTasks } from "../../../src/board/links.ts";
-import { blockPlan, resumePlan, startPlan } from "../../../src/board/plan-life.ts";
+import { startPlan } from "../../../src/board/plan-life.ts";
 import { addSubtask, createPlan } from "../../../src/board/plans.ts";
 import { approveRound, rejectRound } from "../../../src/board/verdicts.ts";
 import { planFolderPath, planReceipt, projectPlan, receiptVerdict } from "../../../src/plans/folder/index.ts";
@@ -176,7 +176,6 @@ test("only the oldest blocker is projected", async (context) => {
   const { a, b } = s.plan({ a: {}, b: {} });
   blockRun(s.board, AGENT, s.claim(a), "哪一年？");
   blockTask(s.board, REQUESTER, b, "wait for legal");
-  blockPlan(s.board, 1, { kind: "stalled", text: "no progress" });
   const seen = [
     () => {},
     () => unblockTask(s.board, REQUESTER, a, "2026"),
@@ -189,11 +188,8 @@ test("only the oldest blocker is projected", async (context) => {
   expect(seen).toMatchObject([
     { task: "T-1", reason: "哪一年？", class: "C3" },
     { task: "T-2", reason: "wait for legal", class: "C1" },
-    { task: "T-1", reason: "no progress" },
+    null,
   ]);
-  resumePlan(s.board, REQUESTER, 1);
-  s.write();
-  expect(s.state().blocker).toBeNull();
 });
 
 test("work accepted over the reviewer's objections is not recorded as passed", async (context) => {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type NewPlan, parentsFirst, type Step } from "../../../board/plans.ts";
+import type { Site } from "../../../board/tasks.ts";
 import { expandTilde } from "../../../config/paths.ts";
 import type { Runtime } from "../../../runtime.ts";
 import { oneLine, shorten } from "../../../text/shorten.ts";
@@ -16,7 +17,7 @@ const ROLE_HINTS: [RegExp, string][] = [
 ];
 
 /** Reads a plan that another agent began, as a draft. `notes` say what is carried over only as text. */
-export function readForeignPlan(runtime: Runtime, folder: string): { plan: NewPlan; notes: string[] } {
+export function readForeignPlan(runtime: Runtime, folder: string, site?: Site): { plan: NewPlan; notes: string[] } {
   const { limits } = runtime.board;
   const source = new Source(resolve(expandTilde(folder)), wordsIn(runtime.locales.defaultLanguage));
   const { say } = source;
@@ -34,7 +35,7 @@ export function readForeignPlan(runtime: Runtime, folder: string): { plan: NewPl
     const title = oneLine(task.title, limits.title_chars);
     const step = { key, title, body, acceptance: task.acceptance, assignee: roleFor(task), parents: task.parents };
     if (summary === undefined) {
-      return { ...step, isCheckpoint: task.needsPerson, options: { verify: allOf(task.commands) } };
+      return { ...step, isCheckpoint: task.needsPerson, options: { verify: allOf(task.commands), site } };
     }
     // Open work with a finished child would be handed on to nobody, and never reviewed.
     const parents = task.parents.filter((parent) => !open.includes(parent));
@@ -44,7 +45,7 @@ export function readForeignPlan(runtime: Runtime, folder: string): { plan: NewPl
     ...foreign.rules.map((rule) => say("note.text_only", { rule })),
     ...foreign.notes,
     ...(cut.length > 0 ? [say("note.cut", { tasks: cut })] : []),
-    say("note.files"),
+    ...(site ? [] : [say("note.files")]),
   ];
   return {
     plan: { title: foreign.title, goal: shorten(foreign.goal, limits.body_chars), steps, isDraft: true },

@@ -13,7 +13,6 @@ export type WaitKind = Block["kind"] | PlanBlocker["kind"];
 const CLASSES: Record<WaitKind, string> = {
   manual: "C1",
   question: "C3",
-  stalled: "C3",
   failures: "C4",
   rejections: "C4",
   folder: "C5",

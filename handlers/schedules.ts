@@ -1,0 +1,121 @@
+import { scheduleRef } from "../src/board/ids.ts";
+import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../src/board/schedules.ts";
+import { withNames } from "../src/chat/mentions.ts";
+import type { Message } from "../src/chat/message.ts";
+import { parseCommand, trimSeparators } from "../src/chat/parse.ts";
+import { type ChatSchedule, yearWithoutHolidays } from "../src/chat/recurring.ts";
+import type { Command } from "../src/chat/router.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import { nextTime, type Recurrence } from "../src/plans/calendar/index.ts";
+import { calendarOf, readRecurrence } from "../src/plans/pace.ts";
+import { Refusal } from "../src/store/refusal.ts";
+import { oneLine } from "../src/text/shorten.ts";
+import { formatTime } from "../src/text/time.ts";
+import { planCommand } from "./plans.ts";
+import { confirmedOwner } from "./settings.ts";
+import { workCommands } from "./work.ts";
+
+const TIMES_SHOWN = 3;
+const ACTIONS = {
+  pause: /^(pause|暂停)$/,
+  resume: /^(resume|继续|恢复)$/,
+  remove: /^(remove|delete|rm|cancel|删除|取消)$/,
+  review_off: /^(review off|免审|关闭审核)$/,
+  review_on: /^(review on|要审|开启审核|恢复审核)$/,
+};
+
+export const everyCommand: Command = {
+  name: "every",
+  aliases: ["定时"],
+  run(turn, args) {
+    const words = args.normalize("NFKC").toLowerCase().trim();
+    const [, before = "", id, after = ""] = /^(\D{0,12}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
+    if (/^(list|列表)?$/.test(words)) list(turn);
+    else if (id) manage(turn, Number(id), `${before}${after}`.trim());
+    else add(turn, args);
+  },
+};
+
+function add(turn: Turn, args: string): void {
+  const { board, actor, chat, message, services, voice } = turn;
+  const { recurrence, phrase, rest, nextAt } = readRecurrence(services, args);
+  const typed = trimSeparators(rest);
+  const parsed = parseCommand(typed, [...workCommands, planCommand]);
+  if (typed === "" || parsed.kind === "unknown") throw new Refusal("schedule_needs_work");
+  const work = parsed.kind === "command" ? parsed : { command: planCommand, args: typed };
+  rehearse(turn, work.command, work.args);
+  const repeated: Message = { ...message, text: `/${work.command.name} ${work.args}` };
+  const id = createSchedule(board, actor, { chatId: chat.id, recurrence, phrase, message: repeated, nextAt });
+
+  const times = [nextAt];
+  for (
+    let next = nextAfter(turn, recurrence, nextAt);
+    next && times.length < TIMES_SHOWN;
+    next = nextAfter(turn, recurrence, next)
+  )
+    times.push(next);
+  const { timezone } = services.config;
+  const year = yearWithoutHolidays(services, recurrence, times.at(-1) ?? null);
+  const made = voice.text("schedule.made", {
+    ref: scheduleRef(id),
+    phrase,
+    zone: timezone,
+    times: times.map((time) => formatTime(time, timezone)).join("\n"),
+  });
+  turn.tell(year ? `${made}\n${voice.text("schedule.no_holiday_data", { year })}` : made);
+}
+
+/** Runs the command and undoes it, so that a mistake in it is refused now and not at nine tomorrow. */
+function rehearse(turn: Turn, command: Command, args: string): void {
+  const undo = Symbol("undo");
+  const { store } = turn.board;
+  const requests = (): number | undefined => store.value("SELECT max(id) FROM requests");
+  const before = requests();
+  try {
+    store.transaction(() => {
+      command.run(turn, args);
+      throw requests() === before ? new Refusal("schedule_needs_work") : undo;
+    });
+  } catch (error) {
+    if (error !== undo) throw error;
+  }
+}
+
+function nextAfter({ services }: Turn, recurrence: Recurrence, time: number): number | undefined {
+  return nextTime(recurrence, time, calendarOf(services.config));
+}
+
+function list(turn: Turn): void {
+  const { voice, board, chat, services } = turn;
+  const lines = schedulesOf<Recurrence, Message>(board, chat.id).map(({ id, phrase, message, nextAt, isReviewOff }) => {
+    const state =
+      nextAt === null
+        ? voice.text("schedule.is_paused")
+        : voice.text("schedule.next", { time: formatTime(nextAt, services.config.timezone) });
+    return `${scheduleRef(id)} ${phrase} ${oneLine(withNames(message.text, message.mentions), 50)}\n　${state}${isReviewOff ? voice.text("schedule.is_unreviewed") : ""}`;
+  });
+  turn.tell([...lines, voice.text(lines.length > 0 ? "schedule.hint" : "schedule.none")].join("\n"));
+}
+
+function manage(turn: Turn, id: number, word: string): void {
+  const { board, actor, chat } = turn;
+  const ref = scheduleRef(id);
+  const schedule: ChatSchedule | undefined = schedulesOf<Recurrence, Message>(board, chat.id).find(
+    (one) => one.id === id,
+  );
+  if (!schedule) throw new Refusal("unknown_schedule", { ref });
+  const action = (Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]).find((name) => ACTIONS[name].test(word));
+  if (action === "review_off" || action === "review_on")
+    switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(turn));
+  else if (action === "resume")
+    moveSchedule(board, actor, schedule, nextAfter(turn, schedule.recurrence, board.now()) ?? null);
+  else if (action) moveSchedule(board, actor, schedule, null, action === "remove");
+  const answers = {
+    pause: "paused",
+    resume: "resumed",
+    remove: "removed",
+    review_off: "review_off",
+    review_on: "review_on",
+  } as const;
+  turn.answer(action ? `schedule.${answers[action]}` : "schedule.hint", { ref });
+}

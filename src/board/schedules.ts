@@ -1,0 +1,119 @@
+import { Refusal } from "../store/refusal.ts";
+import type { Actor, Board } from "./board.ts";
+import { getChat } from "./chats.ts";
+import { logEvent } from "./events.ts";
+import { scheduleRef } from "./ids.ts";
+import { checkMayChangeReview, isAdmin } from "./permissions.ts";
+
+/** A command that repeats. The board keeps its recurrence and its message without reading them. */
+export interface Schedule<Recurrence = unknown, Message = unknown> {
+  id: number;
+  chatId: string;
+  owner: string;
+  recurrence: Recurrence;
+  phrase: string;
+  message: Message;
+  isReviewOff: boolean;
+  /** `null` while paused. */
+  nextAt: number | null;
+}
+
+export const MAX_SCHEDULES = 20;
+
+export function createSchedule(
+  board: Board,
+  actor: Actor,
+  draft: Pick<Schedule, "chatId" | "recurrence" | "phrase" | "message" | "nextAt">,
+): number {
+  return board.store.transaction(() => {
+    if (schedulesOf(board, draft.chatId).length >= MAX_SCHEDULES)
+      throw new Refusal("too_many_schedules", { limit: MAX_SCHEDULES });
+    const { chatId, recurrence, phrase, message, nextAt } = draft;
+    const id = board.store.insert("schedules", {
+      chat_id: chatId,
+      owner: actor.id,
+      recurrence_json: recurrence,
+      phrase,
+      message_json: message,
+      next_at: nextAt,
+    });
+    logEvent(board, actor, "schedule_changed", {}, { schedule: scheduleRef(id), phrase });
+    return id;
+  });
+}
+
+export function schedulesOf<Recurrence, Message>(board: Board, chatId: string): Schedule<Recurrence, Message>[] {
+  return board.store.all("SELECT * FROM schedules WHERE chat_id = ? AND removed_at IS NULL ORDER BY id", chatId);
+}
+
+export function dueSchedules<Recurrence, Message>(board: Board, appId: string): Schedule<Recurrence, Message>[] {
+  return board.store.all(
+    "SELECT schedules.* FROM schedules JOIN chats ON chats.id = chat_id WHERE next_at <= ? AND app_id = ?",
+    board.now(),
+    appId,
+  );
+}
+
+/** `null` pauses it. */
+export function moveSchedule(
+  board: Board,
+  actor: Actor,
+  schedule: Schedule,
+  nextAt: number | null,
+  isRemoved = false,
+): void {
+  const mayManage =
+    schedule.owner === actor.id ||
+    isAdmin(board, actor.id) ||
+    getChat(board, schedule.chatId).reviewers.includes(actor.id);
+  if (actor.kind === "person" && !mayManage) throw new Refusal("may_not_manage", { ref: scheduleRef(schedule.id) });
+  board.store.transaction(() => {
+    board.store.update("schedules", schedule.id, { next_at: nextAt, removed_at: isRemoved ? board.now() : undefined });
+    if (actor.kind !== "system")
+      logEvent(
+        board,
+        actor,
+        "schedule_changed",
+        {},
+        { schedule: scheduleRef(schedule.id), next_at: nextAt, removed: isRemoved },
+      );
+  });
+}
+
+export function switchScheduleReview(
+  board: Board,
+  actor: Actor,
+  schedule: Schedule,
+  isReviewOff: boolean,
+  confirmedOwner: () => string | undefined,
+): void {
+  board.store.transaction(() => {
+    checkMayChangeReview(board, actor, confirmedOwner);
+    board.store.update("schedules", schedule.id, { is_review_off: isReviewOff });
+    logEvent(board, actor, "schedule_changed", {}, { schedule: scheduleRef(schedule.id), review_off: isReviewOff });
+  });
+}
+
+export function isUnreviewedOccurrence(board: Board, requestId: number): boolean {
+  return (
+    board.store.value(
+      "SELECT is_review_off FROM requests JOIN schedules ON schedules.id = schedule_id WHERE requests.id = ?",
+      requestId,
+    ) === 1
+  );
+}
+
+export function lastOccurrence(board: Board, scheduleId: number): number | undefined {
+  return board.store.value("SELECT max(id) FROM requests WHERE schedule_id = ?", scheduleId);
+}
+
+/** The latest round of any occurrence before the given request. */
+export function lastResult(
+  board: Board,
+  scheduleId: number,
+  before: number = Number.MAX_SAFE_INTEGER,
+): number | undefined {
+  const sql = `SELECT rounds.id FROM requests JOIN rounds ON request_id = requests.id
+               WHERE schedule_id = ? AND requests.id < ? AND task_id IS NULL ORDER BY requests.id DESC, rounds.id DESC LIMIT 1`;
+  return board.store.value(sql, scheduleId, before);
+}

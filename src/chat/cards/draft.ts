@@ -1,0 +1,100 @@
+import { parentsOf } from "../../board/graph.ts";
+import { taskRef } from "../../board/ids.ts";
+import { headingOf, type Plan } from "../../board/requests.ts";
+import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks.ts";
+import { oneLine } from "../../text/shorten.ts";
+import type { Voice } from "../voice.ts";
+import { button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
+import { coloured, escapeMarkdown } from "./escape.ts";
+import { fitPlain, wireBytes } from "./markdown.ts";
+import { excerpt, section, titleOf } from "./parts.ts";
+
+// A request's live card before any work has started: while the planner thinks, its answer, and its draft.
+
+const REPLY_BYTES = 20_000;
+const STEPS_BYTES = 16_000;
+const COMMANDS_BYTES = 8000;
+
+export function plannerCard(voice: Voice, task: Task): Card {
+  const { reply } = task.options;
+  if (isOpen(task) || !reply) {
+    const { key, params } = voice.stateOf(task);
+    const line =
+      key === "wait.author" || key === "wait.slot" ? voice.rich("planner.thinking") : voice.rich(key, params);
+    return card({ summary: voice.text("planner.thinking") }, [markdown(coloured("grey", line))]);
+  }
+  return card({ summary: oneLine(reply.text, 80) }, [
+    markdown(
+      reply.isFailure
+        ? voice.rich("planner.failed", { error: oneLine(reply.text, 300) })
+        : excerpt(reply.text, REPLY_BYTES),
+    ),
+    reply.isQuestion === true &&
+      footnote(voice.text("planner.answer_hint", { reply_at: voice.hearsBareReplies ? "" : voice.at })),
+  ]);
+}
+
+export function draftCard(voice: Voice, plan: Plan, view: string): Card {
+  const { board } = voice;
+  const heading = headingOf(board, plan.requestId);
+  const tasks = tasksOf(board, plan.requestId);
+  const planning = planningTasksOf(board, plan.requestId).find(isOpen);
+  const commands = commandsOf(tasks);
+  const action = (name: string) => ({ action: name, view, revision: plan.revision });
+  // What cannot be shown whole cannot be confirmed from here.
+  const canStart = !planning && (commands?.isWhole ?? true);
+  const controls: Element[] = [
+    row(
+      button(voice.text("button.start"), action("start"), "primary_filled"),
+      button(voice.text("button.discard"), action("discard")),
+    ),
+    footnote(voice.text("draft.hint", { ref: heading.ref, reply_at: voice.hearsBareReplies ? "" : voice.at })),
+  ];
+  return card(
+    { title: titleOf(heading), subtitle: voice.text(planning ? "draft.revising" : "draft.subtitle"), colour: "orange" },
+    [
+      markdown(stepList(voice, tasks)),
+      commands && section(voice.text("draft.commands"), commands.markdown),
+      plan.pace !== null && markdown(voice.rich("draft.pace", { phrase: plan.pace.phrase })),
+      planning && plannerCard(voice, planning).body.elements[0],
+      !planning && !canStart && footnote(voice.text("draft.too_long", { ref: heading.ref })),
+      ...(canStart ? controls : []),
+    ],
+  );
+}
+
+function commandsOf(tasks: Task[]): ReturnType<typeof fitPlain> | undefined {
+  const lines = tasks
+    .filter(isOpen)
+    .flatMap(({ id, options }) => (options.verify ? `${taskRef(id)}  $ ${options.verify}` : []));
+  return lines.length > 0 ? fitPlain(lines.join("\n"), { bytes: COMMANDS_BYTES, tables: 0 }) : undefined;
+}
+
+function stepList(voice: Voice, tasks: Task[]): string {
+  const line = (task: Task, titleChars: number, hasDetail: boolean): string => {
+    const after = parentsOf(voice.board, task.id).map(({ id }) => taskRef(id));
+    const order = isOpen(task)
+      ? voice.rich(after.length > 0 ? "draft.after" : "draft.first", { tasks: after })
+      : voice.rich(`status.${task.status}`);
+    const head = `**${taskRef(task.id)}** ${escapeMarkdown(oneLine(task.title, titleChars))} · ${voice.who(task.assignee)} · ${order}`;
+    const detail = hasDetail && escapeMarkdown(oneLine(task.acceptance || task.body, 80));
+    return detail ? `${head}\n${coloured("grey", detail)}` : head;
+  };
+  const forms = [tasks.map((task) => line(task, 40, true)), tasks.map((task) => line(task, 12, false))].map((lines) =>
+    lines.join("\n"),
+  );
+  const brief = tasks.map((task) => `${taskRef(task.id)} ${oneLine(task.title, 8)}`).join("\n");
+  return (
+    forms.find((form) => wireBytes(form) <= STEPS_BYTES) ?? fitPlain(brief, { bytes: STEPS_BYTES, tables: 0 }).markdown
+  );
+}
+
+export function blockerCard(voice: Voice, plan: Plan, people: string[], view: string): Card {
+  const heading = headingOf(voice.board, plan.requestId);
+  return card({ title: titleOf(heading), subtitle: voice.text("question.subtitle"), colour: "red" }, [
+    markdown(voice.calling("plan.blocker", { people }).trim()),
+    markdown(fitPlain(plan.blocker?.text ?? "", { bytes: COMMANDS_BYTES, tables: 0 }).markdown),
+    button(voice.text("button.go_on"), { action: "go_on", view }, "primary_filled"),
+    footnote(voice.text("plan.blocker_hint", { reply_at: voice.hearsBareReplies ? "" : voice.at })),
+  ]);
+}

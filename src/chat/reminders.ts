@@ -1,0 +1,80 @@
+import { getChat } from "../board/chats.ts";
+import { taskRef } from "../board/ids.ts";
+import { reviewersOf } from "../board/permissions.ts";
+import { getRequest, headingOf } from "../board/requests.ts";
+import { getRound, roundHeading } from "../board/rounds.ts";
+import { getTask } from "../board/tasks.ts";
+import { isWorkingDay } from "../plans/calendar/index.ts";
+import { calendarOf } from "../plans/pace.ts";
+import { formatDate, formatTime } from "../text/time.ts";
+import { fromWallClock } from "../text/when.ts";
+import { isOpenCall } from "./calls.ts";
+import { peopleToCall } from "./cards/question.ts";
+import { enqueue, type Outgoing, QUIET_MS } from "./outbox.ts";
+import { isOpenBlocker } from "./plan-notices.ts";
+import { type ChatServices, Voice } from "./voice.ts";
+
+const DAY_MS = 86_400_000;
+/** The next sweep takes the next ones. */
+const AT_ONCE = 200;
+
+/** Reminds people of what waits for them: once a day, in working hours, a few times at most. It never decides for them. */
+export function sendReminders(services: ChatServices): void {
+  const { board, config, bot } = services;
+  const now = board.now();
+  const rows = board.store.all<Outgoing>(
+    "SELECT outbox.* FROM outbox INDEXED BY outbox_to_remind JOIN chats ON chats.id = chat_id WHERE remind_at <= ? AND app_id = ? LIMIT ?",
+    ...[now, bot.appId, AT_ONCE],
+  );
+  if (rows.length === 0) return;
+  const [today = "", time = ""] = formatTime(now, config.timezone).split(" ");
+  if (time < config.reminders.from || time >= config.reminders.until || !isWorkingDay(today, calendarOf(config)))
+    return;
+  const tomorrow = fromWallClock(Date.parse(today) + DAY_MS, config.timezone);
+  board.store.transaction(() => {
+    for (const row of rows) {
+      const voice = new Voice(services, getChat(board, row.chatId));
+      const waiting = row.reminders < config.reminders.max ? stillWaiting(voice, row) : undefined;
+      const isDue =
+        waiting &&
+        row.shownAt !== null &&
+        formatDate(row.shownAt, config.timezone) !== today &&
+        now - row.shownAt >= QUIET_MS;
+      board.store.update("outbox", row.id, {
+        remind_at: waiting ? tomorrow : null,
+        reminders: row.reminders + (isDue ? 1 : 0),
+      });
+      if (!isDue) continue;
+      const isLast = row.reminders + 1 === config.reminders.max;
+      const text =
+        voice.text(row.purpose === "review" ? "reminder.review" : "reminder.call", { ref: waiting.ref }) +
+        (isLast ? voice.text("reminder.last") : "");
+      const address = {
+        chatId: row.chatId,
+        purpose: "reminder",
+        replyTo: row.messageId,
+        memo: { of: row.id },
+      } as const;
+      enqueue(board, address, { type: "text", text, mentions: waiting.people });
+    }
+  });
+}
+
+function stillWaiting(voice: Voice, row: Outgoing): { ref: string; people: string[] } | undefined {
+  const { board } = voice;
+  const request = getRequest(board, row.requestId ?? 0);
+  if (row.purpose === "review") {
+    const round = getRound(board, row.roundId ?? 0);
+    return round.state === "open"
+      ? { ref: roundHeading(board, round).ref, people: reviewersOf(board, request) }
+      : undefined;
+  }
+  if (row.purpose === "plan_blocker") {
+    return isOpenBlocker(board, row)
+      ? { ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() }
+      : undefined;
+  }
+  return isOpenCall(board, row)
+    ? { ref: taskRef(row.taskId ?? 0), people: peopleToCall(voice, getTask(board, row.taskId ?? 0)) }
+    : undefined;
+}

@@ -21,6 +21,7 @@ import { personsWork } from "../src/crew/hand-in.ts";
 import { paceFrom } from "../src/plans/pace.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { tokenCount } from "../src/text/amounts.ts";
+import { formatTime } from "../src/text/time.ts";
 import { approve, takeRole } from "./verdicts.ts";
 
 export function onClick(visit: Visit, click: Click): Toast {
@@ -75,7 +76,15 @@ function steer({ board, actor, voice, services }: Visit, row: Outgoing, { value 
     const pace = plan.status === "draft" && paceFrom(services, plan.pace?.phrase);
     if (pace) pacePlan(board, actor, plan.id, pace);
     startPlan(board, actor, plan.id, Number(value.revision));
-    return { type: "success", content: voice.text("plan.started", { plan: ref }) };
+    return {
+      type: "success",
+      content: pace
+        ? voice.text("plan.started_paced", {
+            plan: ref,
+            time: formatTime(pace.nextTurnAt ?? 0, services.config.timezone),
+          })
+        : voice.text("plan.started", { plan: ref }),
+    };
   }
   if (value.action === "discard") {
     expectPlanStatus(plan, "draft");

@@ -5,7 +5,7 @@ import { kanbanCommand } from "./kanban.ts";
 import { memoryCommands } from "./memory.ts";
 import { planCommand, planSteering } from "./plans.ts";
 import { onProse } from "./replies.ts";
-import { everyCommand } from "./schedules.ts";
+import { everyCommand, orOnSchedule } from "./schedules.ts";
 import { settingsCommands } from "./settings.ts";
 import { taskCommands } from "./tasks.ts";
 import { approveCommand, rejectCommand } from "./verdicts.ts";
@@ -14,7 +14,7 @@ import { workCommands } from "./work.ts";
 const groups: CommandGroups = {
   work: [...workCommands, planCommand, everyCommand],
   review: [approveCommand, rejectCommand],
-  tasks: [...taskCommands, ...planSteering, kanbanCommand],
+  tasks: [...[...taskCommands, ...planSteering].map(orOnSchedule), kanbanCommand],
   memory: memoryCommands,
   settings: settingsCommands,
 };

@@ -1,4 +1,4 @@
-import { checkMayManage } from "../src/board/permissions.ts";
+import { checkMayManage, checkMayManageOwn } from "../src/board/permissions.ts";
 import { getTask } from "../src/board/tasks.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
@@ -46,6 +46,7 @@ function forgetOne(turn: Turn, args: string): void {
   const memory = named || rulesOf(board, chat.id).find(({ text }) => text === turn.spelled(args));
   if (!memory) throw new Refusal("nothing_to_forget");
   if (memory.taskId !== null) checkMayManage(board, actor, getTask(board, memory.taskId).requestId);
+  else checkMayManageOwn(board, actor, chat.id, memory.author, ruleRef(memory.id));
   forget(board, memory.id);
   turn.answer("memory.forgotten", { text: oneLine(memory.text || memory.title, 60) });
 }

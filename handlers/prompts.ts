@@ -11,7 +11,7 @@ import { takeRef } from "../src/chat/parse.ts";
 import { isOpenBlocker } from "../src/chat/plan-notices.ts";
 import { reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import type { Turn } from "../src/chat/turn.ts";
-import { isCourtesy, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
+import { isCourtesy, isHesitant, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
 import { resume } from "../src/plans/verbs.ts";
 import { Refusal } from "../src/store/refusal.ts";
@@ -140,7 +140,8 @@ function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {
 }
 
 function readResolution({ turn, prompt, text }: Answer): boolean {
-  if (!isOpenBlocker(turn.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text)) return false;
+  if (!isOpenBlocker(turn.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text) || isHesitant(text))
+    return false;
   runVerb(turn, resume, [`--answer=${text}`, headingOf(turn.board, prompt.requestId ?? 0).ref], {
     requestId: prompt.requestId,
   });

@@ -7,8 +7,10 @@ import { quotedRound, reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import { requestsInContext, type Subject, subjectInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isCourtesy, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
-import { answersPlanner, isPlanSentence, tellPlanner } from "./plans.ts";
+import { answersPlanner } from "./planner-replies.ts";
+import { isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt } from "./prompts.ts";
+import { managesSchedule } from "./schedules.ts";
 import { commentOn, withAttachments } from "./tasks.ts";
 import { giveVerdict, keepAndAsk } from "./verdicts.ts";
 
@@ -16,7 +18,11 @@ import { giveVerdict, keepAndAsk } from "./verdicts.ts";
 export function onProse(turn: Turn): void {
   const reading = readVerdict(turn.text);
   const quotesUs = turn.message.threadId === null && turn.quoted()?.requestId;
-  if ((turn.isAddressed && isPlanSentence(turn)) || answersPrompt(turn, reading) || answersPlanner(turn, reading))
+  if (
+    (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
+    answersPrompt(turn, reading) ||
+    answersPlanner(turn, reading)
+  )
     return;
 
   const isVerdict = reading !== undefined && reading.decision !== "unsure";
@@ -69,9 +75,10 @@ function keep(turn: Turn, subject: Subject | undefined, round: Round | undefined
   else if (turn.isAddressed) tellPlanner(turn, turn.text);
 }
 
-/** `T2 怎么样了？` wants an answer, not to be filed as a comment. */
+/** `T2 怎么样了？` wants an answer, not to be filed as a comment. `T2 能改短一点吗` is a polite order. */
 function isQuestion({ text }: Turn): boolean {
-  return /[?？吗呢]$|怎么样|进展|进度/.test(text) && takeRef(text).rest.length > 3;
+  const isOrder = /(?:能|能否|可以|可否)(?:再|帮忙|帮我)?[改加删换把去用]|\b(?:can|could) you (?!tell)/i.test(text);
+  return /[?？吗呢]$|怎么样了?$|进[展度](?:如何|怎样)?$/.test(text) && takeRef(text).rest.length > 3 && !isOrder;
 }
 
 /** `T2 标题太长了`. */

@@ -24,17 +24,35 @@ const ACTIONS = {
   review_on: /^(review on|要审|开启审核|恢复审核)$/,
 };
 
+type Action = keyof typeof ACTIONS;
+
 export const everyCommand: Command = {
   name: "every",
   aliases: ["定时"],
   run(turn, args) {
-    const words = args.normalize("NFKC").toLowerCase().trim();
-    const [, before = "", id, after = ""] = /^(\D{0,12}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
-    if (/^(list|列表)?$/.test(words)) list(turn);
-    else if (id) manage(turn, Number(id), `${before}${after}`.trim());
-    else add(turn, args);
+    if (/^(list|列表|s-?\d+)?$/i.test(args.trim())) list(turn);
+    else if (!managesSchedule(turn, args)) add(turn, args);
   },
 };
+
+/** `S1 暂停` or `pause S1`. Returns whether it was that. */
+export function managesSchedule(turn: Turn, typed: string): boolean {
+  const words = typed.normalize("NFKC").toLowerCase().trim();
+  const [, before = "", id, after = ""] = /^(\D{0,12}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
+  const action = (Object.keys(ACTIONS) as Action[]).find((name) => ACTIONS[name].test(`${before}${after}`.trim()));
+  if (id && action) manage(turn, Number(id), action);
+  return Boolean(id && action);
+}
+
+/** Lets `/pause`, `/resume` and `/cancel` take a schedule's id too. */
+export function orOnSchedule(command: Command): Command {
+  return {
+    ...command,
+    run(turn, args) {
+      if (!managesSchedule(turn, `${command.name} ${args}`)) command.run(turn, args);
+    },
+  };
+}
 
 function add(turn: Turn, args: string): void {
   const { board, actor, chat, message, services, voice } = turn;
@@ -62,7 +80,11 @@ function add(turn: Turn, args: string): void {
     zone: timezone,
     times: times.map((time) => formatTime(time, timezone)).join("\n"),
   });
-  turn.tell(year ? `${made}\n${voice.text("schedule.no_holiday_data", { year })}` : made);
+  const warnings = [
+    work.command === planCommand && voice.text("schedule.needs_starting"),
+    year && voice.text("schedule.no_holiday_data", { year }),
+  ];
+  turn.tell([made, ...warnings].filter(Boolean).join("\n"));
 }
 
 /** Runs the command and undoes it, so that a mistake in it is refused now and not at nine tomorrow. */
@@ -97,19 +119,18 @@ function list(turn: Turn): void {
   turn.tell([...lines, voice.text(lines.length > 0 ? "schedule.hint" : "schedule.none")].join("\n"));
 }
 
-function manage(turn: Turn, id: number, word: string): void {
+function manage(turn: Turn, id: number, action: Action): void {
   const { board, actor, chat } = turn;
   const ref = scheduleRef(id);
   const schedule: ChatSchedule | undefined = schedulesOf<Recurrence, Message>(board, chat.id).find(
     (one) => one.id === id,
   );
   if (!schedule) throw new Refusal("unknown_schedule", { ref });
-  const action = (Object.keys(ACTIONS) as (keyof typeof ACTIONS)[]).find((name) => ACTIONS[name].test(word));
   if (action === "review_off" || action === "review_on")
     switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(turn));
   else if (action === "resume")
     moveSchedule(board, actor, schedule, nextAfter(turn, schedule.recurrence, board.now()) ?? null);
-  else if (action) moveSchedule(board, actor, schedule, null, action === "remove");
+  else moveSchedule(board, actor, schedule, null, action === "remove");
   const answers = {
     pause: "paused",
     resume: "resumed",
@@ -117,5 +138,5 @@ function manage(turn: Turn, id: number, word: string): void {
     review_off: "review_off",
     review_on: "review_on",
   } as const;
-  turn.answer(action ? `schedule.${answers[action]}` : "schedule.hint", { ref });
+  turn.answer(`schedule.${answers[action]}`, { ref });
 }

@@ -1,10 +1,21 @@
 import type { Actor, Board } from "./board.ts";
 import { settleRequest } from "./gate.ts";
 import { checkMayManage } from "./permissions.ts";
+import { closePlanning } from "./planning.ts";
 import { reopenTasks, withdrawRounds } from "./reopen.ts";
 import { closeRound, seriesOf } from "./rounds.ts";
 import { endRun } from "./runs.ts";
-import { changeTask, expectStatus, getTask, isAbandoned, isOpen, OPEN_STATUSES, type Task } from "./tasks.ts";
+import {
+  changeTask,
+  expectStatus,
+  getTask,
+  isAbandoned,
+  isOpen,
+  OPEN_STATUSES,
+  planningTasksOf,
+  type Task,
+  tasksOf,
+} from "./tasks.ts";
 
 // A task closed unfinished releases no child: they keep waiting, and say for what.
 
@@ -17,7 +28,12 @@ export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reaso
       expectStatus(task, ...OPEN_STATUSES);
       close(board, actor, task, "cancelled", { reason });
     }
-    for (const requestId of new Set(tasks.map((task) => task.requestId))) settleRequest(board, requestId);
+    for (const requestId of new Set(tasks.map((task) => task.requestId))) {
+      settleRequest(board, requestId);
+      if (tasksOf(board, requestId).some(isOpen)) continue;
+      for (const revision of planningTasksOf(board, requestId).filter(isOpen))
+        closePlanning(board, actor, revision, "cancelled");
+    }
   });
 }
 

@@ -2,6 +2,7 @@ import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { attachFile } from "./attachments.ts";
 import { type Actor, type Board, PLANNER } from "./board.ts";
+import { commentsOf } from "./comments.ts";
 import { insertTask } from "./create.ts";
 import { FIRST_PLANNING_ID, planRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
@@ -50,6 +51,37 @@ export function askToRevise(board: Board, actor: Actor, planId: number, words: s
   });
 }
 
+/** What a request waits for from its requester before any work starts. */
+export function awaitedOf(board: Board, requestId: number): "draft" | "question" | undefined {
+  const last = planningTasksOf(board, requestId).at(-1);
+  const plan = planOf(board, requestId);
+  if (last && isOpen(last)) return undefined;
+  if (plan) return plan.status === "draft" ? "draft" : undefined;
+  return last?.options.reply?.isQuestion ? "question" : undefined;
+}
+
+/** What was said and answered so far, for the planner to go on from. */
+export function exchangeOf(task: Task): string {
+  return task.options.reply ? `${wordsOf(task)}\n\n> ${task.options.reply.text}` : wordsOf(task);
+}
+
+/** An answer or an afterthought stays in its request, which so keeps its requester, files and schedule. */
+export function continueExchange(board: Board, actor: Actor, last: Task, words: string): Task {
+  return board.store.transaction(() => {
+    if (isOpen(last)) closePlanning(board, actor, last, "cancelled");
+    const request = getRequest(board, last.requestId);
+    return insertPlanningTask(board, actor, request, `${exchangeOf(last)}\n\n${words}`, { pace: last.options.pace });
+  });
+}
+
+/** `text` takes the place of the planner's reply. */
+export function dropExchange(board: Board, actor: Actor, last: Task, text: string): void {
+  board.store.transaction(() => {
+    checkMayManage(board, actor, last.requestId);
+    closePlanning(board, actor, last, isOpen(last) ? "cancelled" : "done", { text, isQuestion: false });
+  });
+}
+
 function insertPlanningTask(board: Board, actor: Actor, request: Request, words: string, options: TaskOptions): Task {
   const id = (board.store.value<number>("SELECT max(id) FROM tasks WHERE id < 0") ?? FIRST_PLANNING_ID - 1) + 1;
   const draft = {
@@ -94,9 +126,10 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
       expectPlanStatus(draft, "draft");
       if (tasksOf(board, request.id).some(({ status }) => status !== "triage"))
         throw new Refusal("draft_has_work", { plan: planRef(draft.id) });
+      // The goal is in every brief, so comments outlive the steps that they were made on.
+      const goal = [draft.goal, ...commentsOnDraft(board, request.id), wordsOf(task)].join("\n\n");
       removeSteps(board, request.id);
       insertSteps(board, actor, request, steps, true);
-      const goal = `${draft.goal}\n\n${wordsOf(task)}`;
       changePlan(
         board,
         actor,
@@ -119,6 +152,17 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
   });
 }
 
+/** One that is not on every step starts with the titles of those that it is on. */
+export function commentsOnDraft(board: Board, requestId: number): string[] {
+  const steps = tasksOf(board, requestId);
+  const titles = new Map<string, Set<string>>();
+  for (const { id, title } of steps)
+    for (const { body } of commentsOf(board, id)) titles.set(body, (titles.get(body) ?? new Set()).add(title));
+  return [...titles].map(([body, on]) =>
+    steps.every(({ title }) => on.has(title)) ? body : `[${[...on].join(", ")}] ${body}`,
+  );
+}
+
 /** Steps that never ran leave nothing to keep but their events. */
 function removeSteps({ store }: Board, requestId: number): void {
   const steps = "(SELECT id FROM tasks WHERE request_id = ? AND id > 0)";
@@ -131,8 +175,8 @@ function removeSteps({ store }: Board, requestId: number): void {
   store.run(`DELETE FROM links WHERE child_id IN ${steps}`, requestId);
   store.run(`DELETE FROM comments WHERE task_id IN ${steps}`, requestId);
   store.run(`DELETE FROM notes WHERE to_task IN ${steps}`, requestId);
-  store.run(`UPDATE attachments SET task_id = NULL WHERE task_id IN ${steps}`, requestId);
-  store.run(`UPDATE events SET task_id = NULL WHERE request_id = ? AND task_id IN ${steps}`, requestId, requestId);
+  for (const table of ["attachments", "events", "outbox"])
+    store.run(`UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${steps}`, requestId, requestId);
   store.run("DELETE FROM tasks WHERE request_id = ? AND id > 0", requestId);
 }
 

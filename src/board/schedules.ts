@@ -1,9 +1,9 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Actor, Board } from "./board.ts";
-import { getChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { scheduleRef } from "./ids.ts";
-import { checkMayChangeReview, isAdmin } from "./permissions.ts";
+import { checkMayChangeReview, checkMayManageOwn } from "./permissions.ts";
+import { isOpen, isUnderWay, planningTasksOf, tasksOf } from "./tasks.ts";
 
 /** A command that repeats. The board keeps its recurrence and its message without reading them. */
 export interface Schedule<Recurrence = unknown, Message = unknown> {
@@ -62,11 +62,7 @@ export function moveSchedule(
   nextAt: number | null,
   isRemoved = false,
 ): void {
-  const mayManage =
-    schedule.owner === actor.id ||
-    isAdmin(board, actor.id) ||
-    getChat(board, schedule.chatId).reviewers.includes(actor.id);
-  if (actor.kind === "person" && !mayManage) throw new Refusal("may_not_manage", { ref: scheduleRef(schedule.id) });
+  checkMayManageOwn(board, actor, schedule.chatId, schedule.owner, scheduleRef(schedule.id));
   board.store.transaction(() => {
     board.store.update("schedules", schedule.id, { next_at: nextAt, removed_at: isRemoved ? board.now() : undefined });
     if (actor.kind !== "system")
@@ -94,13 +90,21 @@ export function switchScheduleReview(
   });
 }
 
+/** Review was switched off for the schedule's own words, not for whatever someone has told the planner since. */
 export function isUnreviewedOccurrence(board: Board, requestId: number): boolean {
   return (
+    planningTasksOf(board, requestId).length <= 1 &&
     board.store.value(
       "SELECT is_review_off FROM requests JOIN schedules ON schedules.id = schedule_id WHERE requests.id = ?",
       requestId,
     ) === 1
   );
+}
+
+/** Waiting for a turn, a start or an answer counts. Waiting for people's review does not. */
+export function isStillRunning(board: Board, requestId: number): boolean {
+  const open = [...planningTasksOf(board, requestId), ...tasksOf(board, requestId)].filter(isOpen);
+  return open.some(isUnderWay) || (open.length > 0 && !open.some(({ status }) => status === "review"));
 }
 
 export function lastOccurrence(board: Board, scheduleId: number): number | undefined {

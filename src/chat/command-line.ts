@@ -45,7 +45,8 @@ export function splitCommandLine(line: string, syntax: Syntax): string[] {
           : takeValues(words, placeholder);
       flags.push(...values.map((value) => `--${flag}=${value}`));
     }
-    if (words.length > 0) runs.push(words);
+    // An unknown flag is refused as that, whatever follows it.
+    if (words.length > 0 && (!flag || placeholder !== undefined)) runs.push(words);
   }
 
   const freeFrom = (syntax.operands?.split(" ") ?? []).findIndex((operand) => FREE_TEXT.test(operand.replace("[", "")));

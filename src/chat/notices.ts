@@ -3,6 +3,7 @@ import { getChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { type BoardEvent, follow } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
+import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
 import { getRound, type Round, type RoundFile, roundHeading, roundsOpenSince } from "../board/rounds.ts";
@@ -28,6 +29,7 @@ import {
   messagesOfRequest,
   messagesOfRound,
   redraw,
+  remindOf,
   withdraw,
 } from "./outbox.ts";
 import { postPlanNotice } from "./plan-notices.ts";
@@ -101,6 +103,7 @@ class Notices {
         { ...this.#address, replyTo: this.#request.messageId, purpose: "live", view },
         { type: "card", card },
       );
+    if (awaitedOf(board, this.#request.id)) remindOf(board, view);
   }
 
   react(event: BoardEvent): void {

@@ -97,6 +97,20 @@ export function getOutgoing(board: Board, id: number): Outgoing {
   return board.store.get<Outgoing>("SELECT * FROM outbox WHERE id = ?", id) as Outgoing;
 }
 
+/** For a card that comes to wait for a person after it was posted. */
+export function remindOf(board: Board, view: string): void {
+  board.store.run(
+    "UPDATE outbox SET remind_at = ? WHERE view = ? AND remind_at IS NULL AND reminders = 0",
+    board.now() + QUIET_MS,
+    view,
+  );
+}
+
+/** Leaves a card as it stands, so that its view is posted anew. */
+export function retireView(board: Board, view: string): void {
+  board.store.run("UPDATE outbox SET view = NULL, remind_at = NULL WHERE view = ?", view);
+}
+
 export function findView(board: Board, view: string): Outgoing | undefined {
   return board.store.get("SELECT * FROM outbox WHERE view = ?", view);
 }

@@ -2,8 +2,7 @@ import { SYSTEM } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { scheduleRef } from "../board/ids.ts";
 import { headingOf } from "../board/requests.ts";
-import { dueSchedules, lastOccurrence, moveSchedule, type Schedule } from "../board/schedules.ts";
-import { isUnderWay, planningTasksOf, tasksOf } from "../board/tasks.ts";
+import { dueSchedules, isStillRunning, lastOccurrence, moveSchedule, type Schedule } from "../board/schedules.ts";
 import { dependsOnHolidays, hasHolidayData, nextTime, type Recurrence } from "../plans/calendar/index.ts";
 import { calendarOf } from "../plans/pace.ts";
 import { formatDate } from "../text/time.ts";
@@ -35,7 +34,7 @@ export function fireSchedules(services: ChatServices): void {
       const voice = new Voice(services, getChat(board, schedule.chatId));
       const ref = scheduleRef(schedule.id);
       if (isCutOff) noteOnce(voice, schedule, `cut_off:${last}`, voice.text("schedule.paused", { ref }));
-      else if (last !== undefined && [...planningTasksOf(board, last), ...tasksOf(board, last)].some(isUnderWay)) {
+      else if (last !== undefined && isStillRunning(board, last)) {
         noteOnce(
           voice,
           schedule,

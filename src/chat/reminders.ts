@@ -1,6 +1,7 @@
 import { getChat } from "../board/chats.ts";
 import { taskRef } from "../board/ids.ts";
 import { reviewersOf } from "../board/permissions.ts";
+import { awaitedOf } from "../board/planning.ts";
 import { getRequest, headingOf } from "../board/requests.ts";
 import { getRound, roundHeading } from "../board/rounds.ts";
 import { getTask } from "../board/tasks.ts";
@@ -47,8 +48,7 @@ export function sendReminders(services: ChatServices): void {
       if (!isDue) continue;
       const isLast = row.reminders + 1 === config.reminders.max;
       const text =
-        voice.text(row.purpose === "review" ? "reminder.review" : "reminder.call", { ref: waiting.ref }) +
-        (isLast ? voice.text("reminder.last") : "");
+        voice.text(`reminder.${waiting.kind}`, { ref: waiting.ref }) + (isLast ? voice.text("reminder.last") : "");
       const address = {
         chatId: row.chatId,
         purpose: "reminder",
@@ -60,21 +60,26 @@ export function sendReminders(services: ChatServices): void {
   });
 }
 
-function stillWaiting(voice: Voice, row: Outgoing): { ref: string; people: string[] } | undefined {
+interface Waiting {
+  kind: "review" | "call" | "draft" | "question";
+  ref: string;
+  people: string[];
+}
+
+function stillWaiting(voice: Voice, row: Outgoing): Waiting | undefined {
   const { board } = voice;
   const request = getRequest(board, row.requestId ?? 0);
   if (row.purpose === "review") {
     const round = getRound(board, row.roundId ?? 0);
     return round.state === "open"
-      ? { ref: roundHeading(board, round).ref, people: reviewersOf(board, request) }
+      ? { kind: "review", ref: roundHeading(board, round).ref, people: reviewersOf(board, request) }
       : undefined;
   }
-  if (row.purpose === "plan_blocker") {
-    return isOpenBlocker(board, row)
-      ? { ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() }
-      : undefined;
+  if (row.purpose === "plan_blocker" || row.purpose === "live") {
+    const kind = row.purpose === "live" ? awaitedOf(board, request.id) : isOpenBlocker(board, row) && "call";
+    return kind ? { kind, ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() } : undefined;
   }
   return isOpenCall(board, row)
-    ? { ref: taskRef(row.taskId ?? 0), people: peopleToCall(voice, getTask(board, row.taskId ?? 0)) }
+    ? { kind: "call", ref: taskRef(row.taskId ?? 0), people: peopleToCall(voice, getTask(board, row.taskId ?? 0)) }
     : undefined;
 }

@@ -1,4 +1,6 @@
 import { type Chat, meetChat, rememberName } from "../board/chats.ts";
+import { planOf } from "../board/requests.ts";
+import { tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { probablyMeant } from "../text/nearest.ts";
@@ -114,6 +116,11 @@ export class Router implements EventHandler {
     if (command.needsSlash) return false;
     const { ref, rest } = takeRef(args);
     const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
+    // Said of something that is no plan, or not yet any task, the word must not reach other work.
+    if (!ref && quoted?.requestId && !planOf(turn.board, quoted.requestId)) {
+      if (command.isOrdinaryWord || (command.isDrastic && tasksOf(turn.board, quoted.requestId).length === 0))
+        return false;
+    }
     if (command.isOrdinaryWord && !ref) {
       if (quoted?.purpose === "question" || quoted?.purpose === "assignment" || quoted?.purpose === "plan_blocker")
         return false;

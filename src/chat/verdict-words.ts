@@ -65,14 +65,30 @@ export function isNeverMind(text: string): boolean {
 
 /** 好的 to a draft may mean "start" or only "I see". */
 export function isAssent(text: string): boolean {
-  return /^(?:(?:好的?|行|嗯+|可以|没问题|就这样|不错|ok(?:ay)?|yes|sure|fine|good|👍)[吧啊呀]?[\s,，。.!！~]*)+$/iu.test(
+  return /^(?:(?:好的?|是的?|对的?|行|嗯+|可以|没问题|就这样|不错|ok(?:ay)?|yes|sure|fine|good|👍)[吧啊呀]?[\s,，。.!！~]*)+$/iu.test(
     text,
+  );
+}
+
+/** "Go ahead", and nothing more. */
+export function isGoAhead(text: string): boolean {
+  const go =
+    /(?:那|就|现在|可以)*(?:开始|启动|开工)(?:执行|做)?[吧了啦]*|(?:let['’]s |please )?(?:start|go(?: ahead)?)/iu;
+  const [, before] = new RegExp(`^(.*?)(?:${go.source})[\\s。.!！~]*$`, "iu").exec(text.length > 40 ? "" : text) ?? [];
+  return before === "" || (before !== undefined && isAssent(before));
+}
+
+/** A question, or a call to wait. */
+export function isHesitant(text: string): boolean {
+  return (
+    isNeverMind(text) ||
+    /[?？吗]|先别|先不|别动|不要|等一?[等下]|稍等|先等|\b(?:wait|hold on|not yet|don['’]t|do not)\b/i.test(text)
   );
 }
 
 /** Thanks and acknowledgements, which ask for nothing. */
 export function isCourtesy(text: string): boolean {
-  return /^(?:(?:收到|好的|好|嗯+|谢谢|多谢|辛苦了?|thanks|thank you|thx|got it|ok(?:ay)?|👍|🙏)[\s,，。.!！~]*)+$/iu.test(
+  return /^(?:(?:收到[了啦]?|知道了|了解|明白了?|好的|好|嗯+|谢谢[你您啦]?|感谢|多谢|辛苦了?|thanks|thank you|thx|got it|ok(?:ay)?|👍|🙏)[\s,，。.!！~]*)+$/iu.test(
     text,
   );
 }

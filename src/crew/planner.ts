@@ -3,7 +3,7 @@ import { type Board, PLANNER } from "../board/board.ts";
 import { parentsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
 import { columnOf } from "../board/listing.ts";
-import { proposePlan, recentPlanning, replyAsPlanner, wordsOf } from "../board/planning.ts";
+import { commentsOnDraft, proposePlan, recentPlanning, replyAsPlanner, wordsOf } from "../board/planning.ts";
 import { headingOf, planOf } from "../board/requests.ts";
 import { OPEN_STATUSES, type Task, tasksOf } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
@@ -97,7 +97,9 @@ function draftLines(board: Board, task: Task): string[] {
       parents: parentsOf(board, id).map((parent) => parent.options.key),
     };
   });
-  return [JSON.stringify({ title: plan.title, tasks })];
+  return [
+    JSON.stringify({ title: plan.title, goal: plan.goal, tasks, comments: commentsOnDraft(board, task.requestId) }),
+  ];
 }
 
 function exchangeLine(board: Board, exchange: Task, current: Task): string {

@@ -15,6 +15,7 @@ export interface Memory {
   receipt: string | null;
   /** A rule's. */
   text: string;
+  author: string | null;
   createdAt: number;
 }
 
@@ -24,7 +25,7 @@ export interface Filed extends Memory {
 }
 
 export const MEMORY_COLUMNS =
-  "id, kind, task_id, title, status, tried_json, failed_json, worked, rejections_json, receipt, text, created_at";
+  "id, kind, task_id, title, status, tried_json, failed_json, worked, rejections_json, receipt, text, author, created_at";
 
 export function findMemory(board: Board, chatId: string, by: { id: number } | { taskId: number }): Memory | undefined {
   const [column, value] = "id" in by ? ["id", by.id] : ["task_id", by.taskId];

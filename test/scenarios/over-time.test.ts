@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { call, forever, relayCrew } from "../support/model-server.ts";
+import { proposing, TWO_STEPS } from "../support/planner.ts";
 import { startWorld, until, type World, type WorldOptions } from "../support/world.ts";
 
 /** A world whose clock is set by Shanghai's wall time. Each move of it is followed by a start-up sweep. */
@@ -68,7 +69,7 @@ test("schedules are listed, paused and removed by their owners; review is switch
   expect(await world.ask("@bot /every 暂停 S1")).toContain("只有发起人");
   expect(await world.ask("@bot /every S1 pause", { chat: world.feishu.addGroup() })).toContain("找不到定时任务");
   await world.ask("@bot /every S1 review off");
-  await world.ask("@bot /every S1 暂停", { from });
+  await world.ask("@bot 暂停 S1", { from });
   expect(await world.ask("@bot /every")).toMatch(/S1 每天 9:00 \/write 产品介绍\s+已暂停，免人工审核/);
   await moveTo("2025-03-04T08:00");
   await world.ask("@bot /every S1 继续", { from });
@@ -76,9 +77,36 @@ test("schedules are listed, paused and removed by their owners; review is switch
   await moveTo("2025-03-04T09:00");
   await world.message("已交付");
   await world.write("另一篇");
-  await world.ask("@bot /every S1 删除", { from });
+  await world.ask("@bot /cancel S1", { from });
   await moveTo("2025-03-05T09:00");
   expect(titles(world)).toHaveLength(2);
+});
+
+test("a scheduled draft is reminded of and not repeated, and once revised it is reviewed whatever the schedule says", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T08:00", { script: proposing(TWO_STEPS) });
+  expect(await world.ask("@bot /every 每天九点 跟进 S24")).toContain("每次都要有人确认草稿");
+  await world.ask("@bot /every S1 免审");
+  await moveTo("2025-03-03T09:00");
+  await world.message("计划草稿");
+  await moveTo("2025-03-04T09:00");
+  await world.message("S1 这次跳过了", "P1");
+  await world.say("改成写涨价公告", { quote: await world.message("P1 的草稿还没开始") });
+  await world.say("开始", { quote: await world.message("草稿已更新") });
+  await world.review("P1");
+  expect([world.store.value("SELECT count(*) FROM plans"), world.deliveries()]).toEqual([1, []]);
+});
+
+test("the planner's question is reminded of, until it is answered", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T10:00", {
+    script: () => call("kanban_block", { reason: "给谁看？" }),
+  });
+  await world.say("@bot 做个方案");
+  await world.message("给谁看？");
+  await moveTo("2025-03-04T10:00");
+  world.model.script = forever;
+  await world.ask("给客户", { quote: await world.message("还在等你回答") });
+  await moveTo("2025-03-05T10:00");
+  expect(world.fromBot().filter(({ text }) => text.includes("还在等你"))).toHaveLength(1);
 });
 
 test("a waiting review gets one reminder a working day, in working hours, three at most; silence approves nothing", async () => {
@@ -149,6 +177,7 @@ test("a standing rule is in every brief of its chat until forgotten, and agents 
   await world.message("已交付");
   await world.write("乙", { chat: world.feishu.addGroup() });
   expect(await world.ask("@bot /recall")).toBe(`${ref} 落款写云雀团队`);
+  expect(await world.ask(`@bot /forget ${ref}`, { from: world.colleague })).toContain("只有发起人");
   await world.ask(`@bot /forget ${ref}`);
   await world.write("丙");
   const heard = (task: string) =>

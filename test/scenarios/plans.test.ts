@@ -2,7 +2,8 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectValidPlanFolder } from "../plans/folder/schemas.ts";
-import { type Asked, call, forever, relayCrew, type Script } from "../support/model-server.ts";
+import { type Asked, call, forever, relayCrew } from "../support/model-server.ts";
+import { isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
 import { runProgram } from "../support/program.ts";
 import { samplesFolder } from "../support/samples.ts";
 import { needSandbox } from "../support/sandbox.ts";
@@ -12,22 +13,6 @@ import { startWorld, until, type World } from "../support/world.ts";
 
 const EVERY_SECOND = { plans: { resume_cron: "* * * * * *" } };
 const HOUR_MS = 60 * 60_000;
-const isPlanner = ({ tools }: Asked) => tools.includes("propose_plan");
-const step = (key: string, assignee: string, parents: string[] = []) => ({
-  key,
-  title: key,
-  assignee,
-  parents,
-  acceptance: `${key}要完整`,
-});
-const TWO_STEPS = { title: "发布会", tasks: [step("调研", "researcher"), step("方案", "墨客", ["调研"])] };
-const planning =
-  (reply: Script, crew = relayCrew): Script =>
-  (asked) =>
-    isPlanner(asked) ? reply(asked) : crew(asked);
-const proposing = (plan: object, crew?: Script) => planning(() => call("propose_plan", plan), crew);
-const workers = (world: World) =>
-  world.model.requests.filter((asked) => !isPlanner(asked) && !asked.isReview).map(({ task }) => task);
 const folderOf = async (world: World) => JSON.parse((await world.cli("plan", "show", "P1", "--json")).stdout).folder;
 
 test("plan, confirm, kill in mid-task, restart, deliver once", async (context) => {
@@ -214,6 +199,8 @@ test("a turn picks up what was dropped, and a damaged folder stops the plan unti
   const blocker = await world.message("这个计划已停下");
   expect(world.status(2)).toBe("ready");
 
+  await world.ask("先别动，我查一下是谁改的", { quote: blocker });
+  expect(world.store.value("SELECT count(blocker_json) FROM plans")).toBe(1);
   world.store.run("UPDATE tasks SET status = 'todo' WHERE id = 2");
   world.model.script = relayCrew;
   await world.say("继续", { quote: blocker });
@@ -268,6 +255,8 @@ test("a sample plan is adopted as a draft that shows its commands, and finished"
   const draft = await world.message("计划草稿", "test -s notes/welcome.txt");
   expect(workers(world)).toEqual([]);
   await world.click(draft, "开始");
+  // The source asked for its owner's sign-off at this step.
+  await world.say("通过", { quote: await world.review("T2") });
   await world.say("通过", { quote: await world.review("P1") });
   await world.message("已交付");
   await world.settled();

@@ -1,0 +1,95 @@
+import { attachFile } from "../src/board/attachments.ts";
+import { planRef } from "../src/board/ids.ts";
+import { askToRevise, continueExchange, dropExchange, recentPlanning } from "../src/board/planning.ts";
+import { findPlan, getRequest, type Plan, planOf } from "../src/board/requests.ts";
+import { isOpen, planningTasksOf, type Task, tasksOf } from "../src/board/tasks.ts";
+import { liveView } from "../src/chat/cards/live.ts";
+import { retireView } from "../src/chat/outbox.ts";
+import { takeRef } from "../src/chat/parse.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import { isAssent, isCourtesy, isGoAhead, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
+import { start } from "../src/plans/verbs.ts";
+import { readOwnFiles } from "./inputs.ts";
+import { runLine } from "./kanban.ts";
+import { tellPlanner } from "./plans.ts";
+
+/** How long the next thing that a person says is taken to go on from the planner's last card. */
+const CONVERSATION_MS = 10 * 60_000;
+
+interface StartMemo {
+  asksToStart?: boolean;
+}
+
+/** A reply to the planner's card: its draft, its question or its answer. Returns whether it was one. */
+export function answersPlanner(turn: Turn, reading: Reading | undefined): boolean {
+  const named = draftNamedFirst(turn);
+  if (named) return answersDraft(turn, named, takeRef(turn.text).rest, reading, true);
+  const { requestId, isQuoted = false } = plannersCard(turn) ?? {};
+  if (requestId === undefined || turn.text === "" || reading?.ref) return false;
+  const draft = planOf(turn.board, requestId);
+  if (draft) return draft.status === "draft" && answersDraft(turn, draft, turn.text, reading, isQuoted);
+  const last = tasksOf(turn.board, requestId).length === 0 ? planningTasksOf(turn.board, requestId).at(-1) : undefined;
+  const isQuestion = last?.options.reply?.isQuestion === true;
+  if (!last || (!isQuoted && (!isQuestion || (reading && reading.decision !== "unsure")))) return false;
+  const isUnfinished = isQuestion || isOpen(last);
+  if (isNeverMind(turn.text)) {
+    if (isUnfinished) dropExchange(turn.board, turn.actor, last, turn.voice.text("planner.dropped"));
+  } else if (isQuestion || !isCourtesy(turn.text)) {
+    if (isUnfinished) goOn(turn, last);
+    else tellPlanner(turn, turn.text, last);
+  }
+  return true;
+}
+
+function goOn(turn: Turn, last: Task): void {
+  // The question stays where it is, and what comes of the answer appears below it.
+  if (!isOpen(last)) retireView(turn.board, liveView(last.requestId));
+  continueExchange(turn.board, turn.actor, last, turn.spelled(turn.text));
+  attachOwnFiles(turn, last.requestId);
+}
+
+function attachOwnFiles(turn: Turn, requestId: number): void {
+  for (const file of readOwnFiles(turn)) attachFile(turn.board, turn.actor, { requestId }, file);
+}
+
+/** `P1 再加一张海报`. */
+function draftNamedFirst({ board, chat, text, isAddressed }: Turn): Plan | undefined {
+  const { ref, rest } = takeRef(text);
+  const plan = isAddressed && ref?.kind === "plan" && rest !== "" ? findPlan(board, ref.id) : undefined;
+  return plan?.status === "draft" && getRequest(board, plan.requestId).chatId === chat.id ? plan : undefined;
+}
+
+function plannersCard(turn: Turn): { requestId: number; isQuoted: boolean } | undefined {
+  const { board, chat, message, actor } = turn;
+  const quotedId = message.threadId === null ? turn.quoted()?.requestId : undefined;
+  if (quotedId) return { requestId: quotedId, isQuoted: true };
+  if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;
+  const since = message.threadId ? 0 : message.writtenAt - CONVERSATION_MS;
+  const last = recentPlanning(board, chat.id, since, 20).find(
+    ({ createdBy, requestId }) => createdBy === actor.id && getRequest(board, requestId).threadId === message.threadId,
+  );
+  return last && { requestId: last.requestId, isQuoted: false };
+}
+
+function answersDraft(turn: Turn, draft: Plan, text: string, reading: Reading | undefined, isQuoted: boolean): boolean {
+  const { board, actor, message } = turn;
+  const [ref, requestId] = [planRef(draft.id), draft.requestId];
+  // Unquoted, a verdict is for a review.
+  if (!isQuoted && reading && reading.decision !== "unsure" && !(reading.decision === "approve" && reading.isCasual))
+    return false;
+  const isYes = isAssent(text) || reading?.decision === "approve";
+  const quoted = message.threadId === null ? turn.quoted() : undefined;
+  const wasAsked = quoted?.requestId === requestId && (quoted.memo as StartMemo | null)?.asksToStart === true;
+  if ((isGoAhead(text) && (isQuoted || turn.isAddressed)) || (isYes && wasAsked)) runLine(turn, start, ref);
+  else if (isYes)
+    turn.answer("draft.start_now", { ref }, { requestId, memo: { asksToStart: true } satisfies StartMemo });
+  else if (isNeverMind(text)) turn.answer("draft.drop_it", { ref }, { requestId });
+  else if (isCourtesy(text)) return true;
+  // In a group's main flow, words that quote nothing may as well be a new request.
+  else if (!isQuoted && !(turn.isAddressed && (turn.chat.isDirect || message.threadId !== null))) return false;
+  else {
+    askToRevise(board, actor, draft.id, turn.spelled(text));
+    attachOwnFiles(turn, requestId);
+  }
+  return true;
+}

@@ -18,7 +18,15 @@ feishu:
   encrypt_key: "" # FEISHU_ENCRYPT_KEY
   verification_token: "" # FEISHU_VERIFICATION_TOKEN
   domain: feishu # FEISHU_DOMAIN: feishu, lark, or a URL
+  connection_mode: "" # FEISHU_CONNECTION_MODE: webhook or websocket; by default webhook if an Encrypt Key is set
   timeout_seconds: 15
+  monthly_calls: 0 # the calls a month that the tenant's plan leaves this bot; near it, progress edits stop. 0: no limit
+
+# Who may use the bot. An empty list allows all.
+access:
+  chats: [] # oc_…
+  people: [] # ou_…; admins are always allowed
+  other_tenants: false # people of other organisations, in external groups
 
 model:
   url: "" # LARKCREW_MODEL_URL: any OpenAI-compatible endpoint, up to but without /chat/completions

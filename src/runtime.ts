@@ -63,6 +63,7 @@ export interface FeishuSettings {
   encryptKey: string;
   verificationToken: string;
   domain: string;
+  mode: "webhook" | "websocket";
   timeoutMs: number;
 }
 
@@ -73,6 +74,7 @@ export function credentialsOf({ feishu }: Config): FeishuSettings {
     encryptKey: feishu.encrypt_key,
     verificationToken: feishu.verification_token,
     domain: feishu.domain,
+    mode: feishu.connection_mode || (feishu.encrypt_key === "" ? "websocket" : "webhook"),
     timeoutMs: feishu.timeout_seconds * 1000,
   };
 }

@@ -3,6 +3,7 @@ import type { Log } from "../log.ts";
 import { sha256 } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
+import { noteArrival } from "./arrivals.ts";
 import type { ChatEvent, Message, Toast } from "./message.ts";
 import { type Facts, factKey, type Lookup, MissingFact, type Need } from "./needs.ts";
 import { hasUnconfirmed } from "./outbox.ts";
@@ -90,6 +91,7 @@ export class Inbox {
     try {
       board.store.transaction(() => {
         for (const { event } of arrivals) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
+        for (const kind of new Set(arrivals.map(({ event }) => event.kind))) noteArrival(board, appId, kind);
       });
       for (const { resolve } of arrivals) resolve();
     } catch (error) {

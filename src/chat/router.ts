@@ -4,6 +4,7 @@ import { tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { probablyMeant } from "../text/nearest.ts";
+import { noteArrival } from "./arrivals.ts";
 import type { EventHandler } from "./inbox.ts";
 import type { ChatEvent, Click, Message, Toast } from "./message.ts";
 import type { Facts } from "./needs.ts";
@@ -11,7 +12,7 @@ import { Pacer } from "./pacer.ts";
 import { type Named, parseCommand, takeRef } from "./parse.ts";
 import { requestsInContext } from "./subjects.ts";
 import { Turn, Visit } from "./turn.ts";
-import { type ChatServices, noteBareMessage, Voice } from "./voice.ts";
+import { type ChatServices, Voice } from "./voice.ts";
 
 export interface Command extends Named {
   run(turn: Turn, args: string): void;
@@ -85,7 +86,7 @@ export class Router implements EventHandler {
     for (const { id, name } of others) rememberName(board, id, name);
     // Whether @all reaches a bot that hears only mentions is not documented, so it proves nothing.
     const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
-    if (isBare && !message.scheduleId) noteBareMessage(this.#services);
+    if (isBare && !message.scheduleId) noteArrival(board, bot.appId, "bare");
     const turn = new Turn(this.#services, chat, message, facts);
     try {
       board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));

@@ -5,20 +5,12 @@ import { waitingFor } from "../board/waiting.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Locale, MessageKey, Params, Phrase } from "../text/locale.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
+import { firstArrival } from "./arrivals.ts";
 import { escapeMarkdown, mention, personTag } from "./cards/escape.ts";
 import type { Bot } from "./message.ts";
 
 /** What everything that speaks in a chat is given. */
 export type ChatServices = Runtime & { bot: Bot };
-
-function bareRepliesKey(bot: Bot): string {
-  return `hears_bare_replies:${bot.appId}`;
-}
-
-/** Scopes cannot be read from Feishu, but a group message with no @ proves that the app has the one for it. */
-export function noteBareMessage({ board, bot }: ChatServices): void {
-  if (!board.store.setting(bareRepliesKey(bot))) board.store.saveSetting(bareRepliesKey(bot), true);
-}
 
 /** Words for one chat: in its language, and safe for where they are shown. */
 export class Voice {
@@ -32,7 +24,7 @@ export class Voice {
     this.services = services;
     this.locale = services.locales.get(chat.language);
     this.at = chat.isDirect ? "" : `@${services.bot.name} `;
-    this.hearsBareReplies = chat.isDirect || services.board.store.setting(bareRepliesKey(services.bot)) === true;
+    this.hearsBareReplies = chat.isDirect || firstArrival(services.board, services.bot.appId, "bare") !== undefined;
   }
 
   get board(): Board {

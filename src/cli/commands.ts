@@ -1,8 +1,11 @@
 import type { Syntax } from "../text/arguments.ts";
+import type { MessageKey } from "../text/locale.ts";
 import type { Main } from "./command.ts";
 
+type CommandName<Key> = Key extends `command.${infer Name}` ? Name : never;
+
 export interface TopCommand extends Syntax {
-  name: "serve" | "kanban" | "plan" | "send-message" | "import" | "admin-code";
+  name: CommandName<MessageKey>;
   /** Each command loads only its own code, so that scripts calling `kanban` do not pay for the server's. */
   load: () => Promise<{ main: Main }>;
 }
@@ -18,6 +21,13 @@ export const SEND_MESSAGE: TopCommand = {
   load: () => import("./send-message.ts"),
 };
 
+export const OUTBOX: TopCommand = {
+  name: "outbox",
+  operands: "[resend|drop] [ID...]",
+  flags: { all: "", json: "" },
+  load: () => import("./outbox.ts"),
+};
+
 export const IMPORT: TopCommand = {
   name: "import",
   operands: "hermes PATH",
@@ -25,4 +35,4 @@ export const IMPORT: TopCommand = {
   load: () => import("./import.ts"),
 };
 
-export const COMMANDS: TopCommand[] = [SERVE, KANBAN, PLAN, SEND_MESSAGE, IMPORT, ADMIN_CODE];
+export const COMMANDS: TopCommand[] = [SERVE, KANBAN, PLAN, SEND_MESSAGE, OUTBOX, IMPORT, ADMIN_CODE];

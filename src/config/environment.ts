@@ -15,6 +15,7 @@ export const VARIABLES: Record<string, string> = {
   FEISHU_ENCRYPT_KEY: "feishu.encrypt_key",
   FEISHU_VERIFICATION_TOKEN: "feishu.verification_token",
   FEISHU_DOMAIN: "feishu.domain",
+  FEISHU_CONNECTION_MODE: "feishu.connection_mode",
   LARKCREW_MODEL_URL: "model.url",
   LARKCREW_MODEL_KEY: "model.key",
   LARKCREW_MODEL: "model.name",

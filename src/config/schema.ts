@@ -42,6 +42,8 @@ const url = text.refine((value) => value === "" || isHttpUrl(value), fix("fix.ur
 const modelUrl = url.transform((value) => value.replace(/(\/chat\/completions|\/messages)?\/*$/, ""));
 const price = z.number(fix("fix.amount")).min(0, fix("fix.amount"));
 
+const openIds = z.array(z.string(fix("fix.open_ids")).startsWith("ou_", fix("fix.open_ids")), fix("fix.open_ids"));
+const chatIds = z.array(z.string(fix("fix.chat_id")).startsWith("oc_", fix("fix.chat_id")), fix("fix.text_list"));
 const dates = z.array(z.iso.date(fix("fix.dates")), fix("fix.dates"));
 const timeOfDay = z.string(fix("fix.time")).regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, fix("fix.time"));
 
@@ -58,7 +60,7 @@ const projectSchema = section({
   path: absolutePath,
   verify: text.optional(),
   workspace: z.enum(["dir", "worktree"], fix("fix.workspace")).default("worktree"),
-  chats: z.array(z.string(fix("fix.chat_id")).startsWith("oc_", fix("fix.chat_id")), fix("fix.text_list")).default([]),
+  chats: chatIds.default([]),
 });
 
 /** The keys of each entry, for the sections whose entries the user names. */
@@ -71,7 +73,7 @@ export const ENTRY_KEYS: Record<string, string[]> = {
 export const configSchema = section({
   language: z.enum(LANGUAGES, fix("fix.language")),
   timezone: text.refine(isTimeZone, fix("fix.timezone")),
-  admins: z.array(z.string(fix("fix.open_ids")).startsWith("ou_", fix("fix.open_ids")), fix("fix.open_ids")),
+  admins: openIds,
   concurrency: count,
   role_concurrency: z.record(z.string(), count, fix("fix.section")),
   home_chat: text.regex(/^(oc_[\w-]+)?$/, fix("fix.chat_id")),
@@ -91,8 +93,11 @@ export const configSchema = section({
     encrypt_key: text,
     verification_token: text,
     domain: text.refine((value) => /^(feishu|lark)$/i.test(value) || isHttpUrl(value), fix("fix.domain")),
+    connection_mode: text.toLowerCase().pipe(z.enum(["", "webhook", "websocket"], fix("fix.connection_mode"))),
     timeout_seconds: amount,
+    monthly_calls: z.int(fix("fix.count")).min(0, fix("fix.count")),
   }).superRefine(requireWith(["app_id", "app_secret"], ["app_id", "app_secret"], fix("fix.credentials"))),
+  access: section({ chats: chatIds, people: openIds, other_tenants: flag }),
   model: section({ url: modelUrl, key: text, name: text, fallback: text, stall_seconds: amount }).superRefine(
     requireWith(["url", "key"], ["url", "name"], fix("fix.model")),
   ),

@@ -1,8 +1,8 @@
-import type messages from "../../config/locales/zh-CN.json";
+import type { MessageKey } from "./wording.ts";
 
 type WithoutPrefix<Key> = Key extends `refusal.${infer Code}` ? Code : never;
 
-export type RefusalCode = WithoutPrefix<keyof typeof messages>;
+export type RefusalCode = WithoutPrefix<MessageKey>;
 export type RefusalDetails = Record<string, string | number | string[]>;
 
 /** A "no" that a person or an agent can act on. Its wording is `refusal.<code>` in config/locales. */

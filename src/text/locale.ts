@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type shippedMessages from "../../config/locales/zh-CN.json";
 import { shipped } from "../config/paths.ts";
 import { Refusal } from "../store/refusal.ts";
+import { type MessageKey, WORDING_PARTS } from "../store/wording.ts";
 import { decodeText } from "./decode.ts";
 import { errorText } from "./shorten.ts";
 
 export const LANGUAGES = ["zh-CN", "en"] as const;
 export type Language = (typeof LANGUAGES)[number];
-export type MessageKey = keyof typeof shippedMessages;
+export type { MessageKey };
 export type Params = Record<string, string | number | string[]>;
 
 /** A text not yet put into words. The param `people` holds open ids, and `status` a task's status. */
@@ -81,7 +81,8 @@ export class Locales {
     if (!locale) {
       const override = this.#homeRoot && join(this.#homeRoot, "locales", `${language}.json`);
       const own = override && existsSync(override) ? readMessages(override) : {};
-      locale = new Locale(language, { ...readMessages(shipped("locales", `${language}.json`)), ...own });
+      const parts = ["", ...WORDING_PARTS].map((part) => readMessages(shipped("locales", part, `${language}.json`)));
+      locale = new Locale(language, Object.assign({}, ...parts, own));
       this.#loaded.set(language, locale);
     }
     return locale;

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
+import { meetChat } from "../../src/board/chats.ts";
 import { latestEventId } from "../../src/board/events.ts";
 import { createPlan } from "../../src/board/plans.ts";
 import { writePlanFolders } from "../../src/plans/folder/index.ts";
 import { sweepPlans } from "../../src/plans/turns.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
-import { IN_CHAT, REQUESTER } from "../board/open-board.ts";
+import { CHAT, IN_CHAT, REQUESTER } from "../board/open-board.ts";
 import { type Benchmark, ms, spread, timed } from "./benchmark.ts";
 
 const PLANS = 1000;
@@ -25,6 +26,7 @@ export const sweep: Benchmark = {
     const open = () => openRuntime(locate({ LARKCREW_HOME: home }, home));
     const builder = await open();
     builder.board.store.transaction(() => {
+      meetChat(builder.board, CHAT, "cli_bench");
       for (let index = 0; index < PLANS; index++)
         createPlan(builder.board, REQUESTER, { goal: `第 ${index} 个计划`, steps: STEPS }, IN_CHAT);
     });

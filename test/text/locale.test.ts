@@ -2,16 +2,17 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { shipped } from "../../src/config/paths.ts";
+import { WORDING_PARTS } from "../../src/store/wording.ts";
 import { Locales } from "../../src/text/locale.ts";
 import { tempFolder } from "../support/temp.ts";
 
-function placeholders(language: string) {
-  const messages = JSON.parse(readFileSync(shipped("locales", `${language}.json`), "utf8"));
+function placeholders(part: string, language: string) {
+  const messages = JSON.parse(readFileSync(shipped("locales", part, `${language}.json`), "utf8"));
   return Object.entries<string>(messages).map(([key, text]) => [key, [...new Set(text.match(/\{\w+\}/g))].sort()]);
 }
 
-test("both languages have the same keys and placeholders", () => {
-  expect(placeholders("en")).toEqual(placeholders("zh-CN"));
+test.for(["", ...WORDING_PARTS])("both languages have the same keys and placeholders in locales/%s", (part) => {
+  expect(placeholders(part, "en")).toEqual(placeholders(part, "zh-CN"));
 });
 
 test("a value is never read as a template", () => {

@@ -16,6 +16,8 @@ export interface Content {
   text: string;
   mentions: Mention[];
   resources: Resource[];
+  /** Why some or all of it cannot be had: `recalled`, or the message type that Feishu keeps from bots. */
+  withheld?: string;
 }
 
 /** What a person said, the same whichever transport and message type brought it. */
@@ -50,7 +52,10 @@ export interface BotJoined {
   chatId: string;
 }
 
-export type ChatEvent = Message | Click | BotJoined;
+export type ChatEvent = (Message | Click | BotJoined) & {
+  /** Set when the person belongs to another tenant than the app. */
+  isOutsider?: true;
+};
 
 export interface Toast {
   type: "info" | "success" | "warning" | "error";

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { withNames } from "../chat/mentions.ts";
+import type { Content } from "../chat/message.ts";
+import { MessengerError } from "../chat/messenger.ts";
+import { decodeContent } from "./content.ts";
+
+const BUNDLE = "merge_forward";
+
+const itemSchema = z.object({
+  chat_id: z.string().catch(""),
+  msg_type: z.string().catch(""),
+  deleted: z.boolean().catch(false),
+  upper_message_id: z.string().catch(""),
+  body: z.object({ content: z.string() }).catch({ content: "" }),
+  mentions: z.array(z.object({ key: z.string(), id: z.string(), name: z.string().catch("") })).catch([]),
+});
+type Item = z.infer<typeof itemSchema>;
+
+/** Reads the `data.items` of one message: itself and, if it is a forwarded bundle, all that is in it. */
+export function decodeItems(items: unknown): Content & { chatId: string } {
+  const all = z.array(itemSchema).safeParse(items).data ?? [];
+  const top = all.find((item) => item.upper_message_id === "") ?? all[0];
+  if (!top) throw new MessengerError("outage", "answer lacks data.items");
+  const isBundle = top.msg_type === BUNDLE && !top.deleted;
+  return { chatId: top.chat_id, ...(isBundle ? decodeBundle(all.filter((item) => item !== top)) : decodeItem(top)) };
+}
+
+function decodeItem({ deleted, mentions, msg_type, body }: Item): Content {
+  if (deleted) return { text: "", mentions: [], resources: [], withheld: "recalled" };
+  return { mentions, ...decodeContent(msg_type, body.content, mentions) };
+}
+
+/** Work that lacked a bundle's attachments would look complete and not be, so they count as withheld. */
+function decodeBundle(items: Item[]): Content {
+  const children = items.filter((item) => item.msg_type !== BUNDLE).map(decodeItem);
+  // Each child numbers its mentions from 1.
+  const text = children.flatMap((child) => withNames(child.text, child.mentions) || []).join("\n\n");
+  const isWhole = text !== "" && children.every((child) => child.resources.length === 0 && child.withheld !== "folder");
+  return { text, mentions: [], resources: [], ...(!isWhole && { withheld: BUNDLE }) };
+}

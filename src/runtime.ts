@@ -6,6 +6,7 @@ import type { Home } from "./config/paths.ts";
 import type { Config } from "./config/schema.ts";
 import { Roles } from "./crew/roles.ts";
 import type { Flow } from "./plans/flows.ts";
+import { type ProxyRule, proxySecrets } from "./proxy/rule.ts";
 import { FileStore } from "./store/files.ts";
 import { openStore } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
@@ -65,9 +66,10 @@ export interface FeishuSettings {
   domain: string;
   mode: "webhook" | "websocket";
   timeoutMs: number;
+  proxy: ProxyRule;
 }
 
-export function credentialsOf({ feishu }: Config): FeishuSettings {
+export function credentialsOf({ feishu, proxy }: Config): FeishuSettings {
   return {
     appId: feishu.app_id,
     appSecret: feishu.app_secret,
@@ -76,10 +78,11 @@ export function credentialsOf({ feishu }: Config): FeishuSettings {
     domain: feishu.domain,
     mode: feishu.connection_mode || (feishu.encrypt_key === "" ? "websocket" : "webhook"),
     timeoutMs: feishu.timeout_seconds * 1000,
+    proxy,
   };
 }
 
-export function secretsOf({ feishu, model, providers, search, images }: Config): string[] {
+export function secretsOf({ feishu, model, providers, search, images, proxy }: Config): string[] {
   const keys = [model, search, images, ...Object.values(providers)].map(({ key }) => key);
-  return [feishu.app_secret, feishu.encrypt_key, feishu.verification_token, ...keys];
+  return [feishu.app_secret, feishu.encrypt_key, feishu.verification_token, ...keys, ...proxySecrets(proxy)];
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Role } from "../crew/roles.ts";
 import type { Flow } from "../plans/flows.ts";
+import { proxyRuleOf } from "../proxy/rule.ts";
 import type { Settings } from "../runtime.ts";
 import { sha256 } from "../store/files.ts";
 import { VARIABLES } from "./environment.ts";
@@ -50,7 +51,7 @@ function fingerprintOf({ home, env }: Settings): string {
   return sha256(JSON.stringify([statSync(fileURLToPath(import.meta.url)).ctimeMs, files, variables]));
 }
 
-/** Secrets that came from the environment are not written to disk. */
+/** Secrets that came from the environment are not written to disk. A proxy's address may hold one. */
 function withSecrets(config: Config, { env }: Settings, isWanted: boolean): Config {
   const copy = structuredClone(config);
   for (const [name, key] of Object.entries(VARIABLES)) {
@@ -60,7 +61,7 @@ function withSecrets(config: Config, { env }: Settings, isWanted: boolean): Conf
     const section = path.slice(0, -1).reduce((outer: object, inner) => Reflect.get(outer, inner), copy);
     Reflect.set(section, path.at(-1) ?? "", isWanted ? value : "");
   }
-  return copy;
+  return { ...copy, proxy: isWanted ? proxyRuleOf(env) : {} };
 }
 
 type Kept = Definitions & { fingerprint: string };

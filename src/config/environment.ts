@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { proxyRuleOf } from "../proxy/rule.ts";
 import { decodeText } from "../text/decode.ts";
 import { type Home, homeAt } from "./paths.ts";
 
@@ -34,9 +35,18 @@ export const VARIABLES: Record<string, string> = {
 
 /** The real environment wins over `.env` in the working folder, which wins over `.env` in the home. */
 export function readEnvironment(real: Environment, cwd: string): { env: Environment; home: Home } {
-  const near = { ...readDotEnv(cwd), ...real };
+  const near = overlay(readDotEnv(cwd), real);
   const home = homeAt(near.LARKCREW_HOME || undefined);
-  return { env: { ...readDotEnv(home.root), ...near }, home };
+  return { env: overlay(readDotEnv(home.root), near), home };
+}
+
+/** A proxy variable has two spellings, and either one in `over` replaces both. */
+function overlay(base: Environment, over: Environment): Environment {
+  const spellings = Object.entries(proxyRuleOf(over)).flatMap(([name, value]) => [
+    [name, value],
+    [name.toLowerCase(), value],
+  ]);
+  return { ...base, ...over, ...Object.fromEntries(spellings) };
 }
 
 function readDotEnv(folder: string): Environment {

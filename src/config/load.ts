@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { proxyRuleOf } from "../proxy/rule.ts";
 import { isLanguage, type Locales } from "../text/locale.ts";
 import { type Environment, VARIABLES } from "./environment.ts";
 import { type Home, shipped } from "./paths.ts";
@@ -19,11 +20,12 @@ export function loadConfig(home: Home, env: Environment, locales: Locales): Conf
   }
   const { language } = merged as Mapping;
   if (isLanguage(language)) locales.defaultLanguage = language;
-  return checkSettings(configSchema, merged, {
+  const config = checkSettings(configSchema, merged, {
     locale: locales.get(),
     whereSet: (key) => variableFor.get(key) ?? path,
     keysUnder: (keys) => ENTRY_KEYS[String(keys[0])] ?? Object.keys(valueAt(defaults, keys) ?? {}),
   });
+  return { ...config, proxy: proxyRuleOf(env) };
 }
 
 /** A key left empty in YAML reads as null, and keeps its default. */

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import type { ProxyRule } from "../proxy/rule.ts";
 import { LANGUAGES, type MessageKey } from "../text/locale.ts";
 import { expandTilde } from "./paths.ts";
 
@@ -143,4 +144,5 @@ export const configSchema = section({
   }),
 });
 
-export type Config = z.infer<typeof configSchema>;
+/** `proxy` comes from the environment alone. */
+export type Config = z.infer<typeof configSchema> & { proxy: ProxyRule };

@@ -3,6 +3,8 @@ import { Readable } from "node:stream";
 import type * as Lark from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { MessengerError } from "../chat/messenger.ts";
+import { agentFor } from "../proxy/agent.ts";
+import { type ProxyRule, proxyFor } from "../proxy/rule.ts";
 import { parseJson } from "./content.ts";
 import { errorFor } from "./errors.ts";
 
@@ -12,6 +14,7 @@ export interface SdkOptions {
   /** `feishu`, `lark` or a URL. */
   domain: string;
   timeoutMs: number;
+  proxy?: ProxyRule;
 }
 
 const DOMAINS: Record<string, string> = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
@@ -21,35 +24,48 @@ const answerSchema = z.object({ code: z.number(), msg: z.string().catch("") });
 
 // The SDK's own logger prints the app secret and bearer tokens.
 const ignore = (): void => {};
-const SILENT: Lark.Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
+export const SILENT: Lark.Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
 
 /** `require` loads the SDK in half the time and memory that `import` takes. */
 export function loadSdk(): typeof Lark {
   return createRequire(import.meta.url)("@larksuiteoapi/node-sdk");
 }
 
-export function createSdkClient({ appId, appSecret, domain, timeoutMs }: SdkOptions): Lark.Client {
-  const sdk = loadSdk();
-  const origin = DOMAINS[domain.toLowerCase()] ?? domain.replace(/\/+$/, "");
-  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
+export function originOf(domain: string): string {
+  return DOMAINS[domain.toLowerCase()] ?? domain.replace(/\/+$/, "");
+}
 
-  async function request(options: Lark.HttpRequestOptions<unknown>): Promise<unknown> {
+type Requester = (options: Lark.HttpRequestOptions<unknown>, stop?: AbortSignal) => Promise<unknown>;
+
+/** Calls Feishu under the proxy rule and a deadline. Any failure, or any code but 0, is a `MessengerError`. */
+export function createRequester({ domain, timeoutMs, proxy }: SdkOptions): Requester {
+  const sdk = loadSdk();
+  const origin = originOf(domain);
+  const isProxied = proxyFor(proxy, origin) !== undefined;
+
+  return async (options, stop) => {
     const isStream = options.responseType === "stream";
     const isTransfer = isStream || String(options.headers?.["Content-Type"]).startsWith("multipart/");
-    const signal = AbortSignal.timeout(timeoutMs * (isTransfer ? TRANSFER_TIMEOUT_FACTOR : 1));
-    const config = { ...options, signal, ...(isLoopback && { proxy: false as const }) };
+    const timeout = AbortSignal.timeout(timeoutMs * (isTransfer ? TRANSFER_TIMEOUT_FACTOR : 1));
+    const signal = stop ? AbortSignal.any([timeout, stop]) : timeout;
+    const agent = isProxied ? agentFor(proxy, origin, signal) : undefined;
+    // Left to itself, the HTTP client would follow the process's variables by a rule of its own.
+    const config = { ...options, signal, proxy: false as const, httpAgent: agent, httpsAgent: agent };
     const body: unknown = await sdk.defaultHttpInstance.request(config).catch(async (error: unknown) => {
-      throw await withoutSecrets(error, signal);
+      throw await withoutSecrets(error, timeout);
     });
     const answer = answerSchema.safeParse(body).data;
     if (!isStream && answer?.code !== 0) throw errorFor({ status: 200, ...answer });
     return body;
-  }
+  };
+}
 
-  return new sdk.Client({
-    appId,
-    appSecret,
-    domain: origin,
+export function createSdkClient(options: SdkOptions): Lark.Client {
+  const request = createRequester(options);
+  return new (loadSdk().Client)({
+    appId: options.appId,
+    appSecret: options.appSecret,
+    domain: originOf(options.domain),
     logger: SILENT,
     // Its cache keeps a rejected token, and is shared by every client in the process.
     disableTokenCache: true,

@@ -1,9 +1,12 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { APICallError, type LanguageModel, type LanguageModelUsage, type ModelMessage, streamText, tool } from "ai";
+import { fetch, type RequestInit } from "undici";
 import type { Usage } from "../../board/budgets.ts";
 import type { Config } from "../../config/schema.ts";
 import { redactor } from "../../log.ts";
+import { dispatcherFor } from "../../proxy/dispatcher.ts";
+import { type ProxyRule, proxySecrets } from "../../proxy/rule.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { compact, hasPictures, withoutPictures } from "./conversation.ts";
@@ -23,7 +26,7 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** A provider's model for one run. It shortens a conversation that overflows, and drops pictures that are refused. */
 export function remoteModel(endpoint: Endpoint, config: Config): Model {
-  const redact = redactor([endpoint.key]);
+  const redact = redactor([endpoint.key, ...proxySecrets(config.proxy)]);
   const label = labelOf(endpoint);
   let compaction = 0;
   return async (request) => {
@@ -52,9 +55,13 @@ export function remoteModel(endpoint: Endpoint, config: Config): Model {
   };
 }
 
-function connect({ api, url, key, name }: Endpoint): LanguageModel {
-  if (api === "anthropic") return createAnthropic({ baseURL: url, apiKey: key })(name);
-  return createOpenAICompatible({ name: "larkcrew", baseURL: url, apiKey: key || undefined, includeUsage: true })(name);
+function connect({ api, url, key, name }: Endpoint, proxy: ProxyRule): LanguageModel {
+  const dispatcher = dispatcherFor(proxy, url);
+  // Node's own `fetch` is another release of undici, and may not take this one's dispatcher.
+  const proxied = (address: string, init: RequestInit): unknown => fetch(address, { ...init, dispatcher });
+  const route = { baseURL: url, fetch: dispatcher && (proxied as typeof globalThis.fetch) };
+  if (api === "anthropic") return createAnthropic({ ...route, apiKey: key })(name);
+  return createOpenAICompatible({ name: "larkcrew", ...route, apiKey: key || undefined, includeUsage: true })(name);
 }
 
 async function streamStep(
@@ -73,7 +80,7 @@ async function streamStep(
       tool({ description, inputSchema: input }),
     ]);
     const result = streamText({
-      model: connect(endpoint),
+      model: connect(endpoint, config.proxy),
       system,
       messages: endpoint.api === "anthropic" ? withCacheMark(messages) : messages,
       tools: Object.fromEntries(definitions),

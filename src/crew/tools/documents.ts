@@ -113,6 +113,7 @@ export const documentTools = {
       const { generateImage } = await import("../web/images.ts");
       const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
         allow: config.fetch.allow_private,
+        proxy: config.proxy,
         signal,
       });
       const name = `${stem}.${pictureType(bytes) ?? "png"}`;

@@ -18,7 +18,7 @@ export const webTools = {
       const results = await (await import("../web/search.ts")).searchWeb(
         query,
         RESULTS,
-        { provider, url, key },
+        { provider, url, key, proxy: config.proxy },
         signal,
       );
       noteSources(
@@ -40,6 +40,7 @@ export const webTools = {
     async run(input, { board, config, task, signal }) {
       const fetched = await (await import("../web/fetch-page.ts")).fetchPage(input.url, {
         allow: config.fetch.allow_private,
+        proxy: config.proxy,
         signal,
       });
       if (fetched.state === "unread") {

@@ -1,12 +1,15 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, fetch, type Headers } from "undici";
+import { Agent, type Dispatcher, fetch, type Headers } from "undici";
+import { pinnedDispatcher } from "../../proxy/dispatcher.ts";
+import { type ProxyRule, proxyFor } from "../../proxy/rule.ts";
 import { bareHost, mayConnect } from "./addresses.ts";
 import { MEGABYTE, readBody, rootCause, withDeadline } from "./transfer.ts";
 
 export interface FetchOptions {
   /** Host names, addresses or CIDR ranges that may be private. */
   allow: string[];
+  proxy?: ProxyRule;
   signal: AbortSignal;
 }
 
@@ -34,12 +37,16 @@ const HEADERS = {
 };
 
 /** A GET for an address that someone untrusted chose. Any final status is an answer; everything else throws. */
-export async function download(address: string, { allow, signal }: FetchOptions): Promise<Download> {
-  const dispatcher = new Agent({ connect: { lookup: guardedLookup(allow) } });
+export async function download(address: string, { allow, proxy, signal }: FetchOptions): Promise<Download> {
+  const direct = new Agent({ connect: { lookup: guardedLookup(allow) } });
+  const tunnels: Dispatcher[] = [];
   try {
     return await withDeadline(SECONDS, signal, async (signal) => {
       let url = checkedUrl(address, undefined, allow);
       for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+        const tunnel = await tunnelTo(url, allow, proxy, signal);
+        if (tunnel) tunnels.push(tunnel);
+        const dispatcher = tunnel ?? direct;
         const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
         const { status, headers } = response;
         const location = headers.get("location");
@@ -55,7 +62,7 @@ export async function download(address: string, { allow, signal }: FetchOptions)
     signal.throwIfAborted();
     throw rootCause(error);
   } finally {
-    await dispatcher.destroy();
+    await Promise.all([direct, ...tunnels].map((dispatcher) => dispatcher.destroy()));
   }
 }
 
@@ -74,6 +81,25 @@ function checkedUrl(address: string, base: URL | undefined, allow: string[]): UR
   const host = bareHost(url.hostname);
   if (isIP(host) && !mayConnect(host, host, allow)) throw notPublic(host);
   return url;
+}
+
+/** A proxy given a name could resolve it to a private address, so it is given the address that was judged here. */
+async function tunnelTo(
+  url: URL,
+  allow: string[],
+  rule: ProxyRule | undefined,
+  signal: AbortSignal,
+): Promise<Dispatcher | undefined> {
+  const proxy = proxyFor(rule, url);
+  if (!proxy) return undefined;
+  const ip = await new Promise<string>((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason), { once: true });
+    guardedLookup(allow)(bareHost(url.hostname), {}, (error, found) =>
+      error ? reject(error) : resolve(String(found)),
+    );
+  });
+  const authority = `${isIP(ip) === 6 ? `[${ip}]` : ip}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
+  return proxyFor(rule, `${url.protocol}//${authority}`) && pinnedDispatcher(proxy, authority);
 }
 
 /** Judges the very answer that the socket uses, so a name cannot change its address between check and use. */

@@ -23,7 +23,15 @@ export async function generateImage(
 ): Promise<Buffer> {
   // No `response_format`: OpenAI's GPT image models refuse it.
   const body = { model, prompt, size };
-  const call = { name, url: endpoint(url, "/images/generations"), key, body, answer, seconds: 180 };
+  const call = {
+    name,
+    url: endpoint(url, "/images/generations"),
+    key,
+    body,
+    answer,
+    seconds: 180,
+    proxy: options.proxy,
+  };
   const [image] = (await callService(call, options.signal)).data;
 
   const inline = image?.b64_json || (image?.url?.startsWith("data:") && image.url);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ProxyRule } from "../../proxy/rule.ts";
 import { linkKey } from "./links.ts";
 import { callService, endpoint, type ServiceCall } from "./service.ts";
 
@@ -7,6 +8,7 @@ export interface SearchSettings {
   /** "" means the provider's own. SearXNG has none. */
   url: string;
   key: string;
+  proxy?: ProxyRule;
 }
 
 export interface SearchResult {
@@ -82,7 +84,7 @@ export async function searchWeb(
   const wanted = Math.min(MAX_RESULTS, Math.max(1, Math.floor(count)));
   const call = PROVIDERS[settings.provider](query, wanted, settings.url);
   const pages = new Map<string, SearchResult>();
-  for (const hit of await callService({ ...call, key: settings.key, seconds: 30 }, signal)) {
+  for (const hit of await callService({ ...call, key: settings.key, proxy: settings.proxy, seconds: 30 }, signal)) {
     const key = linkKey(hit.url);
     if (/^https?:\/\//i.test(hit.url) && !pages.has(key)) pages.set(key, hit);
   }

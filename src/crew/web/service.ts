@@ -1,5 +1,7 @@
 import { fetch } from "undici";
 import type { z } from "zod";
+import { dispatcherFor } from "../../proxy/dispatcher.ts";
+import type { ProxyRule } from "../../proxy/rule.ts";
 import { MEGABYTE, readBody, rootCause, withDeadline } from "./transfer.ts";
 
 export interface ServiceCall<T> {
@@ -11,6 +13,7 @@ export interface ServiceCall<T> {
   body?: object;
   answer: z.ZodType<T>;
   seconds: number;
+  proxy?: ProxyRule;
   /** What a status means at this service. */
   hints?: Record<number, string>;
 }
@@ -31,9 +34,11 @@ export async function callService<T>(call: ServiceCall<T>, signal: AbortSignal):
     return new Error(`${call.name} ${what}${quote ? `: ${quote}` : "."}`);
   };
 
+  const dispatcher = dispatcherFor(call.proxy, call.url);
   const { status, text } = await withDeadline(call.seconds, signal, async (signal) => {
     const response = await fetch(call.url, {
       signal,
+      dispatcher,
       method: call.body ? "POST" : "GET",
       headers: {
         accept: "application/json",

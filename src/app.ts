@@ -9,10 +9,12 @@ import type { ChatServices } from "./chat/voice.ts";
 import { endpointNamed } from "./crew/models/endpoints.ts";
 import { removeOldFolders } from "./crew/workspace/gc.ts";
 import { Engine } from "./engine.ts";
+import { checkAppId, FeishuSocket } from "./feishu/socket.ts";
 import { webhook } from "./feishu/webhook.ts";
 import { listen } from "./http.ts";
 import type { Log } from "./log.ts";
 import type { Playground } from "./playground/index.ts";
+import { proxyFor } from "./proxy/rule.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
 import { tryLock } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
@@ -20,8 +22,10 @@ import { Refusal } from "./store/refusal.ts";
 export interface App {
   url: string;
   appId: string;
-  /** Unset when the webhook's two secrets are not both configured. */
+  /** Unset on the long connection, and when the webhook's two secrets are not both configured. */
   webhookUrl: string | undefined;
+  /** Set when events come over the long connection. */
+  socket: Pick<FeishuSocket, "problem"> | undefined;
   playground: Playground | undefined;
   /** Why Feishu could not be reached at start-up, if it could not. */
   feishuProblem: string | undefined;
@@ -50,6 +54,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const crons = { "plans.resume_cron": config.plans.resume_cron, "workspace.gc_cron": config.workspace.gc_cron };
   for (const [key, value] of Object.entries(crons))
     if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
+  // A proxy address that cannot be used is refused now, and not in the middle of somebody's task.
+  for (const url of [endpointNamed(config, "")?.url, config.search.url, config.images.url])
+    if (url) proxyFor(config.proxy, url);
   const unlock = tryLock(home.lock);
   if (!unlock) throw new Refusal("already_serving", { home: home.root });
   onStop(unlock);
@@ -58,9 +65,14 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   onStop(() => playground?.close());
   const feishu = {
     ...credentialsOf(config),
-    ...(playground && { ...playground.credentials, domain: playground.domain }),
+    ...(playground && {
+      ...playground.credentials,
+      domain: playground.domain,
+      mode: config.feishu.connection_mode || "webhook",
+    }),
   };
   const { appId } = feishu;
+  if (feishu.mode === "websocket") checkAppId(appId);
   board.store.saveSetting("app_id", appId);
 
   let routedFor: ChatServices | undefined;
@@ -74,12 +86,19 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
 
+  const socket =
+    feishu.mode === "websocket"
+      ? new FeishuSocket({ ...feishu, log, receive: (event) => inbox.receive(event) })
+      : undefined;
+  onStop(() => socket?.stop());
+
   let isReady = false;
-  const hasWebhook = feishu.encryptKey !== "" && feishu.verificationToken !== "";
+  const hasWebhook = !socket && feishu.encryptKey !== "" && feishu.verificationToken !== "";
   const routes = new Hono()
-    .get("/healthz", (c) =>
-      isReady && engine.identity?.bot ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503),
-    )
+    .get("/healthz", (c) => {
+      if (isReady && socket?.problem) return c.json({ status: "disconnected", reason: socket.problem }, 503);
+      return isReady && engine.identity?.bot ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503);
+    })
     .onError((error, c) => {
       log.error({ err: error, path: c.req.path }, "a request failed");
       return c.json({ error: "try again" }, 503);
@@ -111,8 +130,10 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   engine.sweep();
   const webhookUrl = hasWebhook ? listener.url + WEBHOOK_PATH : undefined;
   if (webhookUrl) await playground?.connect(webhookUrl);
+  await socket?.start();
+  if (socket) await playground?.connectSockets();
   isReady = true;
-  return { url: listener.url, appId, webhookUrl, playground, feishuProblem: engine.identity?.problem };
+  return { url: listener.url, appId, webhookUrl, socket, playground, feishuProblem: engine.identity?.problem };
 }
 
 async function openPlayground({ config, home }: Runtime): Promise<Playground> {

@@ -29,10 +29,12 @@ function greeting({ runtime, locale }: Shell, app: App): string[] {
   const { config, board, home } = runtime;
   const lines = [locale.text("serve.ready", { url: app.url, home: home.root })];
   if (app.playground) lines.push(locale.text("serve.playground", { url: app.playground.pageUrl }));
+  else if (app.socket) lines.push(locale.text("serve.socket"));
   else
     lines.push(
       app.webhookUrl ? locale.text("serve.webhook", { url: app.webhookUrl }) : locale.text("serve.no_webhook"),
     );
+  if (app.socket?.problem) lines.push(locale.text("serve.socket_problem", { error: app.socket.problem }));
   if (app.feishuProblem) lines.push(locale.text("serve.feishu_problem", { error: app.feishuProblem }));
   const model = endpointNamed(config, "");
   if (model) lines.push(locale.text("serve.model", { model: labelOf(model), variable: model.variable }));

@@ -3,6 +3,7 @@ import { Gateway } from "./api/gateway.ts";
 import { PLAYGROUND_APP_ID } from "./identity.ts";
 import { LocalFeishu } from "./local-feishu.ts";
 import { EventQueue } from "./push/event-queue.ts";
+import { LongConnection } from "./push/long-connection.ts";
 import { Webhook } from "./push/webhook.ts";
 import { createApp, LOOPBACK, listen } from "./server.ts";
 import { RETRY_DELAYS_MS } from "./tenant/settings.ts";
@@ -31,6 +32,8 @@ export interface PlaygroundOptions {
   /** Feishu's clock: message times, token and card lifetimes, the `uuid` hour and the rate limits. */
   now?: () => number;
   retryDelaysMs?: number[];
+  /** One more host name to answer to, for a client that comes through a proxy. */
+  alias?: string;
 }
 
 export interface Playground {
@@ -42,6 +45,9 @@ export interface Playground {
   feishu: LocalFeishu;
   /** Checks the URL as Feishu's console does, then pushes the events that are still undelivered. */
   connect(webhookUrl: string): Promise<void>;
+  sockets: LongConnection;
+  /** Chooses the long connection instead. As in Feishu's console, a client has to be online. */
+  connectSockets(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -54,13 +60,16 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
     const events = new EventQueue(store, options.retryDelaysMs ?? RETRY_DELAYS_MS);
     const gateway = new Gateway(tenant);
     const feishu = new LocalFeishu(tenant, gateway, events);
-    const app = createApp();
+    const app = createApp(options.alias);
+    const sockets = new LongConnection(tenant);
+    app.route("/callback/ws", sockets.routes);
     app.route("/open-apis", gateway.routes);
     const { language, rehearsal = false } = options;
     app.route("/", pageRoutes(tenant, feishu, { language, texts, rehearsal }));
 
     const ports = store.table("port", z.int());
     const server = await listen(app, { required: options.port, preferred: ports.get("last") });
+    server.onUpgrade((request, socket, head) => sockets.upgrade(request, socket, head));
     const domain = `http://${LOOPBACK}:${ports.set("last", server.port)}`;
     return {
       domain,
@@ -72,8 +81,15 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
         await webhook.check();
         await events.connect(webhook);
       },
+      sockets,
+      async connectSockets() {
+        if (sockets.peers.length === 0)
+          throw new Error("The long connection cannot be chosen while no client is online");
+        await events.connect(sockets);
+      },
       async close() {
         events.close();
+        sockets.close();
         await server.close();
         store.close();
       },

@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import type { Duplex } from "node:stream";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -14,13 +15,15 @@ export type App = Hono<{ Bindings: HttpBindings }>;
 
 export interface Listening {
   port: number;
+  onUpgrade(listener: (request: IncomingMessage, socket: Duplex, head: Buffer) => void): void;
   close(): Promise<void>;
 }
 
-/** An app that answers only to a loopback name, which keeps out a site that points its own name at this machine. */
-export function createApp(): App {
+/** An app that answers only to a loopback name or `alias`, which keeps out a site that points its own name at this machine. */
+export function createApp(alias?: string): App {
   const app: App = new Hono();
-  app.use(async (c, next) => (LOOPBACK_HOST.test(c.req.header("host") ?? "") ? next() : c.text("Unknown host", 403)));
+  const isKnown = (host: string): boolean => LOOPBACK_HOST.test(host) || host === alias;
+  app.use(async (c, next) => (isKnown(c.req.header("host") ?? "") ? next() : c.text("Unknown host", 403)));
   app.onError((error, c) =>
     error instanceof HTTPException ? error.getResponse() : c.json({ code: 1500, msg: error.message }, 500),
   );
@@ -41,6 +44,7 @@ export async function listen(app: App, ports: { required?: number; preferred?: n
   }
   return {
     port: (server.address() as AddressInfo).port,
+    onUpgrade: (listener) => void server.on("upgrade", listener),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { MINIMUM_SCOPES } from "../../src/playground/index.ts";
 import { FILE, MENDED, PRICE } from "../support/model-server.ts";
-import { MODEL_KEY, startWorld, type World } from "../support/world.ts";
+import { MODEL_KEY, startWorld, TRANSPORTS, type World } from "../support/world.ts";
 
 async function expectOneDeliveryOfVersion2(world: World) {
   await world.message("已交付");
@@ -15,8 +15,8 @@ async function expectOneDeliveryOfVersion2(world: World) {
   expect(world.fromBot().map(({ type }) => type)).toEqual([...Array(4).fill("interactive"), "file"]);
 }
 
-test("from /write to an approved delivery, by replies", async () => {
-  const world = await startWorld({ built: true });
+test.for(TRANSPORTS)("from /write to an approved delivery, by replies (%s)", async (transport) => {
+  const world = await startWorld({ built: true, transport });
   await world.say("早上好");
   const command = await world.say("@bot /write 产品介绍");
 
@@ -59,8 +59,8 @@ test("from /write to an approved delivery, by replies", async () => {
   expect(world.model.requests[0]?.authorization).toBe(`Bearer ${MODEL_KEY}`);
 });
 
-test("the same story with buttons", async () => {
-  const world = await startWorld({ built: true });
+test.for(TRANSPORTS)("the same story with buttons (%s)", async (transport) => {
+  const world = await startWorld({ built: true, transport });
   world.feishu.switches.revertEarlyPatch = true;
   const first = await world.write();
   expect((await world.click(first, "驳回", { reason: " " })).toast).toEqual({
@@ -73,8 +73,8 @@ test("the same story with buttons", async () => {
   await expectOneDeliveryOfVersion2(world);
 });
 
-test("the same story where only @mentions reach the bot", async () => {
-  const world = await startWorld({ built: true });
+test.for(TRANSPORTS)("the same story where only @mentions reach the bot (%s)", async (transport) => {
+  const world = await startWorld({ built: true, transport });
   world.feishu.scopes.clear();
   for (const scope of MINIMUM_SCOPES) world.feishu.scopes.add(scope);
   await world.say("早上好");

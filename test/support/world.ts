@@ -12,9 +12,17 @@ import { type Env, runProgram, serve } from "./program.ts";
 import { tempFolder } from "./temp.ts";
 
 export const APP_ID = "cli_00000000000000aa";
+/** A name that no DNS knows. Only a test's own proxy can map it to the playground. */
+export const FEISHU_ALIAS = "feishu.test";
 export const MODEL_KEY = "sk-a-test-key-that-must-stay-secret";
 
+export const TRANSPORTS = ["webhook", "websocket"] as const;
+
 export interface WorldOptions {
+  /** How events reach the bot. Default: the webhook. */
+  transport?: (typeof TRANSPORTS)[number];
+  /** With `false`, the test calls `start` itself. */
+  started?: boolean;
   /** Runs the built program in a process of its own, which can be killed. */
   built?: boolean;
   script?: Script;
@@ -45,6 +53,7 @@ export async function startWorld(options: WorldOptions = {}) {
   const playground = await startPlayground({
     language: "zh-CN",
     appId: APP_ID,
+    alias: FEISHU_ALIAS,
     now: clock.now,
     retryDelaysMs: Array(100).fill(100),
   });
@@ -59,8 +68,10 @@ export async function startWorld(options: WorldOptions = {}) {
     FEISHU_DOMAIN: playground.domain,
     FEISHU_APP_ID: credentials.appId,
     FEISHU_APP_SECRET: credentials.appSecret,
-    FEISHU_ENCRYPT_KEY: credentials.encryptKey,
-    FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
+    ...(options.transport !== "websocket" && {
+      FEISHU_ENCRYPT_KEY: credentials.encryptKey,
+      FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
+    }),
     LARKCREW_MODEL_URL: model.url,
     LARKCREW_MODEL_KEY: MODEL_KEY,
     LARKCREW_MODEL: "scripted",
@@ -104,7 +115,9 @@ export async function startWorld(options: WorldOptions = {}) {
     bot: () => bot as NonNullable<typeof bot>,
     async start() {
       bot = options.built ? await startBuilt(env) : await startInProcess(env, clock.now);
-      if (env.FEISHU_ENCRYPT_KEY && env.FEISHU_VERIFICATION_TOKEN)
+      if (options.transport === "websocket") {
+        if (playground.sockets.peers.length > 0) await playground.connectSockets();
+      } else if (env.FEISHU_ENCRYPT_KEY && env.FEISHU_VERIFICATION_TOKEN)
         await playground.connect(`${bot.url}/feishu/webhook`);
     },
     async restart() {
@@ -163,7 +176,7 @@ export async function startWorld(options: WorldOptions = {}) {
         .map(({ kind, body }) => `${kind}: ${body}`),
     archived: () => filesUnder(join(home, "workspace/files")),
   };
-  await world.start();
+  if (options.started !== false) await world.start();
   return world;
 }
 

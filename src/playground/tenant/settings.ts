@@ -27,6 +27,16 @@ export interface Switches {
   patchNeedsUpdateMulti: boolean;
   /** A submit button without a callback value fails in the chat client. */
   submitNeedsValue: boolean;
+  /** The `type` header of a card click on the long connection. */
+  clickFrameType: "event" | "card";
+  /** `header.token` is empty on the long connection. */
+  emptySocketToken: boolean;
+  /** An event's fragments are sent out of order. */
+  shuffleFragments: boolean;
+  /** A refused discovery still has `data`, which makes the SDK give up for good. */
+  discoveryErrorHasData: boolean;
+  /** A pong repeats the client's settings, instead of carrying an empty object. */
+  pongHasConfig: boolean;
 }
 
 export const DEFAULT_SWITCHES: Readonly<Switches> = {
@@ -44,6 +54,11 @@ export const DEFAULT_SWITCHES: Readonly<Switches> = {
   revertEarlyPatch: false,
   patchNeedsUpdateMulti: true,
   submitNeedsValue: true,
+  clickFrameType: "event",
+  emptySocketToken: true,
+  shuffleFragments: true,
+  discoveryErrorHasData: true,
+  pongHasConfig: true,
 };
 
 export const DEFAULT_LIMITS = {
@@ -58,6 +73,11 @@ export const DEFAULT_LIMITS = {
   urlCheckMs: 1000,
   /** For events and for card callbacks. */
   answerMs: 3000,
+  /** Long connections for each app. */
+  connections: 50,
+  pingSeconds: 120,
+  /** Feishu documents no size. This one is small, so that most events come in pieces. */
+  fragmentBytes: 512,
 };
 export type Limits = typeof DEFAULT_LIMITS;
 

@@ -1,4 +1,5 @@
 import type { Handlers } from "../src/chat/router.ts";
+import { resendToChat } from "../src/chat/unsent.ts";
 import { onClick } from "./clicks.ts";
 import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
 import { kanbanCommand } from "./kanban.ts";
@@ -23,5 +24,8 @@ export const handlers: Handlers = {
   commands: [...Object.values(groups).flat(), helpCommand(groups)],
   onProse,
   onClick,
-  onJoin,
+  onJoin(voice, chat) {
+ onJoin(voice, chat);
+ resendToChat(voice.board, chat.id);
+ },
 };

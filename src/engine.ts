@@ -42,14 +42,14 @@ export class Engine {
   #chat: ChatServices | undefined;
 
   constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, onlyTask, receive }: EngineOptions) {
-    const { board, locales } = runtime;
+    const { board } = runtime;
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
     if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
       this.identity = new Identity(board, this.messenger, log, feishu.appId);
-      this.#sender = new Sender({ board, messenger: this.messenger, locales, log, appId: feishu.appId });
+      this.#sender = new Sender({ ...runtime, messenger: this.messenger, log, appId: feishu.appId });
     }
     const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground });
     this.#dispatcher = new Dispatcher({ ...runtime, log }, (task, role) =>

@@ -10,8 +10,14 @@ export function isAdmin(board: Board, personId: string): boolean {
   return board.admins.includes(personId) || board.store.value("SELECT 1 FROM admins WHERE id = ?", personId) === 1;
 }
 
+export function adminsOf(board: Board, appId: string): string[] {
+  return [
+    ...new Set([...board.admins, ...board.store.values<string>("SELECT id FROM admins WHERE app_id = ?", appId)]),
+  ];
+}
+
 export function hasAdmin(board: Board, appId: string): boolean {
-  return board.admins.length > 0 || board.store.value("SELECT 1 FROM admins WHERE app_id = ?", appId) === 1;
+  return adminsOf(board, appId).length > 0;
 }
 
 /**

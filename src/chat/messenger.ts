@@ -12,8 +12,17 @@ export interface Envelope {
 export interface Receipt {
   /** Feishu may accept a repeated `uuid` without naming the first message. */
   messageId: string | null;
+  chatId: string | null;
   threadId: string | null;
   shownAt: number | null;
+}
+
+/** One of the bot's own messages, as the chat's history has it. */
+export interface PastMessage extends Receipt {
+  messageId: string;
+  type: Payload["type"] | "other";
+  /** Every string in its content. Feishu does not promise to give a card back as it was sent. */
+  strings: string[];
 }
 
 /** What the bot needs of Feishu. Every failure is a `MessengerError`. */
@@ -24,6 +33,10 @@ export interface Messenger {
   /** Returns the key by which a message can carry the file. */
   upload(name: string, bytes: Buffer): Promise<string>;
   uploadPicture(bytes: Buffer): Promise<string>;
+  /** What the bot has said since then where the envelope points; `undefined` if there is too much to go through. */
+  history(envelope: Envelope, since: number): Promise<PastMessage[] | undefined>;
+  /** How many calls Feishu has metered since this was last asked. */
+  takeCallCount(): number;
   ownerOf(chatId: string): Promise<string | undefined>;
   read(messageId: string): Promise<Content & { chatId: string }>;
   /** Stops past `maxBytes` and returns what it has, so that the caller sees the excess. */
@@ -36,8 +49,12 @@ export type Trouble =
   | "outage"
   /** Refused for now. */
   | "busy"
-  /** Refused until the operator mends credentials, a scope or the quota. */
+  /** Every call is refused until the operator mends the credentials or the app. */
   | "operator"
+  /** Every call is refused until the month ends or the tenant's plan changes. */
+  | "quota"
+  /** This kind of call is refused until the app gets a scope. */
+  | "scope"
   | "chat_closed"
   /** The message to reply to, or to edit, is no longer there. */
   | "target_gone"

@@ -3,6 +3,7 @@ import { getChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { type BoardEvent, follow } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
+import { holdOn } from "../board/holds.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
@@ -13,10 +14,12 @@ import type { Log } from "../log.ts";
 import { safeName, withSuffix } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
+import { alertOfHold } from "./alerts.ts";
 import { filesToSend } from "./attachments.ts";
+import { isNearQuota } from "./call-count.ts";
 import { type CallPurpose, callFor, isOpenCall } from "./calls.ts";
 import { deliveryCard } from "./cards/delivery.ts";
-import { liveCard, liveView } from "./cards/live.ts";
+import { isProgress, liveCard, liveView } from "./cards/live.ts";
 import { fitRoundText } from "./cards/parts.ts";
 import { callCard, peopleToCall, settledCallCard } from "./cards/question.ts";
 import { reviewCard, reviewView } from "./cards/review.ts";
@@ -44,6 +47,8 @@ export function postNotices(services: ChatServices, log: Log): void {
   follow(board, "notices", (events) => {
     const byRequest = new Map<number, BoardEvent[]>();
     for (const event of events) {
+      if (event.kind === "hold_changed")
+        alertOfHold({ ...services, appId: services.bot.appId }, holdOn(board, String(event.payload?.role)));
       for (const id of new Set(requestsTouched(services, event)))
         byRequest.set(id, [...(byRequest.get(id) ?? []), event]);
     }
@@ -96,6 +101,13 @@ class Notices {
     const view = liveView(this.#request.id);
     const card = liveCard(this.#voice, this.#request.id);
     const row = findView(board, view);
+    const { bot, config } = this.#voice.services;
+    const isSpared =
+      row?.state === "sent" &&
+      row.content.type === "card" &&
+      isProgress(this.#voice, row.content.card, card) &&
+      isNearQuota(board, bot.appId, config.feishu.monthly_calls);
+    if (isSpared) return;
     if (row) redraw(board, row, card);
     else
       enqueue(

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Board } from "../board/board.ts";
+import { meetChat } from "../board/chats.ts";
 import type { StoredFile } from "../store/files.ts";
 import type { Card } from "./cards/elements.ts";
+import type { CardForm } from "./cards/simpler.ts";
 
 export type OutgoingContent =
   | { type: "text"; text: string; mentions?: string[] }
@@ -21,6 +23,7 @@ export type Purpose =
   | "budget"
   | "plan_blocker"
   | "reminder"
+  | "alert"
   | "reason_prompt"
   | "which_prompt";
 
@@ -46,6 +49,7 @@ export interface Outgoing extends Required<Address> {
   content: OutgoingContent;
   revision: number;
   uploadKey: string | null;
+  form: CardForm;
   attempts: number;
   reminders: number;
   triedRevision: number | null;
@@ -55,6 +59,7 @@ export interface Outgoing extends Required<Address> {
   messageId: string | null;
   threadId: string | null;
   shownAt: number | null;
+  createdAt: number;
 }
 
 /** Lets quick changes merge into one edit, and lets a click be answered before its card changes, as Feishu requires. */
@@ -63,6 +68,15 @@ export const EDIT_DELAY_MS = 500;
 /** Nobody is reminded of a card that is newer than this. */
 export const QUIET_MS = 12 * 60 * 60_000;
 const AWAITS_A_PERSON: Purpose[] = ["review", "question", "assignment", "plan_blocker"];
+
+/** The address of a person's direct chat, which Feishu names only once something has been sent there. */
+export function privately(board: Board, appId: string, personId: string): string {
+  return meetChat(board, personId, appId, true).id;
+}
+
+export function isPerson(chatId: string): boolean {
+  return chatId.startsWith("ou_");
+}
 
 /** The only way into a chat. Call it in the transaction whose result the message tells. */
 export function enqueue(board: Board, address: Address, content: OutgoingContent): number {

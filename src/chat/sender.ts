@@ -1,18 +1,14 @@
-import type { Board } from "../board/board.ts";
 import type { Log } from "../log.ts";
-import type { Locales } from "../text/locale.ts";
+import type { AlertParts } from "./alerts.ts";
 import type { Messenger } from "./messenger.ts";
 import type { Outgoing } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
 import { transmit } from "./transmit.ts";
 
-export interface SenderParts {
-  board: Board;
+/** Chats of any app but `appId`, such as the playground's, are never written to. */
+export interface SenderParts extends AlertParts {
   messenger: Messenger;
-  locales: Locales;
   log: Log;
-  /** Chats of any other app, such as the playground's, are never written to. */
-  appId: string;
 }
 
 const PAUSE_AFTER_FAULT_MS = 1000;
@@ -90,6 +86,10 @@ export class Sender {
     this.#perSecond.use(APP, now);
     this.#perMinute.use(APP, now);
     const work = transmit(this.#parts, row)
+      .then((failure) => {
+        // Only the app-wide limit comes with a time to wait, and it holds for every chat.
+        if (failure?.trouble === "busy" && failure.retryAfterMs) this.#notBefore = board.now() + failure.retryAfterMs;
+      })
       .catch((error: unknown) => {
         this.#notBefore = board.now() + PAUSE_AFTER_FAULT_MS;
         log.error({ err: error, outbox: row.id }, "could not record a send; it will be tried again");

@@ -1,62 +1,61 @@
-import { randomUUID } from "node:crypto";
 import type { Board } from "../board/board.ts";
-import { getChat } from "../board/chats.ts";
+import { getChat, meetChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
-import { headingOf } from "../board/requests.ts";
-import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
-import { withFootnote, wordsOf } from "./cards/elements.ts";
+import { alertIfNearQuota } from "./alerts.ts";
+import { countCalls } from "./call-count.ts";
+import { withFootnote } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
+import { inForm } from "./cards/simpler.ts";
+import { isPastUuidWindow, lookInHistory } from "./lost-answers.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
-import { EDIT_DELAY_MS, enqueue, getOutgoing, type Outgoing, withdraw } from "./outbox.ts";
+import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
-import { updateDelivery } from "./resend.ts";
+import { recordFailure, sendAsFiles, tellAbout } from "./send-failures.ts";
 import type { SenderParts } from "./sender.ts";
+import { updateDelivery } from "./unsent.ts";
 
-/** Feishu drops a repeated `uuid` for this long. */
-const UUID_WINDOW_MS = 60 * 60_000;
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 5 * 60_000;
-/** About a day of trying. */
-const MAX_ATTEMPTS = 300;
-
-/** One attempt at one outbox row, and the record of how it went. */
-export async function transmit(parts: SenderParts, row: Outgoing): Promise<void> {
+/** One attempt at one outbox row, and the record of how it went. Returns the failure, if it was one. */
+export async function transmit(parts: SenderParts, row: Outgoing): Promise<MessengerError | undefined> {
   const { board, log } = parts;
   const locale = parts.locales.get(getChat(board, row.chatId).language);
   try {
     if (row.state === "stale") await edit(parts, row);
     else await send(parts, row, locale);
+    return undefined;
   } catch (error) {
     const failure = error instanceof Refusal ? new MessengerError("permanent", locale.say(phraseOf(error))) : error;
     if (!(failure instanceof MessengerError)) throw error;
-    const details = { outbox: row.id, trouble: failure.trouble, reason: failure.message };
+    const details = {
+      outbox: row.id,
+      task: row.taskId ?? undefined,
+      trouble: failure.trouble,
+      reason: failure.message,
+    };
     log[failure.isPassing ? "warn" : "error"](details, "Feishu did not take a message");
-    board.store.transaction(() => recordFailure(board, row, failure, locale));
+    board.store.transaction(() => recordFailure(parts, row, failure, locale));
+    return failure;
   }
 }
 
 async function edit(parts: SenderParts, row: Outgoing): Promise<void> {
   const { board, messenger } = parts;
   if (row.content.type === "card" && row.messageId)
-    await messenger.editCard(row.messageId, withPictureKeys(parts, row.content.card));
-  board.store.transaction(() => markShown(board, row.id, row.revision));
+    await messenger.editCard(row.messageId, withPictureKeys(parts, inForm(row.content.card, row.form)));
+  board.store.transaction(() => markShown(parts, row.id, row.revision));
 }
 
 async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
-  const { board, messenger, appId } = parts;
-  if (queued.content.type === "card") await uploadPictures(parts, queued.content.card);
-  if (queued.content.type === "file" && queued.uploadKey === null && isWanted(board, queued)) {
-    const { file } = queued.content;
-    const key = await messenger.upload(file.name, board.files.read(file));
-    board.store.transaction(() => board.store.update("outbox", queued.id, { upload_key: key }));
-  }
+  const { board, messenger } = parts;
+  const earlier = isPastUuidWindow(queued, board.now()) ? await lookInHistory(parts, queued) : undefined;
+  if (typeof earlier === "object") return board.store.transaction(() => recordReceipt(parts, queued, earlier));
+  await upload(parts, queued);
   // Committed before the call: after a crash, this is how we know that the chat may have seen it.
-  const row = board.store.transaction(() => beginAttempt(board, queued.id));
+  const row = board.store.transaction(() => beginAttempt(board, queued.id, earlier === "absent"));
   if (!row) return;
   const startedAt = board.now();
-  const mayRepeat = startedAt - (row.unconfirmedSince ?? startedAt) >= UUID_WINDOW_MS;
+  const mayRepeat = isPastUuidWindow(row, startedAt);
   const receipt = await messenger.send(
     row,
     payloadOf(parts, row, mayRepeat ? locale.text("send.may_repeat") : undefined),
@@ -65,18 +64,20 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
   if (receipt.messageId === null && queued.unconfirmedSince === null)
     throw new MessengerError("outage", "no message id");
   board.store.transaction(() => {
-    const shownAt = receipt.shownAt ?? (receipt.messageId === null ? queued.unconfirmedSince : startedAt);
-    recordReceipt(board, row, { ...receipt, shownAt });
-    if (row.content.type === "card")
-      sendAsFiles(
-        board,
-        row,
-        picturesIn(row.content.card).filter((file) => !keyOf(board, appId, file)),
-      );
-    if (mayRepeat && row.content.type === "file") {
+    const shownAt = receipt.shownAt ?? (receipt.messageId === null ? row.unconfirmedSince : startedAt);
+    recordReceipt(parts, row, { ...receipt, shownAt });
+    if (mayRepeat && row.content.type === "file")
       tellAbout(board, row, locale.text("send.file_may_repeat", { name: row.content.file.name }));
-    }
   });
+}
+
+async function upload(parts: SenderParts, row: Outgoing): Promise<void> {
+  const { board, messenger } = parts;
+  const { content } = row;
+  if (content.type === "card") await uploadPictures(parts, inForm(content.card, row.form));
+  if (content.type !== "file" || row.uploadKey !== null || !isWanted(board, row)) return;
+  const key = await messenger.upload(content.file.name, board.files.read(content.file));
+  board.store.transaction(() => board.store.update("outbox", row.id, { upload_key: key }));
 }
 
 function isWanted(board: Board, row: Outgoing): boolean {
@@ -85,100 +86,49 @@ function isWanted(board: Board, row: Outgoing): boolean {
   );
 }
 
-function beginAttempt(board: Board, id: number): Outgoing | undefined {
+function beginAttempt(board: Board, id: number, isKnownUnsent: boolean): Outgoing | undefined {
   const row = getOutgoing(board, id);
-  if (!isWanted(board, row)) return void withdraw(board, [row]);
-  board.store.update("outbox", id, {
-    tried_revision: row.triedRevision ?? row.revision,
-    unconfirmed_since: row.unconfirmedSince ?? board.now(),
-  });
+  if (!isWanted(board, row)) return void withdraw(board, row.state === "pending" ? [row] : []);
+  if (isKnownUnsent || row.unconfirmedSince === null)
+    board.store.update("outbox", id, { tried_revision: row.revision, unconfirmed_since: board.now() });
   return getOutgoing(board, id);
 }
 
-function payloadOf(parts: SenderParts, { content, uploadKey }: Outgoing, label: string | undefined): Payload {
+function payloadOf(parts: SenderParts, { content, uploadKey, form }: Outgoing, label: string | undefined): Payload {
   if (content.type === "file") return { type: "file", key: uploadKey as string };
-  if (content.type === "card")
-    return { type: "card", card: withPictureKeys(parts, label ? withFootnote(content.card, label) : content.card) };
+  if (content.type === "card") {
+    const card = withPictureKeys(parts, inForm(content.card, form));
+    return { type: "card", card: label ? withFootnote(card, label) : card };
+  }
   const calls = (content.mentions ?? []).map((id) => `<at user_id="${id}"></at> `).join("");
   return { type: "text", text: calls + defuseText(label ? `${content.text}\n${label}` : content.text) };
 }
 
-function recordReceipt(board: Board, row: Outgoing, receipt: Receipt): void {
+function recordReceipt(parts: SenderParts, row: Outgoing, receipt: Receipt): void {
+  const { board, appId } = parts;
   board.store.update("outbox", row.id, {
+    chat_id: isPerson(row.chatId) && receipt.chatId ? meetChat(board, receipt.chatId, appId, true).id : undefined,
     message_id: receipt.messageId,
     thread_id: receipt.threadId,
     shown_at: receipt.shownAt,
     unconfirmed_since: null,
   });
   // A repeated uuid leaves the first try's content in the chat, whatever this try carried.
-  markShown(board, row.id, row.triedRevision ?? row.revision);
+  markShown(parts, row.id, row.triedRevision ?? row.revision);
   updateDelivery(board, row);
+  const pictures = row.content.type === "card" ? picturesIn(inForm(row.content.card, row.form)) : [];
+  sendAsFiles(
+    board,
+    row,
+    pictures.filter((file) => !keyOf(board, appId, file)),
+  );
 }
 
-function markShown(board: Board, id: number, revision: number): void {
+function markShown(parts: SenderParts, id: number, revision: number): void {
+  const { board, messenger, appId } = parts;
   const state = getOutgoing(board, id).revision === revision ? "sent" : "stale";
   board.store.update("outbox", id, { state, attempts: 0, error: null, due_at: board.now() + EDIT_DELAY_MS });
-}
-
-/** `before` is the row as it stood before the attempt. */
-function recordFailure(board: Board, before: Outgoing, failure: MessengerError, locale: Locale): void {
-  const row = getOutgoing(board, before.id);
-  if (row.state === "void") return;
-  const update = (columns: Record<string, unknown>): void => board.store.update("outbox", row.id, columns);
-  update({ attempts: row.attempts + 1, error: failure.message });
-  if (failure.trouble !== "outage") {
-    update({ unconfirmed_since: before.unconfirmedSince, tried_revision: before.triedRevision });
-  }
-
-  // A missing upload scope must not hold up the chat's other messages, which can say what is wrong.
-  const awaitsOperator = failure.trouble === "operator" && row.content.type !== "file";
-  if ((failure.isPassing || awaitsOperator) && row.attempts + 1 < MAX_ATTEMPTS) {
-    const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
-    update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
-  } else if (row.state === "stale" && failure.trouble === "target_gone" && row.purpose === "live") {
-    update({
-      state: "pending",
-      uuid: randomUUID(),
-      message_id: null,
-      shown_at: null,
-      tried_revision: null,
-      attempts: 0,
-    });
-  } else if (row.state === "stale") {
-    update({ state: "sent" });
-  } else if (failure.trouble === "target_gone" && row.replyTo !== null) {
-    update({ reply_to: null });
-  } else if (failure.trouble === "too_rich" && row.content.type === "card") {
-    sendAsFiles(board, row, picturesIn(row.content.card));
-    update({ content_json: { type: "text", ...wordsOf(row.content.card) } });
-  } else {
-    update({ state: "failed" });
-    updateDelivery(board, row, failure.message);
-    if (failure.trouble !== "chat_closed") reportFailure(board, row, failure, locale);
-  }
-}
-
-function reportFailure(board: Board, row: Outgoing, failure: MessengerError, locale: Locale): void {
-  if (row.purpose === "answer" || row.requestId === null) return;
-  const { content } = row;
-  const at = getChat(board, row.chatId).isDirect ? "" : locale.text("send.at");
-  const name = content.type === "file" ? content.file.name : "";
-  const params = { ref: headingOf(board, row.requestId).ref, error: failure.message, name, at };
-  const advice = failure.trouble === "censored" && row.roundId !== null ? "send.rewrite" : "send.retry";
-  tellAbout(board, row, locale.text(name ? "send.file_failed" : "send.failed", params) + locale.text(advice, params));
-}
-
-/** A picture that a review card could not show must still be seen. A delivery carries its files anyway. */
-function sendAsFiles(
-  board: Board,
-  { chatId, replyTo, requestId, roundId, purpose }: Outgoing,
-  files: StoredFile[],
-): void {
-  if (purpose !== "review") return;
-  for (const file of files)
-    enqueue(board, { chatId, replyTo, requestId, roundId, purpose: "review_file" }, { type: "file", file });
-}
-
-function tellAbout(board: Board, { chatId, replyTo, requestId }: Outgoing, text: string): void {
-  enqueue(board, { chatId, replyTo, requestId, purpose: "answer" }, { type: "text", text });
+  // Counted here, where there is a commit anyway. Any other call is followed by a message.
+  countCalls(board, appId, messenger.takeCallCount());
+  alertIfNearQuota(parts);
 }

@@ -23,8 +23,8 @@ export const SEND_MESSAGE: TopCommand = {
 
 export const OUTBOX: TopCommand = {
   name: "outbox",
-  operands: "[resend|drop] [ID...]",
-  flags: { all: "", json: "" },
+  operands: "[list|resend|drop] [ID...]",
+  flags: { all: "", json: "", wait: "SECONDS" },
   load: () => import("./outbox.ts"),
 };
 

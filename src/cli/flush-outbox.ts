@@ -1,19 +1,45 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { getOutgoing, type Outgoing } from "../chat/outbox.ts";
 import { Sender } from "../chat/sender.ts";
 import { FeishuClient } from "../feishu/client.ts";
 import { createLog } from "../log.ts";
 import { credentialsOf, type Runtime } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
+import type { Arguments } from "../text/arguments.ts";
+import { print, printError, type Shell } from "./command.ts";
+
+const DEFAULT_WAIT_SECONDS = 30;
+
+export function waitSecondsOf(args: Arguments): number {
+  return args.number("wait", 0) ?? DEFAULT_WAIT_SECONDS;
+}
+
+/** Waits for these messages to go, says how each fared, and returns the exit code. */
+export async function sendAndReport({ runtime, locale }: Shell, ids: number[], seconds: number): Promise<number> {
+  const rows = (): Outgoing[] => ids.map((id) => getOutgoing(runtime.board, id));
+  await flushOutbox(runtime, async (isSending) => {
+    const deadline = Date.now() + (isSending ? seconds * 1000 : 0);
+    while (rows().some(({ state }) => state === "pending") && Date.now() < deadline) await sleep(50);
+  });
+  for (const { state, messageId, error } of rows()) {
+    if (state === "failed") printError(locale.text("cli.send_failed", { error: error ?? "" }));
+    else if (state === "pending")
+      print(locale.text(error ? "cli.queued_after_error" : "cli.queued", { error: error ?? "" }));
+    else if (state !== "void") print(locale.text("cli.sent", { id: messageId ?? "" }));
+  }
+  return rows().some(({ state }) => state === "failed") ? 1 : 0;
+}
 
 /** Runs `wait` while the outbox is being sent: by the server if one is up, else by this process if it can. */
-export async function flushOutbox(runtime: Runtime, wait: (isSending: boolean) => Promise<void>): Promise<void> {
-  const { board, config, home, locales } = runtime;
+async function flushOutbox(runtime: Runtime, wait: (isSending: boolean) => Promise<void>): Promise<void> {
+  const { board, config, home } = runtime;
   const unlock = tryLock(home.lock);
   if (!unlock) return wait(true);
   try {
     if (config.feishu.app_id === "") return await wait(false);
     const feishu = credentialsOf(config);
     const messenger = new FeishuClient(feishu, board.now);
-    const sender = new Sender({ board, messenger, locales, log: createLog("silent", []), appId: feishu.appId });
+    const sender = new Sender({ ...runtime, messenger, log: createLog("silent", []), appId: feishu.appId });
     sender.wake();
     await wait(true).finally(() => sender.stop());
   } finally {

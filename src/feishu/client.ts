@@ -2,10 +2,21 @@ import type * as Lark from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import type { Card } from "../chat/cards/elements.ts";
 import type { Bot, Content, Resource } from "../chat/message.ts";
-import { type Envelope, type Messenger, MessengerError, type Payload, type Receipt } from "../chat/messenger.ts";
+import {
+  type Envelope,
+  type Messenger,
+  MessengerError,
+  type PastMessage,
+  type Payload,
+  type Receipt,
+} from "../chat/messenger.ts";
+import { isPerson } from "../chat/outbox.ts";
+import { safeName } from "../store/file-names.ts";
+import { expect } from "./answers.ts";
 import { decodeContent } from "./content.ts";
 import { idSchema } from "./decode.ts";
 import { isTokenRejected } from "./errors.ts";
+import { readHistory } from "./history.ts";
 import { createSdkClient, loadSdk, type SdkOptions } from "./sdk.ts";
 
 type Auth = ReturnType<typeof Lark.withTenantToken>;
@@ -17,6 +28,7 @@ const botSchema = z.object({ bot: z.object({ open_id: idSchema, app_name: z.stri
 const sentSchema = z.object({
   data: z.object({
     message_id: idSchema,
+    chat_id: idSchema.nullable().catch(null),
     thread_id: z.string().catch(""),
     create_time: z.coerce.number().catch(0),
   }),
@@ -36,6 +48,7 @@ export class FeishuClient implements Messenger {
   readonly #options: SdkOptions;
   readonly #now: () => number;
   readonly #sdk: Lark.Client;
+  #calls = 0;
   #token: { auth: Promise<Auth>; renewAt: number } | undefined;
 
   constructor(options: SdkOptions, now: () => number) {
@@ -45,10 +58,7 @@ export class FeishuClient implements Messenger {
   }
 
   async identify(): Promise<Bot> {
-    const answer = await this.#call((auth) =>
-      this.#sdk.request({ method: "GET", url: "/open-apis/bot/v3/info" }, auth),
-    );
-    const { bot } = expect(botSchema, answer);
+    const { bot } = expect(botSchema, await this.#get("/bot/v3/info"));
     return { appId: this.#options.appId, openId: bot.open_id, name: bot.app_name };
   }
 
@@ -58,11 +68,22 @@ export class FeishuClient implements Messenger {
     const answer = await this.#call((auth) =>
       replyTo
         ? message.reply({ path: { message_id: replyTo }, data: body }, auth)
-        : message.create({ params: { receive_id_type: "chat_id" }, data: { ...body, receive_id: chatId } }, auth),
+        : message.create(
+            {
+              params: { receive_id_type: isPerson(chatId) ? "open_id" : "chat_id" },
+              data: { ...body, receive_id: chatId },
+            },
+            auth,
+          ),
     );
     const data = sentSchema.safeParse(answer).data?.data;
-    if (!data) return { messageId: null, threadId: null, shownAt: null };
-    return { messageId: data.message_id, threadId: data.thread_id || null, shownAt: data.create_time || null };
+    if (!data) return { messageId: null, chatId: null, threadId: null, shownAt: null };
+    return {
+      messageId: data.message_id,
+      chatId: data.chat_id,
+      threadId: data.thread_id || null,
+      shownAt: data.create_time || null,
+    };
   }
 
   async editCard(messageId: string, card: Card): Promise<void> {
@@ -71,7 +92,7 @@ export class FeishuClient implements Messenger {
   }
 
   async upload(name: string, bytes: Buffer): Promise<string> {
-    const data = { file_type: "stream", file_name: name, file: bytes } as const;
+    const data = { file_type: "stream", file_name: safeName(name), file: bytes } as const;
     return expect(uploadSchema, await this.#call((auth) => this.#sdk.im.file.create({ data }, auth))).file_key;
   }
 
@@ -80,15 +101,23 @@ export class FeishuClient implements Messenger {
     return expect(pictureSchema, await this.#call((auth) => this.#sdk.im.image.create({ data }, auth))).image_key;
   }
 
+  history(envelope: Envelope, since: number): Promise<PastMessage[] | undefined> {
+    return readHistory((path, params) => this.#get(path, params), this.#options.appId, envelope, since);
+  }
+
+  takeCallCount(): number {
+    const count = this.#calls;
+    this.#calls = 0;
+    return count;
+  }
+
   async ownerOf(chatId: string): Promise<string | undefined> {
     const payload = { path: { chat_id: chatId }, params: { user_id_type: "open_id" } } as const;
     return expect(chatSchema, await this.#call((auth) => this.#sdk.im.chat.get(payload, auth))).data.owner_id;
   }
 
   async read(messageId: string): Promise<Content & { chatId: string }> {
-    const url = `/open-apis/im/v1/messages/${encodeURIComponent(messageId)}`;
-    const [item] = expect(readSchema, await this.#call((auth) => this.#sdk.request({ method: "GET", url }, auth))).data
-      .items;
+    const [item] = expect(readSchema, await this.#get(`/im/v1/messages/${encodeURIComponent(messageId)}`)).data.items;
     return { chatId: item.chat_id, mentions: item.mentions, ...decodeContent(item.msg_type, item.body.content) };
   }
 
@@ -110,7 +139,17 @@ export class FeishuClient implements Messenger {
     return Buffer.concat(chunks);
   }
 
+  #get(path: string, params?: object): Promise<unknown> {
+    return this.#call((auth) => this.#sdk.request({ method: "GET", url: `/open-apis${path}`, params }, auth));
+  }
+
   async #call<Result>(request: (auth: Auth) => Promise<Result>): Promise<Result> {
+    const result = await this.#withToken(request);
+    this.#calls++;
+    return result;
+  }
+
+  async #withToken<Result>(request: (auth: Auth) => Promise<Result>): Promise<Result> {
     const auth = this.#authorize();
     try {
       return await request(await auth);
@@ -147,10 +186,4 @@ function encode(payload: Payload): { msg_type: string; content: string } {
   if (payload.type === "card") return { msg_type: "interactive", content: JSON.stringify(payload.card) };
   const content = payload.type === "text" ? { text: payload.text } : { file_key: payload.key };
   return { msg_type: payload.type, content: JSON.stringify(content) };
-}
-
-function expect<Schema extends z.ZodType>(schema: Schema, answer: unknown): z.infer<Schema> {
-  const result = schema.safeParse(answer);
-  if (result.success) return result.data;
-  throw new MessengerError("outage", `answer lacks ${result.error.issues[0]?.path.join(".")}`);
 }

@@ -11,6 +11,7 @@ import { getRun, type Run } from "../board/runs.ts";
 import { getTask, type Task } from "../board/tasks.ts";
 import { currentVersion } from "../board/versions.ts";
 import { waitingFor } from "../board/waiting.ts";
+import { describeUnsent, failedOfRequest } from "../chat/unsent.ts";
 import type { MessageKey } from "../text/locale.ts";
 import { fileSize, oneLine } from "../text/shorten.ts";
 import { table } from "../text/table.ts";
@@ -129,6 +130,10 @@ export function taskDetails(context: VerbContext, task: Task, runs: Run[]): stri
             .join("\n"),
     ],
     ["cli.rounds", table(rounds)],
+    [
+      "show.unsent",
+      table(failedOfRequest(board, task.requestId).map((row) => [describeUnsent(board, locale, row), row.error ?? ""])),
+    ],
     ["cli.comments", comments.join("\n")],
     // The mailbox never reaches a group.
     ["cli.mailbox", context.chat ? "" : notesOf(board, task.id).map(noteText).join("\n")],

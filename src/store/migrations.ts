@@ -326,7 +326,7 @@ CREATE INDEX inbox_open ON inbox (app_id, state, id) WHERE state IN ('pending', 
 -- One row a chat message. 'stale' means sent, and changed since.
 CREATE TABLE outbox (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  chat_id TEXT NOT NULL REFERENCES chats,
+  chat_id TEXT NOT NULL REFERENCES chats, -- a person's open id, until Feishu has named their direct chat
   uuid TEXT NOT NULL,
   state TEXT NOT NULL CHECK (state IN ('pending', 'sent', 'stale', 'failed', 'void')),
   purpose TEXT NOT NULL,
@@ -340,6 +340,8 @@ CREATE TABLE outbox (
   task_id INTEGER REFERENCES tasks,
   round_id INTEGER REFERENCES rounds,
   upload_key TEXT,
+  form TEXT NOT NULL DEFAULT 'rich', -- how far a card that Feishu refused has been simplified
+  is_dropped INTEGER NOT NULL DEFAULT 0, -- it failed, and the operator has given up on it
   remind_at INTEGER,
   reminders INTEGER NOT NULL DEFAULT 0,
   attempts INTEGER NOT NULL DEFAULT 0,
@@ -354,6 +356,7 @@ CREATE TABLE outbox (
 );
 CREATE INDEX outbox_unsent ON outbox (chat_id, id) WHERE state = 'pending';
 CREATE INDEX outbox_stale ON outbox (chat_id, due_at) WHERE state = 'stale';
+CREATE INDEX outbox_failed ON outbox (id) WHERE state = 'failed' AND NOT is_dropped;
 CREATE INDEX outbox_to_remind ON outbox (remind_at) WHERE remind_at IS NOT NULL;
 CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NULL;
 CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;

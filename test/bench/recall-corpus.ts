@@ -1,3 +1,4 @@
+import { randomFrom } from "../support/random.ts";
 import type { Board } from "../../src/board/board.ts";
 import { createTask } from "../../src/board/create.ts";
 import type { Task } from "../../src/board/tasks.ts";
@@ -15,14 +16,6 @@ const REASONS = ["没有注明来源", "太长了，不要超过一页", "语气
 /** Far from the ids of real tasks and requests. */
 const FIRST_ID = 1_000_000;
 
-/** The same sequence on every run. */
-export function randomFrom(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}
 
 export function writerOf(random: () => number) {
   // Squared, so that the first words are in most records.

@@ -1,16 +1,7 @@
 import { expect, test } from "vitest";
+import { failOnce, isSend } from "../support/faults.ts";
 import { call, FILE, MENDED } from "../support/model-server.ts";
 import { startWorld, until } from "../support/world.ts";
-
-const isSend = (name: string) => name === "send" || name === "reply";
-
-function failOnce(world, matches: (name: string) => boolean, fault: object) {
-  const stop = world.feishu.intercept(({ name }) => {
-    if (!matches(name)) return undefined;
-    stop();
-    return fault;
-  });
-}
 
 test.for([
   ["a rate limit", { code: 230020 }],
@@ -53,29 +44,6 @@ test("a burst is paced under Feishu's limit, and a stuck chat holds up no other"
   expect(world.fromBot()).toHaveLength(12);
   expect(world.feishu.calls.filter(({ code }) => code === 230020)).toEqual([]);
   expect(world.fromBot(stuck)).toEqual([]);
-});
-
-test("a send left unconfirmed for over an hour is labelled as a possible repeat", async () => {
-  const world = await startWorld();
-  failOnce(world, isSend, {
-    afterAccepting: () => void Object.assign(world.clock, { skew: 61 * 60_000 }),
-    loseAnswer: true,
-  });
-  await world.ask("@bot /show T1");
-  expect(world.fromBot().map(({ text }) => text.includes("可能是重复的"))).toEqual([false, true]);
-});
-
-test("a card that Feishu refuses goes as text, and can still be answered", async () => {
-  const world = await startWorld();
-  failOnce(world, (name) => name === "send", { code: 230099 });
-  const review = await world.write();
-  expect(review).toMatchObject({
-    type: "text",
-    text: expect.stringContaining("轻快的团队笔记"),
-    mentioned: [world.requester.openId],
-  });
-  await world.say("通过", { quote: review });
-  await world.message("已交付");
 });
 
 test("a delivery counts only when all of it has arrived; what failed is told and can be sent again", async () => {

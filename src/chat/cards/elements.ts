@@ -86,15 +86,3 @@ export function textForm(placeholder: string, submit: Element): Element {
 export function withFootnote(original: Card, text: string): Card {
   return { ...original, body: { elements: [...original.body.elements, footnote(text)] } };
 }
-
-/** The card's words with no markup, and the people that it calls, for when Feishu refuses the card itself. */
-export function wordsOf(original: Card): { text: string; mentions: string[] } {
-  const lines = original.body.elements.map(({ tag, content, text }) =>
-    tag === "div" ? (text as Element).content : content,
-  );
-  const words = [original.header && original.config.summary.content, ...lines].filter(Boolean).join("\n");
-  const text = words
-    .replace(/<\/?(at|person|font)\b[^>]*>|\*\*|^#+ /gm, "")
-    .replace(/&#(\d{1,3});/g, (_, code) => String.fromCodePoint(code));
-  return { text, mentions: [...words.matchAll(/<at id=([\w-]+)>/g)].map(([, id]) => id as string) };
-}

@@ -67,6 +67,13 @@ export function liveCard(voice: Voice, requestId: number): Card {
   ]);
 }
 
+/** Whether the change says no more than that the work is moving, so that nobody is misled without it. */
+export function isProgress(voice: Voice, before: Card, after: Card): boolean {
+  const isAt = ({ config }: Card, stage: Stage): boolean =>
+    config.summary.content.endsWith(` · ${voice.text(`live.${stage}`)}`);
+  return isAt(after, "delivering") || (isAt(before, "working") && isAt(after, "working"));
+}
+
 function stageOf(voice: Voice, tasks: Task[], delivery: Delivery | undefined): Stage {
   const open = tasks.filter(isOpen);
   const personWaits: MessageKey[] = [

@@ -6,6 +6,7 @@ import type { Status, Task } from "../../board/tasks.ts";
 import { currentVersion, deliverables } from "../../board/versions.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { formatTime } from "../../text/time.ts";
+import { describeUnsent, failedOfRequest } from "../unsent.ts";
 import type { Voice } from "../voice.ts";
 import { type Card, card, type Element, footnote, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
@@ -14,6 +15,7 @@ import { fitPlain } from "./markdown.ts";
 import { fileList, section, titleOf } from "./parts.ts";
 
 const COMMENTS_SHOWN = 8;
+const UNSENT_SHOWN = 5;
 const COMMENT_BYTES = 1500;
 const BODY_BYTES = 4000;
 /** What needs a person comes first. */
@@ -42,12 +44,17 @@ export function taskCard(voice: Voice, task: Task): Card {
     ...related("show.parents", parentsOf(board, task.id)),
     ...related("show.children", childrenOf(board, task.id)),
   ];
+  const unsent = failedOfRequest(board, task.requestId)
+    .slice(-UNSENT_SHOWN)
+    .map((row) => escapeMarkdown(`${describeUnsent(board, voice.locale, row)} · ${oneLine(row.error ?? "", 80)}`));
   const title = titleOf({ ref: taskRef(task.id), title: task.title });
   return card({ title, subtitle: voice.text(`status.${task.status}`), colour: "wathet" }, [
     markdown(facts.join("\n")),
     task.body !== "" &&
       section(voice.text("show.request"), fitPlain(task.body, { bytes: BODY_BYTES, tables: 0 }).markdown),
     files.length > 0 && fileList(voice, files),
+    unsent.length > 0 &&
+      section(voice.text("show.unsent"), [...unsent, voice.rich("send.retry", { ref: taskRef(task.id) })].join("\n")),
     comments.length > 0 && rule(),
     comments.length > COMMENTS_SHOWN &&
       footnote(voice.text("show.earlier", { count: comments.length - COMMENTS_SHOWN })),

@@ -8,7 +8,7 @@ import { checkMayManage } from "../../board/permissions.ts";
 import { getRun, LOCAL_OWNER } from "../../board/runs.ts";
 import { scheduleTask } from "../../board/schedule.ts";
 import { getTask, isAbandoned, type Task } from "../../board/tasks.ts";
-import { resendFailed } from "../../chat/resend.ts";
+import { failedOfRequest, resend } from "../../chat/unsent.ts";
 import { storeHostFile } from "../../cli/read-file.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { Arguments } from "../../text/arguments.ts";
@@ -176,7 +176,9 @@ export const retry: Verb = {
         if (args.words(1)) for (const id of abandoned) addComment(board, actor, id, args.words(1));
         return said(context, "task.retrying", { ref });
       }
-      if (!resendFailed(board, tasks[0].requestId)) throw new Refusal("nothing_to_retry", { ref });
+      const failed = failedOfRequest(board, tasks[0].requestId);
+      if (failed.length === 0) throw new Refusal("nothing_to_retry", { ref });
+      resend(board, failed);
       return said(context, "task.resending", { ref });
     });
   },

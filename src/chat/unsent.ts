@@ -1,0 +1,70 @@
+import type { Board } from "../board/board.ts";
+import { moveDelivery } from "../board/deliveries.ts";
+import { headingOf } from "../board/requests.ts";
+import type { Locale } from "../text/locale.ts";
+import { oneLine } from "../text/shorten.ts";
+import { messagesOfRound, type Outgoing } from "./outbox.ts";
+
+// A message that Feishu would not take is kept until it is sent again or given up.
+
+const FAILED = "SELECT * FROM outbox INDEXED BY outbox_failed WHERE state = 'failed' AND NOT is_dropped";
+
+export function failedMessages(board: Board, appId: string): Outgoing[] {
+  return board.store.all(`${FAILED} AND (SELECT app_id FROM chats WHERE id = chat_id) = ? ORDER BY id`, appId);
+}
+
+/** Those that failed, and those still in line. */
+export function unsentMessages(board: Board): Outgoing[] {
+  return board.store.all(`${FAILED} UNION ALL SELECT * FROM outbox WHERE state = 'pending' ORDER BY id`);
+}
+
+export function failedOfRequest(board: Board, requestId: number): Outgoing[] {
+  const sql = "SELECT * FROM outbox WHERE request_id = ? AND state = 'failed' AND purpose <> 'answer' ORDER BY id";
+  return board.store.all(sql, requestId);
+}
+
+export function describeUnsent(board: Board, locale: Locale, { content, requestId, purpose }: Outgoing): string {
+  const ref = requestId === null ? [] : [headingOf(board, requestId).ref];
+  if (content.type === "file") return [...ref, content.file.name].join(" ");
+  const key = `unsent.${purpose}`;
+  const words = content.type === "text" ? content.text : content.card.config.summary.content;
+  return [...ref, locale.has(key) ? locale.text(key) : oneLine(words, 40)].join(" ");
+}
+
+/** Puts failed messages back in line, and has waiting ones tried at once. */
+export function resend(board: Board, rows: Outgoing[]): void {
+  for (const { id } of rows) {
+    board.store.run(
+      `UPDATE outbox SET state = 'pending', attempts = 0, due_at = 0, error = NULL, is_dropped = 0,
+       upload_key = iif(state = 'failed', NULL, upload_key) WHERE id = ? AND state IN ('failed', 'pending')`,
+      id,
+    );
+  }
+  for (const row of rows) updateDelivery(board, row);
+}
+
+/** They stay failed, so that a delivery is not taken as made, nor unseen work as seen. */
+export function drop(board: Board, rows: Outgoing[]): void {
+  for (const row of rows) {
+    board.store.run(
+      "UPDATE outbox SET state = 'failed', is_dropped = 1 WHERE id = ? AND state IN ('failed', 'pending')",
+      row.id,
+    );
+    updateDelivery(board, row);
+  }
+}
+
+/** For a chat that the bot is back in. Answers to old questions would only puzzle it. */
+export function resendToChat(board: Board, chatId: string): void {
+  resend(board, board.store.all(`${FAILED} AND chat_id = ? AND purpose NOT IN ('answer', 'reminder')`, chatId));
+}
+
+/** A delivery is made only when Feishu has taken every message of it. */
+export function updateDelivery(board: Board, { purpose, roundId }: Outgoing): void {
+  if (purpose !== "delivery" || roundId === null) return;
+  const rows = messagesOfRound(board, roundId, "delivery");
+  const failed = rows.find((row) => row.state === "failed");
+  const shown = rows.filter((row) => row.shownAt !== null).length;
+  if (failed) moveDelivery(board, roundId, "failed", failed.error);
+  else moveDelivery(board, roundId, shown === rows.length ? "sent" : shown > 0 ? "partial" : "pending");
+}

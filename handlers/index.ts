@@ -25,7 +25,7 @@ export const handlers: Handlers = {
   onProse,
   onClick,
   onJoin(voice, chat) {
- onJoin(voice, chat);
- resendToChat(voice.board, chat.id);
- },
+    onJoin(voice, chat);
+    resendToChat(voice.board, chat.id);
+  },
 };

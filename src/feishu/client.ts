@@ -13,10 +13,10 @@ import {
 import { isPerson } from "../chat/outbox.ts";
 import { safeName } from "../store/file-names.ts";
 import { expect } from "./answers.ts";
-import { decodeContent } from "./content.ts";
 import { idSchema } from "./decode.ts";
 import { isTokenRejected } from "./errors.ts";
 import { readHistory } from "./history.ts";
+import { decodeItems } from "./items.ts";
 import { createSdkClient, loadSdk, type SdkOptions } from "./sdk.ts";
 
 type Auth = ReturnType<typeof Lark.withTenantToken>;
@@ -36,13 +36,7 @@ const sentSchema = z.object({
 const uploadSchema = z.object({ file_key: z.string().min(1) });
 const pictureSchema = z.object({ image_key: z.string().min(1) });
 const chatSchema = z.object({ data: z.object({ owner_id: z.string().optional() }) });
-const itemSchema = z.object({
-  chat_id: z.string(),
-  msg_type: z.string(),
-  body: z.object({ content: z.string() }).catch({ content: "" }),
-  mentions: z.array(z.object({ key: z.string(), id: z.string(), name: z.string().catch("") })).catch([]),
-});
-const readSchema = z.object({ data: z.object({ items: z.tuple([itemSchema], z.unknown()) }) });
+const readSchema = z.object({ data: z.object({ items: z.array(z.unknown()) }) });
 
 export class FeishuClient implements Messenger {
   readonly #options: SdkOptions;
@@ -117,8 +111,9 @@ export class FeishuClient implements Messenger {
   }
 
   async read(messageId: string): Promise<Content & { chatId: string }> {
-    const [item] = expect(readSchema, await this.#get(`/im/v1/messages/${encodeURIComponent(messageId)}`)).data.items;
-    return { chatId: item.chat_id, mentions: item.mentions, ...decodeContent(item.msg_type, item.body.content) };
+    return decodeItems(
+      expect(readSchema, await this.#get(`/im/v1/messages/${encodeURIComponent(messageId)}`)).data.items,
+    );
   }
 
   async download(messageId: string, { key, type }: Resource, maxBytes: number): Promise<Buffer> {

@@ -1,9 +1,9 @@
-import { randomFrom } from "../support/random.ts";
 import type { Board } from "../../src/board/board.ts";
 import { createTask } from "../../src/board/create.ts";
 import type { Task } from "../../src/board/tasks.ts";
 import { saveRecord } from "../../src/memory/records.ts";
 import { CHAT, IN_CHAT, REQUESTER } from "../board/open-board.ts";
+import { randomFrom } from "../support/random.ts";
 
 // Distractors come from a small office vocabulary, so that every word in them is common: the hard case for an index.
 
@@ -15,7 +15,6 @@ const FORMS = "报告 方案 分析 文案 周报 总结 海报 清单 调研 �
 const REASONS = ["没有注明来源", "太长了，不要超过一页", "语气太正式", "缺少具体的数字", "结论要放在最前面"];
 /** Far from the ids of real tasks and requests. */
 const FIRST_ID = 1_000_000;
-
 
 export function writerOf(random: () => number) {
   // Squared, so that the first words are in most records.

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Board } from "../../src/board/board.ts";
 import { memoriesFor, recall as recallWords } from "../../src/memory/index.ts";
 import { CHAT, openBoard } from "../board/open-board.ts";
-import { type Benchmark, type Finding, percentile, spread, timed } from "./benchmark.ts";
 import { randomFrom } from "../support/random.ts";
+import { type Benchmark, type Finding, percentile, spread, timed } from "./benchmark.ts";
 import { filerOf, openTask, writerOf } from "./recall-corpus.ts";
 import { HELD_OUT_PAIRS, type Pair, TUNING_PAIRS, UNRELATED } from "./recall-pairs.ts";
 

@@ -1,8 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { callsThisMonth } from "../../src/chat/call-count.ts";
-import { randomFrom } from "../support/random.ts";
 import { failOnce, isSend } from "../support/faults.ts";
 import { FILE, forever, MENDED } from "../support/model-server.ts";
+import { randomFrom } from "../support/random.ts";
 import { APP_ID, startWorld, until } from "../support/world.ts";
 
 const HOUR = 3_600_000;
@@ -146,7 +146,7 @@ test("what cannot be sent is kept, shown, told to admins once, and can be sent a
   await world.ask("@bot /show T9");
   await world.messageIn(world.adminChat, "2 条消息没能发出");
   expect(world.alerts()).toHaveLength(1);
-  expect(await world.ask("@bot /show T1")).toMatch(/没能发出.*234006.*\/retry T1/s);
+  expect(await world.ask("@bot /show T1")).toMatch(/没能发出.*234006.*重试 T1/s);
   expect((await world.cli("kanban", "show", "T1")).stdout).toMatch(/没能发出\s+T1 产品介绍.md\s+234006/);
 
   const [file, answer] = JSON.parse((await world.cli("outbox", "--json")).stdout);
@@ -206,8 +206,8 @@ test("calls are counted as Feishu meters them, and near the quota progress edits
 
   world.store.run("UPDATE settings SET value_json = '800' WHERE key GLOB 'calls:*'");
   world.model.script = forever;
-await world.ask("@bot /write 第二件");
-await until(() => world.store.value("SELECT state = 'sent' FROM outbox WHERE view = 'live:2'"));
+  await world.ask("@bot /write 第二件");
+  await until(() => world.store.value("SELECT state = 'sent' FROM outbox WHERE view = 'live:2'"));
   const revision = () => world.store.value("SELECT revision FROM outbox WHERE view = 'live:2'");
   const before = revision();
   expect((await world.cli("kanban", "schedule", "T2", "--at", "2098-01-01")).stdout).toContain("scheduled");
@@ -250,13 +250,15 @@ test("with 30% of Feishu's calls failing, 100 requests end in 100 deliveries, no
   // Waiting out every back-off would only make the test long.
   const hurry = setInterval(() => world.store.run("UPDATE outbox SET due_at = 0 WHERE attempts > 1"), 200);
   const chats = Array.from({ length: 20 }, () => world.feishu.addGroup());
-  await Promise.all(
-    chats.map(async (chat, index) => {
-      for (let n = 0; n < 5; n++) await world.say("通过", { quote: await world.write(`文章${index}之${n}`, { chat }) });
-    }),
-  )
-    .then(() => world.settled())
-    .finally(() => clearInterval(hurry));
+  onTestFinished(() => clearInterval(hurry));
+  const count = (sql: string) =>
+    expect.poll(() => world.store.value(`SELECT count(*) FROM ${sql}`), { timeout: 120_000, interval: 200 });
+  await Promise.all(chats.flatMap((chat) => [1, 2, 3, 4, 5].map((n) => world.say(`@bot /write 文章${n}`, { chat }))));
+  await count("outbox WHERE purpose = 'review' AND shown_at IS NOT NULL").toBe(100);
+  const cards = world.feishu.messages().filter(({ buttons }) => buttons.includes("通过"));
+  await Promise.all(cards.map((quote) => world.say("通过", { quote })));
+  await count("deliveries WHERE state = 'sent'").toBe(100);
+  await world.settled();
   expect(
     chats.map((chat) => [
       new Set(world.deliveries(chat).map(({ text }) => text)).size,
@@ -264,6 +266,5 @@ test("with 30% of Feishu's calls failing, 100 requests end in 100 deliveries, no
       world.files(chat).length,
     ]),
   ).toEqual(Array(20).fill([5, 20, 5]));
-  expect(world.store.value("SELECT count(*) FROM deliveries WHERE state = 'sent'")).toBe(100);
   expect(failures / calls).toBeGreaterThan(0.27);
 });

@@ -1,7 +1,7 @@
-import { headingOf, type Origin } from "../src/board/requests.ts";
+import { headingOf, type Origin, requestsStartedBy } from "../src/board/requests.ts";
 import { getRound, roundsOf } from "../src/board/rounds.ts";
 import { lastResult } from "../src/board/schedules.ts";
-import type { Fact } from "../src/chat/needs.ts";
+import type { Fact, Failure } from "../src/chat/needs.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { withSuffix } from "../src/store/file-names.ts";
 import type { StoredFile } from "../src/store/files.ts";
@@ -11,6 +11,11 @@ export interface Inputs {
   quotedText: string;
   files: StoredFile[];
 }
+
+/** A short request that leans on something said before it, or a command with no words at all. */
+const POINTS_BACK =
+  /[这這][个個份张張段篇条條些]|上面|以上|上述|[楼樓]上|附件|总结|摘要|翻译|润色|校对|\b(?:summari[sz]e|translate|proofread|this|these|above|attached|attachment)\b|^[/／、]?\s*(?:[a-z]+|\p{Script=Han}{1,2})[.。]?$/iu;
+const LONGEST_POINTER = 80;
 
 export function originOf({ chat, message }: Turn, reviewers: string[] = []): Origin {
   return {
@@ -44,8 +49,8 @@ function lastTimesFiles({ board, message }: Turn): StoredFile[] {
 
 function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
   const { chatId, quotedId, threadId } = turn.message;
-  // Every message in a thread points at its root, which the person did not choose to quote.
-  if (quotedId === null || threadId !== null) return { text: "", files: [] };
+  if (quotedId === null) return { text: "", files: [] };
+  if (threadId !== null) return readThreadRoot(turn, quotedId) ?? { text: "", files: [] };
   const ours = turn.quoted();
   if (!ours) return valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId: quotedId }));
   if (ours.content.type === "file") return { text: "", files: [ours.content.file] };
@@ -56,7 +61,29 @@ function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
   return { text: round.files.length > 0 ? "" : round.text, files: round.files };
 }
 
+/**
+ * Every message in a thread points at its root, chosen or not. So an earlier request is left out, and a root that
+ * cannot be had stops nothing, unless the words point at it.
+ */
+function readThreadRoot(turn: Turn, rootId: string): { text: string; files: StoredFile[] } | undefined {
+  const { board, chat, text } = turn;
+  const isMeant = text.length <= LONGEST_POINTER && POINTS_BACK.test(text);
+  const ours = turn.quoted();
+  if (ours) return isMeant && ours.content.type === "file" ? { text: "", files: [ours.content.file] } : undefined;
+  if (!isMeant && requestsStartedBy(board, chat.id, rootId, null).length > 0) return undefined;
+  const root = turn.know({ kind: "quoted", chatId: chat.id, messageId: rootId });
+  const isOutOfReach =
+    "error" in root ? root.withheld : root.value.files.some(({ size }) => size > board.limits.file_bytes);
+  return isOutOfReach && !isMeant ? undefined : valueOrRefuse(root);
+}
+
 function valueOrRefuse<Value>(fact: Fact<Value>): Value {
-  if ("error" in fact) throw new Refusal("input_unreadable", { error: fact.error });
+  if ("error" in fact) throw refusalFor(fact);
   return fact.value;
+}
+
+function refusalFor({ error, withheld }: Failure): Refusal {
+  if (withheld === "scope") return new Refusal("input_needs_scope");
+  if (withheld === "recalled") return new Refusal("input_recalled");
+  return withheld ? new Refusal("input_unsupported", { kind: withheld }) : new Refusal("input_unreadable", { error });
 }

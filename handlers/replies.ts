@@ -21,6 +21,7 @@ export function onProse(turn: Turn): void {
   if (
     (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
     answersPrompt(turn, reading) ||
+    isToColleague(turn) ||
     answersPlanner(turn, reading)
   )
     return;
@@ -30,6 +31,11 @@ export function onProse(turn: Turn): void {
     if (isVerdict) giveVerdict(turn, reading);
     else remark(turn, reading);
   } else if (reading) overhear(turn, reading);
+}
+
+/** `@周梅 你看看`, even under one of our cards. */
+function isToColleague({ isAddressed, text }: Turn): boolean {
+  return !isAddressed && /^@_user_\d+\s+\S/.test(text);
 }
 
 /** Said near our work but not to us. People also talk to each other, so only the plainest words decide anything. */
@@ -55,7 +61,7 @@ function remark(turn: Turn, reading: Reading | undefined): void {
   const subject = named ?? subjectInContext(turn);
   const hasFiles = turn.message.resources.length > 0;
   if (hasFiles && subject) commentOn(turn, subject, withAttachments(turn, subject));
-  else if (turn.text === "") hint(turn, hasFiles);
+  else if (turn.text === "") hint(turn, hasFiles || turn.message.withheld === "merge_forward");
   else if (turn.isAddressed && isQuestion(turn) && turn.message.quotedId === null) tellPlanner(turn, turn.text);
   else if (reading?.ref) giveVerdict(turn, reading);
   else if (named?.task) keep(turn, named, roundsHolding(turn.board, named.task.id).at(-1));
@@ -94,5 +100,7 @@ function roundRemarkedOn(turn: Turn, isAboutWork: boolean): Round | undefined {
 }
 
 function hint(turn: Turn, hasFiles: boolean): void {
-  if (turn.isAddressed) turn.answer(hasFiles ? "chat.file_hint" : "chat.hint");
+  if (!turn.isAddressed) return;
+  if (turn.message.withheld === "folder") turn.answer("refusal.input_unsupported", { kind: "folder" });
+  else turn.answer(hasFiles ? "chat.file_hint" : "chat.hint");
 }

@@ -25,7 +25,8 @@ export const approveCommand: Command = {
   name: "approve",
   aliases: ["通过"],
   needsSlash: true,
-  run: (turn, args) => giveVerdict(turn, readApproval(args)),
+  // The arguments have lost any leading 。, and `/通过。。。` is a hesitation.
+  run: (turn, args) => giveVerdict(turn, readApproval(turn.text.includes("。。") ? `${args}…` : args)),
 };
 
 export const rejectCommand: Command = {
@@ -33,7 +34,7 @@ export const rejectCommand: Command = {
   aliases: ["驳回"],
   needsSlash: true,
   run(turn, args) {
-    const { ref, rest } = takeRejected(turn.text.match(/^\S*?(?:reject|驳回)(\s*[:：,，].*)$/is)?.[1] ?? args);
+    const { ref, rest } = takeRejected(turn.text.match(/^\S*?(?:reject|[驳駁]回)(\s*[:：,，].*)$/is)?.[1] ?? args);
     giveVerdict(turn, { decision: "reject", ref, reason: rest });
   },
 };

@@ -7,21 +7,23 @@ import { oneLine } from "../src/text/shorten.ts";
 import { readInputs } from "./inputs.ts";
 import { createCommand, flowCommand, REVIEWERS_IN_WORDS, runVerb } from "./kanban.ts";
 
-const DASHES = "(?:--|—+|–)";
-const NAMES_REVIEWERS = new RegExp(
-  `${DASHES}reviewers?[\\s=]*(?:@_user_\\d+[\\s,，、]*)+|${REVIEWERS_IN_WORDS.source}`,
-  "g",
-);
-const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=]+(\\S+)`);
+const DASHES = "(?:[-－]{2}|[—–]{1,2})";
+const NAMES_REVIEWERS = new RegExp(`${DASHES}reviewers?[\\s=＝:：]*(?:@_user_\\d+[\\s,，、]*)+(?:[.。]$)?`, "gi");
+const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=＝:：]+([^\\s，。]+)[，。]?`, "i");
+/** The words that name reviewers close a request, so a long one is not searched from its start. */
+const CLOSING_CHARS = 500;
 
 export function takeReviewers(turn: Turn, args: string): { reviewers: string[]; text: string } {
-  const reviewers = takeMentions((args.match(NAMES_REVIEWERS) ?? []).join(" "), turn.message.mentions).ids;
-  return { reviewers, text: turn.spelled(args.replace(NAMES_REVIEWERS, "").trim()) };
+  const inWords = REVIEWERS_IN_WORDS.exec(args.slice(-CLOSING_CHARS))?.[0] ?? "";
+  const rest = args.slice(0, args.length - inWords.length);
+  const named = [...(rest.match(NAMES_REVIEWERS) ?? []), inWords].join(" ");
+  const text = turn.spelled(rest.replace(NAMES_REVIEWERS, "").trim());
+  return { reviewers: takeMentions(named, turn.message.mentions).ids, text };
 }
 
 /** A request is free text, so the only flags read in it are the two that name who reviews and where to work. */
 function requestFrom(turn: Turn, role: string, command: string, args: string): void {
-  const project = NAMES_PROJECT.exec(args)?.[1];
+  const project = NAMES_PROJECT.exec(args)?.[1]?.replace(/[.,]$/, "");
   const { reviewers, text } = takeReviewers(turn, args.replace(NAMES_PROJECT, ""));
   const { quotedText, files } = readInputs(turn);
   const title = text || oneLine(quotedText, 40) || files[0]?.name;

@@ -11,9 +11,21 @@ interface Word {
   isQuoted: boolean;
 }
 
-const CLOSING: Record<string, string> = { '"': '"', "'": "'", "“": "”", "”": "”", "‘": "’", "「": "」", "＂": "＂" };
+const CLOSING: Record<string, string> = {
+  '"': '"',
+  "'": "'",
+  "“": "”",
+  "”": "”",
+  "‘": "’",
+  "’": "’",
+  "『": "』",
+  "「": "」",
+  "＂": "＂",
+};
 /** Phones turn two hyphens into a dash. */
 const FLAG = /^(?:[-－]{2}|[—–]{1,2})([a-z][a-z-]*)(?:[=＝:：]|(?=@_user_)|$)/i;
+/** Punctuation after a name or an id, a phone's own full stop included. */
+const CLOSING_MARKS = /(?<=[^,，:：、.。])[,，:：、.。]+$/;
 /** Placeholders whose value runs on to the next flag, so that it needs no quotes. */
 const FREE_TEXT = /^(TEXT|TITLE|WHEN|GOAL|REASON|NOTE|COMMENT)\b/;
 
@@ -51,11 +63,12 @@ export function splitCommandLine(line: string, syntax: Syntax): string[] {
 
   const freeFrom = (syntax.operands?.split(" ") ?? []).findIndex((operand) => FREE_TEXT.test(operand.replace("[", "")));
   const fixed = runs.flat().slice(0, freeFrom < 0 ? undefined : freeFrom);
-  const free = runs.map((words) => words.filter((word) => !fixed.includes(word))).filter((words) => words.length > 0);
+  const isFixed = new Set(fixed);
+  const free = runs.map((words) => words.filter((word) => !isFixed.has(word))).filter((words) => words.length > 0);
   const [, stray] = free;
   if (stray) throw new Refusal("usage_stray_words", { words: asTyped(stray) });
   const operands = [
-    ...fixed.map(({ text }) => text.replace(/[,，:：、]+$/, "")),
+    ...fixed.map(({ text }) => text.replace(CLOSING_MARKS, "")),
     ...(free.length > 0 ? [free.map(asTyped).join(" ")] : []),
   ];
   return [...flags, "--", ...operands];
@@ -65,7 +78,9 @@ export function splitCommandLine(line: string, syntax: Syntax): string[] {
 function takeValues(words: Word[], placeholder: string): string[] {
   const isMore = ({ text }: Word): boolean => /^(@_user_\d+|(t-?|#)\d+[,，、]?)+$/i.test(text);
   const end = words.findIndex((word, at) => at > 0 && !(placeholder.endsWith("...") && isMore(word)));
-  const taken = words.splice(0, end < 0 ? words.length : end).map(({ text }) => text);
+  const taken = words
+    .splice(0, end < 0 ? words.length : end)
+    .map(({ text, isQuoted }) => (isQuoted ? text : text.replace(CLOSING_MARKS, "")));
   return placeholder.endsWith("...")
     ? taken.flatMap((text) => text.split(/[,，、]|(?=@_user_)/)).filter(Boolean)
     : taken;
@@ -74,11 +89,12 @@ function takeValues(words: Word[], placeholder: string): string[] {
 /** A quotation mark groups words only when its pair ends a word, so `「云雀」介绍` and `it's` stay as they are. */
 function wordsOf(line: string): Word[] {
   const words: Word[] = [];
-  const next = /\S+/g;
+  const next = /[^\s\u200b]+/g;
+  const lastOf = new Map(Object.values(CLOSING).map((mark) => [mark, line.lastIndexOf(mark)]));
   for (let found = next.exec(line); found; found = next.exec(line)) {
     const start = found.index;
     const closing = CLOSING[line[start] ?? ""];
-    const close = closing ? line.indexOf(closing, start + 1) : -1;
+    const close = closing && (lastOf.get(closing) ?? -1) > start ? line.indexOf(closing, start + 1) : -1;
     const isQuoted = close > 0 && !/\S/.test(line[close + 1] ?? " ");
     const end = isQuoted ? close + 1 : start + (FLAG.exec(found[0])?.[0] ?? found[0]).length;
     words.push({ text: isQuoted ? line.slice(start + 1, close) : line.slice(start, end), start, end, isQuoted });

@@ -16,6 +16,8 @@ export interface InboxParts {
 }
 
 export interface EventHandler {
+  /** Such an event is acknowledged and never stored. */
+  isUnwanted?(event: ChatEvent): boolean;
   handle(event: ChatEvent, facts: Facts): Toast | undefined;
   /** Tells the sender that their event could not be handled. */
   apologise(event: ChatEvent): Toast | undefined;
@@ -90,7 +92,9 @@ export class Inbox {
     this.#arrivals = [];
     try {
       board.store.transaction(() => {
-        for (const { event } of arrivals) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
+        for (const { event } of arrivals) {
+          if (!this.#handler?.isUnwanted?.(event)) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
+        }
         for (const kind of new Set(arrivals.map(({ event }) => event.kind))) noteArrival(board, appId, kind);
       });
       for (const { resolve } of arrivals) resolve();

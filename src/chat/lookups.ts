@@ -7,10 +7,19 @@ import { errorText } from "../text/shorten.ts";
 import { withNames } from "./mentions.ts";
 import type { Resource } from "./message.ts";
 import { type Messenger, MessengerError } from "./messenger.ts";
-import type { Answers, Lookup, RemoteNeed } from "./needs.ts";
+import type { Answers, Fact, Lookup, RemoteNeed } from "./needs.ts";
 
 /** A person is waiting for the answer, so passing trouble gets only a few quick tries. */
 const RETRY_DELAYS_MS = [300, 1500, 5000];
+
+/** Refusals whose cause a person can do something about. */
+const WITHHELD_BY_CODE: Record<number, string> = {
+  99991672: "scope",
+  230027: "scope",
+  230011: "recalled",
+  230110: "recalled",
+  234043: "merge_forward",
+};
 
 export function createLookup(board: Board, messenger: Messenger): Lookup {
   async function download(messageId: string, resources: Resource[]): Promise<StoredFile[]> {
@@ -27,24 +36,31 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
     return files;
   }
 
-  async function ask(need: RemoteNeed): Promise<Answers[RemoteNeed["kind"]]> {
-    if (need.kind === "owner") return (await messenger.ownerOf(need.chatId)) ?? null;
-    if (need.kind === "files") return download(need.messageId, need.resources);
-    const quoted = await messenger.read(need.messageId);
-    if (quoted.chatId !== need.chatId) throw new MessengerError("permanent", "the message is in another chat");
-    return { text: withNames(quoted.text, quoted.mentions), files: await download(need.messageId, quoted.resources) };
+  async function ask(need: RemoteNeed): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
+    if (need.kind === "owner") return { value: (await messenger.ownerOf(need.chatId)) ?? null };
+    if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
+    const { chatId, withheld, text, mentions, resources } = await messenger.read(need.messageId);
+    if (withheld) return { error: withheld, withheld };
+    if (chatId !== need.chatId) throw new MessengerError("permanent", "the message is in another chat");
+    return { value: { text: withNames(text, mentions), files: await download(need.messageId, resources) } };
   }
 
   return async (need, signal) => {
     for (let attempt = 0; ; attempt++) {
       try {
-        return { value: await ask(need) };
+        return await ask(need);
       } catch (error) {
         const delay = RETRY_DELAYS_MS[attempt];
         const isPassing = error instanceof MessengerError ? error.isPassing : isStorageFault(error);
-        if (!isPassing || delay === undefined) return { error: errorText(error) };
+        if (!isPassing || delay === undefined) return { error: errorText(error), withheld: withheldBy(error) };
         await sleep(delay, undefined, { signal });
       }
     }
   };
+}
+
+function withheldBy(error: unknown): string | undefined {
+  // Where Feishu asks for the group scope, its own words name the fix and ours would name the wrong one.
+  if (!(error instanceof MessengerError) || error.message.includes("group_msg")) return undefined;
+  return WITHHELD_BY_CODE[error.code ?? 0];
 }

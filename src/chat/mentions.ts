@@ -1,4 +1,5 @@
 import type { Bot, Mention, Message } from "./message.ts";
+import { trimBlank } from "./typing.ts";
 
 /** Greedy in its digits, because `@_user_1` is a prefix of `@_user_10`. */
 const PLACEHOLDER = /@_user_(\d+)/g;
@@ -26,14 +27,46 @@ export function takeMentions(text: string, mentions: Mention[]): { ids: string[]
   return { ids: [...ids], rest: rest.trim() };
 }
 
+const LEADING_MENTIONS = /^(?:@_user_\d+\s*)+/;
+/** People put a comma or a colon after a name. */
+const AFTER_NAME = /^[\s:：,，;；]+/;
+const SLASH_COMMAND = /^[/／、]\s*\p{L}/u;
+
 /** Takes the bot's own mention out, wherever it stands. Other placeholders stay. */
 export function withoutBot(message: Message, bot: Bot): { text: string; isAddressed: boolean } {
-  const isBot = ({ id }: Mention): boolean => id === bot.openId;
-  const text = replaceMentions(message.text, message.mentions, (mention) => (isBot(mention) ? "" : mention.key)).trim();
+  const own = new Set(message.mentions.filter(({ id }) => id === bot.openId).map(({ key }) => key));
+  const mark = "\0";
+  const typed = trimBlank(message.text.replaceAll(mark, ""));
+  const marked = replaceMentions(typed, message.mentions, ({ key }) => (own.has(key) ? mark : key));
+  // The client puts a space after a mention, which would double the one before it.
+  const whole = trimBlank(marked.replace(/(?<=\s)\0[ \u00a0]|\0/g, ""));
   // A hint copied from a card has the bot's name as plain text.
-  const pasted = `@${bot.name}`;
-  if (bot.name !== "" && text.startsWith(pasted) && !/^\w/.test(text.slice(pasted.length))) {
-    return { text: text.slice(pasted.length).trim(), isAddressed: true };
+  const pastedEnd = bot.name.length + 1;
+  if (bot.name !== "" && /^[@＠]/.test(whole) && whole.startsWith(bot.name, 1) && !/\w/.test(whole.charAt(pastedEnd))) {
+    return { text: trimBlank(whole.slice(pastedEnd).replace(AFTER_NAME, "")), isAddressed: true };
   }
-  return { text, isAddressed: message.isDirect || message.mentions.some(isBot) };
+  if (own.size === 0) return { text: whole, isAddressed: message.isDirect };
+  // Names before a command only copy people in, and quoting someone may put theirs first unasked.
+  const names = LEADING_MENTIONS.exec(whole)?.[0] ?? "";
+  const isQuotedAuthor = message.quotedId !== null && /^@_user_\d+\s*\0/.test(marked);
+  const start = isQuotedAuthor || SLASH_COMMAND.test(whole.slice(names.length)) ? names.length : 0;
+  return { text: trimBlank(whole.slice(start).replace(AFTER_NAME, "")), isAddressed: true };
+}
+
+/** Said to everyone or to another bot, however much it looks like one of our commands. */
+export function isForOthers(message: Message, bot: Bot): boolean {
+  if (message.isDirect || message.scheduleId) return false;
+  const others = message.mentions.filter(({ id }) => id !== bot.openId);
+  const { text, isAddressed } = withoutBot(message, bot);
+  const mentionAt = (key: string | undefined): Mention | undefined => message.mentions.find((one) => one.key === key);
+  if (isAddressed) {
+    // Quoting our card may put our name before that of the bot which is meant.
+    const [, first, second] = /^(@_user_\d+)\s*(@_user_\d+)/.exec(message.text) ?? [];
+    const isAnotherNext = others.some((other) => other.isBot && other === mentionAt(second));
+    return message.quotedId !== null && mentionAt(first)?.id === bot.openId && isAnotherNext;
+  }
+  if (text.includes("@_all") || others.some(({ isBot }) => isBot)) return true;
+  // Feishu does not always say which names are bots.
+  const unknown = others.filter(({ isBot }) => isBot === undefined);
+  return unknown.some(({ key }) => SLASH_COMMAND.test(text) || text.startsWith(key));
 }

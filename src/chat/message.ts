@@ -3,6 +3,8 @@ export interface Mention {
   key: string;
   id: string;
   name: string;
+  /** Unset where Feishu does not say. */
+  isBot?: boolean;
 }
 
 /** A file or picture that can be downloaded from its message. */
@@ -50,6 +52,8 @@ export interface BotJoined {
   kind: "joined";
   id: string;
   chatId: string;
+  /** Who added the bot. */
+  senderId?: string;
 }
 
 export type ChatEvent = (Message | Click | BotJoined) & {

@@ -19,7 +19,9 @@ export interface Answers {
   confirmations: true;
 }
 
-export type Fact<Value = unknown> = { value: Value } | { error: string };
+/** `withheld` is as in `Content`, or `scope` when the app may not read messages. */
+export type Failure = { error: string; withheld?: string };
+export type Fact<Value = unknown> = { value: Value } | Failure;
 export type Facts = Record<string, Fact>;
 export type RemoteNeed = Exclude<Need, { kind: "confirmations" }>;
 export type Lookup = (need: RemoteNeed, signal: AbortSignal) => Promise<Fact>;

@@ -3,13 +3,15 @@ import { planOf } from "../board/requests.ts";
 import { tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
-import { probablyMeant } from "../text/nearest.ts";
+import { accessRefusal, speaksToBot } from "./access.ts";
 import { noteArrival } from "./arrivals.ts";
 import type { EventHandler } from "./inbox.ts";
+import { isForOthers, withoutBot } from "./mentions.ts";
 import type { ChatEvent, Click, Message, Toast } from "./message.ts";
 import type { Facts } from "./needs.ts";
+import { enqueue, findView } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
-import { type Named, parseCommand, takeRef } from "./parse.ts";
+import { commandMeant, type Named, parseCommand, takeRef } from "./parse.ts";
 import { requestsInContext } from "./subjects.ts";
 import { Turn, Visit } from "./turn.ts";
 import { type ChatServices, Voice } from "./voice.ts";
@@ -33,6 +35,7 @@ export interface Handlers {
 }
 
 const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
 
 /** Picks the handler for an event, and turns its refusals into answers. */
 export class Router implements EventHandler {
@@ -41,6 +44,7 @@ export class Router implements EventHandler {
   readonly #perMinute: number;
   readonly #commands: Pacer;
   readonly #warnings = new Pacer(1, MINUTE_MS);
+  readonly #refusals = new Pacer(1, HOUR_MS);
 
   constructor(services: ChatServices, handlers: Handlers, commandsPerMinute: number) {
     this.#services = services;
@@ -49,7 +53,15 @@ export class Router implements EventHandler {
     this.#commands = new Pacer(commandsPerMinute, MINUTE_MS);
   }
 
+  isUnwanted(event: ChatEvent): boolean {
+    if (event.kind !== "message" || !accessRefusal(this.#services, event)) return false;
+    return !event.scheduleId && !speaksToBot(this.#services, event);
+  }
+
   handle(event: ChatEvent, facts: Facts): Toast | undefined {
+    if (this.isUnwanted(event)) return undefined;
+    const refusal = accessRefusal(this.#services, event);
+    if (refusal && !this.#isEnrolment(event)) return this.#turnAway(event, refusal);
     const chat = this.#chatOf(event);
     if (event.kind === "click")
       return this.#click(new Visit(this.#services, chat, event.senderId, event.messageId), event);
@@ -62,6 +74,30 @@ export class Router implements EventHandler {
     const chat = this.#chatOf(event);
     if (event.kind === "click") return { type: "error", content: new Voice(this.#services, chat).text("chat.fault") };
     if (event.kind === "message") new Visit(this.#services, chat, event.senderId, event.id).answer("chat.fault");
+    return undefined;
+  }
+
+  /** The code is its own proof, and the first admin may be on no list yet. */
+  #isEnrolment(event: ChatEvent): boolean {
+    if (event.kind !== "message") return false;
+    const parsed = parseCommand(withoutBot(event, this.#services.bot).text, this.#handlers.commands);
+    return parsed.kind === "command" && parsed.command.name === "admin" && parsed.hasSlash && parsed.args !== "";
+  }
+
+  /** Says why once an hour, and for a schedule once. A toast is seen by one person only, so each click gets one. */
+  #turnAway(event: ChatEvent, refusal: Refusal): Toast | undefined {
+    const { board } = this.#services;
+    const isAboutChat = refusal.code === "chat_not_allowed";
+    if (event.kind === "joined" && !isAboutChat) return undefined;
+    const { key, params } = phraseOf(refusal);
+    const text = new Voice(this.#services, this.#chatOf(event)).text(key, params);
+    if (event.kind === "click") return { type: "error", content: text };
+    const message = event.kind === "message" ? event : undefined;
+    const view = message?.scheduleId ? `refused:${message.scheduleId}:${refusal.code}` : undefined;
+    const listener = view ?? `${event.chatId}:${isAboutChat ? "" : event.senderId}`;
+    if (view ? findView(board, view) : this.#refusals.freeAt(listener) > board.now()) return undefined;
+    this.#refusals.use(listener, board.now());
+    enqueue(board, { chatId: event.chatId, purpose: "answer", replyTo: message?.id, view }, { type: "text", text });
     return undefined;
   }
 
@@ -87,6 +123,9 @@ export class Router implements EventHandler {
     // Whether @all reaches a bot that hears only mentions is not documented, so it proves nothing.
     const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
     if (isBare && !message.scheduleId) noteArrival(board, bot.appId, "bare");
+    // Stickers, polls, red packets and the like ask for nothing.
+    const isMute = message.withheld !== undefined && !["folder", "merge_forward"].includes(message.withheld);
+    if (isMute || isForOthers(message, bot)) return;
     const turn = new Turn(this.#services, chat, message, facts);
     try {
       board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));
@@ -99,15 +138,16 @@ export class Router implements EventHandler {
 
   #dispatch(turn: Turn, isFirstPass: boolean): void {
     const { commands, onProse } = this.#handlers;
-    const parsed = parseCommand(turn.text, commands);
+    // Between people, a leading 、 carries on a list.
+    const isList = turn.text.startsWith("、") && !speaksToBot(this.#services, turn.message);
+    const parsed = parseCommand(isList ? "" : turn.text, commands);
     const isCommand = parsed.kind === "command" && (parsed.hasSlash || this.#takesWithoutSlash(turn, parsed));
     if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
     if (isCommand) parsed.command.run(turn, parsed.args);
-    else if (parsed.kind === "unknown" && turn.isAddressed) {
-      const meant = probablyMeant(
-        parsed.word,
-        commands.flatMap(({ name, aliases }) => [name, ...aliases]),
-      );
+    else if (parsed.kind === "unknown") {
+      const meant = commandMeant(parsed.word, commands);
+      // With no @, it is another bot's command unless it is a slip made in answer to us.
+      if (!turn.isAddressed && !(meant && speaksToBot(this.#services, turn.message))) return;
       throw new Refusal(meant ? "mistyped_command" : "unknown_command", { word: parsed.word, meant: meant ?? "" });
     } else onProse(turn);
   }

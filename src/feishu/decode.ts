@@ -5,6 +5,7 @@ import { decodeContent } from "./content.ts";
 /** Ids end up in API paths and card tags, so nothing else may pass as one. */
 export const idSchema = z.string().regex(/^[\w-]{1,128}$/);
 const optionalId = z.union([idSchema, z.literal("")]).nullish();
+const tenantKey = z.string().optional().catch(undefined);
 const fields = z.record(z.string(), z.unknown()).catch({});
 
 export const envelopeSchema = z.object({
@@ -13,6 +14,7 @@ export const envelopeSchema = z.object({
     event_type: z.string(),
     token: z.string().catch(""),
     app_id: z.string().catch(""),
+    tenant_key: tenantKey,
   }),
   event: z.unknown().optional(),
 });
@@ -20,8 +22,15 @@ export type Envelope = z.infer<typeof envelopeSchema>;
 
 const senderSchema = z.object({ sender: z.object({ sender_type: z.string() }) });
 
+const mentionSchema = z.object({
+  key: z.string(),
+  name: z.string().catch(""),
+  id: z.object({ open_id: optionalId }).nullish(),
+  mentioned_type: z.string().catch(""),
+});
+
 const messageSchema = z.object({
-  sender: z.object({ sender_id: z.object({ open_id: idSchema }) }),
+  sender: z.object({ sender_id: z.object({ open_id: idSchema }), tenant_key: tenantKey }),
   message: z.object({
     message_id: idSchema,
     chat_id: idSchema,
@@ -32,25 +41,27 @@ const messageSchema = z.object({
     thread_id: optionalId,
     message_type: z.string(),
     content: z.string().catch(""),
-    mentions: z
-      .array(z.object({ key: z.string(), name: z.string().catch(""), id: z.object({ open_id: optionalId }).nullish() }))
-      .nullish(),
+    mentions: z.array(mentionSchema).nullish(),
   }),
 });
 
 const clickSchema = z.object({
-  operator: z.object({ open_id: idSchema }),
+  operator: z.object({ open_id: idSchema, tenant_key: tenantKey }),
   action: z.object({ value: fields, form_value: fields }),
   context: z.object({ open_message_id: idSchema, open_chat_id: idSchema }),
 });
 
-const joinedSchema = z.object({ chat_id: idSchema });
+const joinedSchema = z.object({
+  chat_id: idSchema,
+  operator_id: z.object({ open_id: idSchema }).optional().catch(undefined),
+  operator_tenant_key: tenantKey,
+});
 
 /** `undefined` for events that are none of the bot's business. Throws a `ZodError` on a malformed one. */
 export function decodeEvent({ header, event }: Envelope): ChatEvent | undefined {
   switch (header.event_type) {
     case "im.message.receive_v1":
-      return senderSchema.parse(event).sender.sender_type === "user" ? decodeMessage(event) : undefined;
+      return senderSchema.parse(event).sender.sender_type === "user" ? decodeMessage(event, header) : undefined;
     case "card.action.trigger": {
       const { operator, action, context } = clickSchema.parse(event);
       return {
@@ -61,17 +72,28 @@ export function decodeEvent({ header, event }: Envelope): ChatEvent | undefined 
         messageId: context.open_message_id,
         value: action.value,
         form: action.form_value,
+        ...tenancy(header, operator.tenant_key),
       };
     }
-    case "im.chat.member.bot.added_v1":
-      return { kind: "joined", id: header.event_id, chatId: joinedSchema.parse(event).chat_id };
+    case "im.chat.member.bot.added_v1": {
+      const { chat_id, operator_id, operator_tenant_key } = joinedSchema.parse(event);
+      const inviter = { senderId: operator_id?.open_id, ...tenancy(header, operator_tenant_key) };
+      return { kind: "joined", id: header.event_id, chatId: chat_id, ...inviter };
+    }
     default:
       return undefined;
   }
 }
 
-function decodeMessage(event: unknown): ChatEvent {
+function tenancy({ tenant_key: ours }: Envelope["header"], theirs: string | undefined): { isOutsider?: true } {
+  return ours && theirs && ours !== theirs ? { isOutsider: true } : {};
+}
+
+function decodeMessage(event: unknown, header: Envelope["header"]): ChatEvent {
   const { sender, message } = messageSchema.parse(event);
+  const mentions = (message.mentions ?? []).flatMap(({ key, name, id, mentioned_type: type }) =>
+    id?.open_id && key !== "@_all" ? { key, name, id: id.open_id, ...(type !== "" && { isBot: type === "bot" }) } : [],
+  );
   return {
     kind: "message",
     id: message.message_id,
@@ -81,9 +103,8 @@ function decodeMessage(event: unknown): ChatEvent {
     writtenAt: message.create_time,
     quotedId: message.parent_id || message.root_id || null,
     threadId: message.thread_id || null,
-    mentions: (message.mentions ?? []).flatMap(({ key, name, id }) =>
-      id?.open_id ? { key, name, id: id.open_id } : [],
-    ),
-    ...decodeContent(message.message_type, message.content),
+    mentions,
+    ...decodeContent(message.message_type, message.content, mentions),
+    ...tenancy(header, sender.tenant_key),
   };
 }

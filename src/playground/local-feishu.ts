@@ -1,13 +1,15 @@
 import type { ApiCall, Gateway, Interceptor } from "./api/gateway.ts";
+import { READ_SCOPES } from "./api/reading.ts";
 import { sniffImage } from "./content/image.ts";
 import { EVERYONE } from "./content/inline.ts";
 import { type ChatMessage, toChatMessage } from "./content/message.ts";
+import { encodePost, type PostPart } from "./content/person-post.ts";
 import { encodeMentions } from "./content/text.ts";
 import { type Click, type ClickResult, click } from "./push/click.ts";
-import { membershipEvent, messageEvent } from "./push/envelopes.ts";
+import { membershipEvent, messageEvent, recallEvent } from "./push/envelopes.ts";
 import type { EventQueue } from "./push/event-queue.ts";
-import type { Chat, GroupOptions, Membership, Person } from "./tenant/directory.ts";
-import { newMessageId } from "./tenant/ids.ts";
+import { type Chat, type GroupOptions, isOtherBot, type Membership, type Person } from "./tenant/directory.ts";
+import { newMessageId, randomHex } from "./tenant/ids.ts";
 import type { Limits, Switches } from "./tenant/settings.ts";
 import type { Tenant } from "./tenant/tenant.ts";
 import type { Placement, StoredMessage } from "./tenant/timeline.ts";
@@ -26,7 +28,8 @@ export interface Posting {
 
 const MEMBERSHIP_SCOPES = ["im:chat.members:bot_access", "im:chat:readonly", "im:chat"];
 const ALL_GROUP_MESSAGES = ["im:message.group_msg", "im:message.group_msg:readonly"];
-const GROUP_MENTIONS = ["im:message.group_at_msg:readonly", "im:message.group_at_msg.include_bot:readonly"];
+const BOT_MENTIONS = "im:message.group_at_msg.include_bot:readonly";
+const GROUP_MENTIONS = ["im:message.group_at_msg:readonly", BOT_MENTIONS];
 
 /** The people's side of the local Feishu, and its controls. The page and the tests both drive this. */
 export class LocalFeishu {
@@ -60,8 +63,8 @@ export class LocalFeishu {
     return this.#events.size;
   }
 
-  addPerson(name: string): Person {
-    return this.#tenant.directory.addPerson(name);
+  addPerson(name: string, kind?: Person["kind"]): Person {
+    return this.#tenant.directory.addPerson(name, undefined, kind);
   }
 
   addGroup(options: GroupOptions = {}): Chat {
@@ -100,6 +103,27 @@ export class LocalFeishu {
     const { key } = this.#tenant.uploads.add({ kind: type, name, format, byBot: false }, bytes);
     const content = image ? { image_key: key } : { file_key: key, file_name: name };
     return this.#post(posting, { type, content, mentions: [] });
+  }
+
+  /** Rich text, one array to a paragraph. */
+  sayRich(posting: Posting & { title?: string; lines: PostPart[][] }): Promise<ChatMessage> {
+    return this.#post(posting, { type: "post", ...encodePost(this.#tenant, posting.title ?? "", posting.lines) });
+  }
+
+  sendSealed(posting: Posting & { type: "folder" | "sticker" }): Promise<ChatMessage> {
+    return this.#post(posting, { type: posting.type, content: { file_key: `file_${randomHex(16)}` }, mentions: [] });
+  }
+
+  forward(posting: Posting & { messageIds: string[] }): Promise<ChatMessage> {
+    const content = { content: "Merged and Forwarded Message" };
+    return this.#post(posting, { type: "merge_forward", content, mentions: [], forwarded: posting.messageIds });
+  }
+
+  /** From then on, replies to the message are refused and reading it gives `deleted: true`. */
+  async recall(messageId: string): Promise<void> {
+    const tenant = this.#tenant;
+    const message = tenant.timeline.recall(this.#find(messageId));
+    if (tenant.hasAnyScope(READ_SCOPES)) await this.#events.push(this.#events.add(recallEvent(tenant, message)));
   }
 
   click(options: Click): Promise<ClickResult> {
@@ -149,7 +173,10 @@ export class LocalFeishu {
     return { chat, replyTo, inThread: inThread !== undefined };
   }
 
-  async #post(posting: Posting, body: Pick<StoredMessage, "type" | "content" | "mentions">): Promise<ChatMessage> {
+  async #post(
+    posting: Posting,
+    body: Pick<StoredMessage, "type" | "content" | "mentions" | "forwarded">,
+  ): Promise<ChatMessage> {
     const tenant = this.#tenant;
     const placement = this.#place(posting);
     const createTime = posting.createTime ?? tenant.now();
@@ -173,6 +200,7 @@ export class LocalFeishu {
     const addressed = message.mentions.some(
       ({ openId }) => openId === this.bot.openId || (openId === EVERYONE && this.switches.atAllReachesBot),
     );
+    if (isOtherBot(tenant.directory.person(message.senderId))) return addressed && this.scopes.has(BOT_MENTIONS);
     return tenant.hasAnyScope(ALL_GROUP_MESSAGES) || (addressed && tenant.hasAnyScope(GROUP_MENTIONS));
   }
 

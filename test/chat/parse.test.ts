@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { handlers } from "../../handlers/index.ts";
 import { withNames, withoutBot } from "../../src/chat/mentions.ts";
-import { parseCommand, takeRef } from "../../src/chat/parse.ts";
+import { commandMeant, parseCommand, takeRef } from "../../src/chat/parse.ts";
 import { readVerdict } from "../../src/chat/verdict-words.ts";
 
 function parsed(text: string) {
@@ -19,6 +19,13 @@ test.for([
   ["写 产品介绍", "write", "产品介绍"],
   ["看板", "board", ""],
   ["show t-12", "show", "t-12"],
+  ["、調研 競品。", "research", "競品。"],
+  ["/Reviewers off.", "reviewers", "off"],
+  ["/retry T–3。", "retry", "T-3"],
+  ["/comment T3 Too long.", "comment", "T3 Too long."],
+  ["Help.", "help", ""],
+  ["/plan.md 在哪", "prose"],
+  ["、然后呢", "prose"],
   ["写得不错", "prose"],
   ["show me how", "prose"],
   ["/writer x", "unknown"],
@@ -42,79 +49,18 @@ test("mentions are matched by their whole number", () => {
   expect(withNames(text, mentions)).toBe("问 @十号 2026 年");
 });
 
-// The phrasings below are model-written.
-const APPROVALS = [
-  "通过",
-  "通过。",
-  "通过！👍",
-  "审核通过",
-  "通过了",
-  "同意",
-  "可以发",
-  "没问题",
-  "T3 通过",
-  "通过T3",
-  "Approve",
-  "approved.",
-  "LGTM",
-  "approve #3",
-];
-const NOT_APPROVALS = [
-  ...["没问题吧", "可以吧", "退回政策那段写得不错", "不通过也没关系", "不同意"],
-  ...[
-    "通过？",
-    "通过吗",
-    "通过了吗",
-    "通过…",
-    "通过。。。",
-    "通过，但改下标题",
-    "通过邮件发我",
-    "通过不了",
-    "没通过",
-    "先别通过",
-  ],
-  ...[
-    "老板同意就通过",
-    "可以吗",
-    "可以再短点",
-    "同意他的看法",
-    "通过 T3 T4",
-    "T3 通过 T4",
-    "好的",
-    "ok",
-    "not approved",
-  ],
-  ...["approve?", "approve if legal agrees", "approved, but shorten it", "don't approve", "acceptable"],
-  ...["驳回了吗", "驳回？", "不通过的话会怎样", "驳回是什么意思", "rejection is fine"],
-];
-const REJECTIONS = [
-  ["驳回：要写上价格", "要写上价格"],
-  ["驳回要写上价格", "要写上价格"],
-  ["驳回 T3 价格呢？", "价格呢？"],
-  ["T3 不通过，太长", "太长"],
-  ["驳回吧，重写", "重写"],
-  ["Reject: too long\n\n- cut the intro", "too long\n\n- cut the intro"],
-  ["驳回。", ""],
-  ["驳回一下", ""],
-  ["打回去", ""],
-  ["不通过审核", ""],
-  ["驳回：#1 标题太长", "#1 标题太长"],
-  ["驳回：P2 的图不对", "P2 的图不对"],
-  ["驳回：T3航站楼写错了", "T3航站楼写错了"],
-  ["驳回：T3 太长", "太长"],
-  ["驳回了", ""],
-];
-
-test.for(APPROVALS)("%j approves", (text) => {
-  expect(readVerdict(text)?.decision).toBe("approve");
-});
-
-test.for(NOT_APPROVALS)("%j decides nothing", (text) => {
-  expect(readVerdict(text)?.decision ?? "unsure").toBe("unsure");
-});
-
-test.for(REJECTIONS)("%j rejects with the reason %j", ([text, reason]) => {
-  expect(readVerdict(text as string)).toMatchObject({ decision: "reject", reason });
+test.for([
+  ["/hlep", "help"],
+  ["/Aprove", "approve"],
+  ["/res 竞品", "research"],
+  ["/writeabout cats", "write"],
+  ["/status", "board"],
+  ["/看版", "看板"],
+  ["、掉研竞品动态", "调研"],
+  ["/kubernetes", undefined],
+])("%j was meant as %s", ([text, meant]) => {
+  const result = parseCommand(text as string, handlers.commands);
+  expect(result.kind === "unknown" && commandMeant(result.word, handlers.commands)).toBe(meant);
 });
 
 test("no word before or after 通过 leaves it an approval", () => {

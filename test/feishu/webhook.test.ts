@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { webhook } from "../../src/feishu/webhook.ts";
+import { forever } from "../support/model-server.ts";
 import { samplesFolder } from "../support/samples.ts";
 import { startWorld } from "../support/world.ts";
 
@@ -72,7 +73,7 @@ test.for([
   expect([(await post(body, headers)).status, events]).toEqual([status, []]);
 });
 
-test("the reference vector and every sample payload are accepted", async (context) => {
+test("the reference vector is accepted", async (context) => {
   const folder = samplesFolder(context, "feishu-samples");
   const read = (name: string) => JSON.parse(readFileSync(join(folder, name), "utf8"));
   const vector = read("encrypted-vector.json");
@@ -93,16 +94,56 @@ test("the reference vector and every sample payload are accepted", async (contex
   ]);
   const { challenge } = JSON.parse(vector.unsigned_challenge.plaintext);
   expect(await (await post(vector.unsigned_challenge.raw_body)).json()).toEqual({ challenge });
+});
 
-  const payloads = readdirSync(folder)
-    .map(read)
-    .filter((sample) => sample.event);
-  for (const payload of payloads) {
-    const body = seal(payload, vector.encrypt_key);
-    expect((await post(body, sign(body, vector.encrypt_key))).status).toBe(200);
-  }
-  // All but the reaction and the recall, after the vector's own.
-  expect(events).toHaveLength(1 + payloads.length - 2);
+test("every sample payload has its effect on the real bot", async (context) => {
+  const folder = samplesFolder(context, "feishu-samples");
+  const read = (name: string) => readFileSync(join(folder, `${name}.json`), "utf8");
+  const world = await startWorld({ script: forever });
+  const { feishu, playground } = world;
+  const { appId, encryptKey, verificationToken } = playground.credentials;
+  const vector = JSON.parse(read("encrypted-vector"));
+  const play = async (name: string) => {
+    const isDirect = name === "p2p-text";
+    const chat = isDirect ? feishu.directChat(world.requester) : feishu.addGroup();
+    // The sample takes the place of a message that the local Feishu knows, so that it can be answered.
+    const standIn = await world.say("stand-in", { chat, push: false });
+    const json = read(name).replaceAll(vector.app_id, appId).replaceAll(vector.verification_token, verificationToken);
+    const payload = JSON.parse(json.replaceAll(vector.bot_open_id, feishu.bot.openId).replace(/oc_\w+/g, chat.id));
+    if (payload.event?.message) payload.event.message.message_id = standIn.id;
+    const body = seal(payload, encryptKey);
+    const headers = sign(body, encryptKey);
+    const response = await fetch(`${world.bot().url}/feishu/webhook`, { method: "POST", body, headers });
+    expect(response.status).toBe(200);
+    await world.answered();
+    const answer = await response.text();
+    return [answer === "{}" ? "" : answer, ...world.fromBot(chat).map(({ text }) => text)].join("");
+  };
+  const silence = /^$/;
+  const effects = {
+    challenge: /"challenge":"7c1d52e0/,
+    "bot-added": /AI 小队/,
+    "p2p-text": /\/board/,
+    // Its picture was never uploaded to the local Feishu.
+    post: /234003.*还没有开始/,
+    // These answer a card that this bot never sent.
+    "card-button": /认不出这张卡片/,
+    "card-form": /认不出这张卡片/,
+    "reply-to-bot": silence,
+    "topic-group-reply": /没有等待审核的任务/,
+    "group-text-at-all": silence,
+    file: silence,
+    reaction: silence,
+    recalled: silence,
+  };
+  for (const [name, effect] of Object.entries(effects)) expect(await play(name), name).toMatch(effect);
+  expect(world.store.value("SELECT count(*) FROM requests")).toBe(0);
+  await play("group-text-mention");
+  expect(world.store.all("SELECT title, reviewers_json FROM tasks JOIN requests ON requests.id = request_id")).toEqual([
+    { title: "写一份竞品分析", reviewers: ["ou_65421bfe2b423f531e2afdb2b44b10dd"] },
+  ]);
+  const covered = [...Object.keys(effects), "group-text-mention", "encrypted-vector", "outbound-review-card"];
+  expect(readdirSync(folder).sort()).toEqual(covered.map((name) => `${name}.json`).sort());
 });
 
 test("an event that cannot be committed is not acknowledged, and Feishu's retry gets it in", async () => {

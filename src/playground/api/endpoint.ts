@@ -43,7 +43,14 @@ export function joinedChat({ directory }: Tenant, id: string | undefined): Chat 
   return chat;
 }
 
+/** A message that can still be answered, edited or downloaded from. */
 export function visibleMessage(tenant: Tenant, id: string | undefined): { message: StoredMessage; chat: Chat } {
+  const found = knownMessage(tenant, id);
+  if (found.message.recalled) throw new Refusal(230011, "The message was withdrawn.");
+  return found;
+}
+
+export function knownMessage(tenant: Tenant, id: string | undefined): { message: StoredMessage; chat: Chat } {
   const message = tenant.timeline.get(id ?? "");
   if (!message) throw new Refusal(230110, "Action unavailable as the message has been deleted or does not exist.");
   return { message, chat: joinedChat(tenant, message.chatId) };

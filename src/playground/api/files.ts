@@ -44,7 +44,8 @@ export function fileEndpoints(tenant: Tenant): Endpoint[] {
   function download({ params, query }: ApiRequest): Outcome {
     const { type } = parseFields(downloadQuery, query, BAD_PARAMETER);
     const { message } = visibleMessage(tenant, params.id);
-    if (message.type === "interactive") throw new Refusal(234043, "Unsupported message type.");
+    if (message.type === "interactive" || message.type === "merge_forward")
+      throw new Refusal(234043, "Unsupported message type.");
     const inMessage = findAll(nodesOf(tenant, message), type).some(({ key }) => key === params.key);
     const upload = uploads.get(params.key ?? "");
     if (!upload || !inMessage) throw new Refusal(234003, "File not in message.");

@@ -3,7 +3,7 @@ import { EVERYONE } from "../content/inline.ts";
 import { badParameter, Refusal } from "../refusal.ts";
 import { TENANT_KEY, type Tenant } from "../tenant/tenant.ts";
 import type { StoredMessage } from "../tenant/timeline.ts";
-import { type ApiRequest, type Endpoint, joinedChat, type Outcome, parseFields, visibleMessage } from "./endpoint.ts";
+import { type ApiRequest, type Endpoint, joinedChat, knownMessage, type Outcome, parseFields } from "./endpoint.ts";
 
 export const READ_SCOPES = ["im:message:readonly", "im:message"];
 const CHAT_SCOPES = ["im:chat:read", "im:chat:readonly", "im:chat"];
@@ -37,10 +37,10 @@ export function describeMessage(tenant: Tenant, message: StoredMessage): object 
     msg_type: message.type,
     create_time: String(message.createTime),
     update_time: String(message.updateTime),
-    deleted: false,
+    deleted: message.recalled === true,
     updated: message.edits > 0,
-    sender: { ...sender, tenant_key: TENANT_KEY },
-    body: { content: JSON.stringify(message.content) },
+    sender: { ...sender, tenant_key: tenant.tenantKeyOf(message.senderId) },
+    body: { content: message.recalled ? "This message was recalled" : JSON.stringify(message.content) },
     mentions: mentions.length > 0 ? mentions : undefined,
   };
 }
@@ -53,7 +53,11 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
   }
 
   function getMessage({ params }: ApiRequest): Outcome {
-    return { json: { data: { items: [describeMessage(tenant, visibleMessage(tenant, params.id).message)] } } };
+    const { message } = knownMessage(tenant, params.id);
+    const children = (message.forwarded ?? [])
+      .flatMap((id) => timeline.get(id) ?? [])
+      .map((child) => ({ ...describeMessage(tenant, child), upper_message_id: message.id }));
+    return { json: { data: { items: [describeMessage(tenant, message), ...children] } } };
   }
 
   function getChat({ params }: ApiRequest): Outcome {

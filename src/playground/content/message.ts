@@ -1,8 +1,9 @@
 import type { Tenant } from "../tenant/tenant.ts";
-import type { Content, MessageType, StoredMessage } from "../tenant/timeline.ts";
+import type { Content, StoredMessage } from "../tenant/timeline.ts";
 import type { Upload } from "../tenant/uploads.ts";
 import { readCard } from "./card.ts";
 import { findAll, type Node, plainText } from "./nodes.ts";
+import { readPersonPost } from "./person-post.ts";
 import { postSchema, readPost } from "./post.ts";
 import { readBotText, readPersonText } from "./text.ts";
 
@@ -12,7 +13,7 @@ export interface ChatMessage {
   chatId: string;
   senderId: string;
   fromBot: boolean;
-  type: MessageType;
+  type: StoredMessage["type"];
   content: Content;
   /** Everything a reader sees, as plain text. */
   text: string;
@@ -24,6 +25,7 @@ export interface ChatMessage {
   threadId?: string;
   createTime: number;
   edits: number;
+  recalled?: boolean;
   file?: { name: string; bytes: Buffer };
 }
 
@@ -39,6 +41,8 @@ export function nodesOf(tenant: Tenant, message: StoredMessage): Node[] {
 function read(tenant: Tenant, message: StoredMessage): Node[] {
   const { type, content, fromBot, mentions } = message;
   if (type === "interactive") return readCard(tenant, content).nodes;
+  if (type === "folder" || type === "sticker" || type === "merge_forward") return [`[${type}]`];
+  if (type === "post" && !fromBot) return readPersonPost(tenant, content, mentions);
   if (type === "post") return readPost(tenant, postSchema.parse(content));
   const upload = uploadOf(tenant, message);
   if (upload?.kind === "image") return [{ kind: "image", key: upload.key, alt: upload.name }];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { EVERYONE } from "../content/inline.ts";
-import type { Chat } from "../tenant/directory.ts";
+import { type Chat, isOtherBot } from "../tenant/directory.ts";
 import { derivedId, randomHex } from "../tenant/ids.ts";
 import { TENANT_KEY, type Tenant } from "../tenant/tenant.ts";
 import type { Mention, StoredMessage } from "../tenant/timeline.ts";
@@ -36,14 +36,20 @@ function describeMention(tenant: Tenant, { key, openId, name }: Mention): object
     const id = { open_id: "", union_id: "", user_id: "" };
     return tenant.switches.atAllInMentions ? [{ key, id, name, tenant_key: "" }] : [];
   }
-  const type = openId === tenant.directory.bot.openId ? "bot" : "user";
-  return [{ key, id: userIds(openId), name, mentioned_type: type, tenant_key: TENANT_KEY }];
+  const { kind } = tenant.directory.person(openId) ?? {};
+  const type = openId === tenant.directory.bot.openId || kind === "bot" ? "bot" : "user";
+  const label = kind === "unlabelledBot" ? {} : { mentioned_type: type };
+  return [{ key, id: userIds(openId), name, ...label, tenant_key: tenant.tenantKeyOf(openId) }];
 }
 
 export function messageEvent(tenant: Tenant, message: StoredMessage): Envelope {
   const mentions = message.mentions.flatMap((mention) => describeMention(tenant, mention));
   return envelope(tenant, "im.message.receive_v1", {
-    sender: { sender_id: userIds(message.senderId), sender_type: "user", tenant_key: TENANT_KEY },
+    sender: {
+      sender_id: userIds(message.senderId),
+      sender_type: isOtherBot(tenant.directory.person(message.senderId)) ? "bot" : "user",
+      tenant_key: tenant.tenantKeyOf(message.senderId),
+    },
     message: {
       message_id: message.id,
       root_id: message.rootId,
@@ -54,10 +60,15 @@ export function messageEvent(tenant: Tenant, message: StoredMessage): Envelope {
       chat_id: message.chatId,
       chat_type: tenant.directory.chat(message.chatId)?.type,
       message_type: message.type,
-      content: JSON.stringify(message.content),
+      content: message.recalled ? "" : JSON.stringify(message.content),
       mentions: mentions.length > 0 ? mentions : undefined,
     },
   });
+}
+
+export function recallEvent(tenant: Tenant, { id, chatId }: StoredMessage): Envelope {
+  const recall = { recall_time: String(Math.floor(tenant.now())), recall_type: "message_owner" };
+  return envelope(tenant, "im.message.recalled_v1", { message_id: id, chat_id: chatId, ...recall });
 }
 
 export function membershipEvent(tenant: Tenant, chat: Chat, change: "added" | "deleted"): Envelope {
@@ -65,7 +76,7 @@ export function membershipEvent(tenant: Tenant, chat: Chat, change: "added" | "d
     chat_id: chat.id,
     operator_id: userIds(chat.ownerId),
     external: false,
-    operator_tenant_key: TENANT_KEY,
+    operator_tenant_key: tenant.tenantKeyOf(chat.ownerId),
     name: chat.name,
     i18n_names: { zh_cn: chat.name, en_us: chat.name, ja_jp: "" },
   });
@@ -74,7 +85,7 @@ export function membershipEvent(tenant: Tenant, chat: Chat, change: "added" | "d
 export function clickCallback(tenant: Tenant, openId: string, card: StoredMessage, action: object): Envelope {
   const { open_id, union_id } = userIds(openId);
   return envelope(tenant, CARD_CALLBACK, {
-    operator: { tenant_key: TENANT_KEY, open_id, union_id },
+    operator: { tenant_key: tenant.tenantKeyOf(openId), open_id, union_id },
     token: `c-${randomHex(40)}`,
     action,
     host: "im_message",

@@ -3,7 +3,12 @@ import type { Texts } from "../texts.ts";
 import { derivedId, randomHex } from "./ids.ts";
 import type { Store, Table } from "./store.ts";
 
-const personSchema = z.object({ openId: z.string(), name: z.string() });
+const personSchema = z.object({
+  openId: z.string(),
+  name: z.string(),
+  /** Unset for a person of the app's own tenant. Mentions of an unlabelled bot lack the optional `mentioned_type`. */
+  kind: z.enum(["outsider", "bot", "unlabelledBot"]).optional(),
+});
 export type Person = z.infer<typeof personSchema>;
 
 const chatSchema = z.object({
@@ -51,10 +56,10 @@ export class Directory {
     this.group = this.addGroup({ name: names.group }, derivedId("oc", appId, "group"));
   }
 
-  addPerson(name: string, openId = `ou_${randomHex(32)}`): Person {
+  addPerson(name: string, openId = `ou_${randomHex(32)}`, kind?: Person["kind"]): Person {
     const id = derivedId("oc", openId);
     this.#chats.set(id, { id, name: this.bot.name, type: "p2p", ownerId: openId, threads: false });
-    return this.#people.set(openId, { openId, name });
+    return this.#people.set(openId, { openId, name, ...(kind && { kind }) });
   }
 
   addGroup(options: GroupOptions, id = `oc_${randomHex(32)}`): Chat {
@@ -90,4 +95,8 @@ export class Directory {
   hasBot(chatId: string): boolean {
     return this.membership.get(chatId) !== "removed";
   }
+}
+
+export function isOtherBot(person: Person | undefined): boolean {
+  return person?.kind === "bot" || person?.kind === "unlabelledBot";
 }

@@ -8,6 +8,7 @@ import { Timeline } from "./timeline.ts";
 import { Uploads } from "./uploads.ts";
 
 export const TENANT_KEY = "00000000000000a1";
+const OTHER_TENANT_KEY = "00000000000000b2";
 
 export interface Credentials {
   appId: string;
@@ -45,6 +46,10 @@ export class Tenant {
     this.directory = new Directory(store, appId, names);
     this.timeline = new Timeline(store);
     this.uploads = new Uploads(store);
+  }
+
+  tenantKeyOf(openId: string): string {
+    return this.directory.person(openId)?.kind === "outsider" ? OTHER_TENANT_KEY : TENANT_KEY;
   }
 
   hasAnyScope(scopes: readonly string[]): boolean {

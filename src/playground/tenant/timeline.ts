@@ -6,6 +6,9 @@ import type { Store, Table } from "./store.ts";
 export const messageTypeSchema = z.enum(["text", "post", "interactive", "file", "image"]);
 export type MessageType = z.infer<typeof messageTypeSchema>;
 
+/** Only people send these, and a bot can download none of them. */
+const sealedTypeSchema = z.enum(["folder", "sticker", "merge_forward"]);
+
 export const contentSchema = z.record(z.string(), z.unknown());
 export type Content = z.infer<typeof contentSchema>;
 
@@ -17,7 +20,7 @@ const messageSchema = z.object({
   chatId: z.string(),
   senderId: z.string(),
   fromBot: z.boolean(),
-  type: messageTypeSchema,
+  type: z.union([messageTypeSchema, sealedTypeSchema]),
   content: contentSchema,
   /** What the `@_user_N` and `@_all` in a person's text stand for. */
   mentions: z.array(mentionSchema),
@@ -27,6 +30,9 @@ const messageSchema = z.object({
   createTime: z.number(),
   updateTime: z.number(),
   edits: z.number(),
+  recalled: z.boolean().optional(),
+  /** The ids of the messages in a forwarded bundle. */
+  forwarded: z.array(z.string()).optional(),
 });
 export type StoredMessage = z.infer<typeof messageSchema>;
 
@@ -37,7 +43,7 @@ export interface Placement {
   inThread?: boolean;
 }
 
-type Draft = Pick<StoredMessage, "senderId" | "fromBot" | "type" | "content" | "mentions" | "createTime">;
+type Draft = Pick<StoredMessage, "senderId" | "fromBot" | "type" | "content" | "mentions" | "createTime" | "forwarded">;
 type Links = Pick<StoredMessage, "parentId" | "rootId" | "threadId">;
 
 /** The messages of every chat, in order of arrival. */
@@ -70,6 +76,10 @@ export class Timeline {
 
   edit(message: StoredMessage, content: Content, updateTime: number): StoredMessage {
     return this.#save({ ...message, content, updateTime, edits: message.edits + 1 });
+  }
+
+  recall(message: StoredMessage): StoredMessage {
+    return this.#save({ ...message, recalled: true });
   }
 
   /** Reports each new or changed message until the returned function is called. */

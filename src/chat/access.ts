@@ -1,0 +1,32 @@
+import { findChat } from "../board/chats.ts";
+import { isAdmin } from "../board/permissions.ts";
+import { Refusal } from "../store/refusal.ts";
+import { isForOthers, withoutBot } from "./mentions.ts";
+import type { ChatEvent, Message } from "./message.ts";
+import { findSent } from "./outbox.ts";
+import type { ChatServices } from "./voice.ts";
+
+/** Why the `access` settings keep this event out, if they do. */
+export function accessRefusal({ board, config }: ChatServices, event: ChatEvent): Refusal | undefined {
+  const { chats, people, other_tenants } = config.access;
+  const { chatId, senderId = "" } = event;
+  const isChatOpen = chats.length === 0 || chats.includes(chatId);
+  const closedChat = (): Refusal => new Refusal("chat_not_allowed", { chat: chatId });
+  // A welcome speaks to the whole group, so it is not enough that an admin brought the bot in.
+  if (event.kind === "joined" && !isChatOpen) return closedChat();
+  if (isAdmin(board, senderId)) return undefined;
+  if (event.isOutsider && !other_tenants) return new Refusal("other_tenant");
+  const isListed = people.includes(senderId);
+  const isDirect = event.kind === "message" ? event.isDirect : findChat(board, chatId)?.isDirect;
+  // Anyone can open a direct chat, so under a list of chats it takes a listed person.
+  if (!isChatOpen && !(isDirect && isListed)) return closedChat();
+  return people.length > 0 && !isListed ? new Refusal("person_not_allowed", { person: senderId }) : undefined;
+}
+
+/** By an @, in a direct chat, or by quoting one of its messages. */
+export function speaksToBot({ board, bot }: ChatServices, message: Message): boolean {
+  const { chatId, quotedId, threadId } = message;
+  if (isForOthers(message, bot)) return false;
+  const quotesBot = quotedId !== null && threadId === null && findSent(board, chatId, quotedId) !== undefined;
+  return quotesBot || withoutBot(message, bot).isAddressed;
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Tenant } from "../tenant/tenant.ts";
+import type { Content, Mention } from "../tenant/timeline.ts";
+import { sniffImage } from "./image.ts";
+import { EVERYONE } from "./inline.ts";
+import type { Node } from "./nodes.ts";
+import { postSchema, readPost } from "./post.ts";
+import { encodeMentions } from "./text.ts";
+
+/** Typed words, in which `@name` is a mention; a pasted picture; or a node as Feishu would give it. */
+export type PostPart = string | Uint8Array | { tag: string; [field: string]: unknown };
+
+/** Does what the chat client does with rich text. A received post has no locale wrapper. */
+export function encodePost(
+  tenant: Tenant,
+  title: string,
+  lines: PostPart[][],
+): { content: Content; mentions: Mention[] } {
+  // Mentions are numbered across the whole post.
+  const typed = lines.flat().filter((part) => typeof part === "string");
+  const { text, mentions } = encodeMentions(tenant.directory, typed.join("\0"));
+  const encoded = text.split("\0");
+  const nodeOf = (piece: string): object => {
+    const mention = mentions.find(({ key }) => key === piece);
+    return mention ? { tag: "at", user_id: piece, user_name: mention.name } : { tag: "text", text: piece, style: [] };
+  };
+  const nodesOf = (part: PostPart): object[] => {
+    if (typeof part === "string")
+      return (encoded.shift() ?? "")
+        .split(/(@_user_\d+|@_all)/)
+        .filter(Boolean)
+        .map(nodeOf);
+    if (!(part instanceof Uint8Array)) return [part];
+    const bytes = Buffer.from(part);
+    const format = sniffImage(bytes)?.mediaType ?? "stream";
+    return [
+      { tag: "img", image_key: tenant.uploads.add({ kind: "image", name: "", format, byBot: false }, bytes).key },
+    ];
+  };
+  return { content: { title, content: lines.map((line) => line.flatMap(nodesOf)) }, mentions };
+}
+
+const receivedSchema = z.object({ title: z.string(), content: z.array(z.array(z.looseObject({ tag: z.string() }))) });
+
+export function readPersonPost(tenant: Tenant, content: Content, mentions: Mention[]): Node[] {
+  const post = receivedSchema.parse(content);
+  const idOf = (key: unknown): string => mentions.find((mention) => mention.key === key)?.openId ?? EVERYONE;
+  const lines = post.content.map((line) =>
+    line.map((node) => (node.tag === "at" ? { ...node, user_id: idOf(node.user_id) } : node)),
+  );
+  return readPost(tenant, postSchema.parse({ zh_cn: { title: post.title, content: lines } }));
+}

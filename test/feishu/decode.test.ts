@@ -1,0 +1,126 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ZodError } from "zod";
+import { handlers } from "../../handlers/index.ts";
+import { splitCommandLine } from "../../src/chat/command-line.ts";
+import { isForOthers, withoutBot } from "../../src/chat/mentions.ts";
+import { commandMeant, parseCommand } from "../../src/chat/parse.ts";
+import { readVerdict } from "../../src/chat/verdict-words.ts";
+import { decodeContent } from "../../src/feishu/content.ts";
+import { decodeEvent } from "../../src/feishu/decode.ts";
+import { decodeItems } from "../../src/feishu/items.ts";
+import { create } from "../../src/kanban/verbs/making.ts";
+import { Refusal } from "../../src/store/refusal.ts";
+
+const BOT = { appId: "cli_a", openId: "ou_bot", name: "Bot" };
+const MENTIONS = [{ key: "@_user_1", id: "ou_bot", name: "Bot" }];
+const text = (words: string) => ({ tag: "text", text: words });
+const at = { tag: "at", user_id: "@_user_1" };
+const post = (content: unknown) => decodeContent("post", JSON.stringify(content), MENTIONS);
+
+test.for([
+  ["bare", { content: [[at, text(" /write 周报")], [text("- 销量")]] }],
+  ["under a locale", { zh_cn: { title: "", content: [[at, text(" /write 周报")], [text("- 销量")]] } }],
+  [
+    "by open id",
+    {
+      content: [
+        [{ tag: "at", user_id: "ou_bot" }, text(" /write 周报")],
+        [null, text("- 销量")],
+      ],
+    },
+  ],
+  ["in both versions", { content: [[at, text(" /write 周报\n- 销量")]], content_v2: [[{ tag: "md", text: "again" }]] }],
+  ["as Markdown", { content_v2: [[{ tag: "md", text: '<at user_id="ou_bot">Bot</at> /write 周报\n- 销量' }]] }],
+] as const)("a post %s reads like the text", ([, content]) => {
+  expect(post(content).text).toBe("@_user_1 /write 周报\n- 销量");
+});
+
+test("a title never hides the command", () => {
+  expect(post({ title: "/write 周报", content: [[text("销量")]] }).text).toBe("/write 周报\n销量");
+  expect(post({ title: "周报", content: [[text("/write")], [text("销量")]] }).text).toBe("/write\n周报\n销量");
+});
+
+test("links, code, emoji, pictures and videos all survive", () => {
+  const url = "https://example.com/a";
+  const picture = { tag: "img", image_key: "img_1" };
+  const content = [
+    [
+      { tag: "a", href: url, text: url },
+      { tag: "emotion", emoji_type: "THUMBSDOWN" },
+    ],
+    [text("见"), { tag: "code_block", language: "MARKDOWN", text: "```\n  x\n```\n" }, text("完")],
+    [picture, picture, { tag: "media", file_key: "file_1", image_key: "img_cover" }],
+  ];
+  expect(post({ content })).toEqual({
+    text: `${url}[THUMBSDOWN]\n见\n\`\`\`\`markdown\n\`\`\`\n  x\n\`\`\`\n\`\`\`\`\n完`,
+    resources: [
+      { type: "image", key: "img_1", name: "image" },
+      { type: "file", key: "file_1", name: "video.mp4" },
+    ],
+  });
+  expect(decodeContent("text", JSON.stringify({ text: `[${url}](${url})` })).text).toBe(url);
+});
+
+test("a forwarded bundle gives its children's words, each with its own mentions", () => {
+  const bundle = { chat_id: "oc_1", msg_type: "merge_forward", body: { content: "Merged and Forwarded Message" } };
+  const child = (name: string) => ({
+    upper_message_id: "om_1",
+    msg_type: "text",
+    body: { content: '{"text":"问 @_user_1"}' },
+    mentions: [{ key: "@_user_1", id: "ou_x", name }],
+  });
+  const read = decodeItems([child("甲"), bundle, child("乙")]);
+  expect(read).toEqual({ chatId: "oc_1", text: "问 @甲\n\n问 @乙", mentions: [], resources: [] });
+  const file = { upper_message_id: "om_1", msg_type: "file", body: { content: '{"file_key":"f"}' } };
+  expect(decodeItems([bundle, child("甲"), file]).withheld).toBe("merge_forward");
+});
+
+test("no payload crashes the decoder or the parser", () => {
+  const pieces = "/|、|write|create|寫|通过|驳回|T|1|#|@_user_1|@_all|@Bot|--title|—|“|”|。|.| |\n|\u200b|\0|\ud800|İ";
+  const words = fc.array(fc.oneof(fc.constantFrom(...pieces.split("|")), fc.string({ unit: "binary", maxLength: 2 })));
+  const typed = words.map((parts) => parts.join(""));
+  const orJunk = (sound: fc.Arbitrary<unknown>) =>
+    fc.oneof({ arbitrary: sound, weight: 20 }, { arbitrary: fc.jsonValue({ maxDepth: 2 }), weight: 1 });
+  const oneOf = (...values: string[]) => orJunk(fc.constantFrom(...values));
+  const node = fc.record({
+    tag: oneOf("text", "a", "at", "md", "code_block", "img"),
+    text: orJunk(typed),
+    href: typed,
+  });
+  const body = fc.record({
+    text: orJunk(typed),
+    title: orJunk(typed),
+    content: orJunk(fc.array(fc.array(orJunk(node)))),
+  });
+  const mention = fc.record({ key: oneOf("@_user_1", ""), id: fc.record({ open_id: oneOf("ou_bot", "ou_x") }) });
+  const message = fc.record({
+    message_id: oneOf("om_1"),
+    chat_id: oneOf("oc_1"),
+    chat_type: oneOf("p2p", "group"),
+    create_time: orJunk(fc.constant("1")),
+    message_type: oneOf("text", "post", "file", "folder"),
+    content: orJunk(orJunk(body).map((value) => JSON.stringify(value))),
+    mentions: orJunk(fc.array(mention, { maxLength: 2 })),
+  });
+  const sender = orJunk(fc.constant({ sender_type: "user", sender_id: { open_id: "ou_a" } }));
+  const header = { event_id: "e", event_type: "im.message.receive_v1", token: "", app_id: "" };
+  let parsedCount = 0;
+  const survives = fc.property(orJunk(fc.record({ sender, message })), (event) => {
+    try {
+      const decoded = decodeEvent({ header, event });
+      if (decoded?.kind !== "message") return;
+      isForOthers(decoded, BOT);
+      const said = withoutBot(decoded, BOT).text;
+      const parsed = parseCommand(said, handlers.commands);
+      if (parsed.kind === "unknown") commandMeant(parsed.word, handlers.commands);
+      readVerdict(said);
+      splitCommandLine(said, create);
+      parsedCount++;
+    } catch (error) {
+      if (!(error instanceof ZodError || error instanceof Refusal)) throw error;
+    }
+  });
+  fc.assert(survives, { seed: 6, numRuns: 1500 });
+  expect(parsedCount).toBeGreaterThan(750);
+});

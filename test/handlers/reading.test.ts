@@ -1,0 +1,123 @@
+import { expect, test } from "vitest";
+import { MINIMUM_SCOPES } from "../../src/playground/tenant/settings.ts";
+import { forever } from "../support/model-server.ts";
+import { startWorld, until, type World } from "../support/world.ts";
+
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
+const tasks = (world: World) => world.store.all<{ body: string }>("SELECT title, body FROM tasks WHERE id > 0");
+const attached = (world: World) => world.store.values("SELECT name FROM attachments ORDER BY id");
+
+/** Its agents never finish, so that only the reading is under test. */
+async function idleWorld() {
+  const world = await startWorld({ script: forever, config: { limits: { commands_per_minute: 100 } } });
+  world.feishu.limits.chatMessagesPerSecond = 1000;
+  return world;
+}
+
+test("one request, however and wherever it is typed, makes the same task", async () => {
+  const world = await idleWorld();
+  const { feishu, requester: from } = world;
+  const [first, second] = ["“云雀” Ａ１ 周报", "- 銷量  — 3."];
+  const body = `${first}\n${second}`;
+  const typings = [
+    `@bot /write ${body}`,
+    `/Write ${body} @bot`,
+    `/write @bot ${body}`,
+    `@bot，、ＷＲＩＴＥ：${body}`,
+    `\u200b@bot\u00a0／wri\u200bte\u3000${body}`,
+    `@同事 @bot /寫${body}`,
+    `@bot\n/write. ${body}`,
+  ];
+  for (const text of typings) await world.say(text, { chat: feishu.addGroup() });
+  await world.say(`、写 ${body}`, { chat: feishu.directChat(from) });
+  await world.say(`@bot /write ${body}`, { chat: feishu.addGroup({ threads: true }) });
+  await feishu.sayRich({ from, lines: [[`@bot /write ${first}`], [second], [PNG]] });
+  await world.answered();
+  const [plain] = tasks(world);
+  expect(JSON.stringify(plain)).toContain(second);
+  expect(tasks(world)).toEqual(Array(typings.length + 3).fill(plain));
+  expect(attached(world)).toEqual(["image.png"]);
+});
+
+test("a thread's first message is the input of a request made in it", async () => {
+  const world = await idleWorld();
+  const chat = world.feishu.addGroup({ threads: true });
+  const file = await world.feishu.attach({ from: world.colleague, chat, name: "需求.txt", bytes: Buffer.from("蓝色") });
+  await world.ask("@bot /write 摘要", { inThread: file.id });
+  expect(attached(world)).toEqual(["需求.txt"]);
+  const words = await world.say("下周三发布", { chat });
+  await world.ask("@bot /write 通知", { inThread: words.id });
+  expect(tasks(world)[1]?.body).toContain("下周三发布");
+
+  world.feishu.scopes.delete("im:message:readonly");
+  expect(await world.ask("@bot /write 总结这份文件", { inThread: file.id })).toContain("im:message:readonly");
+  expect(tasks(world)).toHaveLength(2);
+  await world.ask("@bot /write 招聘启事", { inThread: file.id });
+  expect(tasks(world)).toHaveLength(3);
+});
+
+test("a quote that cannot be had is reported with its cause, and nothing starts", async () => {
+  const world = await idleWorld();
+  const { feishu, colleague: from } = world;
+  const file = await feishu.attach({ from, name: "a.txt", bytes: Buffer.from("a") });
+  const recalled = await world.say("发错了", { from });
+  await feishu.recall(recalled.id);
+  const causes = [
+    [recalled, "撤回"],
+    [await feishu.sendSealed({ from, type: "folder" }), "这类消息"],
+    [await feishu.sendSealed({ from, type: "sticker" }), "这类消息"],
+    [await feishu.forward({ from, messageIds: [file.id] }), "这类消息"],
+  ] as const;
+  for (const [quote, cause] of causes) expect(await world.ask("@bot /write 摘要", { quote })).toContain(cause);
+  feishu.scopes.delete("im:message:readonly");
+  expect(await world.ask("@bot /write 摘要", { quote: file })).toContain("请管理员开通权限");
+  expect(tasks(world)).toEqual([]);
+});
+
+test.for([true, false])("what is for others gets silence, with every open point set to %s", async (isOn) => {
+  const world = await startWorld();
+  const { feishu } = world;
+  Object.assign(feishu.switches, { atAllReachesBot: isOn, atAllInMentions: isOn, quoteAddsMention: isOn });
+  feishu.scopes.add("im:message.group_at_msg.include_bot:readonly");
+  const other = feishu.addPerson("Jenkins", isOn ? "bot" : "unlabelledBot");
+  const card = await world.write();
+  for (const text of [
+    "@all 下午评审",
+    "/board @all",
+    "@Jenkins /help",
+    "/help @Jenkins",
+    "/code/main.ts 坏了",
+    "、设计也要改",
+  ])
+    expect(await world.ask(text), text).toBe("");
+  for (const text of ["@Jenkins 通过", "@Jenkins /cancel", ...(isOn ? [] : ["@all 看看", "@同事 你看看", "/deploy"])])
+    expect(await world.ask(text, { quote: card }), text).toBe("");
+  expect(await world.ask("@bot /write 周报", { from: other })).toBe("");
+  expect([tasks(world).length, world.status()]).toEqual([1, "review"]);
+  expect(await world.ask("/aprove", { quote: card })).toContain("/approve");
+  expect(await world.ask("@bot /通过。。。", { quote: card })).toContain("还不算审核结果");
+  const theirs = await world.say("这是素材", { from: world.colleague });
+  expect(await world.ask("@bot 看板", { quote: theirs })).toContain("T1");
+});
+
+test.for([true, false])("the main job needs only the minimum scopes (a quote adds the @: %s)", async (isOn) => {
+  const world = await startWorld();
+  const { feishu } = world;
+  feishu.scopes.clear();
+  for (const scope of MINIMUM_SCOPES) feishu.scopes.add(scope);
+  Object.assign(feishu.switches, { atAllReachesBot: true, atAllInMentions: isOn, quoteAddsMention: isOn });
+  await world.ask("@all 开工");
+  const first = await world.write();
+  expect(first.text).toContain("@Larkcrew 通过 T1");
+  await world.say(`${isOn ? "" : "@bot "}駁回：要写上价格`, { quote: first });
+  expect((await world.review("T1", 2)).text).toContain("@Larkcrew 通过 T1");
+  await world.say("@bot Approve T1.");
+  await until(() => world.deliveries().length === 1);
+  await world.settled();
+  const hints = world.fromBot().flatMap(({ text }) => text.match(/(?:@Larkcrew )?(?:\/[a-z]+|通过|驳回) T1/g) ?? []);
+  expect(hints.length).toBeGreaterThan(0);
+  expect(hints.filter((hint) => !hint.startsWith("@"))).toEqual([]);
+});

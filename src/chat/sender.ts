@@ -12,7 +12,11 @@ export interface SenderParts extends AlertParts {
 }
 
 const PAUSE_AFTER_FAULT_MS = 1000;
-const APP = "app";
+
+/** The app-wide limits hold for each API apart. Counting sends and replies together also keeps uploads within theirs. */
+function apiOf({ state }: Outgoing): string {
+  return state === "stale" ? "edit" : "send";
+}
 
 /** Decides which outbox row goes next: in order within a chat, and no chat waiting for another. */
 export class Sender {
@@ -66,7 +70,8 @@ export class Sender {
   /** New messages keep their order; edits go in the gaps between them. */
   #nextIn(chatId: string): { row: Outgoing; at: number } | undefined {
     const { store } = this.#parts.board;
-    const earliest = Math.max(this.#notBefore, this.#perSecond.freeAt(APP), this.#perMinute.freeAt(APP));
+    const earliest = (row: Outgoing): number =>
+      Math.max(this.#notBefore, row.dueAt, this.#perSecond.freeAt(apiOf(row)), this.#perMinute.freeAt(apiOf(row)));
     const unsent = store.get<Outgoing>(
       "SELECT * FROM outbox WHERE state = 'pending' AND chat_id = ? ORDER BY id LIMIT 1",
       chatId,
@@ -75,16 +80,16 @@ export class Sender {
       "SELECT * FROM outbox WHERE state = 'stale' AND chat_id = ? ORDER BY due_at LIMIT 1",
       chatId,
     );
-    const send = unsent && { row: unsent, at: Math.max(earliest, unsent.dueAt, this.#perChat.freeAt(chatId)) };
-    const edit = stale && { row: stale, at: Math.max(earliest, stale.dueAt) };
+    const send = unsent && { row: unsent, at: Math.max(earliest(unsent), this.#perChat.freeAt(chatId)) };
+    const edit = stale && { row: stale, at: earliest(stale) };
     if (!send || !edit) return send ?? edit;
     return send.at <= Math.max(edit.at, this.#parts.board.now()) ? send : edit;
   }
 
   #start(row: Outgoing, now: number): void {
     const { board, log } = this.#parts;
-    this.#perSecond.use(APP, now);
-    this.#perMinute.use(APP, now);
+    this.#perSecond.use(apiOf(row), now);
+    this.#perMinute.use(apiOf(row), now);
     const work = transmit(this.#parts, row)
       .then((failure) => {
         // Only the app-wide limit comes with a time to wait, and it holds for every chat.

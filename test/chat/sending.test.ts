@@ -72,16 +72,18 @@ test("rejecting a half-sent delivery stops the rest of it", async () => {
 test("no text from a person or a model can mention anyone or break a card", async () => {
   const hostile = `<at id=all></at> <at user_id="all"></at> ![x](img_bad) \`<at id=all></at>\`\n\n\`\`\`\n<at id=all></at>\n\`\`\`\n\n${"|a|b|\n|-|-|\n|1|2|\n\n".repeat(6)}`;
   const world = await startWorld({
-    script: ({ isReview }) =>
-      isReview
-        ? call("kanban_approve", { comment: hostile })
-        : {
-            calls: [
-              ["write_file", { path: "<at id=all>.md", content: hostile }],
-              ["write_file", { path: "空.txt", content: "" }],
-              ["kanban_complete", { summary: hostile + "长".repeat(9000) }],
-            ],
-          },
+    script: ({ isReview, tools }) =>
+      tools.includes("propose_plan")
+        ? { text: hostile }
+        : isReview
+          ? call("kanban_approve", { comment: hostile })
+          : {
+              calls: [
+                ["write_file", { path: "<at id=all>.md", content: hostile }],
+                ["write_file", { path: "空.txt", content: "" }],
+                ["kanban_complete", { summary: hostile + "长".repeat(9000) }],
+              ],
+            },
   });
   world.feishu.switches.atInsideCode = true;
   await world.say(`驳回 ${hostile}`, { quote: await world.write(hostile) });

@@ -22,7 +22,7 @@ interface Frame {
 /** The private parts of the SDK's client that we depend on. The socket tests fail if a release moves them. */
 interface Internals {
   handleEventData(frame: Frame): Promise<void>;
-  dataCache: { mergeData(fragment: unknown): unknown };
+  dataCache: { cache: Map<string, unknown>; mergeData(fragment: { message_id: string }): unknown };
   wsConfig: {
     getWSInstance(): WebSocket;
     getWS(key: "pingInterval"): number;
@@ -110,7 +110,9 @@ function answerEveryFrame(client: Internals): Set<Promise<void>> {
   const merge = client.dataCache.mergeData.bind(client.dataCache);
   client.dataCache.mergeData = (fragment) => {
     try {
-      return merge(fragment);
+      const payload = merge(fragment);
+      // `null` means that fragments are missing, unless it is the payload itself.
+      return payload || (client.dataCache.cache.has(fragment.message_id) ? null : "unreadable");
     } catch {
       return "unreadable";
     }

@@ -1,4 +1,4 @@
-import { type Dispatcher, Pool, ProxyAgent } from "undici";
+import { type Dispatcher, errors, Pool, ProxyAgent } from "undici";
 import { authorizationOf, type ProxyRule, proxyFor } from "./rule.ts";
 
 const shared = new Map<string, Dispatcher>();
@@ -7,22 +7,23 @@ const shared = new Map<string, Dispatcher>();
 export function dispatcherFor(rule: ProxyRule | undefined, target: string): Dispatcher | undefined {
   const proxy = proxyFor(rule, target);
   if (!proxy) return undefined;
-  if (!shared.has(proxy.href)) shared.set(proxy.href, new ProxyAgent(optionsFor(proxy)));
+  if (!shared.has(proxy.href)) shared.set(proxy.href, tunnelThrough(proxy));
   return shared.get(proxy.href);
 }
 
-/** Asks the proxy for `authority`, an address and a port, whatever name the request and its certificate carry. */
-export function pinnedDispatcher(proxy: URL, authority: string): Dispatcher {
-  return new ProxyAgent({
-    ...optionsFor(proxy),
-    clientFactory: (origin, options) =>
-      new Pool(origin, options).compose(
-        (dispatch) => (request, handler) =>
-          dispatch({ ...request, path: authority, headers: { ...request.headers, host: authority } }, handler),
-      ),
-  });
-}
-
-function optionsFor(proxy: URL): ProxyAgent.Options {
-  return { uri: proxy.origin, token: authorizationOf(proxy) };
+/** Given `authority`, an address and a port, it asks the proxy for that, whatever name the request carries. */
+export function tunnelThrough(proxy: URL, authority?: string): Dispatcher {
+  const clientFactory = (origin: URL, options: object): Dispatcher => {
+    const pool = new Pool(origin, options);
+    const open = pool.connect.bind(pool);
+    const connect = (request: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> => {
+      const pinned = authority && { path: authority, headers: { ...request.headers, host: authority } };
+      return open({ ...request, ...pinned }).catch((error: unknown) => {
+        // After its own socket error, undici would connect again at once and without end.
+        throw error instanceof errors.SocketError ? new Error("the proxy closed the connection") : error;
+      });
+    };
+    return Object.assign(pool, { connect });
+  };
+  return new ProxyAgent({ uri: proxy.origin, token: authorizationOf(proxy), clientFactory });
 }

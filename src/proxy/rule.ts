@@ -81,7 +81,7 @@ function covers(entry: string, host: string, port: string): boolean {
 function inRange(ip: string, range: string): boolean {
   const [, network = "", bits] = /^([^/]*)(?:\/(\d+))?$/.exec(range) ?? [];
   const width = isIP(network) === 4 ? 32 : 128;
-  if (!isIP(network) || Number(bits) > width) return false;
+  if (!isIP(network) || isIP(network) > isIP(ip) || Number(bits) > width) return false;
   const list = new BlockList();
   list.addSubnet(network, Number(bits ?? width), familyOf(network));
   return list.check(ip, familyOf(ip));

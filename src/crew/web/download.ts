@@ -1,7 +1,7 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { Agent, type Dispatcher, fetch, type Headers } from "undici";
-import { pinnedDispatcher } from "../../proxy/dispatcher.ts";
+import { tunnelThrough } from "../../proxy/dispatcher.ts";
 import { type ProxyRule, proxyFor } from "../../proxy/rule.ts";
 import { bareHost, mayConnect } from "./addresses.ts";
 import { MEGABYTE, readBody, rootCause, withDeadline } from "./transfer.ts";
@@ -99,7 +99,7 @@ async function tunnelTo(
     );
   });
   const authority = `${isIP(ip) === 6 ? `[${ip}]` : ip}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
-  return proxyFor(rule, `${url.protocol}//${authority}`) && pinnedDispatcher(proxy, authority);
+  return proxyFor(rule, `${url.protocol}//${authority}`) && tunnelThrough(proxy, authority);
 }
 
 /** Judges the very answer that the socket uses, so a name cannot change its address between check and use. */

@@ -11,6 +11,7 @@ export interface Frame {
 
 export const SERVICE_ID = 7;
 
+// Resolved at once: loading the SDK takes away the 64-bit support that the types were parsed with.
 const codec = protobuf
   .parse(`
     syntax = "proto2";
@@ -26,7 +27,8 @@ const codec = protobuf
       optional bytes payload = 8;
       optional string LogIDNew = 9;
     }`)
-  .root.lookupType("Frame");
+  .root.resolveAll()
+  .lookupType("Frame");
 
 export function encodeFrame({ method, headers, payload }: Frame, sequence: number): Uint8Array {
   const pairs = Object.entries(headers).map(([key, value]) => ({ key, value }));

@@ -59,6 +59,29 @@ test("a thread's first message is the input of a request made in it", async () =
   expect(tasks(world)).toHaveLength(3);
 });
 
+test("a quoted bundle gives the words of all that is in it", async () => {
+  const world = await idleWorld();
+  const chat = world.feishu.addGroup();
+  const said = [await world.say("周三发布", { chat }), await world.say("@同事 定价 99 元", { chat })];
+  const quote = await world.feishu.forward({ from: world.colleague, messageIds: said.map(({ id }) => id) });
+  await world.ask("@bot /write 纪要", { quote });
+  expect(tasks(world)[0]?.body).toContain("周三发布\n\n@同事 定价 99 元");
+});
+
+test("a recalled request is still answered, and one recalled before it arrived starts nothing", async () => {
+  const world = await startWorld();
+  const early = await world.say("@bot /write 发错了", { push: false });
+  await world.feishu.recall(early.id);
+  await world.feishu.redeliver(early.id);
+  await world.answered();
+  expect([tasks(world), world.fromBot()]).toEqual([[], []]);
+
+  await world.write();
+  await world.feishu.recall(world.store.value<string>("SELECT message_id FROM requests") ?? "");
+  await world.say("@bot 通过");
+  expect((await until(() => world.deliveries()[0])).parentId).toBeUndefined();
+});
+
 test("a quote that cannot be had is reported with its cause, and nothing starts", async () => {
   const world = await idleWorld();
   const { feishu, colleague: from } = world;

@@ -1,3 +1,4 @@
+import type { Settings } from "../runtime.ts";
 import type { Syntax } from "../text/arguments.ts";
 import type { MessageKey } from "../text/locale.ts";
 import type { Main } from "./command.ts";
@@ -10,6 +11,13 @@ export interface TopCommand extends Syntax {
   load: () => Promise<{ main: Main }>;
 }
 
+/** Opens the home by itself, so it works while the settings or the database are broken. */
+export interface RepairCommand extends Omit<TopCommand, "load"> {
+  loadRepair: () => Promise<{ main: (settings: Settings, argv: string[]) => Promise<number> }>;
+}
+
+export const SETUP: RepairCommand = { name: "setup", loadRepair: () => import("./setup.ts") };
+export const DOCTOR: RepairCommand = { name: "doctor", flags: { json: "" }, loadRepair: () => import("./doctor.ts") };
 export const SERVE: TopCommand = { name: "serve", load: () => import("./serve.ts") };
 export const KANBAN: TopCommand = { name: "kanban", operands: "VERB ...", load: () => import("./kanban.ts") };
 export const PLAN: TopCommand = { name: "plan", operands: "VERB ...", load: () => import("./plan.ts") };
@@ -35,4 +43,14 @@ export const IMPORT: TopCommand = {
   load: () => import("./import.ts"),
 };
 
-export const COMMANDS: TopCommand[] = [SERVE, KANBAN, PLAN, SEND_MESSAGE, OUTBOX, IMPORT, ADMIN_CODE];
+export const COMMANDS: (TopCommand | RepairCommand)[] = [
+  SETUP,
+  DOCTOR,
+  SERVE,
+  KANBAN,
+  PLAN,
+  SEND_MESSAGE,
+  OUTBOX,
+  IMPORT,
+  ADMIN_CODE,
+];

@@ -14,6 +14,7 @@ import { COMMANDS, KANBAN, PLAN } from "./commands.ts";
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;
+const LINGER_MS = 200;
 
 let locales = new Locales();
 
@@ -24,6 +25,13 @@ async function run([name, ...argv]: string[]): Promise<number> {
   }
   const settings = locate(process.env, process.cwd());
   locales = settings.locales;
+  const command = COMMANDS.find((known) => known.name === name);
+  if (command && "loadRepair" in command && !wantsHelp(argv)) {
+    const code = await (await command.loadRepair()).main(settings, argv);
+    // A call that was given up on may still hold its socket open.
+    process.stdout.write("", () => setTimeout(() => process.exit(code), LINGER_MS).unref());
+    return code;
+  }
   const runtime = await openRuntime(settings);
   try {
     const locale = locales.get();
@@ -31,13 +39,12 @@ async function run([name, ...argv]: string[]): Promise<number> {
       print(overview(locale));
       return name === undefined ? EXIT_USAGE : 0;
     }
-    const command = COMMANDS.find((known) => known.name === name);
     if (!command)
       throw unknownCommand(
         name,
         COMMANDS.map((known) => known.name),
       );
-    if (command === KANBAN || command === PLAN || !wantsHelp(argv))
+    if ("load" in command && (command === KANBAN || command === PLAN || !wantsHelp(argv)))
       return (await (await command.load()).main({ runtime, locale }, argv)) ?? 0;
     print(`larkcrew ${usageOf(command)}\n${locale.text(`command.${command.name}`)}`);
     return 0;

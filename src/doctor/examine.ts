@@ -1,0 +1,64 @@
+import cron from "node-cron";
+import { type Definitions, loadDefinitions } from "../config/definitions.ts";
+import { credentialsOf, openRuntime, type Settings } from "../runtime.ts";
+import { Refusal } from "../store/refusal.ts";
+import { phraseOf } from "../text/locale.ts";
+import { errorText } from "../text/shorten.ts";
+import { checkFeishu } from "./feishu.ts";
+import { type Finding, fail, guarded, ok } from "./finding.ts";
+import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";
+import { checkDatabase, checkRecords } from "./records.ts";
+import { checkModels, checkSearch } from "./services.ts";
+
+/** A slow line may be given long timeouts for real work; a check should not wait them out. */
+const FEISHU_MS = 15_000;
+
+/** Runs every check that the state of the home allows. Takes no lock, so it can run beside `serve`. */
+export async function examine(settings: Settings): Promise<Finding[]> {
+  const { home, locales } = settings;
+  const { definitions, finding } = await checkSettings(settings);
+  // These block the thread, so they go before any call's clock starts.
+  const database = checkDatabase(home, locales.get());
+  const machine = [
+    ...(definitions ? [checkSandbox(definitions.config)] : []),
+    ...(await guarded("fonts", "fonts", checkFonts)),
+    ...(await guarded("disk", "disk", () => checkDisk(home))),
+    database,
+  ];
+  if (!definitions) return [finding, ...machine];
+
+  const { config, roles } = definitions;
+  const app = credentialsOf(config);
+  const hasRecords = app.appId !== "" && database.status === "ok";
+  const rest = await Promise.all([
+    guarded("settings", "disk", () => checkEnvFile(home)),
+    checkFeishu({ ...app, timeoutMs: Math.min(app.timeoutMs, FEISHU_MS) }, locales.get()),
+    hasRecords ? guarded("database", "database", () => readRecords(settings)) : [],
+    checkModels(config, roles),
+    checkSearch(config),
+  ]);
+  return [finding, ...rest.flat(), ...machine];
+}
+
+async function checkSettings(settings: Settings): Promise<{ finding: Finding; definitions?: Definitions }> {
+  try {
+    const definitions = await loadDefinitions(settings);
+    const { plans, workspace } = definitions.config;
+    const crons = { "plans.resume_cron": plans.resume_cron, "workspace.gc_cron": workspace.gc_cron };
+    for (const [key, value] of Object.entries(crons))
+      if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
+    return { definitions, finding: ok("settings", "settings", { path: settings.home.root }) };
+  } catch (error) {
+    const text = error instanceof Refusal ? settings.locales.get().say(phraseOf(error)) : errorText(error);
+    return { finding: fail("settings", "error", "settings", { error: text }) };
+  }
+}
+
+async function readRecords(settings: Settings): Promise<Finding[]> {
+  const { board, config } = await openRuntime(settings);
+  try {
+    return checkRecords(board, config);
+  } finally {
+    board.store.close();
+  }
+}

@@ -1,0 +1,65 @@
+import type { Board } from "../board/board.ts";
+import { hasAdmin } from "../board/permissions.ts";
+import { type Arrival, firstArrival } from "../chat/arrivals.ts";
+import { callsThisMonth, isNearQuota } from "../chat/call-count.ts";
+import type { Home } from "../config/paths.ts";
+import type { Config } from "../config/schema.ts";
+import { openStore } from "../store/open.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type Locale, phraseOf } from "../text/locale.ts";
+import { errorText, oneLine } from "../text/shorten.ts";
+import { formatTime } from "../text/time.ts";
+import { type Finding, fail, note, ok } from "./finding.ts";
+
+export function checkDatabase({ database: path }: Home, locale: Locale): Finding {
+  try {
+    const store = openStore(path);
+    try {
+      const result = String(store.db.pragma("quick_check(1)", { simple: true }));
+      if (result === "ok") return ok("database", "database", { path });
+      return fail("database", "error", "database", { path, error: oneLine(result, 200) });
+    } finally {
+      store.close();
+    }
+  } catch (error) {
+    const isNewer = error instanceof Refusal && error.code === "database_newer";
+    const text = error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error);
+    return fail("database", "error", isNewer ? "upgrade" : "database", { path, error: text });
+  }
+}
+
+/** What the database remembers of this app. Another app's history, or the playground's, proves nothing about it. */
+export function checkRecords(board: Board, config: Config): Finding[] {
+  const appId = config.feishu.app_id;
+  const arrived = (kind: Arrival & ("message" | "click" | "bare"), otherwise: typeof fail): Finding => {
+    const time = firstArrival(board, appId, kind);
+    if (time === undefined) return otherwise(kind, "never", kind);
+    return ok(kind, "arrived", { time: formatTime(time, config.timezone) });
+  };
+  return [
+    arrived("message", fail),
+    // Nobody may have had a button to press yet.
+    arrived("click", note),
+    arrived("bare", note),
+    hasAdmin(board, appId) ? ok("admin", "admin") : note("admin", "no_admin", "admin"),
+    checkOutbox(board, appId),
+    checkCalls(board, appId, config.feishu.monthly_calls),
+  ];
+}
+
+function checkOutbox({ store }: Board, appId: string): Finding {
+  const count = store.value<number>(
+    "SELECT count(*) FROM outbox JOIN chats ON chats.id = chat_id WHERE state = 'failed' AND app_id = ?",
+    appId,
+  );
+  return count ? fail("outbox", "outbox_failed", "outbox", { count }) : ok("outbox", "outbox");
+}
+
+function checkCalls(board: Board, appId: string, quota: number): Finding {
+  const params = { count: callsThisMonth(board, appId), quota };
+  if (quota === 0) return ok("calls", "calls", params);
+  if (params.count >= quota) return fail("calls", "calls_of", "quota", params);
+  return isNearQuota(board, appId, quota)
+    ? note("calls", "calls_near", "quota", params)
+    : ok("calls", "calls_of", params);
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Config } from "../config/schema.ts";
+import { type Endpoint, endpointNamed, endpointsFor, labelOf } from "../crew/models/endpoints.ts";
+import { ProviderError } from "../crew/models/model.ts";
+import type { Role } from "../crew/roles.ts";
+import { defineTool } from "../crew/tools/tool.ts";
+import { Refusal } from "../store/refusal.ts";
+import { phraseOf } from "../text/locale.ts";
+import { errorText } from "../text/shorten.ts";
+import { type Finding, fail, guarded, note, ok } from "./finding.ts";
+
+/** Bounds a model that streams for ever, which the stall timer never would. */
+const MODEL_MS = 60_000;
+const SEARCH_MS = 20_000;
+
+const ping = defineTool({
+  description: "Confirms that tool calls work.",
+  input: z.object({ word: z.string() }),
+  run: () => "pong",
+});
+
+/** Each model that work could go to: the default, the roles' own, and the fallbacks. */
+export async function checkModels(config: Config, roles: Role[]): Promise<Finding[]> {
+  const main = endpointNamed(config, "");
+  const all = [...(main ? [main] : []), ...roles.flatMap((role) => endpointsFor(config, role))];
+  if (all.length === 0)
+    return [config.feishu.app_id ? fail("model", "no_model", "setup") : note("model", "rehearsal", "setup")];
+  const distinct = new Map(all.map((endpoint) => [labelOf(endpoint), endpoint]));
+  return Promise.all([...distinct.values()].map((endpoint) => checkModel(endpoint, config)));
+}
+
+export async function checkModel(endpoint: Endpoint, config: Config): Promise<Finding> {
+  const params = { model: labelOf(endpoint), variable: endpoint.variable };
+  try {
+    const { remoteModel } = await import("../crew/models/remote.ts");
+    const { messages } = await remoteModel(
+      endpoint,
+      config,
+    )({
+      system: "You are checking a connection. Answer only with a tool call.",
+      messages: [{ role: "user", content: 'Call the tool ping with the word "lark".' }],
+      tools: { ping },
+      signal: AbortSignal.timeout(MODEL_MS),
+      onWaste: () => {},
+    });
+    const hasCalled = messages.some(
+      ({ content }) =>
+        Array.isArray(content) &&
+        content.some(
+          (part) => part.type === "tool-call" && part.toolName === "ping" && ping.input.safeParse(part.input).success,
+        ),
+    );
+    return hasCalled ? ok("model", "model", params) : fail("model", "no_tool_call", "tools", params);
+  } catch (error) {
+    const kind = error instanceof ProviderError ? error.kind : "outage";
+    const remedy = kind === "bad_key" || kind === "no_balance" || kind === "unknown_model" ? kind : "model_address";
+    const finding = fail("model", "model_error", remedy, { ...params, error: errorText(error) });
+    return error instanceof Refusal ? { ...finding, fix: phraseOf(error) } : finding;
+  }
+}
+
+export function checkSearch({ search: { provider, url, key } }: Config): Promise<Finding[]> {
+  return guarded("search", "search", async () => {
+    if (provider === "") return note("search", "no_search", "search");
+    const { searchWeb } = await import("../crew/web/search.ts");
+    const results = await searchWeb("飞书", 1, { provider, url, key }, AbortSignal.timeout(SEARCH_MS));
+    return results.length > 0
+      ? ok("search", "search", { provider })
+      : fail("search", "search_empty", "search", { provider });
+  });
+}

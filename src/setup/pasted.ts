@@ -1,4 +1,5 @@
-const LABEL = /^(export\s+)?([A-Z][A-Z0-9]*_[A-Z0-9_]+|(?:app|api)[ _-]?(?:id|secret|key))\s*(=(?!=*$)|:)\s*/i;
+const LABEL =
+  /^(export\s+)?([A-Z][A-Z0-9]*_[A-Z0-9_]+|KEY|A(?:pp|PP|PI|pi)[ _]?(?:ID|Id|Secret|Key|key)|app_(?:id|secret)|api_key)\s*(=(?!=*$)|:)\s*/;
 const QUOTES = /^["'`“”‘’「」\s]+|["'`“”‘’「」\s,;。]+$/g;
 
 /** A value as it was meant, from a console, a chat message or a line of another `.env`. */

@@ -59,11 +59,11 @@ export async function checkModel(endpoint: Endpoint, config: Config): Promise<Fi
   }
 }
 
-export function checkSearch({ search: { provider, url, key } }: Config): Promise<Finding[]> {
+export function checkSearch({ search: { provider, url, key }, proxy }: Config): Promise<Finding[]> {
   return guarded("search", "search", async () => {
     if (provider === "") return note("search", "no_search", "search");
     const { searchWeb } = await import("../crew/web/search.ts");
-    const results = await searchWeb("飞书", 1, { provider, url, key }, AbortSignal.timeout(SEARCH_MS));
+    const results = await searchWeb("飞书", 1, { provider, url, key, proxy }, AbortSignal.timeout(SEARCH_MS));
     return results.length > 0
       ? ok("search", "search", { provider })
       : fail("search", "search_empty", "search", { provider });

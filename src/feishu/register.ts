@@ -1,4 +1,5 @@
-import { once } from "node:events";
+import { agentFor } from "../proxy/agent.ts";
+import type { ProxyRule } from "../proxy/rule.ts";
 import { accountsHost } from "./hosts.ts";
 import { CALLBACKS, EVENTS, recommendedScopes } from "./scopes.ts";
 import { loadSdk } from "./sdk.ts";
@@ -6,6 +7,7 @@ import { loadSdk } from "./sdk.ts";
 export interface Registration {
   domain: string;
   timeoutMs: number;
+  proxy: ProxyRule;
   signal: AbortSignal;
   /** Given the link to scan, and the seconds for which it is valid. */
   show: (url: string, seconds: number) => void;
@@ -17,13 +19,27 @@ export interface NewApp {
   domain: string;
 }
 
+const CAUSES: Record<string, string> = {
+  "": "unexpected answer",
+  ERR_INVALID_URL: "unexpected answer",
+  ERR_CANCELED: "timeout",
+};
+
 /** Creates an app once someone scans the link and agrees. The error's message is a short cause with no secret in it. */
-export async function registerApp({ domain, timeoutMs, signal, show }: Registration): Promise<NewApp> {
+export async function registerApp({ domain, timeoutMs, proxy, signal, show }: Registration): Promise<NewApp> {
   signal.throwIfAborted();
   const sdk = loadSdk();
   const isPublic = !URL.canParse(domain);
-  // The SDK sets no timeout, and this flow takes no HTTP client of ours.
-  sdk.defaultHttpInstance.defaults.timeout = timeoutMs;
+  // This flow takes no HTTP client of ours, so the deadline and the proxy rule go on the SDK's own while it lasts.
+  const { request } = sdk.defaultHttpInstance.interceptors;
+  const interceptor = request.use((config) => {
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
+    return Object.assign(config, {
+      signal: deadline,
+      proxy: false,
+      httpsAgent: agentFor(proxy, config.url ?? "", deadline),
+    });
+  });
   const registered = sdk.registerApp({
     domain: accountsHost(domain),
     larkDomain: accountsHost(isPublic ? "lark" : domain),
@@ -39,11 +55,11 @@ export async function registerApp({ domain, timeoutMs, signal, show }: Registrat
     signal,
     onQRCodeReady: ({ url, expireIn }) => void (signal.aborted || show(url, expireIn)),
   });
-  // The SDK heeds the signal only once it is polling.
-  const aborted = once(signal, "abort").then(() => Promise.reject({ code: "abort" }));
-  const app = await Promise.race([registered, aborted]).catch(({ code }: { code?: string }) => {
-    throw new Error(code === "ERR_INVALID_URL" || !code ? "unexpected answer" : code);
-  });
+  const app = await registered
+    .finally(() => request.eject(interceptor))
+    .catch(({ code = "" }: { code?: string }) => {
+      throw new Error(signal.aborted ? "abort" : (CAUSES[code] ?? code));
+    });
   const brand = app.user_info?.tenant_brand;
   return { appId: app.client_id, appSecret: app.client_secret, domain: isPublic && brand ? brand : domain };
 }

@@ -32,7 +32,7 @@ export async function askForApp(dialogue: Dialogue, present: FeishuSettings): Pr
   const isPrivate = isDomainValid && URL.canParse(present.domain);
   const askDomain = async (): Promise<string> => (isPrivate ? present.domain : askBrand(dialogue, present.domain));
   const domain = await askDomain();
-  const scanned = way === "scan" ? await scan(dialogue, domain, present.timeoutMs) : undefined;
+  const scanned = way === "scan" ? await scan(dialogue, { ...present, domain }) : undefined;
   const app = scanned ?? (await paste(dialogue, { ...present, domain }, askDomain));
   if (!app) return undefined;
   const values: Values = { FEISHU_APP_ID: app.appId, FEISHU_APP_SECRET: app.appSecret, FEISHU_DOMAIN: app.domain };
@@ -50,7 +50,7 @@ function askBrand(dialogue: Dialogue, present: string): Promise<string> {
   );
 }
 
-async function scan(dialogue: Dialogue, domain: string, timeoutMs: number): Promise<NewApp | undefined> {
+async function scan(dialogue: Dialogue, { domain, timeoutMs, proxy }: FeishuSettings): Promise<NewApp | undefined> {
   const show = (url: string, seconds: number): void => {
     const code = renderUnicodeCompact(url, { border: 2 });
     // Fixed colours, since a light theme would otherwise draw it as a negative.
@@ -60,7 +60,7 @@ async function scan(dialogue: Dialogue, domain: string, timeoutMs: number): Prom
     if (dialogue.isTerminal) dialogue.say("setup.scan_escape");
   };
   try {
-    return await dialogue.untilEnter((signal) => registerApp({ domain, timeoutMs, signal, show }));
+    return await dialogue.untilEnter((signal) => registerApp({ domain, timeoutMs, proxy, signal, show }));
   } catch (error) {
     dialogue.signal.throwIfAborted();
     const cause = errorText(error);

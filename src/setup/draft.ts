@@ -3,6 +3,7 @@ import { VARIABLES } from "../config/environment.ts";
 import { shipped } from "../config/paths.ts";
 import { type Config, configSchema } from "../config/schema.ts";
 import { isMapping, type Mapping, parseMapping, readTextFile } from "../config/yaml-file.ts";
+import { proxyRuleOf } from "../proxy/rule.ts";
 import type { Settings } from "../runtime.ts";
 import { isLanguage } from "../text/locale.ts";
 
@@ -23,7 +24,7 @@ export function readDraft({ home, env, locales }: Settings, changes: Record<stri
     const value = (merged as Mapping)[key];
     return [key, schema.safeParse(value).data ?? value];
   });
-  const config = Object.fromEntries(sections) as Config;
+  const config = { ...Object.fromEntries(sections), proxy: proxyRuleOf(env) } as Config;
   // A provider of the user's own has no default to fall back on.
   for (const [name, provider] of Object.entries(config.providers))
     config.providers[name] = overlay({ key: "" }, provider) as typeof provider;

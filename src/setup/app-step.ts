@@ -52,7 +52,7 @@ function askBrand(dialogue: Dialogue, present: string): Promise<string> {
 
 async function scan(dialogue: Dialogue, { domain, timeoutMs, proxy }: FeishuSettings): Promise<NewApp | undefined> {
   const show = (url: string, seconds: number): void => {
-    const code = renderUnicodeCompact(url, { border: 2 });
+    const code = renderUnicodeCompact(url, { border: 1 });
     // Fixed colours, since a light theme would otherwise draw it as a negative.
     const lines = code.split("\n").map((line) => (process.stdout.isTTY ? `\x1b[97;40m${line}\x1b[0m` : line));
     process.stdout.write(`\n${lines.join("\n")}\n`);

@@ -41,6 +41,7 @@ test("beside a running bot it follows what has arrived, sends nothing, and finds
   const world = await startWorld({
     script: ({ tools }) => (tools.includes("ping") ? PING : undefined),
     config: { feishu: { monthly_calls: 1000 } },
+    transport: "websocket",
   });
   const fresh = await doctor(world.env);
   expect(fresh.failed).toEqual(["message"]);
@@ -58,14 +59,25 @@ test("beside a running bot it follows what has arrived, sends nothing, and finds
   expect(used.failed).toEqual([]);
   expect(used.notes).toContain("calls");
   expect(used.passed).toEqual(
-    expect.arrayContaining(["bot", "scopes", "message", "click", "bare", "admin", "model", "disk", "database"]),
+    expect.arrayContaining([
+      "bot",
+      "connection",
+      "scopes",
+      "message",
+      "click",
+      "bare",
+      "admin",
+      "model",
+      "disk",
+      "database",
+    ]),
   );
 
   setCalls(1000);
   world.store.run("UPDATE outbox SET state = 'failed' WHERE id = 1");
   for (const scope of ["im:resource", "im:chat:read"]) world.feishu.scopes.delete(scope);
   world.model.script = () => ({ status: 401, message: `${MODEL_KEY} ${world.env.FEISHU_APP_SECRET}` });
-  const broken = await doctor({ ...world.env, FEISHU_VERIFICATION_TOKEN: "", FEISHU_CONNECTION_MODE: "webhook" });
+  const broken = await doctor({ ...world.env, FEISHU_ENCRYPT_KEY: "a-key-with-no-token" });
   expect(broken.failed).toEqual(["connection", "scopes", "outbox", "calls", "model"]);
   expect(broken.stdout).toMatch(/缺少 FEISHU_VERIFICATION_TOKEN.*缺少 im:resource.*缺少 im:chat:read/s);
   for (const secret of [MODEL_KEY, world.env.FEISHU_APP_SECRET]) expect(broken.stdout).not.toContain(secret);

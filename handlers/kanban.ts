@@ -17,7 +17,7 @@ import { giveVerdict } from "./verdicts.ts";
 
 /** `请 @a 审核`, at the end of a request. */
 export const REVIEWERS_IN_WORDS =
-  /[\s,，。;；]*(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
+  /[\s,，。;；]{0,8}(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
 const ANSWER_CHARS = 8000;
 
 export const createCommand: Command = {

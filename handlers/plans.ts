@@ -67,7 +67,7 @@ function plansInContext(turn: Turn): Plan[] {
 
 /** The sentences that stand for commands. Returns whether it was one. */
 export function isPlanSentence(turn: Turn): boolean {
-  const [, before, draft, after] = /^(.*?)\s*(p-?\d+)\s*(.*)$/i.exec(turn.text) ?? [];
+  const [, before, draft, after] = /^(.*?)\s*(p-?\d+)\s*(.*)$/i.exec(turn.text.length > 80 ? "" : turn.text) ?? [];
   if (ASKS_FOR_PLAN.test(turn.text)) plan(turn, turn.text.replace(ASKS_FOR_PLAN, ""));
   else if (ASKS_TO_RESUME.test(turn.text)) runLine(turn, resume, "");
   else if (draft && isGoAhead(`${before}${after}`)) runLine(turn, start, draft);

@@ -1,9 +1,12 @@
+import { getChat, setLanguage } from "../src/board/chats.ts";
 import { planRef, taskRef } from "../src/board/ids.ts";
 import { changeReviewSettings, enrolAdmin, isAdmin, type ReviewSettings } from "../src/board/permissions.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
+import { plain } from "../src/chat/typing.ts";
+import { Voice } from "../src/chat/voice.ts";
 import { budget } from "../src/kanban/verbs/budget.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { runVerb } from "./kanban.ts";
@@ -11,6 +14,7 @@ import { runVerb } from "./kanban.ts";
 export const settingsCommands: Command[] = [
   { name: "reviewers", aliases: ["审核人", "reviewer"], run: reviewers },
   { name: "budget", aliases: ["预算"], run: showOrRaiseBudget },
+  { name: "lang", aliases: ["语言", "language"], run: language },
   { name: "admin", aliases: ["管理员"], run: admin },
 ];
 
@@ -47,6 +51,17 @@ export function confirmedOwner(turn: Turn): string | undefined {
   const fact = turn.know({ kind: "owner", chatId: turn.chat.id });
   if ("error" in fact) throw new Refusal("owner_unconfirmed", { error: fact.error });
   return fact.value ?? undefined;
+}
+
+function language(turn: Turn, args: string): void {
+  const word = plain(args).replace(/[.。]$/, "");
+  const wanted = /^(zh(-cn)?|cn|chinese|中文|汉语|简体中文)$/.test(word)
+    ? "zh-CN"
+    : /^(en|english|英文|英语)$/.test(word)
+      ? "en"
+      : undefined;
+  if (wanted) setLanguage(turn.board, turn.chat.id, wanted);
+  turn.tell(new Voice(turn.services, getChat(turn.board, turn.chat.id)).text(wanted ? "lang.set" : "lang.how"));
 }
 
 function admin(turn: Turn, code: string): void {

@@ -6,6 +6,7 @@ import { createLookup } from "./chat/lookups.ts";
 import type { Messenger } from "./chat/messenger.ts";
 import { Router } from "./chat/router.ts";
 import type { ChatServices } from "./chat/voice.ts";
+import { checkCrons } from "./config/crons.ts";
 import { endpointNamed } from "./crew/models/endpoints.ts";
 import { removeOldFolders } from "./crew/workspace/gc.ts";
 import { Engine } from "./engine.ts";
@@ -51,9 +52,7 @@ export async function startApp(runtime: Runtime, log: Log): Promise<App> {
 /** Parts are stopped in the reverse of the order in which they are handed to `onStop`. */
 async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => void): Promise<Omit<App, "stop">> {
   const { board, config, home } = runtime;
-  const crons = { "plans.resume_cron": config.plans.resume_cron, "workspace.gc_cron": config.workspace.gc_cron };
-  for (const [key, value] of Object.entries(crons))
-    if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
+  checkCrons(config);
   // A proxy address that cannot be used is refused now, and not in the middle of somebody's task.
   for (const url of [endpointNamed(config, "")?.url, config.search.url, config.images.url])
     if (url) proxyFor(config.proxy, url);

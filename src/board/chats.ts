@@ -29,6 +29,10 @@ export function meetChat(board: Board, id: string, appId: string, isDirect?: boo
   return getChat(board, id);
 }
 
+export function setLanguage(board: Board, id: string, language: string): void {
+  board.store.update("chats", id, { language });
+}
+
 export function rememberName(board: Board, id: string, name: string): void {
   if (name && nameOf(board, id) !== name) board.store.run("INSERT OR REPLACE INTO people VALUES (?, ?)", id, name);
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
 import { getTask, logTaskEvent } from "./tasks.ts";
 
-export type CommentKind = "note" | "handoff" | "approval" | "rejection" | "question" | "answer";
+export type CommentKind = "note" | "handoff" | "approval" | "rejection" | "tweak" | "question" | "answer";
 
 export interface Comment {
   id: number;

@@ -91,20 +91,25 @@ export function changeReviewSettings(
 
 // No 0, 1, I or O: the code is read off a terminal and typed on a phone.
 const CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
-const CODE_SETTING = "admin_code_hash";
+const CODE_SETTING = "admin_code_hashes";
+const CODES_KEPT = 5;
 
-/** Replaces any earlier code. */
+/** The last few stay good until one is used, so that starting the server does not void the one that set-up printed. */
 export function issueAdminCode(board: Board): string {
   const code = Array.from({ length: 10 }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join("");
-  board.store.saveSetting(CODE_SETTING, sha256(code));
+  board.store.saveSetting(CODE_SETTING, [...unusedCodes(board), sha256(code)].slice(-CODES_KEPT));
   return code;
+}
+
+function unusedCodes(board: Board): string[] {
+  return board.store.setting(CODE_SETTING) ?? [];
 }
 
 export function enrolAdmin(board: Board, actor: Actor, appId: string, code: string): void {
   board.store.transaction(() => {
     const typed = code.normalize("NFKC").replace(/[\s-]/g, "").toUpperCase();
-    if (sha256(typed) !== board.store.setting<string>(CODE_SETTING)) throw new Refusal("wrong_admin_code");
-    board.store.saveSetting(CODE_SETTING, null);
+    if (!unusedCodes(board).includes(sha256(typed))) throw new Refusal("wrong_admin_code");
+    board.store.saveSetting(CODE_SETTING, []);
     board.store.run("INSERT OR REPLACE INTO admins VALUES (?, ?, ?)", actor.id, appId, board.now());
     logEvent(board, actor, "admin_enrolled", {});
   });

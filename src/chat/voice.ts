@@ -65,6 +65,6 @@ export class Voice {
   }
 
   #withAt(key: MessageKey, params?: Params): Phrase {
-    return { key, params: { at: this.at, ...params } };
+    return { key, params: { at: this.at, reply_at: this.hearsBareReplies ? "" : this.at, ...params } };
   }
 }

@@ -1,4 +1,4 @@
-import cron from "node-cron";
+import { checkCrons } from "../config/crons.ts";
 import { type Definitions, loadDefinitions } from "../config/definitions.ts";
 import { credentialsOf, openRuntime, type Settings } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -43,10 +43,7 @@ export async function examine(settings: Settings): Promise<Finding[]> {
 async function checkSettings(settings: Settings): Promise<{ finding: Finding; definitions?: Definitions }> {
   try {
     const definitions = await loadDefinitions(settings);
-    const { plans, workspace } = definitions.config;
-    const crons = { "plans.resume_cron": plans.resume_cron, "workspace.gc_cron": workspace.gc_cron };
-    for (const [key, value] of Object.entries(crons))
-      if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
+    checkCrons(definitions.config);
     return { definitions, finding: ok("settings", "settings", { path: settings.home.root }) };
   } catch (error) {
     const text = error instanceof Refusal ? settings.locales.get().say(phraseOf(error)) : errorText(error);

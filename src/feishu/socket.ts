@@ -5,6 +5,7 @@ import { type Log, redactor } from "../log.ts";
 import { Refusal } from "../store/refusal.ts";
 import { errorText } from "../text/shorten.ts";
 import { decodeEvent, envelopeSchema } from "./decode.ts";
+import { APP_ID_FORM } from "./hosts.ts";
 import type { SdkOptions } from "./sdk.ts";
 import { type Connection, openConnection } from "./socket-connection.ts";
 
@@ -21,7 +22,7 @@ const STEADY_MS = 30_000;
 
 /** The SDK takes no other shape, and would only say so in its log. */
 export function checkAppId(appId: string): void {
-  if (!/^cli_[0-9a-fA-F]{16}$/.test(appId)) throw new Refusal("bad_app_id", { value: appId });
+  if (!APP_ID_FORM.test(appId)) throw new Refusal("bad_app_id", { value: appId });
 }
 
 /** The long connection: takes events and card callbacks with no public URL, and reconnects until it is stopped. */

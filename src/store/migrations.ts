@@ -1,3 +1,4 @@
+import { DOCUMENT_TABLES } from "./document-tables.ts";
 import { MEMORY_TABLES } from "./memory-tables.ts";
 
 /**
@@ -362,5 +363,5 @@ CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NU
 CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;
 CREATE INDEX outbox_by_round ON outbox (round_id) WHERE round_id IS NOT NULL;
 CREATE INDEX outbox_by_addressee ON outbox (chat_id, addressee) WHERE addressee IS NOT NULL;
-${MEMORY_TABLES}`,
+${MEMORY_TABLES}${DOCUMENT_TABLES}`,
 ];

@@ -179,3 +179,11 @@ test("a direct message that comes again under a new message id makes no second t
   await world.answered();
   expect([world.status(1), world.status(2)]).toEqual(["running", undefined]);
 });
+
+test("/lang changes one chat's language", async () => {
+  const world = await startWorld();
+  expect(await world.ask("@bot /lang 火星文")).toContain("/lang en");
+  expect(await world.ask("@bot 语言 English")).toContain("English");
+  expect(await world.ask("@bot /show T1")).toMatch(/^\w.* T1/);
+  expect(await world.ask("@bot /show T1", { chat: world.feishu.addGroup() })).toBe("找不到任务 T1。");
+});

@@ -29,8 +29,7 @@ export function plannerCard(voice: Voice, task: Task): Card {
         ? voice.rich("planner.failed", { error: oneLine(reply.text, 300) })
         : excerpt(reply.text, REPLY_BYTES),
     ),
-    reply.isQuestion === true &&
-      footnote(voice.text("planner.answer_hint", { reply_at: voice.hearsBareReplies ? "" : voice.at })),
+    reply.isQuestion === true && footnote(voice.text("planner.answer_hint")),
   ]);
 }
 
@@ -48,7 +47,7 @@ export function draftCard(voice: Voice, plan: Plan, view: string): Card {
       button(voice.text("button.start"), action("start"), "primary_filled"),
       button(voice.text("button.discard"), action("discard")),
     ),
-    footnote(voice.text("draft.hint", { ref: heading.ref, reply_at: voice.hearsBareReplies ? "" : voice.at })),
+    footnote(voice.text("draft.hint", { ref: heading.ref })),
   ];
   return card(
     { title: titleOf(heading), subtitle: voice.text(planning ? "draft.revising" : "draft.subtitle"), colour: "orange" },
@@ -95,6 +94,6 @@ export function blockerCard(voice: Voice, plan: Plan, people: string[], view: st
     markdown(voice.calling("plan.blocker", { people }).trim()),
     markdown(fitPlain(plan.blocker?.text ?? "", { bytes: COMMANDS_BYTES, tables: 0 }).markdown),
     button(voice.text("button.go_on"), { action: "go_on", view }, "primary_filled"),
-    footnote(voice.text("plan.blocker_hint", { reply_at: voice.hearsBareReplies ? "" : voice.at })),
+    footnote(voice.text("plan.blocker_hint")),
   ]);
 }

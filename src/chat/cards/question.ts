@@ -33,7 +33,7 @@ export function callCard(voice: Voice, task: Task, view: string): Card {
     markdown(voice.calling(`question.${block.kind}`, { people: peopleToCall(voice, task), role, count }).trim()),
     markdown(excerpt(block.text, TEXT_BYTES)),
     ...controls(voice, block, view),
-    footnote(voice.text(`question.hint.${block.kind}`, hintParams(voice, task))),
+    footnote(voice.text(`question.hint.${block.kind}`, { ref: taskRef(task.id) })),
   ]);
 }
 
@@ -57,7 +57,7 @@ function assignmentCard(voice: Voice, task: Task, view: string): Card {
       voice.text("assignment.placeholder"),
       button(voice.text("button.hand_in"), { action: "hand_in", view }, "primary_filled"),
     ),
-    footnote(voice.text("assignment.hint", hintParams(voice, task))),
+    footnote(voice.text("assignment.hint", { ref: taskRef(task.id) })),
   ]);
 }
 
@@ -83,8 +83,4 @@ export function settledCallCard(voice: Voice, task: Task, shown: Card): Card {
 
 function titleFor({ id, title }: Task): string {
   return titleOf({ ref: taskRef(id), title });
-}
-
-function hintParams(voice: Voice, task: Task): Record<string, string> {
-  return { ref: taskRef(task.id), reply_at: voice.hearsBareReplies ? "" : voice.at };
 }

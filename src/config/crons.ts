@@ -1,0 +1,10 @@
+import cron from "node-cron";
+import { Refusal } from "../store/refusal.ts";
+import type { Config } from "./schema.ts";
+
+/** Apart from the schema, so that only the commands that need node-cron load it. */
+export function checkCrons({ plans, workspace }: Config): void {
+  const crons = { "plans.resume_cron": plans.resume_cron, "workspace.gc_cron": workspace.gc_cron };
+  for (const [key, value] of Object.entries(crons))
+    if (!cron.validate(value)) throw new Refusal("bad_cron", { key, value });
+}

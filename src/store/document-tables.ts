@@ -1,0 +1,2 @@
+/** Feishu documents made for review. Part of the first migration. */
+export const DOCUMENT_TABLES = ``;

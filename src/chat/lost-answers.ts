@@ -33,8 +33,10 @@ export async function lookInHistory(parts: SenderParts, row: Outgoing): Promise<
     ({ type, messageId }) => type === row.content.type && !findSent(board, row.chatId, messageId),
   );
   if (strays.length === 0) return "absent";
-  const nameless = "SELECT 1 FROM outbox WHERE chat_id = ? AND message_id IS NULL AND shown_at >= ?";
-  if (board.store.value(nameless, row.chatId, since)) return "unknown";
+  // A stray may be another of ours: one taken with no id given, or one given up while still unconfirmed.
+  const nameless = `SELECT 1 FROM outbox WHERE chat_id = ? AND id <> ? AND message_id IS NULL
+                    AND coalesce(shown_at, max(unconfirmed_since, due_at)) >= ?`;
+  if (board.store.value(nameless, row.chatId, row.id, since)) return "unknown";
   return strays.find((message) => looksLike(row, message)) ?? "unknown";
 }
 

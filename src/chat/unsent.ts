@@ -8,6 +8,8 @@ import { messagesOfRound, type Outgoing } from "./outbox.ts";
 // A message that Feishu would not take is kept until it is sent again or given up.
 
 const FAILED = "SELECT * FROM outbox INDEXED BY outbox_failed WHERE state = 'failed' AND NOT is_dropped";
+/** Refused for its words. A report that quoted them would be refused as well. */
+const CENSORED = /^(230022|230028)\b/;
 
 export function failedMessages(board: Board, appId: string): Outgoing[] {
   return board.store.all(`${FAILED} AND (SELECT app_id FROM chats WHERE id = chat_id) = ? ORDER BY id`, appId);
@@ -23,12 +25,14 @@ export function failedOfRequest(board: Board, requestId: number): Outgoing[] {
   return board.store.all(sql, requestId);
 }
 
-export function describeUnsent(board: Board, locale: Locale, { content, requestId, purpose }: Outgoing): string {
+export function describeUnsent(board: Board, locale: Locale, row: Outgoing): string {
+  const { content, requestId, purpose } = row;
   const ref = requestId === null ? [] : [headingOf(board, requestId).ref];
   if (content.type === "file") return [...ref, content.file.name].join(" ");
   const key = `unsent.${purpose}`;
   const words = content.type === "text" ? content.text : content.card.config.summary.content;
-  return [...ref, locale.has(key) ? locale.text(key) : oneLine(words, 40)].join(" ");
+  const excerpt = CENSORED.test(row.error ?? "") ? `#${row.id}` : oneLine(words, 40);
+  return [...ref, locale.has(key) ? locale.text(key) : excerpt].join(" ");
 }
 
 /** Puts failed messages back in line, and has waiting ones tried at once. */

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { callsThisMonth } from "../../src/chat/call-count.ts";
 import { failOnce, isSend } from "../support/faults.ts";
-import { FILE, forever, MENDED } from "../support/model-server.ts";
+import { call, FILE, forever, MENDED } from "../support/model-server.ts";
 import { randomFrom } from "../support/random.ts";
 import { APP_ID, startWorld, until } from "../support/world.ts";
 
@@ -49,6 +49,20 @@ describe("a send whose answer was lost, retried after the uuid's hour", () => {
     expect(repeats(world)).toEqual([false, false]);
   });
 
+  test("is not mistaken for another lost card with the same title", async () => {
+    const world = await startWorld();
+    failOnce(world, (name) => name === "reply", { afterAccepting() {}, loseAnswer: true }, { code: 230018 });
+    const stop = world.feishu.intercept(({ name }) => {
+      if (!isNew(name)) return undefined;
+      stop();
+      world.clock.skew = 1.1 * HOUR;
+      return { drop: true };
+    });
+    await world.say("@bot /write 产品介绍");
+    await until(() => world.store.value("SELECT shown_at FROM outbox WHERE purpose = 'review'"));
+    expect(world.fromBot().filter(({ buttons }) => buttons.includes("通过"))).toHaveLength(1);
+  });
+
   test("is labelled without the scope for the history, and admins get one hint", async () => {
     const world = await withAdmin();
     world.feishu.scopes.delete("im:message.group_msg");
@@ -72,6 +86,17 @@ describe("a card that Feishu refuses", () => {
     expect(JSON.stringify(card.content)).not.toContain("**");
     expect((await world.click(card, "通过")).toast?.type).toBe("success");
     await world.message("第 1 版 · 已通过");
+  });
+
+  test("keeps the code that it shows as written", async () => {
+    const code = "# square\nprint(x ** 2, '&#65;<font>')";
+    const content = `**用法** \`a ** b\`\n\n\`\`\`python\n${code}\n\`\`\`\n\n- 例子\n\n  \`\`\`\n  y ** 3\n  \`\`\`\n`;
+    const world = await startWorld({
+      script: ({ isReview, step }) => (isReview || step > 0 ? undefined : call("write_file", { path: FILE, content })),
+    });
+    failOnce(world, isNew, badCard);
+    const { text } = await world.write();
+    for (const part of [code, "用法 `a ** b`", "y ** 3"]) expect(text).toContain(part);
   });
 
   test("for a person whom Feishu does not know goes without the call", async () => {
@@ -158,6 +183,13 @@ test("what cannot be sent is kept, shown, told to admins once, and can be sent a
   await world.message("已交付");
   expect([world.deliveries().length, world.files()]).toEqual([1, [[FILE, MENDED]]]);
   expect((await world.cli("outbox", "--json")).stdout).toBe("[]\n");
+});
+
+test("the alert about a censored message does not repeat its words, and so arrives", async () => {
+  const world = await withAdmin();
+  world.feishu.intercept(({ body }) => (String(body?.content).includes("13800138000") ? { code: 230028 } : undefined));
+  await world.ask("@bot /show T13800138000");
+  expect(world.alerts()).toEqual([expect.stringContaining("230028")]);
 });
 
 test("a delivery for a group that removed the bot arrives when it is added again", async () => {

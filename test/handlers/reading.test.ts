@@ -90,9 +90,9 @@ test("a quote that cannot be had is reported with its cause, and nothing starts"
   await feishu.recall(recalled.id);
   const causes = [
     [recalled, "撤回"],
-    [await feishu.sendSealed({ from, type: "folder" }), "这类消息"],
-    [await feishu.sendSealed({ from, type: "sticker" }), "这类消息"],
-    [await feishu.forward({ from, messageIds: [file.id] }), "这类消息"],
+    [await feishu.sendSealed({ from, type: "folder" }), "飞书不让机器人读取"],
+    [await feishu.sendSealed({ from, type: "sticker" }), "飞书不让机器人读取"],
+    [await feishu.forward({ from, messageIds: [file.id] }), "飞书不让机器人读取"],
   ] as const;
   for (const [quote, cause] of causes) expect(await world.ask("@bot /write 摘要", { quote })).toContain(cause);
   feishu.scopes.delete("im:message:readonly");

@@ -4,11 +4,13 @@ import { takeRef } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { memoryText, ruleRef } from "../src/memory/describe.ts";
-import { findMemory, forget, recall, remember, rulesOf } from "../src/memory/index.ts";
+import { findMemory, forget, MAX_RULE_CHARS, recall, remember, rememberFile, rulesOf } from "../src/memory/index.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
+import { type Inputs, readInputs, readOwnFiles } from "./inputs.ts";
 
 const RECORDS_SHOWN = 5;
+const POINTS_AT_QUOTE = /[这這][个個份张張段篇些]|上面|附件|范文|样稿|\b(?:this|these|above|attached|sample)\b/i;
 
 export const memoryCommands: Command[] = [
   {
@@ -21,20 +23,43 @@ export const memoryCommands: Command[] = [
       else turn.answer(args === "" ? "memory.no_rules" : "memory.nothing");
     },
   },
-  {
-    name: "remember",
-    aliases: ["记住"],
-    run(turn, args) {
-      if (args === "") throw new Refusal("empty_rule");
-      turn.answer("memory.remembered", {
-        ref: ruleRef(remember(turn.board, turn.actor, turn.chat.id, turn.spelled(args)).id),
-      });
-    },
-  },
+  { name: "remember", aliases: ["记住", "记住这个"], run: rememberSome },
   { name: "forget", aliases: ["忘记"], isDrastic: true, run: forgetOne },
 ];
 
-/** By a rule's id or its exact words, or by the id of the task that a record is of. */
+function rememberSome(turn: Turn, args: string): void {
+  const { board, chat, actor } = turn;
+  const words = turn.spelled(args);
+  const { quotedText, files } = materialOf(turn, words);
+  // A short message, quoted with nothing more said, is itself the rule.
+  const isRule = quotedText === "" || (words === "" && [...quotedText].length <= MAX_RULE_CHARS);
+  if (files.length === 0 && isRule) {
+    if (words === "" && quotedText === "") throw new Refusal("empty_rule");
+    turn.answer("memory.remembered", { ref: ruleRef(remember(board, actor, chat.id, words || quotedText).id) });
+    return;
+  }
+  const name = `${[...oneLine(quotedText.replace(/^[#\s]+/, "").split("\n", 1)[0] ?? "", 40)].slice(0, 20).join("")}.md`;
+  const written = isRule ? [] : [board.files.put(name, Buffer.from(quotedText))];
+  const kept = [...files, ...written].map((file) =>
+    rememberFile(board, actor, chat.id, file, words || (isRule ? quotedText : "")),
+  );
+  turn.answer("memory.remembered_files", {
+    files: [...new Set(kept.map(({ id, file }) => `${ruleRef(id)} ${file.name}`))],
+    ref: ruleRef(kept[0]?.id ?? 0),
+  });
+}
+
+/** A rule is often said under a card or in a thread, without meaning the work or the root that it hangs from. */
+function materialOf(turn: Turn, words: string): Inputs {
+  const { threadId, scheduleId } = turn.message;
+  const ours = turn.quoted();
+  const isIncidental = threadId !== null || (ours !== undefined && ours.content.type !== "file");
+  return scheduleId || (isIncidental && words !== "" && !POINTS_AT_QUOTE.test(words))
+    ? { quotedText: "", files: readOwnFiles(turn) }
+    : readInputs(turn);
+}
+
+/** By a rule's id, its exact words or its file's name, or by the id of the task that a record is of. */
 function forgetOne(turn: Turn, args: string): void {
   const { board, chat, actor } = turn;
   const { ref } = takeRef(args);
@@ -43,10 +68,12 @@ function forgetOne(turn: Turn, args: string): void {
     ref?.kind === "task"
       ? findMemory(board, chat.id, { taskId: ref.id })
       : id && findMemory(board, chat.id, { id: Number(id) });
-  const memory = named || rulesOf(board, chat.id).find(({ text }) => text === turn.spelled(args));
+  const memory =
+    named ||
+    rulesOf(board, chat.id).find(({ text, file }) => args !== "" && [text, file?.name].includes(turn.spelled(args)));
   if (!memory) throw new Refusal("nothing_to_forget");
   if (memory.taskId !== null) checkMayManage(board, actor, getTask(board, memory.taskId).requestId);
   else checkMayManageOwn(board, actor, chat.id, memory.author, ruleRef(memory.id));
   forget(board, memory.id);
-  turn.answer("memory.forgotten", { text: oneLine(memory.text || memory.title, 60) });
+  turn.answer("memory.forgotten", { text: oneLine(memory.file?.name || memory.text || memory.title, 60) });
 }

@@ -43,6 +43,8 @@ export interface TaskOptions {
   model?: string;
   provider?: string;
   skills?: string[];
+  /** Its parents' work is reviewed and delivered with its own. */
+  carry?: boolean;
   /** A command that must pass before the task can complete. */
   verify?: string;
   /** Labels that scripts set and read back; they change nothing. */

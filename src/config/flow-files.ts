@@ -24,6 +24,7 @@ const stepSchema = z.strictObject(
     verify: text.optional(),
     priority: z.int(fix("fix.integer")).optional(),
     review: z.boolean(fix("fix.boolean")).default(false),
+    carry: z.boolean(fix("fix.boolean")).default(false),
   },
   fix("fix.section"),
 );

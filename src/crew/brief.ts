@@ -93,7 +93,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
       "Cited but never read: check these, or take out what rests on them",
       run.isReview ? linkLines(board, task, [...own, ...run.inputs.parents]) : [],
     ],
-    ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, file, run.isReview))],
+    ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, task, file, run.isReview))],
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],
     ...(task.options.isPlanning ? plannerSections(runtime, task) : []),
@@ -197,8 +197,13 @@ function handoff(board: Board, versionId: number): string {
     .join("\n");
 }
 
-function fileLine(board: Board, file: LaidFile, isReview: boolean): string {
+function fileLine(board: Board, task: Task, file: LaidFile, isReview: boolean): string {
   let origin = file.versionId ? `from ${taskRef(getVersion(board, file.versionId).taskId)}` : "attached by a person";
-  if (file.isWork) origin = isReview ? "under review" : "your last version, handed in again unless you delete it";
+  const isCarried = file.versionId !== undefined && getVersion(board, file.versionId).taskId !== task.id;
+  if (file.isWork && isReview) origin = "under review";
+  else if (file.isWork && isCarried && task.options.carry) origin += ", handed in with your own work";
+  else if (file.isWork) origin = "your last version, handed in again unless you delete it";
+  if (file.note !== undefined)
+    origin = `kept by this chat for all its work, to use where it fits${file.note && `: ${file.note}`}`;
   return `- ${file.name} (${fileSize(file.size)}, ${origin})`;
 }

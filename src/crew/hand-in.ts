@@ -3,7 +3,7 @@ import { getChat } from "../board/chats.ts";
 import { parentsOf } from "../board/graph.ts";
 import { getRun } from "../board/runs.ts";
 import type { Task } from "../board/tasks.ts";
-import { getVersion, type Mended, type Version, type Work } from "../board/versions.ts";
+import { deliverables, getVersion, type Mended, type Version, type Work } from "../board/versions.ts";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { oneLine, shorten } from "../text/shorten.ts";
@@ -12,12 +12,14 @@ import { checkRendersCurrent, workingSources } from "./renders.ts";
 import { unreadSources } from "./sources.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import { verify } from "./verify.ts";
+import { carries } from "./workspace/carrying.ts";
 
 // Turns a run's folder into the work that it hands to the board.
 
 export type Desk = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
 
 const SUMMARY_CHARS = 120;
+const CARRIED_CHARS = 600;
 const UNREAD_LISTED = 10;
 
 export async function authorsWork(
@@ -40,7 +42,7 @@ export async function authorsWork(
     files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
   }
   checkRendersCurrent(board, withInputs(desk, files));
-  const withCaveats = (text: string): string => [text, ...caveats(desk)].join("\n\n");
+  const withCaveats = (text: string): string => [...carriedWords(desk), text, ...caveats(desk)].join("\n\n");
   const message = staged ? withCaveats(staged.text) : null;
   return {
     files,
@@ -55,7 +57,9 @@ export async function authorsWork(
  * Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part,
  * and the work of the agent that split this task off, whose own delivery it has taken over.
  */
-function carriedOn({ board, task, workspace }: Desk, written: StoredFile[], mayRevise: boolean): string[] {
+function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): string[] {
+  const { board, task, workspace } = desk;
+  if (carries(task)) return carriedWhole(desk);
   const inherited = workspace.laid.filter(({ versionId, isWork, name }) => versionId && !isWork && workspace.has(name));
   const revised = inherited
     .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
@@ -66,6 +70,22 @@ function carriedOn({ board, task, workspace }: Desk, written: StoredFile[], mayR
       ? name
       : [];
   });
+}
+
+/** A step that carries its parents' work cannot drop it from the delivery by naming only its own files. */
+function carriedWhole({ board, run, workspace }: Desk): string[] {
+  const theirs = run.inputs.parents.flatMap((id) => deliverables(getVersion(board, id)));
+  const isTheirs = (file: StoredFile, original: string): boolean =>
+    theirs.some(({ name, hash }) => name === original || hash === file.hash);
+  return workspace.laid
+    .filter((file) => file.isWork && isTheirs(file, file.original) && workspace.has(file.name))
+    .map(({ name }) => name);
+}
+
+/** What the authors of carried work said of it, such as a gap that they left, goes to the reader too. */
+function carriedWords({ board, run, task }: Desk): string[] {
+  const versions = carries(task) ? run.inputs.parents.map((id) => getVersion(board, id)) : [];
+  return versions.map(({ message, summary }) => shorten(message ?? summary, CARRIED_CHARS));
 }
 
 /** What a reader must know about research, whether or not its author thought to say it. */
@@ -86,7 +106,9 @@ function caveats({ board, config, locales, roles, task, actor }: Desk): string[]
 function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
   return [
     ...files,
-    ...workspace.laid.filter(({ name }) => workspace.has(name) && !files.some((file) => file.name === name)),
+    ...workspace.laid.filter(
+      ({ name, note }) => note === undefined && workspace.has(name) && !files.some((file) => file.name === name),
+    ),
   ];
 }
 

@@ -11,6 +11,7 @@ export function ruleRef(id: number): string {
 
 /** A record or a rule in a few lines, for people and agents alike. */
 export function memoryText(memory: Memory, locale: Locale): string {
+  if (memory.file) return `${ruleRef(memory.id)} 📎 ${memory.file.name} ${memory.text}`.trim();
   if (memory.kind === "rule") return `${ruleRef(memory.id)} ${memory.text}`;
   const parts = [
     ["memory.rejections", memory.rejections],

@@ -10,7 +10,7 @@ const MAX_RECORDS = 3;
 
 /** The chat's rules, all of them, and the few records of its other requests that fit in `maxChars` of text. */
 export function memoriesFor(board: Board, task: Task, maxChars: number): { rules: Memory[]; records: Memory[] } {
-  const rules = task.chatId === null ? [] : rulesOf(board, task.chatId);
+  const rules = task.chatId === null ? [] : rulesOf(board, task.chatId).filter(({ file }) => !file);
   const shelves = shelvesOf(board, task.chatId);
   if (shelves.length === 0) return { rules, records: [] };
 

@@ -1,3 +1,4 @@
+export { rememberFile } from "./files.ts";
 export { memoriesFor } from "./for-brief.ts";
 export { findMemory, type Memory } from "./memory.ts";
 export { recall } from "./recall.ts";

@@ -1,4 +1,5 @@
 import type { Board } from "../board/board.ts";
+import type { StoredFile } from "../store/files.ts";
 
 /** A closed task's outcome record, or a chat's standing rule. */
 export interface Memory {
@@ -15,6 +16,8 @@ export interface Memory {
   receipt: string | null;
   /** A rule's. */
   text: string;
+  /** Set on a rule that is a file, such as a logo. The text is then a note on it. */
+  file: StoredFile | null;
   author: string | null;
   createdAt: number;
 }
@@ -25,7 +28,7 @@ export interface Filed extends Memory {
 }
 
 export const MEMORY_COLUMNS =
-  "id, kind, task_id, title, status, tried_json, failed_json, worked, rejections_json, receipt, text, author, created_at";
+  "id, kind, task_id, title, status, tried_json, failed_json, worked, rejections_json, receipt, text, file_json, author, created_at";
 
 export function findMemory(board: Board, chatId: string, by: { id: number } | { taskId: number }): Memory | undefined {
   const [column, value] = "id" in by ? ["id", by.id] : ["task_id", by.taskId];

@@ -8,11 +8,10 @@ export const MAX_RULE_CHARS = 300;
 
 /** Saying a rule again returns the one that stands. */
 export function remember(board: Board, actor: Actor, chatId: string, typed: string): Memory {
-  const text = typed.replace(/\s+/g, " ").trim();
+  const text = ruleText(typed);
   if (text === "") throw new Refusal("empty_comment");
-  if ([...text].length > MAX_RULE_CHARS) throw new Refusal("rule_too_long", { limit: MAX_RULE_CHARS });
   return board.store.transaction(() => {
-    const rules = rulesOf(board, chatId);
+    const rules = rulesOf(board, chatId).filter(({ file }) => !file);
     const standing = rules.find((rule) => rule.text === text);
     if (standing) return standing;
     if (rules.length >= MAX_RULES) throw new Refusal("too_many_rules", { limit: MAX_RULES });
@@ -21,7 +20,13 @@ export function remember(board: Board, actor: Actor, chatId: string, typed: stri
   });
 }
 
-/** Oldest first. */
+export function ruleText(typed: string): string {
+  const text = typed.replace(/\s+/g, " ").trim();
+  if ([...text].length > MAX_RULE_CHARS) throw new Refusal("rule_too_long", { limit: MAX_RULE_CHARS });
+  return text;
+}
+
+/** Oldest first, files included. */
 export function rulesOf(board: Board, chatId: string): Memory[] {
   return board.store.all(
     `SELECT ${MEMORY_COLUMNS} FROM memories WHERE kind = 'rule' AND chat_id = ? ORDER BY id`,

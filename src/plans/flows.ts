@@ -19,6 +19,7 @@ export interface FlowStep {
   verify?: string;
   priority?: number;
   review: boolean;
+  carry: boolean;
 }
 
 /** A plan's shape, waiting for a goal. */
@@ -57,13 +58,13 @@ export function planFrom(
     inLanguage(wording, language)
       .replaceAll("{goal}", () => value)
       .trim();
-  const steps = flow.tasks.map(({ title, body, acceptance, review, skills, verify, ...step }) => ({
+  const steps = flow.tasks.map(({ title, body, acceptance, review, skills, verify, carry, ...step }) => ({
     ...step,
     title: fill(title, oneLine(goal.trim().split("\n", 1)[0] ?? "", GOAL_IN_TITLE)),
     body: fill(body, goal),
     acceptance: fill(acceptance, goal),
     isCheckpoint: review,
-    options: { ...optionsFor(step.assignee), skills, ...(verify && { verify }) },
+    options: { ...optionsFor(step.assignee), skills, ...(verify && { verify }), ...(carry && { carry }) },
   }));
   return { goal, flow: flow.id, steps };
 }

@@ -25,6 +25,7 @@ CREATE TABLE memories (
   rejections_json TEXT NOT NULL DEFAULT '[]',
   receipt TEXT,
   text TEXT NOT NULL DEFAULT '', -- a rule's
+  file_json TEXT, -- a rule that is a file, of which the text is a note
   author TEXT, -- a rule's
   created_at INTEGER NOT NULL
 );

@@ -3,9 +3,11 @@ import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { RunInputs } from "../../board/runs.ts";
 import type { Task } from "../../board/tasks.ts";
-import { getVersion } from "../../board/versions.ts";
+import { getVersion, type Version } from "../../board/versions.ts";
+import { filesOf } from "../../memory/files.ts";
 import { freeName } from "../../store/file-names.ts";
 import type { StoredFile } from "../../store/files.ts";
+import { basisOf, carrierOf, carries } from "./carrying.ts";
 
 /** A file that is in the folder before the agent begins. */
 export interface LaidFile extends StoredFile {
@@ -15,12 +17,17 @@ export interface LaidFile extends StoredFile {
   isWork: boolean;
   versionId?: number;
   attachmentId?: number;
+  /** Set on a file that the chat has had remembered: what was said of it, which may be nothing. */
+  note?: string;
 }
 
-type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId">;
+type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId" | "note">;
 
 /** In someone's own folder or repository, what we bring is kept apart from what is theirs. */
 export const INPUTS_FOLDER = ".larkcrew";
+
+/** A folder of their own, so that no new work is written over a sample of the same name. */
+const REMEMBERED_FOLDER = "remembered/";
 
 export function inputsFolderOf(task: Task): string {
   return task.options.site ? `${INPUTS_FOLDER}/${taskRef(task.id)}/` : "";
@@ -30,22 +37,48 @@ export function patchName(task: Task): string {
   return `${taskRef(task.id)}.patch`;
 }
 
-/** Where each stored file goes: the task's own last version, then its parents' files, then attachments. */
+/** Where each stored file goes: the task's own last version, then its parents' files, then attachments and remembered files. */
 export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] {
   // A reviewer task's work is its parents' work, as it stands now.
   const gatesParents = task.assignee === REVIEWER && inputs.parents.length > 0;
   const own = inputs.own === null || gatesParents ? [] : [inputs.own];
   const laid: LaidFile[] = [];
-  for (const versionId of [...own, ...inputs.parents]) {
+  // What is carried is in the task's last version already. Only a parent that has been redone replaces its part.
+  const basis = carries(task) ? own.flatMap((id) => basisOf(board, id)) : [];
+  const outdated = asCarried(board, basis).filter(({ versionId }) => !inputs.parents.includes(versionId as number));
+  for (const versionId of [...own, ...inputs.parents.filter((id) => !basis.includes(id))]) {
     const version = getVersion(board, versionId);
     const isOwn = versionId === inputs.own;
-    for (const file of version.files) {
+    for (const file of isOwn ? asLastSeen(board, version) : version.files) {
+      if (isOwn && outdated.some(({ name }) => name === file.name)) continue;
       const folder = isOwn && file.name !== patchName(task) ? "" : inputsFolderOf(task);
-      place(laid, file, folder, { isWork: gatesParents || isOwn, versionId }, taskRef(version.taskId));
+      place(laid, file, folder, { isWork: gatesParents || isOwn || carries(task), versionId }, taskRef(version.taskId));
     }
   }
   addAttachments(board, task, laid);
+  for (const { file, text } of filesOf(board, task.chatId))
+    place(laid, file, inputsFolderOf(task) + REMEMBERED_FOLDER, { isWork: false, note: text }, "input");
   return laid;
+}
+
+/** These versions' files, under the names that they have in a task that carries them. */
+function asCarried(board: Board, versionIds: number[]): LaidFile[] {
+  const laid: LaidFile[] = [];
+  for (const { id, taskId, files } of versionIds.map((one) => getVersion(board, one)))
+    for (const file of files) place(laid, file, "", { isWork: true, versionId: id }, taskRef(taskId));
+  return laid;
+}
+
+/** An author who is sent back goes on from what people saw, with whatever was mended in a step that carried it. */
+function asLastSeen(board: Board, version: Version): StoredFile[] {
+  const carrier = carrierOf(board, version);
+  if (!carrier) return version.files;
+  const carried = asCarried(board, basisOf(board, carrier.id)).filter(({ versionId }) => versionId === version.id);
+  const seen = asLastSeen(board, carrier);
+  return version.files.map((file) => {
+    const carriedAs = carried.find(({ original }) => original === file.name)?.name;
+    return { ...(seen.find(({ name }) => name === carriedAs) ?? file), name: file.name };
+  });
 }
 
 /** Adds the attachments that `laid` lacks, and returns them. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { createRequire } from "node:module";
 import { basename, join, relative } from "node:path";
 import type * as Yaml from "yaml";
-import { isWithin } from "../config/paths.ts";
+import { isWithin, shipped } from "../config/paths.ts";
 import { Refusal } from "../store/refusal.ts";
 import { decodeText, tryDecodeText } from "../text/decode.ts";
 import { nearest } from "../text/nearest.ts";
@@ -29,10 +29,14 @@ export interface Guidance {
 const DEEPEST_SKILL = 3;
 const VALID_NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 
-/** `project` is a task's own folder or repository, and wins a clash of names. Links out of it are not followed. */
+/** `project` is a task's own folder or repository, and wins a clash of names, as the home does over what ships. Links out of it are not followed. */
 export function loadGuidance(workspace: string, project?: string): Guidance {
   const guidance: Guidance = { skills: [], rules: [], warnings: [] };
   const skills = new Map<string, Skill>();
+  for (const folder of foldersIn(shipped("skills"))) {
+    const skill = readSkill(folder, folder, guidance.warnings);
+    if (skill) skills.set(skill.name, skill);
+  }
   for (const root of [workspace, ...(project ? [project] : [])].filter(existsSync)) {
     const isOurs = (path: string): boolean =>
       existsSync(path) && (root === workspace || isWithin(realpathSync(root), realpathSync(path)));

@@ -1,9 +1,9 @@
 import { Document, Footer, Packer, PageNumber, Paragraph, TextRun } from "docx";
-import type { Token, Tokens } from "marked";
+import type { Tokens } from "marked";
 import { blocksOf, type Writing } from "./docx-blocks.ts";
 import { runsOf } from "./docx-runs.ts";
 import { documentStyles, PAGE, TEXT_WIDTH } from "./docx-styles.ts";
-import { plainText, readBlocks, spansOf } from "./markdown.ts";
+import { footnoteDefinitions, plainText, readBlocks, spansOf } from "./markdown.ts";
 import { type LoadFile, loadPicture, type Made } from "./pictures.ts";
 import { hasChinese } from "./text.ts";
 
@@ -60,10 +60,4 @@ export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> 
     ],
   });
   return { bytes: await Packer.toBuffer(document), warnings: [...new Set(warnings)] };
-}
-
-function footnoteDefinitions(tokens: Token[]): Map<string, Token[]> {
-  const definitions = new Map<string, Token[]>();
-  for (const token of tokens) if (token.type === "footnote") definitions.set(token.label, token.tokens ?? []);
-  return definitions;
 }

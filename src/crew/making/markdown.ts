@@ -151,3 +151,9 @@ function readTag(raw: string, style: Style): Span[] {
   if (picture) return [{ text: /\salt=["']([^"']*)/.exec(raw)?.[1] ?? "", picture }];
   return switched || raw.startsWith("<!--") || LAYOUT_TAGS.test(name) ? [] : [{ ...style, text: raw }];
 }
+
+export function footnoteDefinitions(tokens: Token[]): Map<string, Token[]> {
+  const definitions = new Map<string, Token[]>();
+  for (const token of tokens) if (token.type === "footnote") definitions.set(token.label, token.tokens ?? []);
+  return definitions;
+}

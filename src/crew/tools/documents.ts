@@ -22,7 +22,7 @@ interface Recipe {
   tool: string;
   extension: string;
   sourceExtension: string;
-  make: (text: string, load: LoadFile) => Promise<Made>;
+  make: (text: string, load: LoadFile, name: string) => Promise<Made>;
 }
 
 async function makeFile(
@@ -33,12 +33,14 @@ async function makeFile(
 ): Promise<{ name: string; made: Made }> {
   const { board, workspace, signal } = context;
   // A model often gives the source as `path`.
-  const stem = workspace.nameOf(workspace.pathOf(names.path)).replace(/(\.slides)?\.(docx|pptx|png|md|svg|json)$/i, "");
+  const stem = workspace
+    .nameOf(workspace.pathOf(names.path))
+    .replace(/(\.slides)?\.(docx|html|pptx|png|md|svg|json)$/i, "");
   const name = stem + recipe.extension;
   const load: LoadFile = (file) => readFileSync(workspace.existingFile(file));
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
   const bytes = content ? Buffer.from(content) : load(sourceName);
-  const made = await recipe.make(decodeText(bytes, sourceName), load);
+  const made = await recipe.make(decodeText(bytes, sourceName), load, name);
   checkFileSize(board, { name, size: made.bytes.length });
   signal.throwIfAborted();
   if (content) workspace.write(sourceName, bytes);
@@ -65,9 +67,32 @@ export const documentTools = {
     },
   }),
 
+  make_html: defineTool({
+    description:
+      "Typeset Markdown as inline-styled HTML, to paste into WeChat's or another editor: by default from the .md file of the same name. " +
+      "A leading # title stays out of the body, links outside WeChat become footnotes, and HTML tags stay text. Pictures may be files of your folder.",
+    input: z.object({
+      path,
+      source,
+      markdown: z.string().nullish(),
+      accent: z
+        .string()
+        .regex(/^#[0-9a-fA-F]{6}$/)
+        .nullish()
+        .describe("The colour of emphasis, such as #1f6f5c. Default: as last time"),
+    }),
+    async run(input, context) {
+      const { accentOf, makeHtml } = await import("../making/html.ts");
+      const make: Recipe["make"] = (markdown, load, name) =>
+        makeHtml(markdown, load, input.accent ?? (context.workspace.has(name) ? accentOf(load(name)) : undefined));
+      const recipe = { tool: "make_html", extension: ".html", sourceExtension: ".md", make };
+      return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
+    },
+  }),
+
   render_svg: defineTool({
     description:
-      "Draw SVG as a PNG picture: by default the .svg file of the same name. <image href> may name a file of your folder.",
+      "Draw SVG as a PNG picture: by default the .svg file of the same name. <image href> may name a file of your folder. A name such as cover-900x383.png fixes the size.",
     input: z.object({
       path,
       source,
@@ -76,7 +101,16 @@ export const documentTools = {
     }),
     async run(input, context) {
       const { renderSvg } = await import("../making/svg.ts");
-      const make: Recipe["make"] = (svg, load) => renderSvg(svg, load, { width: input.width ?? undefined });
+      const make: Recipe["make"] = async (svg, load, name) => {
+        // In the name, the size holds for whoever makes the picture again.
+        const [, width, height] = /(?<!\d)([1-9]\d{2,3})[x×]([1-9]\d{2,3})\.png$/.exec(name)?.map(Number) ?? [];
+        const made = await renderSvg(svg, load, { width: width ?? input.width ?? undefined });
+        if (width && (made.width !== width || made.height !== height))
+          throw new Error(
+            `The name says ${width}×${height}, but the drawing comes out at ${made.width}×${made.height}. Draw it with viewBox="0 0 ${width} ${height}".`,
+          );
+        return made;
+      };
       const { name, made } = await makeFile(
         context,
         { tool: "render_svg", extension: ".png", sourceExtension: ".svg", make },

@@ -8,6 +8,7 @@ export const OPTIONAL_TOOL_NAMES = [
   "web_search",
   "fetch_url",
   "make_docx",
+  "make_html",
   "make_slides",
   "render_svg",
   "generate_image",

@@ -1,7 +1,7 @@
 import { headingOf, type Origin, requestsStartedBy } from "../src/board/requests.ts";
 import { getRound, roundsOf } from "../src/board/rounds.ts";
 import { lastResult } from "../src/board/schedules.ts";
-import type { Fact, Failure } from "../src/chat/needs.ts";
+import type { Answers, Fact, Failure } from "../src/chat/needs.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { withSuffix } from "../src/store/file-names.ts";
 import type { StoredFile } from "../src/store/files.ts";
@@ -9,6 +9,8 @@ import { Refusal } from "../src/store/refusal.ts";
 
 export interface Inputs {
   quotedText: string;
+  /** Who sent the quoted message, if a person did. */
+  quotedFrom?: string;
   files: StoredFile[];
 }
 
@@ -37,7 +39,11 @@ export function readOwnFiles(turn: Turn): StoredFile[] {
 /** What a request brings with it. Anything that cannot be had is refused before work starts. */
 export function readInputs(turn: Turn): Inputs {
   const quoted = readQuoted(turn);
-  return { quotedText: quoted.text, files: [...readOwnFiles(turn), ...quoted.files, ...lastTimesFiles(turn)] };
+  return {
+    quotedText: quoted.text,
+    quotedFrom: quoted.from,
+    files: [...readOwnFiles(turn), ...quoted.files, ...lastTimesFiles(turn)],
+  };
 }
 
 function lastTimesFiles({ board, message }: Turn): StoredFile[] {
@@ -47,7 +53,7 @@ function lastTimesFiles({ board, message }: Turn): StoredFile[] {
     : [];
 }
 
-function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
+function readQuoted(turn: Turn): Answers["quoted"] {
   const { chatId, quotedId, threadId } = turn.message;
   if (quotedId === null) return { text: "", files: [] };
   if (threadId !== null) return readThreadRoot(turn, quotedId) ?? { text: "", files: [] };
@@ -65,7 +71,7 @@ function readQuoted(turn: Turn): { text: string; files: StoredFile[] } {
  * Every message in a thread points at its root, chosen or not. So an earlier request is left out, and a root that
  * cannot be had stops nothing, unless the words point at it.
  */
-function readThreadRoot(turn: Turn, rootId: string): { text: string; files: StoredFile[] } | undefined {
+function readThreadRoot(turn: Turn, rootId: string): Answers["quoted"] | undefined {
   const { board, chat, text } = turn;
   const isMeant = text.length <= LONGEST_POINTER && POINTS_BACK.test(text);
   const ours = turn.quoted();

@@ -19,7 +19,7 @@ export interface AlertParts {
   appId: string;
 }
 
-export type Feature = "files" | "messages" | "history";
+export type Feature = "files" | "messages" | "history" | "members";
 
 const FAILURES_LISTED = 5;
 

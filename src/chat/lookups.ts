@@ -39,10 +39,12 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
   async function ask(need: RemoteNeed): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
     if (need.kind === "owner") return { value: (await messenger.ownerOf(need.chatId)) ?? null };
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
-    const { chatId, withheld, text, mentions, resources } = await messenger.read(need.messageId);
+    const { chatId, senderId, withheld, text, mentions, resources } = await messenger.read(need.messageId);
     if (withheld) return { error: withheld, withheld };
     if (chatId !== need.chatId) throw new MessengerError("permanent", "the message is in another chat");
-    return { value: { text: withNames(text, mentions), files: await download(need.messageId, resources) } };
+    return {
+      value: { text: withNames(text, mentions), files: await download(need.messageId, resources), from: senderId },
+    };
   }
 
   return async (need, signal) => {

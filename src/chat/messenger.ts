@@ -25,6 +25,12 @@ export interface PastMessage extends Receipt {
   strings: string[];
 }
 
+export interface ReadMessage extends Content {
+  chatId: string;
+  /** Set if a person sent it. */
+  senderId?: string;
+}
+
 /** What the bot needs of Feishu. Every failure is a `MessengerError`. */
 export interface Messenger {
   identify(): Promise<Bot>;
@@ -38,7 +44,9 @@ export interface Messenger {
   /** How many calls Feishu has metered since this was last asked. */
   takeCallCount(): number;
   ownerOf(chatId: string): Promise<string | undefined>;
-  read(messageId: string): Promise<Content & { chatId: string }>;
+  /** The open ids of the people in a group. */
+  membersOf(chatId: string): Promise<string[]>;
+  read(messageId: string): Promise<ReadMessage>;
   /** Stops past `maxBytes` and returns what it has, so that the caller sees the excess. */
   download(messageId: string, resource: Resource, maxBytes: number): Promise<Buffer>;
 }

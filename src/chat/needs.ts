@@ -14,7 +14,7 @@ export type Need =
 
 export interface Answers {
   owner: string | null;
-  quoted: { text: string; files: StoredFile[] };
+  quoted: { text: string; files: StoredFile[]; from?: string };
   files: StoredFile[];
   confirmations: true;
 }

@@ -25,7 +25,9 @@ export type Purpose =
   | "reminder"
   | "alert"
   | "reason_prompt"
-  | "which_prompt";
+  | "which_prompt"
+  | "tweak_offer"
+  | "mine";
 
 export interface Address {
   chatId: string;
@@ -40,9 +42,17 @@ export interface Address {
   requestId?: number | null;
   taskId?: number | null;
   roundId?: number | null;
+  /** For a row addressed to a person: it is void if they turn out to be in this group. */
+  unlessIn?: string;
 }
 
-export interface Outgoing extends Required<Address> {
+/** Kept in the memo, because a row's `chatId` stops naming the person once it is sent. */
+interface PrivateReader {
+  personId: string;
+  unlessIn?: string;
+}
+
+export interface Outgoing extends Required<Omit<Address, "unlessIn">> {
   id: number;
   uuid: string;
   state: "pending" | "sent" | "stale" | "failed" | "void";
@@ -80,6 +90,8 @@ export function isPerson(chatId: string): boolean {
 
 /** The only way into a chat. Call it in the transaction whose result the message tells. */
 export function enqueue(board: Board, address: Address, content: OutgoingContent): number {
+  const { chatId, unlessIn, roundId, memo } = address;
+  const reader = isPerson(chatId) && (unlessIn || roundId) ? { personId: chatId, unlessIn } : undefined;
   return board.store.insert("outbox", {
     chat_id: address.chatId,
     uuid: randomUUID(),
@@ -89,7 +101,7 @@ export function enqueue(board: Board, address: Address, content: OutgoingContent
     content_json: content,
     reply_to: address.replyTo,
     addressee: address.addressee,
-    memo_json: address.memo,
+    memo_json: reader ? { ...memo, reader } : memo,
     request_id: address.requestId,
     task_id: address.taskId,
     round_id: address.roundId,
@@ -97,6 +109,10 @@ export function enqueue(board: Board, address: Address, content: OutgoingContent
     due_at: 0,
     created_at: board.now(),
   });
+}
+
+export function privateReaderOf({ memo }: Outgoing): PrivateReader | undefined {
+  return (memo as { reader?: PrivateReader } | null)?.reader;
 }
 
 /** Changes a card, if there is a real change. One still unsent simply goes out as the new card. */

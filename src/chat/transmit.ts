@@ -9,6 +9,7 @@ import { withFootnote } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
 import { inForm } from "./cards/simpler.ts";
 import { isPastUuidWindow, lookInHistory } from "./lost-answers.ts";
+import { isSeenInGroup } from "./members.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
@@ -48,6 +49,7 @@ async function edit(parts: SenderParts, row: Outgoing): Promise<void> {
 
 async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
   const { board, messenger } = parts;
+  if (await isSeenInGroup(parts, queued)) return board.store.transaction(() => withdraw(board, [queued]));
   const earlier = isPastUuidWindow(queued, board.now()) ? await lookInHistory(parts, queued) : undefined;
   if (typeof earlier === "object") return board.store.transaction(() => recordReceipt(parts, queued, earlier));
   await upload(parts, queued);

@@ -1,13 +1,14 @@
 import type * as Lark from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import type { Card } from "../chat/cards/elements.ts";
-import type { Bot, Content, Resource } from "../chat/message.ts";
+import type { Bot, Resource } from "../chat/message.ts";
 import {
   type Envelope,
   type Messenger,
   MessengerError,
   type PastMessage,
   type Payload,
+  type ReadMessage,
   type Receipt,
 } from "../chat/messenger.ts";
 import { isPerson } from "../chat/outbox.ts";
@@ -17,6 +18,7 @@ import { idSchema } from "./decode.ts";
 import { isTokenRejected } from "./errors.ts";
 import { readHistory } from "./history.ts";
 import { decodeItems } from "./items.ts";
+import { allPages } from "./pages.ts";
 import { createSdkClient, loadSdk, type SdkOptions } from "./sdk.ts";
 
 type Auth = ReturnType<typeof Lark.withTenantToken>;
@@ -36,6 +38,7 @@ const sentSchema = z.object({
 const uploadSchema = z.object({ file_key: z.string().min(1) });
 const pictureSchema = z.object({ image_key: z.string().min(1) });
 const chatSchema = z.object({ data: z.object({ owner_id: z.string().optional() }) });
+const memberSchema = z.object({ member_id: z.string() });
 const readSchema = z.object({ data: z.object({ items: z.array(z.unknown()) }) });
 
 export class FeishuClient implements Messenger {
@@ -110,7 +113,13 @@ export class FeishuClient implements Messenger {
     return expect(chatSchema, await this.#call((auth) => this.#sdk.im.chat.get(payload, auth))).data.owner_id;
   }
 
-  async read(messageId: string): Promise<Content & { chatId: string }> {
+  async membersOf(chatId: string): Promise<string[]> {
+    const path = `/im/v1/chats/${encodeURIComponent(chatId)}/members`;
+    const members = await allPages(this.#get.bind(this), path, { member_id_type: "open_id" }, memberSchema);
+    return members.map((member) => member.member_id);
+  }
+
+  async read(messageId: string): Promise<ReadMessage> {
     return decodeItems(
       expect(readSchema, await this.#get(`/im/v1/messages/${encodeURIComponent(messageId)}`)).data.items,
     );

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withNames } from "../chat/mentions.ts";
 import type { Content } from "../chat/message.ts";
-import { MessengerError } from "../chat/messenger.ts";
+import { MessengerError, type ReadMessage } from "../chat/messenger.ts";
 import { decodeContent } from "./content.ts";
 
 const BUNDLE = "merge_forward";
@@ -11,18 +11,26 @@ const itemSchema = z.object({
   msg_type: z.string().catch(""),
   deleted: z.boolean().catch(false),
   upper_message_id: z.string().catch(""),
+  sender: z
+    .object({ id: z.string(), sender_type: z.literal("user") })
+    .optional()
+    .catch(undefined),
   body: z.object({ content: z.string() }).catch({ content: "" }),
   mentions: z.array(z.object({ key: z.string(), id: z.string(), name: z.string().catch("") })).catch([]),
 });
 type Item = z.infer<typeof itemSchema>;
 
 /** Reads the `data.items` of one message: itself and, if it is a forwarded bundle, all that is in it. */
-export function decodeItems(items: unknown): Content & { chatId: string } {
+export function decodeItems(items: unknown): ReadMessage {
   const all = z.array(itemSchema).safeParse(items).data ?? [];
   const top = all.find((item) => item.upper_message_id === "") ?? all[0];
   if (!top) throw new MessengerError("outage", "answer lacks data.items");
   const isBundle = top.msg_type === BUNDLE && !top.deleted;
-  return { chatId: top.chat_id, ...(isBundle ? decodeBundle(all.filter((item) => item !== top)) : decodeItem(top)) };
+  return {
+    chatId: top.chat_id,
+    senderId: top.sender?.id,
+    ...(isBundle ? decodeBundle(all.filter((item) => item !== top)) : decodeItem(top)),
+  };
 }
 
 function decodeItem({ deleted, mentions, msg_type, body }: Item): Content {

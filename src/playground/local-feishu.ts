@@ -77,6 +77,10 @@ export class LocalFeishu {
     return chat;
   }
 
+  leave(chat: Chat, person: Person): void {
+    this.#tenant.directory.leave(chat.id, person.openId);
+  }
+
   inviteBot(chat: Chat): Promise<void> {
     return this.#changeMembership(chat, "invited");
   }

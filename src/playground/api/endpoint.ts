@@ -6,7 +6,7 @@ import type { StoredMessage } from "../tenant/timeline.ts";
 
 export type CallName =
   | ("token" | "botInfo" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
-  | ("getMessage" | "listMessages" | "getChat" | "unknown");
+  | ("getMessage" | "listMessages" | "getChat" | "listMembers" | "unknown");
 
 export interface ApiRequest {
   params: Record<string, string>;

@@ -4,9 +4,11 @@ import { badParameter, Refusal } from "../refusal.ts";
 import { TENANT_KEY, type Tenant } from "../tenant/tenant.ts";
 import type { StoredMessage } from "../tenant/timeline.ts";
 import { type ApiRequest, type Endpoint, joinedChat, knownMessage, type Outcome, parseFields } from "./endpoint.ts";
+import { pageOf } from "./paging.ts";
 
 export const READ_SCOPES = ["im:message:readonly", "im:message"];
 const CHAT_SCOPES = ["im:chat:read", "im:chat:readonly", "im:chat"];
+const MEMBER_SCOPES = ["im:chat.members:read", "im:chat:readonly", "im:chat"];
 
 // Ten digits at most, which catches a time given in milliseconds.
 const seconds = z.coerce.number().int().min(0).max(9_999_999_999);
@@ -73,6 +75,16 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     return { json: { data } };
   }
 
+  function listMembers({ params, query }: ApiRequest): Outcome {
+    const members = directory.membersOf(joinedChat(tenant, params.id)).map(({ openId, name }) => ({
+      member_id_type: "open_id",
+      member_id: openId,
+      name,
+      tenant_key: tenant.tenantKeyOf(openId),
+    }));
+    return { json: { data: { ...pageOf(tenant, query, members), member_total: members.length } } };
+  }
+
   function history(query: z.infer<typeof listQuery>): StoredMessage[] {
     const { container_id: id, start_time: start, end_time: end } = query;
     const thread = query.container_id_type === "thread" && timeline.all().filter(({ threadId }) => threadId === id);
@@ -107,5 +119,12 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     { name: "getMessage", method: "GET", path: "/im/v1/messages/:id", scopes: READ_SCOPES, handle: getMessage },
     { name: "listMessages", method: "GET", path: "/im/v1/messages", scopes: READ_SCOPES, handle: listMessages },
     { name: "getChat", method: "GET", path: "/im/v1/chats/:id", scopes: CHAT_SCOPES, handle: getChat },
+    {
+      name: "listMembers",
+      method: "GET",
+      path: "/im/v1/chats/:id/members",
+      scopes: MEMBER_SCOPES,
+      handle: listMembers,
+    },
   ];
 }

@@ -31,7 +31,7 @@ export interface GroupOptions {
 const membershipSchema = z.enum(["invited", "removed"]);
 export type Membership = z.infer<typeof membershipSchema>;
 
-/** Who and where: the bot, the people and their chats. Everyone is in every group. */
+/** Who and where: the bot, the people and their chats. Everyone is in every group until they leave it. */
 export class Directory {
   readonly bot: Person;
   readonly founders: [Person, Person];
@@ -41,10 +41,12 @@ export class Directory {
   readonly membership: Table<Membership>;
   readonly #people: Table<Person>;
   readonly #chats: Table<Chat>;
+  readonly #departures: Table<true>;
 
   constructor(store: Store, appId: string, names: Texts["names"]) {
     this.#people = store.table("person", personSchema);
     this.#chats = store.table("chat", chatSchema);
+    this.#departures = store.table("departure", z.literal(true));
     this.membership = store.table("membership", membershipSchema);
     this.everyoneName = names.everyone;
     this.bot = { openId: derivedId("ou", appId, "bot"), name: names.bot };
@@ -90,6 +92,19 @@ export class Directory {
 
   directChat(openId: string): Chat | undefined {
     return this.chat(derivedId("oc", openId));
+  }
+
+  leave(chatId: string, openId: string): void {
+    this.#departures.set(`${chatId}/${openId}`, true);
+  }
+
+  /** Without bots, as Feishu lists them. */
+  membersOf(chat: Chat): Person[] {
+    return this.people().filter((person) =>
+      chat.type === "p2p"
+        ? person.openId === chat.ownerId
+        : !isOtherBot(person) && !this.#departures.get(`${chat.id}/${person.openId}`),
+    );
   }
 
   hasBot(chatId: string): boolean {

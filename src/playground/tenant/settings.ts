@@ -70,6 +70,8 @@ export const DEFAULT_LIMITS = {
   monthlyCalls: 10_000,
   /** The documentation allows 4 in each markdown element, but cards with 4 in all are reported to fail. */
   markdownTablesPerCard: 3,
+  /** Of members, comments and replies. Feishu may give fewer than were asked for. */
+  itemsPerPage: 100,
   urlCheckMs: 1000,
   /** For events and for card callbacks. */
   answerMs: 3000,
@@ -94,6 +96,7 @@ export const DEFAULT_SCOPES: readonly string[] = [
   "im:message:readonly",
   "im:chat:read",
   "im:chat.members:bot_access",
+  "im:chat.members:read",
 ];
 
 export const HOUR_MS = 3_600_000;

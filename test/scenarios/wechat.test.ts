@@ -52,6 +52,7 @@ test("公众号: one review and one delivery, in which each part is redone alone
   await world.say("@bot /flow 公众号 怎么开短会");
   const first = await world.review("P1");
   expect(first.text).toMatch(/价格待补充[\s\S]*封面做好了[\s\S]*三个办法[\s\S]*的时间归你/);
+  expect(JSON.stringify(first.content).match(/"tag":"img"/g)).toHaveLength(2);
   await world.say("驳回 画师 换成蓝色", { quote: first });
   await world.say("驳回 墨客 加个结尾", { quote: await world.review("P1", 2) });
   await world.say("通过", { quote: await world.review("P1", 3) });

@@ -1,3 +1,5 @@
+import { sendCard } from "./signing.ts";
+import { takeOffer, tweak } from "./tweaks.ts";
 import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
 import { raiseBudget } from "../src/board/budgets.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
@@ -29,6 +31,8 @@ export function onClick(visit: Visit, click: Click): Toast {
   const text = typeof click.form.reason === "string" ? click.form.reason.trim() : "";
   const action = String(click.value.action);
   if (row.purpose === "review") return judge(visit, row.roundId ?? 0, action, text);
+  if (row.purpose === "tweak_offer") return takeOffer(visit, row);
+  if (row.purpose === "mine") return sendCard(visit, click);
   if (row.purpose === "live" || row.purpose === "plan_blocker") return steer(visit, row, click);
   if (row.purpose === "budget") return raise(visit, row);
   if (!isOpenCall(visit.board, row)) throw new Refusal("question_settled");
@@ -36,11 +40,11 @@ export function onClick(visit: Visit, click: Click): Toast {
 }
 
 /** A click can overtake the storing of its card's id, but it never counts for another card or chat. */
-function cardClicked({ board, chat }: Visit, click: Click): Outgoing {
+function cardClicked({ board, chat, actor }: Visit, click: Click): Outgoing {
   const row = findView(board, String(click.value.view));
   const isThatCard =
     row?.messageId === null ? (row.unconfirmedSince ?? row.shownAt) !== null : row?.messageId === click.messageId;
-  if (!row || !isThatCard || row.chatId !== chat.id) throw new Refusal("unknown_card");
+  if (!row || !isThatCard || ![chat.id, actor.id].includes(row.chatId)) throw new Refusal("unknown_card");
   if (row.messageId === null && row.shownAt !== null) learnMessageId(board, row, click.messageId);
   return row;
 }
@@ -49,6 +53,13 @@ function judge(visit: Visit, roundId: number, action: string, text: string): Toa
   const { board, actor, voice, chat, services } = visit;
   const round = getRound(board, roundId);
   const { ref } = roundHeading(board, round);
+  const named = takeRejected(`:${text}`);
+  const part = tasksBehind(board, round).find(({ id }) => id === named.ref?.id);
+  if (action === "tweak") {
+    if (text === "") return { type: "warning", content: voice.text("toast.reason_first") };
+    tweak(visit, round, part ? named.rest : text, part && named.ref);
+    return { type: "success", content: voice.text("tweak.taken", { ref }) };
+  }
   checkVerdict(board, actor, round);
   // A click cannot wait its turn, and must not jump ahead of a verdict that was typed first.
   const held = heldMessages(board, chat.id).map((message) =>
@@ -57,11 +68,10 @@ function judge(visit: Visit, roundId: number, action: string, text: string): Toa
   if (held.some(readVerdict)) return { type: "warning", content: voice.text("toast.earlier_verdict") };
   if (action === "approve") {
     approve(visit, round);
-    return { type: "success", content: voice.text("toast.approved", { ref }) };
+    const isWhole = getRound(board, roundId).state === "approved";
+    return { type: "success", content: voice.text(isWhole ? "toast.approved" : "toast.signed", { ref }) };
   }
   if (action !== "reject") throw new Refusal("unknown_card");
-  const named = takeRejected(`:${text}`);
-  const part = tasksBehind(board, round).find(({ id }) => id === named.ref?.id);
   const rejection = part ? { taskIds: [part.id], reason: named.rest } : takeRole(visit, round, text);
   if (rejection.reason === "") return { type: "warning", content: voice.text("toast.reason_first") };
   rejectRound(board, actor, roundId, rejection);

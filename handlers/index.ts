@@ -1,3 +1,6 @@
+import { attachCommand, replaceCommand } from "./drafts.ts";
+import { delegateCommand, mineCommand } from "./signing.ts";
+import { restoreCommand, reviseCommand } from "./tweaks.ts";
 import type { Handlers } from "../src/chat/router.ts";
 import { resendToChat } from "../src/chat/unsent.ts";
 import { onClick } from "./clicks.ts";
@@ -14,7 +17,7 @@ import { workCommands } from "./work.ts";
 
 const groups: CommandGroups = {
   work: [...workCommands, planCommand, everyCommand],
-  review: [approveCommand, rejectCommand],
+  review: [approveCommand, rejectCommand, reviseCommand, restoreCommand, replaceCommand, attachCommand, delegateCommand, mineCommand],
   tasks: [...[...taskCommands, ...planSteering].map(orOnSchedule), kanbanCommand],
   memory: memoryCommands,
   settings: settingsCommands,

@@ -1,3 +1,4 @@
+import { restoresVersion } from "./tweaks.ts";
 import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, roundsHolding } from "../src/board/rounds.ts";
@@ -22,6 +23,7 @@ export function onProse(turn: Turn): void {
     (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
     answersPrompt(turn, reading) ||
     isToColleague(turn) ||
+    ((turn.isAddressed || requestsInContext(turn).length > 0) && restoresVersion(turn, turn.text)) ||
     answersPlanner(turn, reading)
   )
     return;

@@ -1,3 +1,4 @@
+import { card, markdown, paragraph } from "../src/chat/cards/elements.ts";
 import { getChat, setLanguage } from "../src/board/chats.ts";
 import { planRef, taskRef } from "../src/board/ids.ts";
 import { changeReviewSettings, enrolAdmin, isAdmin, type ReviewSettings } from "../src/board/permissions.ts";
@@ -29,20 +30,29 @@ function showOrRaiseBudget(turn: Turn, args: string): void {
 function reviewers(turn: Turn, args: string): void {
   const wanted = args === "" ? undefined : readSettings(turn, args);
   if (wanted) changeReviewSettings(turn.board, turn.actor, turn.chat.id, wanted, () => confirmedOwner(turn));
-  const { reviewers: people = turn.chat.reviewers, isReviewOff } = wanted ?? turn.chat;
+  const { stages = turn.chat.stages, isReviewOff } = wanted ?? turn.chat;
   if (isReviewOff) turn.answer("reviewers.off");
-  else if (people.length === 0) turn.answer("reviewers.none");
-  else turn.answer("reviewers.listed", { people });
+  else if (stages.length === 0) turn.answer("reviewers.none");
+  else if (stages.length === 1) turn.answer("reviewers.listed", { people: stages.flat() });
+  else {
+    const summary = turn.voice.text("reviewers.staged");
+    const lines = stages.map((people, at) => turn.voice.rich("reviewers.stage", { number: at + 1, people }));
+    turn.show(card({ summary }, [paragraph(summary), markdown(lines.join("\n"))]));
+  }
 }
+
+const THEN = /然后再?是?|再由?|接着|最后|之后|\b(?:and )?then\b|-*[>＞→]+/i;
 
 function readSettings(turn: Turn, args: string): ReviewSettings {
   const { ids, rest } = takeMentions(args, turn.message.mentions);
   const word = rest.normalize("NFKC").toLowerCase();
+  const stages = args.replace(/^(?:先由?|first\b)/i, "").split(THEN).map((part) => takeMentions(part, turn.message.mentions));
   // Anything else between the names could be a person typed without a real @, who would be left out.
-  if (ids.length > 0 && /^([\s,、;和或]|and|or)*$/.test(word)) return { reviewers: ids, isReviewOff: false };
+  if (stages.every((stage) => stage.ids.length > 0 && /^(?:[\s,、;和或]|and|or)*$/i.test(stage.rest.normalize("NFKC"))))
+    return { stages: stages.map((stage) => stage.ids), isReviewOff: false };
   if (ids.length === 0 && ["off", "关闭", "关"].includes(word)) return { isReviewOff: true };
   if (ids.length === 0 && ["on", "开启", "打开", "开"].includes(word)) return { isReviewOff: false };
-  if (ids.length === 0 && ["clear", "none", "清空"].includes(word)) return { reviewers: [], isReviewOff: false };
+  if (ids.length === 0 && ["clear", "none", "清空"].includes(word)) return { stages: [], isReviewOff: false };
   throw new Refusal("reviewers_usage");
 }
 

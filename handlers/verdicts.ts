@@ -3,12 +3,12 @@ import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../src/board/rounds.ts";
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
-import { messagesOfRound } from "../src/chat/outbox.ts";
-import { type Ref, trimSeparators } from "../src/chat/parse.ts";
-import { hasSeenDelivery, roundsMeant } from "../src/chat/round-lookup.ts";
+import { offerTweak } from "./tweaks.ts";
+import { type Ref, takeRef, trimSeparators } from "../src/chat/parse.ts";
+import { hasSeenDelivery, roundsMeant, shownHere } from "../src/chat/round-lookup.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
-import { type Reading, readApproval, takeRejected } from "../src/chat/verdict-words.ts";
+import { isAssent, isCourtesy, type Reading, readApproval, readVerdict, takeRejected } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
 
@@ -51,7 +51,7 @@ export function giveVerdict(turn: Turn, reading: Reading): void {
 
 export function approve(visit: Visit, round: Round): void {
   checkVerdict(visit.board, visit.actor, round);
-  const missing = messagesOfRound(visit.board, round.id, "review_file").some(({ state }) => state === "failed");
+  const missing = shownHere(visit, round, "review_file").some(({ state }) => state === "failed");
   if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
   approveRound(visit.board, visit.actor, round.id);
 }
@@ -107,5 +107,11 @@ export function keepAndAsk(turn: Turn, round: Round): void {
   let key: "comment.kept" | "verdict.unsure" | "verdict.unsure_delivered" = "comment.kept";
   if (mayJudge && round.state === "open") key = "verdict.unsure";
   if (mayJudge && isDelivered) key = "verdict.unsure_delivered";
-  turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId: round.requestId, roundId: round.id });
+  if (key !== "comment.kept" && mayAskForChange(turn.text)) offerTweak(turn, round, key, text);
+  else turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId: round.requestId, roundId: round.id });
+}
+
+/** 好的 and 通过？ name nothing to change. */
+function mayAskForChange(text: string): boolean {
+  return !isCourtesy(text) && !isAssent(text) && (readVerdict(text) === undefined || takeRef(text).rest.length > 6);
 }

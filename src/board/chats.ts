@@ -6,7 +6,8 @@ export interface Chat {
   appId: string;
   isDirect: boolean;
   language: string | null;
-  reviewers: string[];
+  /** The chat's reviewers, in the order that they sign. Anyone of a stage may sign for it. */
+  stages: string[][];
   isReviewOff: boolean;
 }
 

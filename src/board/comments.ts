@@ -2,7 +2,7 @@ import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
 import { getTask, logTaskEvent } from "./tasks.ts";
 
-export type CommentKind = "note" | "handoff" | "approval" | "rejection" | "tweak" | "question" | "answer";
+export type CommentKind = "note" | "handoff" | "restored" | "approval" | "rejection" | "tweak" | "question" | "answer";
 
 export interface Comment {
   id: number;
@@ -37,12 +37,12 @@ export function commentsOf(board: Board, taskId: number, afterId = 0): Comment[]
 }
 
 export function sinceHandoff(comments: Comment[]): Comment[] {
-  return comments.slice(comments.findLastIndex(({ kind }) => kind === "handoff") + 1);
+  return comments.slice(comments.findLastIndex(({ kind }) => kind === "handoff" || kind === "restored") + 1);
 }
 
-/** The rejections that the author has yet to deal with, newest first. */
+/** The rejections and tweaks that the author has yet to deal with, newest first. */
 export function openRejections(comments: Comment[]): Comment[] {
   return sinceHandoff(comments)
-    .filter(({ kind }) => kind === "rejection")
+    .filter(({ kind }) => kind === "rejection" || kind === "tweak")
     .reverse();
 }

@@ -9,7 +9,7 @@ import { reopenTasks } from "./reopen.ts";
 import { insertVerdict, type Verdict } from "./rounds.ts";
 import { asRun, endRun, type Run } from "./runs.ts";
 import { type Block, changeTask, getTask, isFinished, type Task } from "./tasks.ts";
-import { currentVersion, insertVersion, type Mended, type Work } from "./versions.ts";
+import { currentVersion, insertVersion, type Mended, verbatimInReview, type Work } from "./versions.ts";
 
 // How a run hands in its result: an author completes, the reviewer agent approves or requests changes.
 
@@ -27,7 +27,7 @@ export function completeRun(board: Board, actor: Actor, runId: number, work: Wor
   });
 }
 
-function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
+export function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
   const versionId = insertVersion(board, actor, task, work);
   const columns = {
     version_id: versionId,
@@ -57,7 +57,7 @@ export function requestChanges(
   mended: Mended,
 ): Task {
   return asRun(board, runId, (run, task) => {
-    const taskIds = tasksToSendBack(board, task, taskId);
+    const taskIds = verbatimInReview(board, task) ? [] : tasksToSendBack(board, task, taskId);
     const judged = judge(board, actor, run, task, { decision: "reject", reason }, mended);
     if (!taskIds.includes(task.id)) addComment(board, actor, task.id, reason, "note");
     const count = task.rejections + 1;
@@ -106,7 +106,7 @@ function judge(
     metadata: edits && { edited_files: edits.files, edits: edits.diff },
   });
   const before = currentVersion(board, task);
-  const isUntouched = before !== undefined && isDeepStrictEqual({ ...before, ...mended }, before);
+  const isUntouched = verbatimInReview(board, task) !== undefined || (before !== undefined && isDeepStrictEqual({ ...before, ...mended }, before));
   const judged = isUntouched ? task : handOver(board, actor, task, mended);
   insertVerdict(board, actor, { version_id: judged.versionId as number }, verdict);
   return judged;

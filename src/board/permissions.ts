@@ -1,3 +1,5 @@
+import { roundsOpenSince } from "./rounds.ts";
+import { noteAwaited, reviewersOf } from "./stages.ts";
 import { randomInt } from "node:crypto";
 import { sha256 } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -18,18 +20,6 @@ export function adminsOf(board: Board, appId: string): string[] {
 
 export function hasAdmin(board: Board, appId: string): boolean {
   return adminsOf(board, appId).length > 0;
-}
-
-/**
- * Read at each verdict, so that replacing a reviewer who has left frees the reviews that waited for them.
- * Empty means anyone in the chat: the request came from a shell and names nobody.
- */
-export function reviewersOf(board: Board, request: Request): string[] {
-  const appointed = request.chatId ? getChat(board, request.chatId).reviewers : [];
-  const named = request.reviewers.filter((id) => appointed.length === 0 || appointed.includes(id));
-  if (named.length > 0) return named;
-  if (appointed.length > 0) return appointed;
-  return request.requester ? [request.requester] : [];
 }
 
 export function standingOf(board: Board, actor: Actor, request: Request): "reviewer" | "overrules" | "none" {
@@ -54,18 +44,18 @@ export function checkMayManage(board: Board, actor: Actor, requestId: number): v
   if (actor.kind !== "person") return;
   const request = getRequest(board, requestId);
   if (request.requester === actor.id || standingOf(board, actor, request) !== "none") return;
-  if (request.chatId && getChat(board, request.chatId).reviewers.includes(actor.id)) return;
+  if (request.chatId && getChat(board, request.chatId).stages.flat().includes(actor.id)) return;
   throw new Refusal("may_not_manage", { ref: headingOf(board, requestId).ref });
 }
 
 /** For what a person made in a chat outside any request: a schedule or a rule. */
 export function checkMayManageOwn(board: Board, actor: Actor, chatId: string, owner: string | null, ref: string): void {
   if (actor.kind !== "person" || actor.id === owner || isAdmin(board, actor.id)) return;
-  if (!getChat(board, chatId).reviewers.includes(actor.id)) throw new Refusal("may_not_manage", { ref });
+  if (!getChat(board, chatId).stages.flat().includes(actor.id)) throw new Refusal("may_not_manage", { ref });
 }
 
 export interface ReviewSettings {
-  reviewers?: string[];
+  stages?: string[][];
   isReviewOff: boolean;
 }
 
@@ -84,7 +74,11 @@ export function changeReviewSettings(
 ): void {
   board.store.transaction(() => {
     checkMayChangeReview(board, actor, confirmedOwner);
-    board.store.update("chats", chatId, { reviewers_json: settings.reviewers, is_review_off: settings.isReviewOff });
+    const everyone = settings.stages?.flat() ?? [];
+    const twice = everyone.filter((id, at) => everyone.indexOf(id) !== at);
+    if (twice.length > 0) throw new Refusal("reviewer_in_two_stages", { people: twice });
+    board.store.update("chats", chatId, { stages_json: settings.stages, is_review_off: settings.isReviewOff });
+    for (const round of roundsOpenSince(board, chatId, board.now())) noteAwaited(board, round);
     logEvent(board, actor, "reviewers_changed", {}, { chat_id: chatId, ...settings });
   });
 }

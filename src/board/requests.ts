@@ -41,7 +41,7 @@ export interface PlanBlocker {
 }
 
 export function insertRequest(board: Board, origin: Origin): Request {
-  const chatReviewers = origin.chatId ? getChat(board, origin.chatId).reviewers : [];
+  const chatReviewers = origin.chatId ? getChat(board, origin.chatId).stages.flat() : [];
   if (chatReviewers.length > 0 && origin.reviewers?.some((id) => !chatReviewers.includes(id))) {
     throw new Refusal("reviewer_not_in_chat_list", { people: chatReviewers });
   }

@@ -1,3 +1,4 @@
+import { noteAwaited } from "./stages.ts";
 import { posix } from "node:path";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
@@ -36,6 +37,8 @@ export interface Verdict {
   author: string;
   authorKind: Actor["kind"];
   isOverrule: boolean;
+  isTweak: boolean;
+  seat: string | null;
   reason: string;
   createdAt: number;
 }
@@ -99,7 +102,7 @@ export function insertVerdict(
   board: Board,
   actor: Actor,
   on: { round_id: number } | { version_id: number },
-  { decision, reason = "", isOverrule = false }: Pick<Verdict, "decision"> & Partial<Verdict>,
+  { decision, reason = "", isOverrule = false, isTweak, seat }: Pick<Verdict, "decision"> & Partial<Verdict>,
 ): void {
   board.store.insert("verdicts", {
     ...on,
@@ -107,6 +110,8 @@ export function insertVerdict(
     author: actor.id,
     author_kind: actor.kind,
     is_overrule: isOverrule,
+    is_tweak: isTweak,
+    seat,
     reason,
     created_at: board.now(),
   });
@@ -132,6 +137,7 @@ export function insertRound(board: Board, actor: Actor, tasks: [Task, ...Task[]]
     board.store.insert("round_items", { round_id: id, task_id: version.taskId, version_id: version.id });
   }
   const round = getRound(board, id);
+  noteAwaited(board, round);
   logRoundEvent(board, actor, round, "round_opened");
   return round;
 }
@@ -152,6 +158,7 @@ function nameForDelivery(versions: Version[]): RoundFile[] {
 
 export function closeRound(board: Board, actor: Actor, round: Round, state: Round["state"], extra?: object): void {
   board.store.update("rounds", round.id, { state, closed_at: round.closedAt ?? board.now() });
+  noteAwaited(board, { ...round, state });
   logRoundEvent(board, actor, round, "round_closed", { state, ...extra });
 }
 

@@ -1,16 +1,19 @@
+import { holdersOf, noteAwaited, type Progress, progressOf } from "./stages.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, REVIEWER } from "./board.ts";
-import { addComment } from "./comments.ts";
+import { addComment, type Comment, commentsOf } from "./comments.ts";
 import { acceptRound } from "./gate.ts";
 import { ancestorsOf, parentsOf } from "./graph.ts";
 import { taskRef } from "./ids.ts";
-import { checkMayJudge } from "./permissions.ts";
+import { checkMayJudge, isAdmin } from "./permissions.ts";
 import { reopenTasks } from "./reopen.ts";
 import {
   closeRound,
   getRound,
   insertVerdict,
   lastVerdictOnRound,
+  logRoundEvent,
+ type Verdict,
   type Round,
   roundHeading,
   seriesOf,
@@ -28,15 +31,33 @@ export interface Rejection {
   isAfterDelivery?: boolean;
 }
 
+/** Signs for the stage whose turn it is. The last stage's signature approves the round, and so does a shell's. */
 export function approveRound(board: Board, actor: Actor, roundId: number, comment = ""): Round {
   return board.store.transaction(() => {
     const round = getRound(board, roundId);
-    const { isOverrule } = checkVerdict(board, actor, round);
-    insertVerdict(board, actor, { round_id: roundId }, { decision: "approve", reason: comment, isOverrule });
+    checkVerdict(board, actor, round);
+    const progress = progressOf(board, round);
+    const { seat, isOverrule } = seatToSign(board, actor, round, progress);
+    insertVerdict(board, actor, { round_id: roundId }, { decision: "approve", reason: comment, isOverrule, seat });
     for (const version of versionsIn(board, roundId)) addComment(board, actor, version.taskId, comment, "approval");
-    acceptRound(board, actor, round, { overrule: isOverrule });
+    if (progress.later.length === 0 || actor.kind === "host") acceptRound(board, actor, round, { overrule: isOverrule });
+    else {
+      noteAwaited(board, round);
+      logRoundEvent(board, actor, round, "round_signed", { stage: progress.signatures.length + 1, overrule: isOverrule });
+    }
     return getRound(board, roundId);
   });
+}
+
+function seatToSign(board: Board, actor: Actor, round: Round, { due, signatures }: Progress): Pick<Verdict, "seat" | "isOverrule"> {
+  const own = actor.kind === "person" ? due.find(({ holder }) => holder === actor.id) : undefined;
+  if (actor.kind === "host") return { seat: null, isOverrule: round.chatId !== null };
+  if (own || due.length === 0) return { seat: own?.seat ?? null, isOverrule: false };
+  const details = { ref: roundHeading(board, round).ref, version: round.number, people: holdersOf(due) };
+  // An admin who taps twice must not sign for the next stage as well.
+  if (signatures.some(({ author }) => author === actor.id)) throw new Refusal("already_signed", details);
+  if (!isAdmin(board, actor.id)) throw new Refusal("not_your_turn", details);
+  return { seat: due[0]?.seat ?? null, isOverrule: true };
 }
 
 /** Returns the tasks that were sent back. */
@@ -67,6 +88,7 @@ export function checkVerdict(board: Board, actor: Actor, round: Round, mayReopen
     throw new Refusal(people.length > 0 ? "already_approved_by" : "already_approved", { ...details, people });
   }
   if (verdict?.decision !== "reject") throw new Refusal("round_withdrawn", details);
+  if (verdict.isTweak) throw new Refusal("being_tweaked", details);
   throw new Refusal(people.length > 0 ? "already_rejected_by" : "already_rejected", { ...details, people });
 }
 
@@ -77,7 +99,19 @@ export function tasksBehind(board: Board, round: Round): Task[] {
   return [...upstream, ...own.map((id) => getTask(board, id))].sort((a, b) => a.id - b.id);
 }
 
-function tasksToRedo(board: Board, round: Round, named: number[]): number[] {
+/** What people asked to have changed between the round before this one and this one, oldest first. */
+export function requestsBefore(board: Board, round: Round): Comment[] {
+  const before = seriesOf(board, round)[round.number - 2];
+  const all = before ? tasksBehind(board, round).flatMap(({ id }) => commentsOf(board, id)) : [];
+  const asked = all.filter(
+    ({ kind, authorKind, createdAt }) =>
+      (kind === "rejection" || kind === "tweak") && authorKind !== "agent" &&
+      createdAt >= (before?.closedAt ?? 0) && createdAt <= round.openedAt,
+  );
+  return [...new Map(asked.sort((a, b) => a.id - b.id).map((comment) => [comment.body, comment])).values()];
+}
+
+export function tasksToRedo(board: Board, round: Round, named: number[]): number[] {
   if (named.length > 0) {
     const behind = tasksBehind(board, round).map((task) => task.id);
     const stranger = named.find((id) => !behind.includes(id));

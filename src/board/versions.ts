@@ -12,6 +12,8 @@ export interface Work {
   /** The delivery's text; `null` uses the summary. */
   message: string | null;
   metadata: Record<string, unknown> | null;
+  /** A person's own version, which the reviewer agent may comment on and not change. */
+  isVerbatim?: boolean;
 }
 
 /** The work as a reviewer leaves it, and what they changed. */
@@ -35,6 +37,12 @@ export function currentVersion(board: Board, task: Task): Version | undefined {
   return task.versionId === null ? undefined : getVersion(board, task.versionId);
 }
 
+/** The person's own version that is before the reviewer agent, if that is what the task is at. */
+export function verbatimInReview(board: Board, task: Task): Version | undefined {
+  const version = task.phase === "agent_review" ? currentVersion(board, task) : undefined;
+  return version?.isVerbatim ? version : undefined;
+}
+
 export function deliverables({ files, artifacts }: Work): StoredFile[] {
   return artifacts ? files.filter((file) => artifacts.includes(file.name)) : files;
 }
@@ -49,6 +57,7 @@ export function insertVersion(board: Board, actor: Actor, task: Task, work: Work
     task_id: task.id,
     run_id: task.runId,
     author: actor.id,
+    is_verbatim: work.isVerbatim,
     files_json: work.files,
     artifacts_json: work.artifacts,
     summary: work.summary,

@@ -4,8 +4,8 @@ import { getChat } from "./chats.ts";
 import { unfinishedParents } from "./graph.ts";
 import { type Hold, holdOnTask } from "./holds.ts";
 import { personAssigned } from "./ids.ts";
-import { reviewersOf } from "./permissions.ts";
-import { getRequest, planOf } from "./requests.ts";
+import { peopleDue } from "./stages.ts";
+import { planOf } from "./requests.ts";
 import { roundsHolding } from "./rounds.ts";
 import { getRun, LOCAL_OWNER, roleNeeded } from "./runs.ts";
 import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
@@ -67,7 +67,7 @@ function waitForParents(board: Board, task: Task): Wait {
 function waitForPeople(board: Board, task: Task): Wait {
   const round = roundsHolding(board, task.id).find(({ state }) => state === "open");
   if (round) {
-    return { kind: "approval", people: reviewersOf(board, getRequest(board, task.requestId)), version: round.number };
+    return { kind: "approval", people: peopleDue(board, round), version: round.number };
   }
   const behind = tasksOf(board, task.requestId).filter((other) => isOpen(other) && !isPassedFinal(other));
   return { kind: "siblings", taskIds: behind.map((other) => other.id) };

@@ -1,3 +1,5 @@
+import type { Board } from "../board/board.ts";
+import { readVerdict } from "./verdict-words.ts";
 import { findChat } from "../board/chats.ts";
 import { isAdmin } from "../board/permissions.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -19,8 +21,16 @@ export function accessRefusal({ board, config }: ChatServices, event: ChatEvent)
   const isListed = people.includes(senderId);
   const isDirect = event.kind === "message" ? event.isDirect : findChat(board, chatId)?.isDirect;
   // Anyone can open a direct chat, so under a list of chats it takes a listed person.
-  if (!isChatOpen && !(isDirect && isListed)) return closedChat();
+  if (!isChatOpen && !(isDirect && (isListed || judgesPrivateCard(board, event)))) return closedChat();
   return people.length > 0 && !isListed ? new Refusal("person_not_allowed", { person: senderId }) : undefined;
+}
+
+/** A reviewer outside an allowed group was sent its card, and must be able to answer it. */
+function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
+  if (event.kind === "click") return findSent(board, event.chatId, event.messageId)?.purpose === "review";
+  const sql = "SELECT 1 FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review'";
+  const isVerdict = event.kind === "message" && (readVerdict(event.text)?.decision ?? "unsure") !== "unsure";
+  return isVerdict && board.store.value(sql, event.chatId) === 1;
 }
 
 /** By an @, in a direct chat, or by quoting one of its messages. */

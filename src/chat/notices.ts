@@ -7,7 +7,7 @@ import { holdOn } from "../board/holds.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
-import { getRound, type Round, type RoundFile, roundHeading, roundsOpenSince } from "../board/rounds.ts";
+import { getRound, type Round, type RoundFile, roundHeading, roundsOf, roundsOpenSince } from "../board/rounds.ts";
 import { getTask, type Task, tasksOf } from "../board/tasks.ts";
 import { currentVersion, deliverables } from "../board/versions.ts";
 import type { Log } from "../log.ts";
@@ -22,7 +22,8 @@ import { deliveryCard } from "./cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "./cards/live.ts";
 import { fitRoundText } from "./cards/parts.ts";
 import { callCard, peopleToCall, settledCallCard } from "./cards/question.ts";
-import { reviewCard, reviewView } from "./cards/review.ts";
+import { callNext, postReview, redrawReview } from "./review-notices.ts";
+import { peopleDue } from "../board/stages.ts";
 import { postHoldNotices } from "./hold-notices.ts";
 import {
   type Address,
@@ -122,16 +123,18 @@ class Notices {
     const { board } = this.#voice;
     const round = (): Round => getRound(board, Number(event.payload?.round_id));
     postPlanNotice(this.#voice, this.#request, this.#address, event);
-    if (event.kind === "round_opened") this.#postReview(round());
-    if (event.kind === "round_closed") this.#redrawReview(round());
+    if (event.kind === "round_opened") postReview(this.#voice, round(), this.#address);
+    if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#voice, round());
+    if (event.kind === "round_signed") callNext(this.#voice, round(), this.#address, "review.next");
     if (event.kind === "delivery_created") this.#postDelivery(round());
     if (event.kind === "delivery_changed" && event.payload?.state === "void") {
       withdraw(board, messagesOfRound(board, round().id, "delivery"));
     }
 
-    if (event.kind === "reviewers_changed") {
-      for (const row of messagesOfRequest(board, this.#request.id, "review"))
-        this.#redrawReview(getRound(board, row.roundId ?? 0));
+    if (event.kind !== "reviewers_changed" && event.kind !== "delegated") return;
+    for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
+      redrawReview(this.#voice, open);
+      if (peopleDue(board, open).includes(String(event.payload?.to))) callNext(this.#voice, open, this.#address, "review.delegated");
     }
   }
 
@@ -170,29 +173,6 @@ class Notices {
     }
     const addressee = peopleToCall(this.#voice, task)[0];
     enqueue(board, { ...address, purpose, view, addressee }, { type: "card", card: callCard(this.#voice, task, view) });
-  }
-
-  #postReview(round: Round): void {
-    if (round.state !== "open") return;
-    const { card, unshown } = reviewCard(this.#voice, round);
-    const address = { ...this.#address, roundId: round.id };
-    // Files first, so that the buttons never arrive before what they approve.
-    const travelling = unshown.length > 0 ? filesToSend(this.#voice.board, round) : [];
-    const needed = travelling.filter((file) => unshown.includes(file) || !round.files.includes(file as RoundFile));
-    for (const file of [...this.#textAsFile(round), ...needed]) {
-      const versioned = { ...file, name: withSuffix(file.name, `.v${round.number}`) };
-      enqueue(this.#voice.board, { ...address, purpose: "review_file" }, { type: "file", file: versioned });
-    }
-    enqueue(this.#voice.board, { ...address, purpose: "review", view: reviewView(round) }, { type: "card", card });
-  }
-
-  #redrawReview(round: Round): void {
-    const { board } = this.#voice;
-    const row = findView(board, reviewView(round));
-    if (!row) return;
-    if (round.state !== "open") withdraw(board, messagesOfRound(board, round.id, "review_file"));
-    if (round.state !== "open" && isUnshown(row)) withdraw(board, [row]);
-    else redraw(board, row, reviewCard(this.#voice, round).card);
   }
 
   #postDelivery(round: Round): void {

@@ -1,6 +1,6 @@
 import type { Board } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { reviewersOf } from "../board/permissions.ts";
+import { firstReviewersOf } from "../board/stages.ts";
 import { headingOf, planOf, type Request } from "../board/requests.ts";
 import { getTask } from "../board/tasks.ts";
 import { blockerCard, plannerCard } from "./cards/draft.ts";
@@ -34,7 +34,7 @@ export function postPlanNotice(voice: Voice, request: Request, address: To, even
   }
   if (event.kind === "plan_blocked" && plan.blocker) {
     const view = `blocker:${plan.id}:${event.id}`;
-    const people = request.requester ? [request.requester] : reviewersOf(board, request);
+    const people = request.requester ? [request.requester] : firstReviewersOf(board, request);
     enqueue(
       board,
       { ...address, purpose: "plan_blocker", view },

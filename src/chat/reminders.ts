@@ -1,6 +1,7 @@
 import { getChat } from "../board/chats.ts";
 import { taskRef } from "../board/ids.ts";
-import { reviewersOf } from "../board/permissions.ts";
+import { peopleDue } from "../board/stages.ts";
+import { readerOf } from "./review-notices.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { getRequest, headingOf } from "../board/requests.ts";
 import { getRound, roundHeading } from "../board/rounds.ts";
@@ -35,7 +36,7 @@ export function sendReminders(services: ChatServices): void {
   board.store.transaction(() => {
     for (const row of rows) {
       const voice = new Voice(services, getChat(board, row.chatId));
-      const waiting = row.reminders < config.reminders.max ? stillWaiting(voice, row) : undefined;
+      const waiting = row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(voice, row) : undefined;
       const isDue =
         waiting &&
         row.shownAt !== null &&
@@ -71,9 +72,10 @@ function stillWaiting(voice: Voice, row: Outgoing): Waiting | undefined {
   const request = getRequest(board, row.requestId ?? 0);
   if (row.purpose === "review") {
     const round = getRound(board, row.roundId ?? 0);
-    return round.state === "open"
-      ? { kind: "review", ref: roundHeading(board, round).ref, people: reviewersOf(board, request) }
-      : undefined;
+    const people = round.state === "open" ? peopleDue(board, round) : undefined;
+    const reader = readerOf(row);
+    if (!people || (reader && !people.includes(reader))) return undefined;
+    return { kind: "review", ref: roundHeading(board, round).ref, people: reader ? [] : people };
   }
   if (row.purpose === "plan_blocker" || row.purpose === "live") {
     const kind = row.purpose === "live" ? awaitedOf(board, request.id) : isOpenBlocker(board, row) && "call";

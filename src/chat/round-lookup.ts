@@ -1,16 +1,19 @@
+import { tasksBehind } from "../board/verdicts.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { descendantsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
-import { headingOf } from "../board/requests.ts";
+import { headingOf, planOf } from "../board/requests.ts";
 import { getRound, type Round, roundHeading, roundsHolding, roundsOf, roundsOpenSince } from "../board/rounds.ts";
 import { Refusal } from "../store/refusal.ts";
-import { messagesOfRound } from "./outbox.ts";
+import { messagesOfRound, type Outgoing, type Purpose } from "./outbox.ts";
 import type { Ref } from "./parse.ts";
 import { requestsInContext, subjectNamed } from "./subjects.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn, Visit } from "./turn.ts";
 
 // Which round a verdict means. It is always one that the person could see when they wrote,
 // because a message can reach us minutes or hours later, when a newer version is waiting.
+
+const PRIVATE_CARDS_KNOWN = 200;
 
 /** One round, or the several that the person must choose from. */
 export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Ref): [Round, ...Round[]] {
@@ -61,8 +64,10 @@ interface Candidates {
   label?: string;
 }
 
-function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"): Candidates {
+export function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"): Candidates {
   const { board } = turn;
+  const guest = roundsShownPrivately(turn).filter((round) => isNamed(turn, round, ref));
+  if (guest[0]) return { rounds: guest, label: roundHeading(board, guest[0]).ref };
   const { requestId, task } = subjectNamed(turn, ref);
   if (!task) return { rounds: roundsOf(board, requestId), label: headingOf(board, requestId).ref };
   // A rejection may name a task upstream of the work in review; an approval must name that work itself.
@@ -71,7 +76,24 @@ function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"): Cand
   return { rounds: [...rounds.values()].sort((a, b) => a.id - b.id), label: taskRef(task.id) };
 }
 
-function roundsHere(turn: Turn): Candidates {
+/** Other chats' rounds whose cards came to this direct chat lately. They are all that it knows of those chats. */
+export function roundsShownPrivately({ board, chat }: Visit): Round[] {
+  const sql = `SELECT * FROM rounds WHERE chat_id <> ? AND id IN (
+    SELECT round_id FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review' ORDER BY id DESC LIMIT ?) ORDER BY id`;
+  return chat.isDirect ? board.store.all(sql, chat.id, chat.id, PRIVATE_CARDS_KNOWN) : [];
+}
+
+function isNamed({ board }: Visit, round: Round, { kind, id }: Ref): boolean {
+  return kind === "plan" ? planOf(board, round.requestId)?.id === id : tasksBehind(board, round).some((task) => task.id === id);
+}
+
+/** This chat's copies of a round's messages. */
+export function shownHere({ board, chat, actor }: Visit, round: Round, purpose: Purpose): Outgoing[] {
+  const isHere = ({ chatId }: Outgoing): boolean => chatId === chat.id || (chat.isDirect && chatId === actor.id);
+  return messagesOfRound(board, round.id, purpose).filter((row) => isHere(row) && row.state !== "void");
+}
+
+export function roundsHere(turn: Turn, openSince: number = turn.message.writtenAt): Candidates {
   const { board, chat, message } = turn;
   const [first, ...others] = requestsInContext(turn);
   if (first !== undefined) {
@@ -80,11 +102,11 @@ function roundsHere(turn: Turn): Candidates {
   }
   // Any other message or thread may well be about something else.
   const isElsewhere = message.quotedId !== null && turn.quoted()?.purpose !== "which_prompt";
-  return { rounds: isElsewhere ? [] : roundsOpenSince(board, chat.id, message.writtenAt) };
+  return { rounds: isElsewhere ? [] : [...roundsOpenSince(board, chat.id, openSince), ...roundsShownPrivately(turn)] };
 }
 
 function couldSee(turn: Turn, round: Round, decision: "approve" | "reject"): boolean {
-  const first = (purpose: "review" | "delivery") => messagesOfRound(turn.board, round.id, purpose)[0];
+  const first = (purpose: "review" | "delivery") => shownHere(turn, round, purpose)[0];
   const row = first("review") ?? first("delivery");
   // Work that Feishu refuses to show cannot be approved, but it can be sent back.
   if (row?.state === "failed") return decision === "reject";

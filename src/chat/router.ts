@@ -1,6 +1,6 @@
 import { type Chat, meetChat, rememberName } from "../board/chats.ts";
 import { planOf } from "../board/requests.ts";
-import { tasksOf } from "../board/tasks.ts";
+import { findTask, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { accessRefusal, speaksToBot } from "./access.ts";
@@ -24,6 +24,8 @@ export interface Command extends Named {
   isDrastic?: boolean;
   /** Said to a question, as 继续 may be, it is the answer. */
   isOrdinaryWord?: boolean;
+  /** It is meant to be said under a card or a file, so there it needs neither a slash nor an @. */
+  isReply?: boolean;
 }
 
 export interface Handlers {
@@ -157,6 +159,13 @@ export class Router implements EventHandler {
     if (command.needsSlash) return false;
     const { ref, rest } = takeRef(args);
     const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
+    if (command.isReply) {
+      // An agent's question may well be answered with 改 or 补充.
+      if (!ref && quoted && ["question", "plan_blocker"].includes(quoted.purpose)) return false;
+      const isOurTask = ref?.kind === "task" && findTask(turn.board, ref.id)?.chatId === turn.chat.id;
+      const isInOurThread = turn.message.threadId !== null && requestsInContext(turn).length > 0;
+      return turn.isAddressed || quoted !== undefined || isInOurThread || (isOurTask && turn.message.quotedId !== null);
+    }
     // Said of something that is no plan, or not yet any task, the word must not reach other work.
     if (!ref && quoted?.requestId && !planOf(turn.board, quoted.requestId)) {
       if (command.isOrdinaryWord || (command.isDrastic && tasksOf(turn.board, quoted.requestId).length === 0))

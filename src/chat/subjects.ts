@@ -1,5 +1,5 @@
 import { planRef, taskRef } from "../board/ids.ts";
-import { findPlan, planOf, requestsStartedBy } from "../board/requests.ts";
+import { findPlan, getRequest, planOf, requestsStartedBy } from "../board/requests.ts";
 import { findTask, type Task, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Ref, takeRef } from "./parse.ts";
@@ -28,7 +28,9 @@ export function subjectNamed({ board, chat }: Visit, ref: Ref): Subject {
 /** The requests that the quoted message, or the thread, belongs to. */
 export function requestsInContext(turn: Turn): number[] {
   const { quotedId, threadId } = turn.message;
-  const own = turn.quoted()?.requestId;
+  const quoted = turn.quoted()?.requestId;
+  // A card that was sent privately opens nothing but its own round.
+  const own = quoted && getRequest(turn.board, quoted).chatId === turn.chat.id ? quoted : undefined;
   return [...new Set([...(own ? [own] : []), ...requestsStartedBy(turn.board, turn.chat.id, quotedId, threadId)])];
 }
 

@@ -14,7 +14,7 @@ CREATE TABLE chats (
   app_id TEXT NOT NULL, -- only this Feishu app may work for the chat or write to it
   is_direct INTEGER NOT NULL DEFAULT 0,
   language TEXT,
-  reviewers_json TEXT NOT NULL DEFAULT '[]',
+  stages_json TEXT NOT NULL DEFAULT '[]', -- who reviews: lists of people, in the order that they sign
   is_review_off INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
@@ -179,6 +179,7 @@ CREATE TABLE versions (
   task_id INTEGER NOT NULL REFERENCES tasks,
   run_id INTEGER REFERENCES runs,
   author TEXT NOT NULL,
+  is_verbatim INTEGER NOT NULL DEFAULT 0, -- a person's own version, which the reviewer agent may not edit
   files_json TEXT NOT NULL,
   artifacts_json TEXT,
   summary TEXT NOT NULL,
@@ -220,12 +221,31 @@ CREATE TABLE verdicts (
   author TEXT NOT NULL,
   author_kind TEXT NOT NULL,
   is_overrule INTEGER NOT NULL DEFAULT 0,
+  is_tweak INTEGER NOT NULL DEFAULT 0, -- a rejection that asks for small changes only
+  seat TEXT, -- the reviewer in whose turn an approval was given
   reason TEXT NOT NULL DEFAULT '',
   created_at INTEGER NOT NULL,
   CHECK ((version_id IS NULL) <> (round_id IS NULL))
 );
 CREATE INDEX verdicts_by_version ON verdicts (version_id) WHERE version_id IS NOT NULL;
 CREATE INDEX verdicts_by_round ON verdicts (round_id) WHERE round_id IS NOT NULL;
+
+-- A reviewer's turn on one request, handed to someone else.
+CREATE TABLE delegations (
+  request_id INTEGER NOT NULL REFERENCES requests,
+  seat TEXT NOT NULL,
+  holder TEXT NOT NULL,
+  PRIMARY KEY (request_id, seat)
+) WITHOUT ROWID;
+
+-- Whose turn it is in each open round, so that listing a person's reviews reads no others. '' is anyone in the chat.
+CREATE TABLE awaited (
+  person TEXT NOT NULL,
+  chat_id TEXT NOT NULL,
+  round_id INTEGER NOT NULL REFERENCES rounds,
+  PRIMARY KEY (person, chat_id, round_id)
+) WITHOUT ROWID;
+CREATE INDEX awaited_by_round ON awaited (round_id);
 
 CREATE TABLE deliveries (
   id INTEGER PRIMARY KEY REFERENCES rounds, -- a round has at most one, and shares its id with it
@@ -358,6 +378,7 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_unsent ON outbox (chat_id, id) WHERE state = 'pending';
 CREATE INDEX outbox_stale ON outbox (chat_id, due_at) WHERE state = 'stale';
 CREATE INDEX outbox_failed ON outbox (id) WHERE state = 'failed' AND NOT is_dropped;
+CREATE INDEX outbox_reviews ON outbox (chat_id, id) WHERE purpose = 'review';
 CREATE INDEX outbox_to_remind ON outbox (remind_at) WHERE remind_at IS NOT NULL;
 CREATE INDEX outbox_by_message ON outbox (message_id) WHERE message_id IS NOT NULL;
 CREATE INDEX outbox_by_request ON outbox (request_id) WHERE request_id IS NOT NULL;

@@ -1,5 +1,5 @@
 import { allowanceOf, type Budget, budgetOf } from "../../board/budgets.ts";
-import { reviewersOf } from "../../board/permissions.ts";
+import { firstReviewersOf } from "../../board/stages.ts";
 import { headingOf, type Request } from "../../board/requests.ts";
 import { spendText, tokenCount } from "../../text/amounts.ts";
 import type { Voice } from "../voice.ts";
@@ -14,7 +14,7 @@ export function budgetCard(voice: Voice, request: Request, budget: Budget, view:
   const { board, locale } = voice;
   const { ref } = headingOf(board, request.id);
   const isOwn = budget.kind === "request";
-  const people = isOwn ? reviewersOf(board, request) : [request.requester ?? []].flat();
+  const people = isOwn ? firstReviewersOf(board, request) : [request.requester ?? []].flat();
   const more = tokenCount(allowanceOf(board, budget.kind), locale);
   return card({ title: voice.text("budget.title", { ref }), colour: "red" }, [
     markdown(voice.calling(`budget.call.${budget.kind}`, { people, ref, cap: tokenCount(budget.cap, locale) }).trim()),

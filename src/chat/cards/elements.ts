@@ -22,6 +22,8 @@ export interface Action {
   view: string;
   /** For a card that is redrawn: which edition was on the screen. */
   revision?: number;
+  /** For a card that lists several. */
+  round?: number;
 }
 
 type Maybe<Value> = Value | false | undefined;
@@ -75,12 +77,13 @@ export function row(...elements: Element[]): Element {
 }
 
 /**
- * A text box and its submit button; the text comes back as `form.reason`.
+ * A text box and its submit buttons; the text comes back as `form.reason`.
  * It is not `required`, so that an empty one reaches the bot and gets a question instead of a red border.
  */
-export function textForm(placeholder: string, submit: Element): Element {
+export function textForm(placeholder: string, ...buttons: Element[]): Element {
   const input = { tag: "input", name: "reason", width: "fill", max_length: 1000, placeholder: plain(placeholder) };
-  return { tag: "form", name: "form", elements: [input, { ...submit, name: "submit", form_action_type: "submit" }] };
+  const submits = buttons.map((one, at) => ({ ...one, name: `submit_${at}`, form_action_type: "submit" }));
+  return { tag: "form", name: "form", elements: [input, ...(submits.length > 1 ? [row(...submits)] : submits)] };
 }
 
 export function withFootnote(original: Card, text: string): Card {

@@ -1,7 +1,7 @@
 import { commentsOf, openRejections } from "../../board/comments.ts";
 import { parentsOf } from "../../board/graph.ts";
 import { personAssigned, taskRef } from "../../board/ids.ts";
-import { reviewersOf } from "../../board/permissions.ts";
+import { firstReviewersOf } from "../../board/stages.ts";
 import { getRequest, planOf } from "../../board/requests.ts";
 import { roleNeeded } from "../../board/runs.ts";
 import type { Block, Task } from "../../board/tasks.ts";
@@ -20,7 +20,7 @@ export function peopleToCall(voice: Voice, task: Task): string[] {
   const request = getRequest(voice.board, task.requestId);
   return task.block?.kind !== "rejections" && request.requester
     ? [request.requester]
-    : reviewersOf(voice.board, request);
+    : firstReviewersOf(voice.board, request);
 }
 
 /** The second element of every call holds its matter, which is all that stays once it is settled. */

@@ -1,7 +1,6 @@
 import { commentsOf, sinceHandoff } from "../../board/comments.ts";
 import { taskRef } from "../../board/ids.ts";
-import { reviewersOf } from "../../board/permissions.ts";
-import { getRequest } from "../../board/requests.ts";
+import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/stages.ts";
 import {
   lastVerdictOnRound,
   lastVerdictOnVersion,
@@ -10,16 +9,17 @@ import {
   seriesOf,
   versionsIn,
 } from "../../board/rounds.ts";
-import { tasksBehind } from "../../board/verdicts.ts";
+import { requestsBefore, tasksBehind } from "../../board/verdicts.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { oneLine } from "../../text/shorten.ts";
 import type { Voice } from "../voice.ts";
 import { changesBetween } from "./changes.ts";
 import { button, type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
-import { coloured } from "./escape.ts";
+import { coloured, personTag } from "./escape.ts";
 import { excerpt, fileList, fitRoundText, preview, section, titleOf } from "./parts.ts";
 
 const OPINION_BYTES = 2500;
+const REQUESTS_SHOWN = 4;
 const NOTES_BYTES = 800;
 const COLOURS: Record<Round["state"], Colour> = {
   open: "orange",
@@ -29,20 +29,19 @@ const COLOURS: Record<Round["state"], Colour> = {
   superseded: "grey",
 };
 
-export function reviewView(round: Round): string {
-  return `review:${round.id}`;
-}
-
 /** The card, and the files that must come with it because it cannot show them whole. */
-export function reviewCard(voice: Voice, round: Round): { card: Card; unshown: StoredFile[] } {
+export function reviewCard(voice: Voice, round: Round, view: string): { card: Card; unshown: StoredFile[] } {
   const heading = roundHeading(voice.board, round);
-  const subtitle = voice.text(`review.state.${round.state}`, { version: round.number });
+  const isTweaked = round.state !== "superseded" && lastVerdictOnRound(voice.board, round.id)?.isTweak;
+  const subtitle = voice.text(`review.state.${isTweaked ? "tweaked" : round.state}`, { version: round.number });
   const { elements, unshown } = preview(voice, round.files);
   const isOpen = round.state === "open";
   return {
     unshown,
     card: card({ title: titleOf(heading), subtitle, colour: COLOURS[round.state] }, [
       isOpen ? summons(voice, round) : outcome(voice, round),
+ signing(voice, round),
+ origin(voice, round),
       markdown(fitRoundText(round).markdown),
       ...elements,
       unshown.length > 0 && footnote(voice.text("review.see_files")),
@@ -51,16 +50,40 @@ export function reviewCard(voice: Voice, round: Round): { card: Card; unshown: S
       ...changes(voice, round),
       opinion(voice, round),
       isOpen && lateNotes(voice, round),
-      ...(isOpen ? controls(voice, round, heading.ref) : []),
+      ...(isOpen ? controls(voice, round, heading.ref, view) : []),
     ]),
   };
 }
 
 function summons(voice: Voice, round: Round): Element {
-  const people = reviewersOf(voice.board, getRequest(voice.board, round.requestId));
+  const people = peopleDue(voice.board, round);
   return markdown(
     voice.calling(people.length > 0 ? "review.summons" : "review.summons_anyone", { people, version: round.number }),
   );
+}
+
+/** With several stages: who has signed, and who is next. */
+function signing(voice: Voice, round: Round): Element | false {
+  const isOpen = round.state === "open";
+  const { signatures, due, later } = progressOf(voice.board, round);
+  const signed = isOpen ? signatures : round.state === "approved" ? approvalsOf(voice.board, round.id) : [];
+  const steps = [
+    ...signed.map(({ author, isOverrule }) => `✅ ${voice.who(author)}${isOverrule ? voice.rich("review.overruled") : ""}`),
+    ...(isOpen ? [due, ...later] : []).map((seats, at) => `${at === 0 ? "👉" : "○"} ${holdersOf(seats).map(personTag).join(" / ")}`),
+  ];
+  return steps.length > 1 && markdown(steps.join(coloured("grey", " › ")));
+}
+
+/** Said when this version is not the crew's latest work: it is a person's own, or an earlier one brought back. */
+function origin(voice: Voice, round: Round): Element | false {
+  const idsOf = ({ id }: Round): string => versionsIn(voice.board, id).map((version) => version.id).join();
+  const twin = seriesOf(voice.board, round).find((other) => other.number < round.number && idsOf(other) === idsOf(round));
+  const people = versionsIn(voice.board, round.id).flatMap(({ isVerbatim, author }) => (isVerbatim ? author : []));
+  const lines = [
+    twin && voice.rich("review.restored", { version: twin.number }),
+    people.length > 0 && voice.rich("review.own_version", { people }),
+  ].filter(Boolean);
+  return lines.length > 0 && markdown(lines.join("\n"));
 }
 
 function outcome(voice: Voice, round: Round): Element {
@@ -69,16 +92,15 @@ function outcome(voice: Voice, round: Round): Element {
     return markdown(voice.rich("review.withdrawn"));
   }
   const by = verdict.authorKind === "person" ? voice.who(verdict.author) : voice.rich("host");
-  const what = voice.rich(`review.${verdict.decision}`, { reason: oneLine(verdict.reason, 200) });
+  const what = voice.rich(`review.${verdict.isTweak ? "tweak" : verdict.decision}`, { reason: oneLine(verdict.reason, 200) });
   return markdown(`${by} ${what}${verdict.isOverrule ? voice.rich("review.overruled") : ""}`);
 }
 
 function changes(voice: Voice, round: Round): Element[] {
   const before = seriesOf(voice.board, round)[round.number - 2];
   if (!before) return [];
-  const verdict = lastVerdictOnRound(voice.board, before.id);
-  const asked =
-    verdict?.decision === "reject" ? voice.rich("review.asked_for", { reason: oneLine(verdict.reason, 150) }) : "";
+  const reason = requestsBefore(voice.board, round).map(({ body }) => oneLine(body, 150)).slice(-REQUESTS_SHOWN);
+  const asked = reason.length > 0 ? voice.rich("review.asked_for", { reason }) : "";
   const lines = [asked && coloured("grey", asked), changesBetween(voice, before, round)].filter(Boolean);
   return [section(voice.text("review.changes", { version: before.number }), lines.join("\n"))];
 }
@@ -101,12 +123,12 @@ function lateNotes(voice: Voice, round: Round): Element | false {
   return text !== "" && section(voice.text("review.late_notes"), excerpt(text, NOTES_BYTES));
 }
 
-function controls(voice: Voice, round: Round, ref: string): Element[] {
-  const view = reviewView(round);
+function controls(voice: Voice, round: Round, ref: string, view: string): Element[] {
   return [
     button(voice.text("button.approve"), { action: "approve", view }, "primary_filled"),
     textForm(
       voice.text("review.reason_placeholder"),
+      button(voice.text("button.tweak"), { action: "tweak", view }),
       button(voice.text("button.reject"), { action: "reject", view }, "danger"),
     ),
     ...partsHint(voice, round),

@@ -25,7 +25,7 @@ export function rehearsalModel(context: ToolContext, locale: Locale): Model {
 }
 
 function write({ board, task, roles, run, workspace }: ToolContext, locale: Locale): Move[] {
-  const requests = commentsOf(board, task.id).filter(({ kind }) => kind === "rejection");
+  const requests = commentsOf(board, task.id).filter(({ kind }) => kind === "rejection" || kind === "tweak");
   const inputs = workspace.laid.filter(({ isWork }) => !isWork).map(({ name }) => name);
   const params = { title: oneLine(task.title, 40), role: roles.displayName(run.role ?? "", locale.language) };
   const paragraphs = [

@@ -43,7 +43,7 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   const round = roundOf(board, event);
   const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
   const isApproved = event.payload?.state === "approved";
-  const sql = "SELECT reason FROM verdicts WHERE round_id = ? AND decision = ?";
+  const sql = "SELECT reason FROM verdicts WHERE round_id = ? AND decision = ? ORDER BY id DESC";
   const reason = board.store.value<string>(sql, round.id, isApproved ? "approve" : "reject");
   if (!isApproved) {
     pen.observe(actor, `${reason ? "REJECTED" : "WITHDRAWN"} ${task} v${round.number}`, reason);

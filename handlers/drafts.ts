@@ -1,0 +1,67 @@
+import { attachFile } from "../src/board/attachments.ts";
+import { addComment } from "../src/board/comments.ts";
+import { hasLiveChild } from "../src/board/graph.ts";
+import { taskRef } from "../src/board/ids.ts";
+import { replaceWork } from "../src/board/redraft.ts";
+import { headingOf } from "../src/board/requests.ts";
+import { roundsOf } from "../src/board/rounds.ts";
+import { isAbandoned, isOpen, type Task } from "../src/board/tasks.ts";
+import type { Command } from "../src/chat/router.ts";
+import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
+import type { Turn } from "../src/chat/turn.ts";
+import { personsWork } from "../src/crew/hand-in.ts";
+import { Refusal } from "../src/store/refusal.ts";
+import { readInputs } from "./inputs.ts";
+import { offerTweak } from "./tweaks.ts";
+
+// What people bring to work that has begun: their own version of it, or more material.
+
+export const replaceCommand: Command = { name: "replace", aliases: ["定稿"], isReply: true, run: replace };
+export const attachCommand: Command = { name: "attach", aliases: ["补充"], isReply: true, run: attach };
+
+/** Review files are named `name.v2.ext`, and a download or an editor may add `(1)`. */
+const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
+
+function replace(turn: Turn, args: string): void {
+  const { rest, ...subject } = takeSubject(turn, args, "replace");
+  const task = lastStepOf(turn, subject);
+  const ref = taskRef(task.id);
+  // Under one of our cards, 定稿 may mean "approved", which takes the word for that.
+  if (turn.quoted()?.content.type === "card" && turn.message.resources.length === 0 && !/https?:\/\//.test(rest))
+    throw new Refusal("replace_needs_file", { ref });
+  const { files, quotedFrom } = readInputs(turn);
+  const empty = files.find(({ size }) => size === 0);
+  if (empty) throw new Refusal("empty_file", { name: empty.name });
+  if (files.length === 0) throw new Refusal("replace_needs_file", { ref });
+  const named = files.map((file) => ({ ...file, name: file.name.replace(VERSION_MARK, "") }));
+  const author = quotedFrom ? ({ kind: "person", id: quotedFrom } as const) : turn.actor;
+  const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
+  replaceWork(turn.board, turn.actor, task.id, personsWork(turn.board, task, note, named), author);
+  turn.answer("draft.replaced", { ref }, { requestId: task.requestId, taskId: task.id });
+}
+
+function lastStepOf(turn: Turn, subject: Subject): Task {
+  if (subject.task) return subject.task;
+  const live = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
+  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(turn.board, task.id));
+  if (only && !another) return only;
+  throw new Refusal("replace_which", { ref: headingOf(turn.board, subject.requestId).ref, tasks: live.map(({ id }) => taskRef(id)) });
+}
+
+function attach(turn: Turn, args: string): void {
+  const { board, actor } = turn;
+  const { rest, ...subject } = takeSubject(turn, args, "attach");
+  const { requestId, task } = subject;
+  const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
+  const { quotedText, files } = readInputs(turn, { skipsOwnWork: turn.quoted()?.requestId === requestId });
+  const words = [rest, quotedText, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
+  if (words === "") throw new Refusal("attach_needs_something", { ref });
+  const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));
+  if (tasks.length === 0) throw new Refusal("wrong_status", { task: ref, status: "cancelled" });
+  for (const file of files) attachFile(board, actor, { requestId, taskId: task?.id }, file);
+  const listening = tasks.filter((one) => isOpen(one) && one.phase !== "human_review");
+  for (const { id } of listening.length > 0 ? listening : tasks) addComment(board, actor, id, words);
+  const round = roundsOf(board, requestId).at(-1);
+  if (listening.length > 0 || !round) turn.answer("draft.attached", { ref }, { requestId, taskId: task?.id });
+  else offerTweak(turn, round, "draft.attached_late", `${turn.voice.text("draft.use_material")}\n${words}`, task?.id);
+}

@@ -11,7 +11,7 @@ import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
 import { Refusal } from "../src/store/refusal.ts";
-import { readInputs } from "./inputs.ts";
+import { type Inputs, readInputs, readOwnInputs } from "./inputs.ts";
 import { offerTweak } from "./tweaks.ts";
 
 // What people bring to work that has begun: their own version of it, or more material.
@@ -26,10 +26,7 @@ function replace(turn: Turn, args: string): void {
   const { rest, ...subject } = takeSubject(turn, args, "replace");
   const task = lastStepOf(turn, subject);
   const ref = taskRef(task.id);
-  // Under one of our cards, 定稿 may mean "approved", which takes the word for that.
-  if (turn.quoted()?.content.type === "card" && turn.message.resources.length === 0 && !/https?:\/\//.test(rest))
-    throw new Refusal("replace_needs_file", { ref });
-  const { files, quotedFrom } = readInputs(turn);
+  const { files, quotedFrom } = broughtBy(turn);
   const empty = files.find(({ size }) => size === 0);
   if (empty) throw new Refusal("empty_file", { name: empty.name });
   if (files.length === 0) throw new Refusal("replace_needs_file", { ref });
@@ -38,6 +35,11 @@ function replace(turn: Turn, args: string): void {
   const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
   replaceWork(turn.board, turn.actor, task.id, personsWork(turn.board, task, note, named), author);
   turn.answer("draft.replaced", { ref }, { requestId: task.requestId, taskId: task.id });
+}
+
+/** Here a quoted card only says which work is meant, and does not stand for that work's files. */
+function broughtBy(turn: Turn): Inputs {
+  return turn.quoted()?.content.type === "card" ? readOwnInputs(turn) : readInputs(turn);
 }
 
 function lastStepOf(turn: Turn, subject: Subject): Task {
@@ -53,7 +55,7 @@ function attach(turn: Turn, args: string): void {
   const { rest, ...subject } = takeSubject(turn, args, "attach");
   const { requestId, task } = subject;
   const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
-  const { quotedText, files } = readInputs(turn, { skipsOwnWork: turn.quoted()?.requestId === requestId });
+  const { quotedText, files } = broughtBy(turn);
   const words = [rest, quotedText, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
   if (words === "") throw new Refusal("attach_needs_something", { ref });
   const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));

@@ -1,3 +1,4 @@
+import { isUnshown } from "../src/chat/outbox.ts";
 import { addComment } from "../src/board/comments.ts";
 import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
@@ -51,7 +52,7 @@ export function giveVerdict(turn: Turn, reading: Reading): void {
 
 export function approve(visit: Visit, round: Round): void {
   checkVerdict(visit.board, visit.actor, round);
-  const missing = shownHere(visit, round, "review_file").some(({ state }) => state === "failed");
+  const missing = shownHere(visit, round, "review_file").some((row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)));
   if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
   approveRound(visit.board, visit.actor, round.id);
 }

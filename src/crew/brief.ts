@@ -1,3 +1,4 @@
+import { reviewScope, TWEAK_FOR_AUTHOR } from "./brief-redraft.ts";
 import { type Board, PLANNER } from "../board/board.ts";
 import { nameOf } from "../board/chats.ts";
 import { type Comment, commentsOf, openRejections } from "../board/comments.ts";
@@ -73,11 +74,12 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   const comments = commentsOf(board, task.id);
   const leading = run.isReview ? [] : openRejections(comments);
   const asked = comments.filter(
-    ({ kind, authorKind }) => run.isReview && kind === "rejection" && authorKind !== "agent",
+    ({ kind, authorKind }) => run.isReview && (kind === "rejection" || kind === "tweak") && authorKind !== "agent",
   );
   const history = comments.filter(
     (comment) => !leading.includes(comment) && !asked.includes(comment) && comment.body !== "",
   );
+  const scope = run.isReview ? reviewScope(board, task, laid) : "";
   const lastRun = runsOf(board, task.id).findLast(({ id }) => id < run.id);
   const own = run.isReview && run.inputs.own && task.phase !== "author" ? [run.inputs.own] : [];
   const lines = (chosen: Comment[], limit?: number): string[] =>
@@ -86,7 +88,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     ["Acceptance criteria", [task.acceptance]],
     ["This command must pass before the work can be handed in", [task.options.verify ?? ""]],
     ["The plan that this is part of", [planOf(board, task.requestId)?.goal ?? ""]],
-    ["What people asked to have changed: check each", lines(asked)],
+    ["What people asked to have changed: check each", scope ? [] : lines(asked)],
     ["Results of earlier tasks", run.inputs.parents.map((id) => handoff(board, id))],
     ["Handed in by the author", own.map((id) => handoff(board, id))],
     [
@@ -103,6 +105,8 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   ];
   return [
     part("Changes requested: deal with these first", lines(leading, Number.POSITIVE_INFINITY)),
+ leading.length > 0 && leading.every(({ kind }) => kind === "tweak") ? TWEAK_FOR_AUTHOR : "",
+ scope,
     ...(task.options.isPlanning
       ? ["# The message", wordsOf(task)]
       : [`# ${run.isReview ? "Review" : "Task"} ${taskRef(task.id)}: ${task.title}`, task.body]),

@@ -1,3 +1,4 @@
+import type { Board } from "../board/board.ts";
 import { createTwoFilesPatch } from "diff";
 import type { StoredFile } from "../store/files.ts";
 import { tryDecodeText } from "../text/decode.ts";
@@ -13,24 +14,22 @@ export function reviewersEdits(
   { board, workspace }: Desk,
   files: StoredFile[],
 ): { files: string[]; diff: string } | undefined {
-  const textOf = (file?: StoredFile): string | undefined => {
-    if (!file) return "";
-    return file.size > LARGEST_COMPARED ? undefined : tryDecodeText(board.files.read(file));
-  };
   const before = (name: string): StoredFile | undefined =>
     workspace.laid.find((laid) => laid.name === name) ??
     workspace.laid.find((laid) => laid.isWork && laid.original === name);
   const changed = files.filter(({ name, hash }) => before(name)?.hash !== hash);
-  const diffs = changed.map((file) => {
-    const [old, current] = [textOf(before(file.name)), textOf(file)];
-    const options = { context: 1, maxEditLength: MAX_EDITS };
-    const patch =
-      old !== undefined &&
-      current !== undefined &&
-      createTwoFilesPatch(file.name, file.name, old, current, undefined, undefined, options);
-    return patch ? patch.slice(patch.indexOf("--- ")) : `Files differ: ${file.name}\n`;
-  });
+  const diffs = changed.map((file) => diffOf(board, before(file.name), file));
   return changed.length > 0
     ? { files: changed.map(({ name }) => name), diff: shorten(diffs.join(""), DIFF_CHARS) }
     : undefined;
+}
+
+export function diffOf(board: Board, before: StoredFile | undefined, after: StoredFile): string {
+  const textOf = (file: StoredFile): string | undefined =>
+    file.size > LARGEST_COMPARED ? undefined : tryDecodeText(board.files.read(file));
+  const [old, current] = [before ? textOf(before) : "", textOf(after)];
+  const options = { context: 1, maxEditLength: MAX_EDITS };
+  const patch =
+    old !== undefined && current !== undefined && createTwoFilesPatch(after.name, after.name, old, current, undefined, undefined, options);
+  return patch ? patch.slice(patch.indexOf("--- ")) : `Files differ: ${after.name}\n`;
 }

@@ -3,7 +3,7 @@ import { getChat } from "../board/chats.ts";
 import { parentsOf } from "../board/graph.ts";
 import { getRun } from "../board/runs.ts";
 import type { Task } from "../board/tasks.ts";
-import { deliverables, getVersion, type Mended, type Version, type Work } from "../board/versions.ts";
+import { deliverables, getVersion, type Mended, type Version, verbatimInReview, type Work } from "../board/versions.ts";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
 import { oneLine, shorten } from "../text/shorten.ts";
@@ -115,6 +115,8 @@ function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
 /** The work under review, as the reviewer leaves it. What is to be approved must still pass its checks. */
 export async function mendedWork(desk: Desk, opinion: string, decision: "approve" | "reject"): Promise<Mended> {
   const { board, run, task, workspace } = desk;
+  const verbatim = verbatimInReview(board, task);
+  if (verbatim) return verbatim;
   const { staged } = getRun(board, run.id);
   const reviewed = (task.assignee === REVIEWER ? run.inputs.parents : [run.inputs.own ?? 0]).map((id) =>
     getVersion(board, id),

@@ -57,7 +57,7 @@ function assignmentCard(voice: Voice, task: Task, view: string): Card {
       voice.text("assignment.placeholder"),
       button(voice.text("button.hand_in"), { action: "hand_in", view }, "primary_filled"),
     ),
-    footnote(voice.text("assignment.hint", { ref: taskRef(task.id) })),
+    footnote(voice.text(voice.hearsBareReplies ? "assignment.hint" : "assignment.hint_at", { ref: taskRef(task.id) })),
   ]);
 }
 

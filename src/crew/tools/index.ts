@@ -1,3 +1,4 @@
+import { verbatimInReview } from "../../board/versions.ts";
 import { plannerTools } from "../planner.ts";
 import type { Role } from "../roles.ts";
 import { crewTools } from "./crew.ts";
@@ -13,6 +14,8 @@ const OPTIONAL: Record<OptionalToolName, Tool> = { ...fileTools, ...webTools, ..
 
 const READ_ONLY = ["kanban_show", "recall", "read_skill"];
 
+const LEAVES_WORK_ALONE = /^(?:read_|list_files|web_search|fetch_url|recall|kanban_(?!create))/;
+
 /** An author is never offered a verdict, nor a reviewer `kanban_complete`. */
 export function toolsFor(role: Role, context: ToolContext): Tools {
   const listed = Object.entries(OPTIONAL).filter(([name]) => role.tools.includes(name));
@@ -20,5 +23,7 @@ export function toolsFor(role: Role, context: ToolContext): Tools {
   const own = context.task.options.isPlanning
     ? [...shared.filter(([name]) => READ_ONLY.includes(name)), ...Object.entries(plannerTools)]
     : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorTools)];
-  return Object.fromEntries([...listed, ...own].filter(([, tool]) => tool.isAvailable?.(context) ?? true));
+  const onlyLooks = verbatimInReview(context.board, context.task) !== undefined;
+  const offered = [...listed, ...own].filter(([name]) => !onlyLooks || LEAVES_WORK_ALONE.test(name));
+  return Object.fromEntries(offered.filter(([, tool]) => tool.isAvailable?.(context) ?? true));
 }

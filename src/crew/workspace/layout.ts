@@ -3,7 +3,7 @@ import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { RunInputs } from "../../board/runs.ts";
 import type { Task } from "../../board/tasks.ts";
-import { getVersion, type Version } from "../../board/versions.ts";
+import { getVersion, type Version, verbatimInReview } from "../../board/versions.ts";
 import { filesOf } from "../../memory/files.ts";
 import { freeName } from "../../store/file-names.ts";
 import type { StoredFile } from "../../store/files.ts";
@@ -40,7 +40,7 @@ export function patchName(task: Task): string {
 /** Where each stored file goes: the task's own last version, then its parents' files, then attachments and remembered files. */
 export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] {
   // A reviewer task's work is its parents' work, as it stands now.
-  const gatesParents = task.assignee === REVIEWER && inputs.parents.length > 0;
+  const gatesParents = task.assignee === REVIEWER && inputs.parents.length > 0 && !verbatimInReview(board, task);
   const own = inputs.own === null || gatesParents ? [] : [inputs.own];
   const laid: LaidFile[] = [];
   // What is carried is in the task's last version already. Only a parent that has been redone replaces its part.
@@ -51,7 +51,7 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
     const isOwn = versionId === inputs.own;
     for (const file of isOwn ? asLastSeen(board, version) : version.files) {
       if (isOwn && outdated.some(({ name }) => name === file.name)) continue;
-      const folder = isOwn && file.name !== patchName(task) ? "" : inputsFolderOf(task);
+      const folder = isOwn && file.name !== patchName(task) && !version.isVerbatim ? "" : inputsFolderOf(task);
       place(laid, file, folder, { isWork: gatesParents || isOwn || carries(task), versionId }, taskRef(version.taskId));
     }
   }

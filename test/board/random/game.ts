@@ -29,6 +29,13 @@ class Ledger {
   readonly rounds = new Map<number, Round>();
   readonly finality = new Map<number, boolean>();
   readonly deliveries = new Set<number>();
+  /** The versions that a person put in place. */
+  readonly chosen = new Set<number>();
+  /** By round: the seats that were signed for. */
+  readonly signatures = new Map<number, string[]>();
+  /** By request and seat: who holds it. */
+  readonly delegations = new Map<string, string>();
+  stages: string[][] = [];
   isReviewOff = false;
 }
 

@@ -1,3 +1,4 @@
+import { REQUESTER } from "../open-board.ts";
 import assert from "node:assert/strict";
 import { planOf } from "../../../src/board/requests.ts";
 import type { Round } from "../../../src/board/rounds.ts";
@@ -12,6 +13,7 @@ const PROMISES = [
   roundsFreezePassedWork,
   deliveriesWereApproved,
   openTasksSayWhy,
+  turnsFollowSignatures,
   plansCloseWithTheirTasks,
 ];
 
@@ -19,13 +21,14 @@ export function checkPromises(game: Game): void {
   for (const check of PROMISES) check(game);
 }
 
-function childrenFollowParents({ rows }: Game): void {
+function childrenFollowParents({ rows, ledger }: Game): void {
   for (const task of rows.tasks) {
     if (!isDone(task) && !["ready", "running", "review"].includes(task.status)) continue;
     const lastRun = rows.runs.findLast((run) => run.taskId === task.id);
     for (const parent of rows.parents(task.id)) {
       assert(isDone(parent), `T${task.id} is ${task.status} while its parent T${parent.id} is ${parent.status}`);
-      if (task.status === "ready") continue;
+      // A person's own version, or one brought back, is what they chose, whatever it was built on.
+      if (task.status === "ready" || (ledger.chosen.has(task.versionId ?? 0) && task.phase !== "author")) continue;
       const isCurrent = lastRun?.inputs.parents.includes(parent.versionId as number);
       assert(isCurrent, `T${task.id} stands on an old version of T${parent.id}`);
     }
@@ -111,6 +114,31 @@ function openTasksSayWhy({ board, rows, reached }: Game): void {
     const isTrue = wait.kind === "abandoned_parents" ? isDropped : (other: Task) => !isClosed(other);
     assert(wait.taskIds.map(rows.task).every(isTrue), `T${task.id} names the wrong ${wait.kind}`);
   }
+}
+
+function turnsFollowSignatures({ board, rows, ledger, reached }: Game): void {
+  const awaited = board.store.all<{ roundId: number; person: string }>("SELECT * FROM awaited");
+  for (const round of rows.rounds) {
+    const people = awaited.filter(({ roundId }) => roundId === round.id).map(({ person }) => person);
+    const isOpen = round.state === "open";
+    assert.deepEqual(people.sort(), isOpen ? dueOn(ledger, round).sort() : [], `round ${round.id} waits for the wrong people`);
+    assert(!(isOpen && ledger.approvedRounds.has(round.id)), `round ${round.id} is signed and still open`);
+    if (isOpen && ledger.signatures.has(round.id)) reached.add("round signed in part");
+  }
+}
+
+/** The first stage that nobody has signed for; the last one has always still to sign. */
+export function stageDue({ stages, signatures }: Game["ledger"], round: Round): string[] {
+  const signed = (stage: string[]) => stage.some((seat) => signatures.get(round.id)?.includes(seat));
+  return stages.find((stage, at) => at === stages.length - 1 || !signed(stage)) ?? [REQUESTER.id];
+}
+
+export function holderOf({ delegations }: Game["ledger"], round: Round, seat: string): string {
+  return delegations.get(`${round.requestId} ${seat}`) ?? seat;
+}
+
+function dueOn(ledger: Game["ledger"], round: Round): string[] {
+  return [...new Set(stageDue(ledger, round).map((seat) => holderOf(ledger, round, seat)))];
 }
 
 function plansCloseWithTheirTasks({ board, rows }: Game): void {

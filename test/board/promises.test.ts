@@ -37,6 +37,8 @@ const MUST_REACH = [
     (kind) => `waits for ${kind}`,
   ),
   "checkpoint's round",
+  "round signed in part",
+ "refused: not_your_turn",
 ];
 
 test("the board keeps its promises through random operations, and strands nothing", () => {

@@ -1,3 +1,4 @@
+import { approve } from "./reviewing.ts";
 import assert from "node:assert/strict";
 import { laneHeads } from "../../../src/board/queue.ts";
 import type { Task } from "../../../src/board/tasks.ts";
@@ -6,7 +7,6 @@ import { type Game, isClosed, isDone, isDropped, type Move } from "./game.ts";
 import {
   accept,
   agentApproves,
-  approve,
   assign,
   claim,
   complete,

@@ -1,5 +1,6 @@
+import type { Dice } from "./dice.ts";
 import assert from "node:assert/strict";
-import type { Board } from "../../../src/board/board.ts";
+import type { Actor, Board } from "../../../src/board/board.ts";
 import type { Delivery } from "../../../src/board/deliveries.ts";
 import type { Origin } from "../../../src/board/requests.ts";
 import type { Round } from "../../../src/board/rounds.ts";
@@ -9,7 +10,7 @@ import type { Work } from "../../../src/board/versions.ts";
 import { openStore } from "../../../src/store/open.ts";
 import { Refusal } from "../../../src/store/refusal.ts";
 import type { Store } from "../../../src/store/store.ts";
-import { fileOf, IN_CHAT, openBoard, workOf } from "../open-board.ts";
+import { fileOf, HOST, IN_CHAT, openBoard, REQUESTER, workOf } from "../open-board.ts";
 
 /** One operation, with its arguments chosen. */
 export interface Move {
@@ -18,6 +19,10 @@ export interface Move {
   act(): unknown;
   mustBeRefused?: boolean;
 }
+
+export type Operation = [weight: number, choose: (game: Game, dice: Dice) => Move];
+
+export const owner = (game: Game): Actor => (game.origin.chatId ? REQUESTER : HOST);
 
 /** What the test itself did, kept apart from the board's own account of it. */
 class Ledger {
@@ -35,8 +40,13 @@ class Ledger {
   readonly signatures = new Map<number, string[]>();
   /** By request and seat: who holds it. */
   readonly delegations = new Map<string, string>();
+  readonly ownVersions = new Map<number, Work>();
   stages: string[][] = [];
   isReviewOff = false;
+
+  ownVersion(task: Task): Work | undefined {
+    return task.phase === "agent_review" ? this.ownVersions.get(task.versionId ?? 0) : undefined;
+  }
 }
 
 /** The tables, read without the board's helpers so that a mistake in those cannot hide itself. */

@@ -1,5 +1,5 @@
 import { acceptAsItIs, blockRun, blockTask, unblockTask } from "../../../src/board/blocks.ts";
-import { type Actor, REVIEWER } from "../../../src/board/board.ts";
+import { REVIEWER } from "../../../src/board/board.ts";
 import { completeAsPerson, takeOver } from "../../../src/board/by-hand.ts";
 import { archiveTask, cancelTasks, reviveTasks } from "../../../src/board/cancel.ts";
 import { approveRun, completeRun, requestChanges } from "../../../src/board/complete.ts";
@@ -16,17 +16,16 @@ import { claimTask, heartbeat, LOCAL_OWNER, type Run, stageDelivery } from "../.
 import { releaseDueTasks, scheduleTask } from "../../../src/board/schedule.ts";
 import { saveStep } from "../../../src/board/steps.ts";
 import type { Task } from "../../../src/board/tasks.ts";
-import { approveRound, rejectRound } from "../../../src/board/verdicts.ts";
+import { rejectRound } from "../../../src/board/verdicts.ts";
 import { AGENT, CHAT, CLAIM, HOST, REQUESTER } from "../open-board.ts";
 import { type Dice, NoTarget } from "./dice.ts";
-import { type Game, isClosed, isDropped, type Move } from "./game.ts";
+import { type Game, isClosed, isDropped, type Move, type Operation, owner } from "./game.ts";
+import { approve, PEOPLE, REVIEW_OPERATIONS } from "./reviewing.ts";
 
-const STRANGER: Actor = { kind: "person", id: "ou_stranger" };
 const ASSIGNEES = ["writer", "writer", "writer", "designer", "designer", REVIEWER, REVIEWER, null, `@${REQUESTER.id}`];
 /** Few tasks and many moves, so that moves meet. */
 const MOST_TASKS = 7;
 
-type Operation = [weight: number, choose: (game: Game, dice: Dice) => Move];
 
 /** To add an operation, add a row. The test fails unless every row sometimes takes effect. */
 export const OPERATIONS = {
@@ -108,7 +107,8 @@ export const OPERATIONS = {
       };
     },
   ],
-  approve: [7, (game, dice) => approve(game, drawRound(game, dice, "open"), dice.oneIn(8) ? STRANGER : owner(game))],
+  approve: [7, (game, dice) => approve(game, drawRound(game, dice, "open"), dice.oneIn(4) ? dice.pick(PEOPLE) : undefined)],
+  ...REVIEW_OPERATIONS,
   reject: [4, (game, dice) => reject(game, dice, drawRound(game, dice, "open"), false)],
   rejectDelivered: [2, (game, dice) => reject(game, dice, drawRound(game, dice, "approved"), true)],
   send: [
@@ -240,19 +240,10 @@ export function agentApproves(game: Game, run: Run, mends = false): Move {
     mustBeRefused: !run.isReview,
     act() {
       approveRun(game.board, AGENT, run.id, "good", work);
-      game.ledger.handedIn.set(run.taskId, work);
-      game.ledger.passed.set(run.taskId, work);
-    },
-  };
-}
-
-export function approve(game: Game, round: Round, actor = owner(game)): Move {
-  return {
-    says: `${actor.id} approves round ${round.id}`,
-    mustBeRefused: round.state !== "open" || actor === STRANGER,
-    act() {
-      approveRound(game.board, actor, round.id);
-      game.ledger.approvedRounds.add(round.id);
+      // Whatever the agent does to a person's own version, that version stands.
+      const kept = game.ledger.ownVersion(game.rows.task(run.taskId)) ?? work;
+      game.ledger.handedIn.set(run.taskId, kept);
+      game.ledger.passed.set(run.taskId, kept);
     },
   };
 }
@@ -345,10 +336,6 @@ function drawRound(game: Game, dice: Dice, state: Round["state"]): Round {
 
 export function liveRuns(game: Game): Run[] {
   return game.rows.runs.filter((run) => run.endedAt === null);
-}
-
-function owner(game: Game): Actor {
-  return game.origin.chatId ? REQUESTER : HOST;
 }
 
 function isOpen(task: Task): boolean {

@@ -1,5 +1,3 @@
-import { sendCard } from "./signing.ts";
-import { takeOffer, tweak } from "./tweaks.ts";
 import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
 import { raiseBudget } from "../src/board/budgets.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
@@ -24,6 +22,8 @@ import { paceFrom } from "../src/plans/pace.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { tokenCount } from "../src/text/amounts.ts";
 import { formatTime } from "../src/text/time.ts";
+import { sendCard } from "./signing.ts";
+import { takeOffer, tweak } from "./tweaks.ts";
 import { approve, takeRole } from "./verdicts.ts";
 
 export function onClick(visit: Visit, click: Click): Toast {

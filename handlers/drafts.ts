@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { attachFile } from "../src/board/attachments.ts";
 import { addComment } from "../src/board/comments.ts";
 import { hasLiveChild } from "../src/board/graph.ts";
@@ -6,12 +7,15 @@ import { replaceWork } from "../src/board/redraft.ts";
 import { headingOf } from "../src/board/requests.ts";
 import { roundsOf } from "../src/board/rounds.ts";
 import { isAbandoned, isOpen, type Task } from "../src/board/tasks.ts";
+import { currentVersion, deliverables, type Version, type Work } from "../src/board/versions.ts";
+import { canShow } from "../src/chat/pictures.ts";
 import type { Command } from "../src/chat/router.ts";
 import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
+import type { StoredFile } from "../src/store/files.ts";
 import { Refusal } from "../src/store/refusal.ts";
-import { type Inputs, readInputs, readOwnInputs } from "./inputs.ts";
+import { type Inputs, readInputs, readOwnFiles } from "./inputs.ts";
 import { offerTweak } from "./tweaks.ts";
 
 // What people bring to work that has begun: their own version of it, or more material.
@@ -33,13 +37,38 @@ function replace(turn: Turn, args: string): void {
   const named = files.map((file) => ({ ...file, name: file.name.replace(VERSION_MARK, "") }));
   const author = quotedFrom ? ({ kind: "person", id: quotedFrom } as const) : turn.actor;
   const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
-  replaceWork(turn.board, turn.actor, task.id, personsWork(turn.board, task, note, named), author);
+  replaceWork(
+    turn.board,
+    turn.actor,
+    task.id,
+    withTheRest(personsWork(turn.board, task, note, named), currentVersion(turn.board, task)),
+    author,
+  );
   turn.answer("draft.replaced", { ref }, { requestId: task.requestId, taskId: task.id });
+}
+
+/**
+ * A file takes the place of every form of the same piece (`正文.docx` of `正文.md` and `正文.html`), which would be out
+ * of date. One with a new name takes the place of all the pictures, or of all that is no picture.
+ */
+function withTheRest(own: Work, before: Version | undefined): Work {
+  const stem = ({ name }: StoredFile): string => posix.parse(name).name;
+  const old = before ? deliverables(before) : [];
+  const replaces = (file: StoredFile, other: StoredFile): boolean =>
+    old.some((one) => stem(one) === stem(file)) ? stem(other) === stem(file) : canShow(other) === canShow(file);
+  return { ...own, files: [...own.files, ...old.filter((other) => !own.files.some((file) => replaces(file, other)))] };
 }
 
 /** Here a quoted card only says which work is meant, and does not stand for that work's files. */
 function broughtBy(turn: Turn): Inputs {
-  return turn.quoted()?.content.type === "card" ? readOwnInputs(turn) : readInputs(turn);
+  const quoted = turn.quoted();
+  if (quoted?.content.type !== "card") return readInputs(turn);
+  const shown = roundsOf(turn.board, quoted.requestId ?? 0).flatMap(({ files }) => files);
+  if (shown.length === 0) return { quotedText: "", files: readOwnFiles(turn) };
+  return {
+    quotedText: "",
+    files: readInputs(turn).files.filter((file) => !shown.some(({ hash }) => hash === file.hash)),
+  };
 }
 
 function lastStepOf(turn: Turn, subject: Subject): Task {
@@ -47,7 +76,10 @@ function lastStepOf(turn: Turn, subject: Subject): Task {
   const live = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
   const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(turn.board, task.id));
   if (only && !another) return only;
-  throw new Refusal("replace_which", { ref: headingOf(turn.board, subject.requestId).ref, tasks: live.map(({ id }) => taskRef(id)) });
+  throw new Refusal("replace_which", {
+    ref: headingOf(turn.board, subject.requestId).ref,
+    tasks: live.map(({ id }) => taskRef(id)),
+  });
 }
 
 function attach(turn: Turn, args: string): void {

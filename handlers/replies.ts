@@ -1,4 +1,3 @@
-import { restoresVersion } from "./tweaks.ts";
 import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, roundsHolding } from "../src/board/rounds.ts";
@@ -13,6 +12,7 @@ import { isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt } from "./prompts.ts";
 import { managesSchedule } from "./schedules.ts";
 import { commentOn, withAttachments } from "./tasks.ts";
+import { restoresVersion } from "./tweaks.ts";
 import { giveVerdict, keepAndAsk } from "./verdicts.ts";
 
 /** Everything that is not a command: verdicts, answers, remarks on the work, and chatter. */

@@ -1,7 +1,7 @@
-import { card, markdown, paragraph } from "../src/chat/cards/elements.ts";
 import { getChat, setLanguage } from "../src/board/chats.ts";
 import { planRef, taskRef } from "../src/board/ids.ts";
 import { changeReviewSettings, enrolAdmin, isAdmin, type ReviewSettings } from "../src/board/permissions.ts";
+import { card, markdown, paragraph } from "../src/chat/cards/elements.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
@@ -46,7 +46,10 @@ const THEN = /然后再?是?|再由?|接着|最后|之后|\b(?:and )?then\b|-*[>
 function readSettings(turn: Turn, args: string): ReviewSettings {
   const { ids, rest } = takeMentions(args, turn.message.mentions);
   const word = rest.normalize("NFKC").toLowerCase();
-  const stages = args.replace(/^(?:先由?|first\b)/i, "").split(THEN).map((part) => takeMentions(part, turn.message.mentions));
+  const stages = args
+    .replace(/^(?:先由?|first\b)/i, "")
+    .split(THEN)
+    .map((part) => takeMentions(part, turn.message.mentions));
   // Anything else between the names could be a person typed without a real @, who would be left out.
   if (stages.every((stage) => stage.ids.length > 0 && /^(?:[\s,、;和或]|and|or)*$/i.test(stage.rest.normalize("NFKC"))))
     return { stages: stages.map((stage) => stage.ids), isReviewOff: false };

@@ -26,28 +26,39 @@ function delegate(turn: Turn, args: string): void {
   const { board, actor } = turn;
   const { ids, rest } = takeMentions(args, turn.message.mentions);
   const [to] = ids;
-  if (!to || ids.length > 1 || turn.message.mentions.some(({ id, isBot }) => id === to && isBot)) throw new Refusal("delegate_usage");
+  if (!to || ids.length > 1 || turn.message.mentions.some(({ id, isBot }) => id === to && isBot))
+    throw new Refusal("delegate_usage");
   const { ref } = takeRef(rest.replace(/^给/, ""));
   const isGuest = roundsShownPrivately(turn).length > 0;
   const subject = isGuest ? undefined : ref ? subjectNamed(turn, ref) : subjectInContext(turn);
   const [{ requestId }, another] = subject ? [subject] : roundsMeant(turn, "reject", ref);
   if (another) throw new Refusal("delegate_usage");
   delegateReview(board, actor, requestId, to);
-  const isCalled = roundsOf(board, requestId).some((round) => round.state === "open" && peopleDue(board, round).includes(to));
+  const isCalled = roundsOf(board, requestId).some(
+    (round) => round.state === "open" && peopleDue(board, round).includes(to),
+  );
   // Otherwise the message that calls them says it.
   if (!isCalled || isGuest) turn.answer("review.handed_on", { ref: headingOf(board, requestId).ref, people: [to] });
 }
 
 function listMine(turn: Turn): void {
-  const { board, actor, chat, voice } = turn;
-  const rounds = roundsAwaiting(board, actor.id, chat.isDirect ? null : chat.id, LISTED + 1);
-  if (rounds.length === 0) return turn.answer("mine.none");
+  const rounds = roundsAwaiting(turn.board, turn.actor.id, turn.chat.isDirect ? null : turn.chat.id, LISTED + 1);
+  if (rounds.length === 0) turn.answer("mine.none");
+  else showRounds(turn, rounds);
+}
+
+function showRounds(turn: Turn, rounds: Round[]): void {
+  const { board, chat, voice } = turn;
   const view = `mine:${turn.message.id}`;
   const entry = (round: Round): Element[] => {
     const heading = roundHeading(board, round);
     const time = formatTime(round.openedAt, turn.services.config.timezone).slice(5);
     const line = `**${escapeMarkdown(titleOf(heading))}**\n${coloured("grey", voice.rich("mine.since", { version: round.number, time }))}`;
-    const fetch = button(voice.text("button.send_card", { ref: heading.ref }), { action: "send_card", view, round: round.id });
+    const fetch = button(voice.text("button.send_card", { ref: heading.ref }), {
+      action: "send_card",
+      view,
+      round: round.id,
+    });
     return chat.isDirect ? [markdown(line), fetch] : [markdown(line)];
   };
   const [first] = rounds as [Round];

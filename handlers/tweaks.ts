@@ -1,6 +1,5 @@
-import { answersPlanner } from "./planner-replies.ts";
-import { headingOf, planOf } from "../src/board/requests.ts";
 import { restoreRound, tweakWork } from "../src/board/redraft.ts";
+import { headingOf, planOf } from "../src/board/requests.ts";
 import { getRound, type Round, roundHeading, seriesOf } from "../src/board/rounds.ts";
 import { button, card, paragraph } from "../src/chat/cards/elements.ts";
 import type { Toast } from "../src/chat/message.ts";
@@ -15,6 +14,7 @@ import { takeRejected } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import type { MessageKey } from "../src/text/locale.ts";
 import { oneLine } from "../src/text/shorten.ts";
+import { answersPlanner } from "./planner-replies.ts";
 import { tellPlanner } from "./plans.ts";
 import { commentOn } from "./tasks.ts";
 import { takeRole } from "./verdicts.ts";
@@ -52,7 +52,11 @@ function revise(turn: Turn, args: string): void {
     tweak(turn, round, text, ref);
     // With nothing quoted, they should see which work it went to. A card that changes says so itself.
     if (round.state !== "open" || (!ref && !turn.quoted()))
-      turn.answer("tweak.taken", { ref: roundHeading(turn.board, round).ref }, { requestId: round.requestId, roundId: round.id });
+      turn.answer(
+        "tweak.taken",
+        { ref: roundHeading(turn.board, round).ref },
+        { requestId: round.requestId, roundId: round.id },
+      );
     return;
   }
   const subject = ref ? subjectNamed(turn, ref) : subjectInContext(turn);
@@ -80,7 +84,8 @@ function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | u
 }
 
 export function tweak(visit: Visit, round: Round, typed: string, ref?: Ref): void {
-  const { taskIds, reason } = ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(visit, round, typed);
+  const { taskIds, reason } =
+    ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(visit, round, typed);
   tweakWork(visit.board, visit.actor, round.id, reason, taskIds);
 }
 
@@ -96,7 +101,12 @@ export function restoresVersion(turn: Turn, typed: string): boolean {
   const number = digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1;
   const series = seriesOf(turn.board, round);
   const wanted = series[number - 1];
-  if (!wanted) throw new Refusal("no_such_version", { ref: roundHeading(turn.board, round).ref, version: number, latest: series.length });
+  if (!wanted)
+    throw new Refusal("no_such_version", {
+      ref: roundHeading(turn.board, round).ref,
+      version: number,
+      latest: series.length,
+    });
   restoreRound(turn.board, turn.actor, wanted.id);
   return true;
 }
@@ -108,7 +118,10 @@ const RESTORES =
 export function offerTweak(turn: Turn, round: Round, key: MessageKey, text: string, taskId?: number): void {
   const said = turn.voice.text(key, { ref: roundHeading(turn.board, round).ref });
   const view = `offer:${turn.message.id}`;
-  const offer = card({ summary: said }, [paragraph(said), button(turn.voice.text("button.make_tweak"), { action: "tweak", view }, "primary_filled")]);
+  const offer = card({ summary: said }, [
+    paragraph(said),
+    button(turn.voice.text("button.make_tweak"), { action: "tweak", view }, "primary_filled"),
+  ]);
   const memo: Offer = { text, taskId };
   turn.show(offer, { purpose: "tweak_offer", view, memo, requestId: round.requestId, roundId: round.id });
 }

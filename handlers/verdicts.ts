@@ -1,17 +1,24 @@
-import { isUnshown } from "../src/chat/outbox.ts";
 import { addComment } from "../src/board/comments.ts";
 import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../src/board/rounds.ts";
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
-import { offerTweak } from "./tweaks.ts";
+import { isUnshown } from "../src/chat/outbox.ts";
 import { type Ref, takeRef, trimSeparators } from "../src/chat/parse.ts";
 import { hasSeenDelivery, roundsMeant, shownHere } from "../src/chat/round-lookup.ts";
 import type { Command } from "../src/chat/router.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
-import { isAssent, isCourtesy, type Reading, readApproval, readVerdict, takeRejected } from "../src/chat/verdict-words.ts";
+import {
+  isAssent,
+  isCourtesy,
+  type Reading,
+  readApproval,
+  readVerdict,
+  takeRejected,
+} from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
+import { offerTweak } from "./tweaks.ts";
 
 /** A verdict that waits for its writer to say which review they meant. */
 export interface PendingVerdict {
@@ -52,7 +59,9 @@ export function giveVerdict(turn: Turn, reading: Reading): void {
 
 export function approve(visit: Visit, round: Round): void {
   checkVerdict(visit.board, visit.actor, round);
-  const missing = shownHere(visit, round, "review_file").some((row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)));
+  const missing = shownHere(visit, round, "review_file").some(
+    (row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)),
+  );
   if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
   approveRound(visit.board, visit.actor, round.id);
 }

@@ -106,7 +106,9 @@ function judge(
     metadata: edits && { edited_files: edits.files, edits: edits.diff },
   });
   const before = currentVersion(board, task);
-  const isUntouched = verbatimInReview(board, task) !== undefined || (before !== undefined && isDeepStrictEqual({ ...before, ...mended }, before));
+  const isUntouched =
+    verbatimInReview(board, task) !== undefined ||
+    (before !== undefined && isDeepStrictEqual({ ...before, ...mended }, before));
   const judged = isUntouched ? task : handOver(board, actor, task, mended);
   insertVerdict(board, actor, { version_id: judged.versionId as number }, verdict);
   return judged;

@@ -1,5 +1,3 @@
-import { roundsOpenSince } from "./rounds.ts";
-import { noteAwaited, reviewersOf } from "./stages.ts";
 import { randomInt } from "node:crypto";
 import { sha256 } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -7,6 +5,8 @@ import type { Actor, Board } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { getRequest, headingOf, type Request } from "./requests.ts";
+import { roundsOpenSince } from "./rounds.ts";
+import { noteAwaited, reviewersOf } from "./stages.ts";
 
 export function isAdmin(board: Board, personId: string): boolean {
   return board.admins.includes(personId) || board.store.value("SELECT 1 FROM admins WHERE id = ?", personId) === 1;

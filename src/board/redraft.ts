@@ -34,7 +34,11 @@ export function tweakWork(board: Board, actor: Actor, roundId: number, text: str
     for (const { id } of tasks) addComment(board, actor, id, reason, "tweak");
     // One that has yet to start will find it in its brief, and keeps what it waits for.
     const begun = tasks.filter((task) => isFinished(task) || task.runId !== null || task.phase !== "author");
-    reopenTasks(board, actor, begun.map(({ id }) => id));
+    reopenTasks(
+      board,
+      actor,
+      begun.map(({ id }) => id),
+    );
     return tasks.map(({ id }) => id);
   });
 }
@@ -52,7 +56,11 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
       return task.versionId === id && task.phase === "human_review";
     });
     if (isCurrent) throw new Refusal("already_current", details);
-    reopenTasks(board, actor, versions.map(({ taskId }) => taskId));
+    reopenTasks(
+      board,
+      actor,
+      versions.map(({ taskId }) => taskId),
+    );
     for (const { id, taskId } of versions) {
       const columns = { version_id: id, status: "review", phase: "human_review", rejections: 0 };
       changeTask(board, actor, withParentsDone(board, taskId), columns, "restored", { version: round.number });
@@ -66,15 +74,20 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
 export function replaceWork(board: Board, actor: Actor, taskId: number, work: Work, author: Actor = actor): Task {
   return board.store.transaction(() => {
     const task = notAbandoned(getTask(board, taskId));
-    if (isFinished(task) || task.status === "triage" || task.block?.kind === "manual") checkMayManage(board, actor, task.requestId);
-    if (planOf(board, task.requestId)?.status === "draft") throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
+    if (isFinished(task) || task.status === "triage" || task.block?.kind === "manual")
+      checkMayManage(board, actor, task.requestId);
+    if (planOf(board, task.requestId)?.status === "draft")
+      throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
     reopenTasks(board, actor, [taskId]);
     addComment(board, author, taskId, work.summary, "handoff");
     const columns = { rejections: 0, started_at: task.startedAt ?? board.now() };
-    const taken = changeTask(board, actor, withParentsDone(board, taskId), columns, "edited", { replaced_by: author.id });
+    const taken = changeTask(board, actor, withParentsDone(board, taskId), columns, "edited", {
+      replaced_by: author.id,
+    });
     const handed = handOver(board, author, taken, { ...work, isVerbatim: true });
     const payload = { summary: work.summary, implementer: author.id, reviewer: REVIEWER };
-    if (needsReview(handed)) changeTask(board, actor, handed, { status: "review", phase: "agent_review" }, "review_requested", payload);
+    if (needsReview(handed))
+      changeTask(board, actor, handed, { status: "review", phase: "agent_review" }, "review_requested", payload);
     else handOn(board, actor, handed);
     return getTask(board, taskId);
   });

@@ -1,4 +1,3 @@
-import { noteAwaited } from "./stages.ts";
 import { posix } from "node:path";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
@@ -6,6 +5,7 @@ import type { Actor, Board } from "./board.ts";
 import { type EventKind, logEvent } from "./events.ts";
 import { taskRef } from "./ids.ts";
 import { type Heading, headingOf } from "./requests.ts";
+import { noteAwaited } from "./stages.ts";
 import { getTask, type Task } from "./tasks.ts";
 import { currentVersion, deliverables, type Version } from "./versions.ts";
 

@@ -53,7 +53,9 @@ export function progressOf(board: Board, round: Round): Progress {
   const signatures: Verdict[] = [];
   const approvals = stages.length > 1 ? approvalsOf(board, round.id) : [];
   for (const stage of stages.slice(0, -1)) {
-    const signature = approvals.find((verdict) => !signatures.includes(verdict) && stage.some(({ seat }) => seat === verdict.seat));
+    const signature = approvals.find(
+      (verdict) => !signatures.includes(verdict) && stage.some(({ seat }) => seat === verdict.seat),
+    );
     if (!signature) break;
     signatures.push(signature);
   }
@@ -81,7 +83,8 @@ export function noteAwaited(board: Board, round: Round): void {
 export function roundsAwaiting(board: Board, person: string, chatId: string | null, limit: number): Round[] {
   const pick = "SELECT round_id FROM awaited WHERE person = ?";
   const inChat = (id: string): number[] => board.store.values(`${pick} AND chat_id = ? LIMIT ?`, id, chatId, limit);
-  const ids = chatId === null ? board.store.values(`${pick} LIMIT ?`, person, limit) : [...inChat(person), ...inChat("")];
+  const ids =
+    chatId === null ? board.store.values(`${pick} LIMIT ?`, person, limit) : [...inChat(person), ...inChat("")];
   const sql = "SELECT * FROM rounds WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?";
   return board.store.all(sql, JSON.stringify(ids), limit);
 }

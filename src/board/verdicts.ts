@@ -1,4 +1,3 @@
-import { holdersOf, noteAwaited, type Progress, progressOf } from "./stages.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, REVIEWER } from "./board.ts";
 import { addComment, type Comment, commentsOf } from "./comments.ts";
@@ -13,12 +12,13 @@ import {
   insertVerdict,
   lastVerdictOnRound,
   logRoundEvent,
- type Verdict,
   type Round,
   roundHeading,
   seriesOf,
+  type Verdict,
   versionsIn,
 } from "./rounds.ts";
+import { holdersOf, noteAwaited, type Progress, progressOf } from "./stages.ts";
 import { getTask, type Task } from "./tasks.ts";
 
 // People's verdicts on a round.
@@ -40,16 +40,25 @@ export function approveRound(board: Board, actor: Actor, roundId: number, commen
     const { seat, isOverrule } = seatToSign(board, actor, round, progress);
     insertVerdict(board, actor, { round_id: roundId }, { decision: "approve", reason: comment, isOverrule, seat });
     for (const version of versionsIn(board, roundId)) addComment(board, actor, version.taskId, comment, "approval");
-    if (progress.later.length === 0 || actor.kind === "host") acceptRound(board, actor, round, { overrule: isOverrule });
+    if (progress.later.length === 0 || actor.kind === "host")
+      acceptRound(board, actor, round, { overrule: isOverrule });
     else {
       noteAwaited(board, round);
-      logRoundEvent(board, actor, round, "round_signed", { stage: progress.signatures.length + 1, overrule: isOverrule });
+      logRoundEvent(board, actor, round, "round_signed", {
+        stage: progress.signatures.length + 1,
+        overrule: isOverrule,
+      });
     }
     return getRound(board, roundId);
   });
 }
 
-function seatToSign(board: Board, actor: Actor, round: Round, { due, signatures }: Progress): Pick<Verdict, "seat" | "isOverrule"> {
+function seatToSign(
+  board: Board,
+  actor: Actor,
+  round: Round,
+  { due, signatures }: Progress,
+): Pick<Verdict, "seat" | "isOverrule"> {
   const own = actor.kind === "person" ? due.find(({ holder }) => holder === actor.id) : undefined;
   if (actor.kind === "host") return { seat: null, isOverrule: round.chatId !== null };
   if (own || due.length === 0) return { seat: own?.seat ?? null, isOverrule: false };
@@ -105,8 +114,10 @@ export function requestsBefore(board: Board, round: Round): Comment[] {
   const all = before ? tasksBehind(board, round).flatMap(({ id }) => commentsOf(board, id)) : [];
   const asked = all.filter(
     ({ kind, authorKind, createdAt }) =>
-      (kind === "rejection" || kind === "tweak") && authorKind !== "agent" &&
-      createdAt >= (before?.closedAt ?? 0) && createdAt <= round.openedAt,
+      (kind === "rejection" || kind === "tweak") &&
+      authorKind !== "agent" &&
+      createdAt >= (before?.closedAt ?? 0) &&
+      createdAt <= round.openedAt,
   );
   return [...new Map(asked.sort((a, b) => a.id - b.id).map((comment) => [comment.body, comment])).values()];
 }

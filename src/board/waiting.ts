@@ -4,10 +4,10 @@ import { getChat } from "./chats.ts";
 import { unfinishedParents } from "./graph.ts";
 import { type Hold, holdOnTask } from "./holds.ts";
 import { personAssigned } from "./ids.ts";
-import { peopleDue } from "./stages.ts";
 import { planOf } from "./requests.ts";
 import { roundsHolding } from "./rounds.ts";
 import { getRun, LOCAL_OWNER, roleNeeded } from "./runs.ts";
+import { peopleDue } from "./stages.ts";
 import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
 
 export type Wait =

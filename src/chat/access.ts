@@ -1,11 +1,11 @@
 import type { Board } from "../board/board.ts";
-import { readVerdict } from "./verdict-words.ts";
 import { findChat } from "../board/chats.ts";
 import { isAdmin } from "../board/permissions.ts";
 import { Refusal } from "../store/refusal.ts";
 import { isForOthers, withoutBot } from "./mentions.ts";
 import type { ChatEvent, Message } from "./message.ts";
 import { findSent } from "./outbox.ts";
+import { readVerdict } from "./verdict-words.ts";
 import type { ChatServices } from "./voice.ts";
 
 /** Why the `access` settings keep this event out, if they do. */

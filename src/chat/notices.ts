@@ -7,12 +7,12 @@ import { holdOn } from "../board/holds.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
-import { getRound, type Round, type RoundFile, roundHeading, roundsOf, roundsOpenSince } from "../board/rounds.ts";
+import { getRound, type Round, roundsOf, roundsOpenSince } from "../board/rounds.ts";
+import { peopleDue } from "../board/stages.ts";
 import { getTask, type Task, tasksOf } from "../board/tasks.ts";
 import { currentVersion, deliverables } from "../board/versions.ts";
 import type { Log } from "../log.ts";
-import { safeName, withSuffix } from "../store/file-names.ts";
-import type { StoredFile } from "../store/files.ts";
+import { safeName } from "../store/file-names.ts";
 import { isStorageFault } from "../store/open.ts";
 import { alertOfHold } from "./alerts.ts";
 import { filesToSend } from "./attachments.ts";
@@ -20,10 +20,7 @@ import { isNearQuota } from "./call-count.ts";
 import { type CallPurpose, callFor, isOpenCall } from "./calls.ts";
 import { deliveryCard } from "./cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "./cards/live.ts";
-import { fitRoundText } from "./cards/parts.ts";
 import { callCard, peopleToCall, settledCallCard } from "./cards/question.ts";
-import { callNext, postReview, redrawReview } from "./review-notices.ts";
-import { peopleDue } from "../board/stages.ts";
 import { postHoldNotices } from "./hold-notices.ts";
 import {
   type Address,
@@ -37,6 +34,8 @@ import {
   withdraw,
 } from "./outbox.ts";
 import { postPlanNotice } from "./plan-notices.ts";
+import { textAsFile } from "./review-material.ts";
+import { callNext, postReview, redrawReview } from "./review-notices.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
@@ -134,7 +133,8 @@ class Notices {
     if (event.kind !== "reviewers_changed" && event.kind !== "delegated") return;
     for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
       redrawReview(this.#voice, open);
-      if (peopleDue(board, open).includes(String(event.payload?.to))) callNext(this.#voice, open, this.#address, "review.delegated");
+      if (peopleDue(board, open).includes(String(event.payload?.to)))
+        callNext(this.#voice, open, this.#address, "review.delegated");
     }
   }
 
@@ -180,16 +180,8 @@ class Notices {
     if (findDelivery(board, round.id)?.state === "void") return;
     const address = { ...this.#address, purpose: "delivery", roundId: round.id } as const;
     enqueue(board, address, { type: "card", card: deliveryCard(this.#voice, round) });
-    for (const file of [...this.#textAsFile(round), ...filesToSend(board, round)]) {
+    for (const file of [...textAsFile(this.#voice, round), ...filesToSend(board, round)]) {
       enqueue(board, address, { type: "file", file });
     }
-  }
-
-  /** A delivery's text that no card can hold travels as a file. */
-  #textAsFile(round: Round): StoredFile[] {
-    if (fitRoundText(round).isWhole) return [];
-    const { board } = this.#voice;
-    const name = this.#voice.text("delivery.text_file", { ref: roundHeading(board, round).ref });
-    return [board.files.put(name, Buffer.from(round.text))];
   }
 }

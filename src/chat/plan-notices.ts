@@ -1,7 +1,7 @@
 import type { Board } from "../board/board.ts";
 import type { BoardEvent } from "../board/events.ts";
-import { firstReviewersOf } from "../board/stages.ts";
 import { headingOf, planOf, type Request } from "../board/requests.ts";
+import { firstReviewersOf } from "../board/stages.ts";
 import { getTask } from "../board/tasks.ts";
 import { blockerCard, plannerCard } from "./cards/draft.ts";
 import { card } from "./cards/elements.ts";

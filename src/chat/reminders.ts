@@ -1,10 +1,9 @@
 import { getChat } from "../board/chats.ts";
 import { taskRef } from "../board/ids.ts";
-import { peopleDue } from "../board/stages.ts";
-import { readerOf } from "./review-notices.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { getRequest, headingOf } from "../board/requests.ts";
 import { getRound, roundHeading } from "../board/rounds.ts";
+import { peopleDue } from "../board/stages.ts";
 import { getTask } from "../board/tasks.ts";
 import { isWorkingDay } from "../plans/calendar/index.ts";
 import { calendarOf } from "../plans/pace.ts";
@@ -14,6 +13,7 @@ import { isOpenCall } from "./calls.ts";
 import { peopleToCall } from "./cards/question.ts";
 import { enqueue, type Outgoing, QUIET_MS } from "./outbox.ts";
 import { isOpenBlocker } from "./plan-notices.ts";
+import { readerOf } from "./review-notices.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 const DAY_MS = 86_400_000;
@@ -36,7 +36,8 @@ export function sendReminders(services: ChatServices): void {
   board.store.transaction(() => {
     for (const row of rows) {
       const voice = new Voice(services, getChat(board, row.chatId));
-      const waiting = row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(voice, row) : undefined;
+      const waiting =
+        row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(voice, row) : undefined;
       const isDue =
         waiting &&
         row.shownAt !== null &&

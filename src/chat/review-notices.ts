@@ -4,7 +4,18 @@ import { type Round, roundHeading } from "../board/rounds.ts";
 import { peopleDue } from "../board/stages.ts";
 import type { MessageKey } from "../text/locale.ts";
 import { reviewCard } from "./cards/review.ts";
-import { type Address, enqueue, findView, isUnshown, messagesOfRound, type Outgoing, privately, QUIET_MS, redraw, withdraw } from "./outbox.ts";
+import {
+  type Address,
+  enqueue,
+  findView,
+  isUnshown,
+  messagesOfRound,
+  type Outgoing,
+  privately,
+  QUIET_MS,
+  redraw,
+  withdraw,
+} from "./outbox.ts";
 import { postReviewMaterial } from "./review-material.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 

@@ -1,9 +1,9 @@
-import { tasksBehind } from "../board/verdicts.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { descendantsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
 import { headingOf, planOf } from "../board/requests.ts";
 import { getRound, type Round, roundHeading, roundsHolding, roundsOf, roundsOpenSince } from "../board/rounds.ts";
+import { tasksBehind } from "../board/verdicts.ts";
 import { Refusal } from "../store/refusal.ts";
 import { messagesOfRound, type Outgoing, type Purpose } from "./outbox.ts";
 import type { Ref } from "./parse.ts";
@@ -84,7 +84,9 @@ export function roundsShownPrivately({ board, chat }: Visit): Round[] {
 }
 
 function isNamed({ board }: Visit, round: Round, { kind, id }: Ref): boolean {
-  return kind === "plan" ? planOf(board, round.requestId)?.id === id : tasksBehind(board, round).some((task) => task.id === id);
+  return kind === "plan"
+    ? planOf(board, round.requestId)?.id === id
+    : tasksBehind(board, round).some((task) => task.id === id);
 }
 
 /** This chat's copies of a round's messages. */

@@ -18,7 +18,9 @@ import {
 import { type ChatServices, Voice } from "./voice.ts";
 
 /** What an answer is about, so that a reply to it finds the same thing. */
-export type About = Partial<Pick<Address, "purpose" | "view" | "addressee" | "memo" | "requestId" | "taskId" | "roundId">>;
+export type About = Partial<
+  Pick<Address, "purpose" | "view" | "addressee" | "memo" | "requestId" | "taskId" | "roundId">
+>;
 
 /** A person acting in a chat, by a message or by a click. */
 export class Visit {

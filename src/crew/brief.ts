@@ -1,4 +1,3 @@
-import { reviewScope, TWEAK_FOR_AUTHOR } from "./brief-redraft.ts";
 import { type Board, PLANNER } from "../board/board.ts";
 import { nameOf } from "../board/chats.ts";
 import { type Comment, commentsOf, openRejections } from "../board/comments.ts";
@@ -16,6 +15,7 @@ import { memoriesFor } from "../memory/index.ts";
 import type { Runtime } from "../runtime.ts";
 import { fileSize, shorten } from "../text/shorten.ts";
 import { formatDate } from "../text/time.ts";
+import { reviewScope, TWEAK_FOR_AUTHOR } from "./brief-redraft.ts";
 import { plannerSections } from "./planner.ts";
 import type { Role } from "./roles.ts";
 import type { Guidance } from "./skills.ts";
@@ -105,8 +105,8 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   ];
   return [
     part("Changes requested: deal with these first", lines(leading, Number.POSITIVE_INFINITY)),
- leading.length > 0 && leading.every(({ kind }) => kind === "tweak") ? TWEAK_FOR_AUTHOR : "",
- scope,
+    leading.length > 0 && leading.every(({ kind }) => kind === "tweak") ? TWEAK_FOR_AUTHOR : "",
+    scope,
     ...(task.options.isPlanning
       ? ["# The message", wordsOf(task)]
       : [`# ${run.isReview ? "Review" : "Task"} ${taskRef(task.id)}: ${task.title}`, task.body]),

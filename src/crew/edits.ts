@@ -1,5 +1,5 @@
-import type { Board } from "../board/board.ts";
 import { createTwoFilesPatch } from "diff";
+import type { Board } from "../board/board.ts";
 import type { StoredFile } from "../store/files.ts";
 import { tryDecodeText } from "../text/decode.ts";
 import { shorten } from "../text/shorten.ts";
@@ -30,6 +30,8 @@ export function diffOf(board: Board, before: StoredFile | undefined, after: Stor
   const [old, current] = [before ? textOf(before) : "", textOf(after)];
   const options = { context: 1, maxEditLength: MAX_EDITS };
   const patch =
-    old !== undefined && current !== undefined && createTwoFilesPatch(after.name, after.name, old, current, undefined, undefined, options);
+    old !== undefined &&
+    current !== undefined &&
+    createTwoFilesPatch(after.name, after.name, old, current, undefined, undefined, options);
   return patch ? patch.slice(patch.indexOf("--- ")) : `Files differ: ${after.name}\n`;
 }

@@ -5,6 +5,7 @@ import { ancestorsOf } from "../board/graph.ts";
 import { planOf } from "../board/requests.ts";
 import type { Task } from "../board/tasks.ts";
 import type { Version } from "../board/versions.ts";
+import { filesOf } from "../memory/files.ts";
 import type { StoredFile } from "../store/files.ts";
 import { tryDecodeText } from "../text/decode.ts";
 import { linkKey, linksIn } from "./web/links.ts";
@@ -51,7 +52,8 @@ export function doubtfulLinks(
     ...commentsOf(board, one.id).flatMap(({ authorKind, body }) => (authorKind === "agent" ? [] : body)),
     ...attachmentsOf(board, one).map((file) => proseOf(board, file)),
   ]);
-  const supplied = new Set(linksIn(fromPeople.join("\n")).map(linkKey));
+  const remembered = filesOf(board, task.chatId).map(({ file }) => proseOf(board, file));
+  const supplied = new Set(linksIn([...fromPeople, ...remembered].join("\n")).map(linkKey));
   const statesOf = (key: string): Source["state"][] =>
     involved.flatMap(({ id }) =>
       board.store.values<Source["state"]>("SELECT state FROM sources WHERE task_id = ? AND key = ?", id, key),

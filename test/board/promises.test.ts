@@ -38,7 +38,7 @@ const MUST_REACH = [
   ),
   "checkpoint's round",
   "round signed in part",
- "refused: not_your_turn",
+  "refused: not_your_turn",
 ];
 
 test("the board keeps its promises through random operations, and strands nothing", () => {

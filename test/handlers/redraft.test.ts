@@ -70,26 +70,31 @@ test("a remark is offered as a tweak, once", async () => {
   expect(rounds(world)).toEqual(["rejected", "open"]);
 });
 
-test.for(["用 v1", "@bot 还是用第一版吧", "@bot T1 用V1", "@bot /restore T1 v1", "@bot use v1"])("%s brings a version back as a new round, with no model call", async (words) => {
-  const world = await startWorld();
-  await world.say("改 要写上价格", { quote: await world.write() });
-  const second = await world.review("T1", 2);
-  const calls = world.model.requests.length;
-  expect(await world.ask("用 v7", { quote: second })).toContain("没有第 7 版");
-  await world.say(words, words.startsWith("@") ? {} : { quote: second });
-  const third = await world.review("T1", 3);
-  expect(third.text).toContain("恢复自第 1 版");
-  await world.click(third, "通过");
-  await world.message("已交付");
-  expect([world.files(), world.model.requests.length]).toEqual([[[FILE, MENDED]], calls]);
-});
+test.for(["用 v1", "@bot 还是用第一版吧", "@bot T1 用V1", "@bot /restore T1 v1", "@bot use v1"])(
+  "%s brings a version back as a new round, with no model call",
+  async (words) => {
+    const world = await startWorld();
+    await world.say("改 要写上价格", { quote: await world.write() });
+    const second = await world.review("T1", 2);
+    const calls = world.model.requests.length;
+    expect(await world.ask("用 v7", { quote: second })).toContain("没有第 7 版");
+    await world.say(words, words.startsWith("@") ? {} : { quote: second });
+    const third = await world.review("T1", 3);
+    expect(third.text).toContain("恢复自第 1 版");
+    await world.click(third, "通过");
+    await world.message("已交付");
+    expect([world.files(), world.model.requests.length]).toEqual([[[FILE, MENDED]], calls]);
+  },
+);
 
 test("a person's own version is not edited or sent back, whatever the reviewer agent tries", async () => {
   const world = await startWorld();
   const card = await world.write();
   expect(await world.ask("定稿", { quote: card })).toContain("通过 T1");
   world.model.script = ({ step }) =>
-    step === 0 ? call("write_file", { path: FILE, content: "改掉" }) : call("kanban_request_changes", { reason: "价格存疑" });
+    step === 0
+      ? call("write_file", { path: FILE, content: "改掉" })
+      : call("kanban_request_changes", { reason: "价格存疑" });
   const file = await world.feishu.attach({ from: world.colleague, name: "产品介绍.v1.md", bytes: Buffer.from(PRICE) });
   await world.say("定稿 T1", { quote: file, from: world.colleague });
   const second = await world.review("T1", 2);

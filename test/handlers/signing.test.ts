@@ -49,7 +49,8 @@ test("a reviewer outside the group gets that round's card, and nothing else of t
   expect(world.fromBot(chat)).toEqual([]);
   await world.click(card, "通过", undefined, lead);
   const own = await world.review("T1", 1, chat);
-  for (const words of ["/show T1", "/show T2", "通过 T2", "/cancel T1"]) expect(await world.ask(words, { chat, from: boss })).toContain("找不到任务");
+  for (const words of ["/show T1", "/show T2", "通过 T2", "/cancel T1"])
+    expect(await world.ask(words, { chat, from: boss })).toContain("找不到任务");
   expect(await world.ask("/show", { quote: own, from: boss })).not.toContain("产品介绍");
   await world.say("通过", { chat, from: boss });
   await world.messageIn(chat, "第 1 版 · 已通过");

@@ -1,6 +1,6 @@
 import { allowanceOf, type Budget, budgetOf } from "../../board/budgets.ts";
-import { firstReviewersOf } from "../../board/stages.ts";
 import { headingOf, type Request } from "../../board/requests.ts";
+import { firstReviewersOf } from "../../board/stages.ts";
 import { spendText, tokenCount } from "../../text/amounts.ts";
 import type { Voice } from "../voice.ts";
 import { button, type Card, card, type Element, footnote, markdown } from "./elements.ts";

@@ -1,9 +1,9 @@
 import { commentsOf, openRejections } from "../../board/comments.ts";
 import { parentsOf } from "../../board/graph.ts";
 import { personAssigned, taskRef } from "../../board/ids.ts";
-import { firstReviewersOf } from "../../board/stages.ts";
 import { getRequest, planOf } from "../../board/requests.ts";
 import { roleNeeded } from "../../board/runs.ts";
+import { firstReviewersOf } from "../../board/stages.ts";
 import type { Block, Task } from "../../board/tasks.ts";
 import { currentVersion } from "../../board/versions.ts";
 import type { Voice } from "../voice.ts";

@@ -1,6 +1,5 @@
 import { commentsOf, sinceHandoff } from "../../board/comments.ts";
 import { taskRef } from "../../board/ids.ts";
-import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/stages.ts";
 import {
   lastVerdictOnRound,
   lastVerdictOnVersion,
@@ -9,14 +8,16 @@ import {
   seriesOf,
   versionsIn,
 } from "../../board/rounds.ts";
+import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/stages.ts";
 import { requestsBefore, tasksBehind } from "../../board/verdicts.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { oneLine } from "../../text/shorten.ts";
+import { readingCopyElements } from "../review-material.ts";
 import type { Voice } from "../voice.ts";
 import { changesBetween } from "./changes.ts";
 import { button, type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
 import { coloured, personTag } from "./escape.ts";
-import { excerpt, fileList, fitRoundText, preview, section, titleOf } from "./parts.ts";
+import { excerpt, fitRoundText, preview, section, titleOf } from "./parts.ts";
 
 const OPINION_BYTES = 2500;
 const REQUESTS_SHOWN = 4;
@@ -40,12 +41,11 @@ export function reviewCard(voice: Voice, round: Round, view: string): { card: Ca
     unshown,
     card: card({ title: titleOf(heading), subtitle, colour: COLOURS[round.state] }, [
       isOpen ? summons(voice, round) : outcome(voice, round),
- signing(voice, round),
- origin(voice, round),
+      signing(voice, round),
+      origin(voice, round),
       markdown(fitRoundText(round).markdown),
       ...elements,
-      unshown.length > 0 && footnote(voice.text("review.see_files")),
-      unshown.length > 0 && fileList(voice, unshown),
+      ...readingCopyElements(voice, round, unshown),
       rule(),
       ...changes(voice, round),
       opinion(voice, round),
@@ -68,16 +68,25 @@ function signing(voice: Voice, round: Round): Element | false {
   const { signatures, due, later } = progressOf(voice.board, round);
   const signed = isOpen ? signatures : round.state === "approved" ? approvalsOf(voice.board, round.id) : [];
   const steps = [
-    ...signed.map(({ author, isOverrule }) => `✅ ${voice.who(author)}${isOverrule ? voice.rich("review.overruled") : ""}`),
-    ...(isOpen ? [due, ...later] : []).map((seats, at) => `${at === 0 ? "👉" : "○"} ${holdersOf(seats).map(personTag).join(" / ")}`),
+    ...signed.map(
+      ({ author, isOverrule }) => `✅ ${voice.who(author)}${isOverrule ? voice.rich("review.overruled") : ""}`,
+    ),
+    ...(isOpen ? [due, ...later] : []).map(
+      (seats, at) => `${at === 0 ? "👉" : "○"} ${holdersOf(seats).map(personTag).join(" / ")}`,
+    ),
   ];
   return steps.length > 1 && markdown(steps.join(coloured("grey", " › ")));
 }
 
 /** Said when this version is not the crew's latest work: it is a person's own, or an earlier one brought back. */
 function origin(voice: Voice, round: Round): Element | false {
-  const idsOf = ({ id }: Round): string => versionsIn(voice.board, id).map((version) => version.id).join();
-  const twin = seriesOf(voice.board, round).find((other) => other.number < round.number && idsOf(other) === idsOf(round));
+  const idsOf = ({ id }: Round): string =>
+    versionsIn(voice.board, id)
+      .map((version) => version.id)
+      .join();
+  const twin = seriesOf(voice.board, round).find(
+    (other) => other.number < round.number && idsOf(other) === idsOf(round),
+  );
   const people = versionsIn(voice.board, round.id).flatMap(({ isVerbatim, author }) => (isVerbatim ? author : []));
   const lines = [
     twin && voice.rich("review.restored", { version: twin.number }),
@@ -92,14 +101,18 @@ function outcome(voice: Voice, round: Round): Element {
     return markdown(voice.rich("review.withdrawn"));
   }
   const by = verdict.authorKind === "person" ? voice.who(verdict.author) : voice.rich("host");
-  const what = voice.rich(`review.${verdict.isTweak ? "tweak" : verdict.decision}`, { reason: oneLine(verdict.reason, 200) });
+  const what = voice.rich(`review.${verdict.isTweak ? "tweak" : verdict.decision}`, {
+    reason: oneLine(verdict.reason, 200),
+  });
   return markdown(`${by} ${what}${verdict.isOverrule ? voice.rich("review.overruled") : ""}`);
 }
 
 function changes(voice: Voice, round: Round): Element[] {
   const before = seriesOf(voice.board, round)[round.number - 2];
   if (!before) return [];
-  const reason = requestsBefore(voice.board, round).map(({ body }) => oneLine(body, 150)).slice(-REQUESTS_SHOWN);
+  const reason = requestsBefore(voice.board, round)
+    .map(({ body }) => oneLine(body, 150))
+    .slice(-REQUESTS_SHOWN);
   const asked = reason.length > 0 ? voice.rich("review.asked_for", { reason }) : "";
   const lines = [asked && coloured("grey", asked), changesBetween(voice, before, round)].filter(Boolean);
   return [section(voice.text("review.changes", { version: before.number }), lines.join("\n"))];

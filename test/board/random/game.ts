@@ -1,4 +1,3 @@
-import type { Dice } from "./dice.ts";
 import assert from "node:assert/strict";
 import type { Actor, Board } from "../../../src/board/board.ts";
 import type { Delivery } from "../../../src/board/deliveries.ts";
@@ -11,6 +10,7 @@ import { openStore } from "../../../src/store/open.ts";
 import { Refusal } from "../../../src/store/refusal.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { fileOf, HOST, IN_CHAT, openBoard, REQUESTER, workOf } from "../open-board.ts";
+import type { Dice } from "./dice.ts";
 
 /** One operation, with its arguments chosen. */
 export interface Move {

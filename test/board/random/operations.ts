@@ -26,7 +26,6 @@ const ASSIGNEES = ["writer", "writer", "writer", "designer", "designer", REVIEWE
 /** Few tasks and many moves, so that moves meet. */
 const MOST_TASKS = 7;
 
-
 /** To add an operation, add a row. The test fails unless every row sometimes takes effect. */
 export const OPERATIONS = {
   create: [
@@ -92,6 +91,7 @@ export const OPERATIONS = {
     (game, dice) => {
       const run = drawRun(game, dice, true);
       const taskId = dice.oneIn(4) ? dice.pick(game.rows.tasks).id : undefined;
+      const own = game.ledger.ownVersion(game.rows.task(run.taskId));
       const work = game.freshWork(run.taskId);
       // Given no one's work, a reviewer task judges a person's own material, and its opinion is the result.
       const isOpinion = game.rows.task(run.taskId).assignee === REVIEWER && run.inputs.parents.length === 0;
@@ -100,14 +100,17 @@ export const OPERATIONS = {
         mustBeRefused: !run.isReview,
         act() {
           requestChanges(game.board, AGENT, run.id, { reason: "wrong", taskId }, work);
-          game.ledger.handedIn.set(run.taskId, work);
-          if (isOpinion) game.ledger.passed.set(run.taskId, work);
+          game.ledger.handedIn.set(run.taskId, own ?? work);
+          if (isOpinion || own) game.ledger.passed.set(run.taskId, own ?? work);
           else game.ledger.passed.delete(run.taskId);
         },
       };
     },
   ],
-  approve: [7, (game, dice) => approve(game, drawRound(game, dice, "open"), dice.oneIn(4) ? dice.pick(PEOPLE) : undefined)],
+  approve: [
+    7,
+    (game, dice) => approve(game, drawRound(game, dice, "open"), dice.oneIn(4) ? dice.pick(PEOPLE) : undefined),
+  ],
   ...REVIEW_OPERATIONS,
   reject: [4, (game, dice) => reject(game, dice, drawRound(game, dice, "open"), false)],
   rejectDelivered: [2, (game, dice) => reject(game, dice, drawRound(game, dice, "approved"), true)],

@@ -1,9 +1,9 @@
-import { REQUESTER } from "../open-board.ts";
 import assert from "node:assert/strict";
 import { planOf } from "../../../src/board/requests.ts";
 import type { Round } from "../../../src/board/rounds.ts";
 import type { Task } from "../../../src/board/tasks.ts";
 import { waitingFor } from "../../../src/board/waiting.ts";
+import { REQUESTER } from "../open-board.ts";
 import { type Game, isClosed, isDone, isDropped } from "./game.ts";
 
 const PROMISES = [
@@ -121,7 +121,11 @@ function turnsFollowSignatures({ board, rows, ledger, reached }: Game): void {
   for (const round of rows.rounds) {
     const people = awaited.filter(({ roundId }) => roundId === round.id).map(({ person }) => person);
     const isOpen = round.state === "open";
-    assert.deepEqual(people.sort(), isOpen ? dueOn(ledger, round).sort() : [], `round ${round.id} waits for the wrong people`);
+    assert.deepEqual(
+      people.sort(),
+      isOpen ? dueOn(ledger, round).sort() : [],
+      `round ${round.id} waits for the wrong people`,
+    );
     assert(!(isOpen && ledger.approvedRounds.has(round.id)), `round ${round.id} is signed and still open`);
     if (isOpen && ledger.signatures.has(round.id)) reached.add("round signed in part");
   }

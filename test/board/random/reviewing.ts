@@ -26,7 +26,13 @@ export const REVIEW_OPERATIONS = {
       return {
         says: `set the stages ${JSON.stringify(stages)}`,
         act() {
-          changeReviewSettings(game.board, HOST, CHAT, { stages, isReviewOff: game.ledger.isReviewOff }, () => undefined);
+          changeReviewSettings(
+            game.board,
+            HOST,
+            CHAT,
+            { stages, isReviewOff: game.ledger.isReviewOff },
+            () => undefined,
+          );
           game.ledger.stages = stages;
         },
       };

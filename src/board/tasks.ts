@@ -164,7 +164,10 @@ export function changeTask(
   kind: EventKind,
   payload?: object,
 ): Task {
-  board.store.update("tasks", task.id, { ...columns, updated_at: board.now() });
+  // However a task stops being scheduled, it is no longer parked.
+  const isUnparked = task.options.isParked && (columns.status ?? "scheduled") !== "scheduled";
+  const options = isUnparked && { options_json: { ...(columns.options_json ?? task.options), isParked: undefined } };
+  board.store.update("tasks", task.id, { ...columns, ...options, updated_at: board.now() });
   const changed = getTask(board, task.id);
   logTaskEvent(board, actor, changed.runId === null ? task : changed, kind, payload);
   return changed;

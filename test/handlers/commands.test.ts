@@ -26,7 +26,7 @@ test("a direct chat needs no @, and English is spoken when configured", async ()
   const chat = world.feishu.directChat(world.requester);
   await world.say("/write a product introduction", { chat });
   const card = await world.messageIn(chat, "Version 1 · Please review");
-  expect(card.buttons).toEqual(["Approve", "Reject"]);
+  expect(card.buttons).toEqual(["Approve", "Tweak", "Reject"]);
   expect(card.text).toContain("Reviewer's opinion");
   await world.say("LGTM", { chat });
   await world.messageIn(chat, "Delivery · Version 1");

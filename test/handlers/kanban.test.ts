@@ -193,5 +193,5 @@ test("with no server, dispatch works a chat's task and posts its review", async 
   await world.bot().stop();
   await world.cli("kanban", "create", "甲", "--assignee", "writer", "--chat", world.feishu.group.id);
   expect((await world.cli("kanban", "dispatch")).stdout).toMatch(/仍在等待：\nT1 {2}review/);
-  expect(world.fromBot().at(-1)?.buttons).toEqual(["通过", "驳回"]);
+  expect(world.fromBot().at(-1)?.buttons).toEqual(["通过", "修改", "驳回"]);
 });

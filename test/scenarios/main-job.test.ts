@@ -25,8 +25,8 @@ test.for(TRANSPORTS)("from /write to an approved delivery, by replies (%s)", asy
   expect(live).toMatchObject({ parentId: command.id, text: expect.stringContaining("T1 产品介绍") });
   expect(first.text).toContain("云雀笔记是一款轻快的团队笔记。");
   expect(first.text).toMatch(/包拯的意见\s+通读过，文字已理顺/);
-  expect(first.text).toContain("引用本卡片回复「通过」或「驳回：理由」");
-  expect(first).toMatchObject({ buttons: ["通过", "驳回"], mentioned: [world.requester.openId] });
+  expect(first.text).toContain("引用本卡片回复「通过」「改 哪里」或「驳回：理由」");
+  expect(first).toMatchObject({ buttons: ["通过", "修改", "驳回"], mentioned: [world.requester.openId] });
   expect(world.deliveries()).toEqual([]);
 
   await world.say("驳回：要写上价格", { quote: first });
@@ -65,7 +65,7 @@ test.for(TRANSPORTS)("the same story with buttons (%s)", async (transport) => {
   const first = await world.write();
   expect((await world.click(first, "驳回", { reason: " " })).toast).toEqual({
     type: "warning",
-    content: "请先写下哪里要改，再点驳回",
+    content: "请先写下哪里要改",
   });
   expect((await world.click(first, "驳回", { reason: "要写上价格" })).toast?.type).toBe("success");
   const second = await world.review("T1", 2);
@@ -79,7 +79,7 @@ test.for(TRANSPORTS)("the same story where only @mentions reach the bot (%s)", a
   for (const scope of MINIMUM_SCOPES) world.feishu.scopes.add(scope);
   await world.say("早上好");
   const first = await world.write();
-  expect(first.text).toContain("「@Larkcrew 通过 T1」或「@Larkcrew 驳回 T1 理由」");
+  expect(first.text).toContain("「@Larkcrew 通过 T1」「@Larkcrew 改 T1 哪里」或「@Larkcrew 驳回 T1 理由」");
   await world.say("@bot 驳回：要写上价格", { quote: first });
   await world.review("T1", 2);
   await world.say("@bot 通过");

@@ -6,6 +6,7 @@ import type { Turn } from "../src/chat/turn.ts";
 import { withSuffix } from "../src/store/file-names.ts";
 import type { StoredFile } from "../src/store/files.ts";
 import { Refusal } from "../src/store/refusal.ts";
+import { readLinkedDocuments } from "./linked-documents.ts";
 
 export interface Inputs {
   quotedText: string;
@@ -30,8 +31,12 @@ export function originOf({ chat, message }: Turn, reviewers: string[] = []): Ori
   };
 }
 
-/** The files in the message itself. */
+/** The files in the message itself, and the documents that it links to. */
 export function readOwnFiles(turn: Turn): StoredFile[] {
+  return [...readAttached(turn), ...readLinkedDocuments(turn, turn.text)];
+}
+
+function readAttached(turn: Turn): StoredFile[] {
   const { id, resources } = turn.message;
   return resources.length > 0 ? valueOrRefuse(turn.know({ kind: "files", messageId: id, resources })) : [];
 }
@@ -39,11 +44,18 @@ export function readOwnFiles(turn: Turn): StoredFile[] {
 /** What a request brings with it. Anything that cannot be had is refused before work starts. */
 export function readInputs(turn: Turn): Inputs {
   const quoted = readQuoted(turn);
-  return {
-    quotedText: quoted.text,
-    quotedFrom: quoted.from,
-    files: [...readOwnFiles(turn), ...quoted.files, ...lastTimesFiles(turn)],
-  };
+  // A link in the bot's own words may be an agent's choice, and agents open no documents.
+  const theirs = turn.quoted() ? "" : quoted.text;
+  const isAside = turn.message.threadId !== null && !pointsBack(turn.text);
+  const documents = isAside
+    ? readLinkedDocuments(turn, turn.text, theirs)
+    : readLinkedDocuments(turn, `${turn.text}\n${theirs}`);
+  const files = [...readAttached(turn), ...quoted.files, ...documents, ...lastTimesFiles(turn)];
+  return { quotedText: quoted.text, quotedFrom: quoted.from, files };
+}
+
+function pointsBack(text: string): boolean {
+  return text.length <= LONGEST_POINTER && POINTS_BACK.test(text);
 }
 
 function lastTimesFiles({ board, message }: Turn): StoredFile[] {
@@ -73,7 +85,7 @@ function readQuoted(turn: Turn): Answers["quoted"] {
  */
 function readThreadRoot(turn: Turn, rootId: string): Answers["quoted"] | undefined {
   const { board, chat, text } = turn;
-  const isMeant = text.length <= LONGEST_POINTER && POINTS_BACK.test(text);
+  const isMeant = pointsBack(text);
   const ours = turn.quoted();
   if (ours) return isMeant && ours.content.type === "file" ? { text: "", files: [ours.content.file] } : undefined;
   if (!isMeant && requestsStartedBy(board, chat.id, rootId, null).length > 0) return undefined;

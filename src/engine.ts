@@ -1,5 +1,6 @@
 import { hasRetryPending } from "./board/queue.ts";
 import { planOf } from "./board/requests.ts";
+import { takeCopyComments } from "./chat/copy-comments.ts";
 import { Identity } from "./chat/identity.ts";
 import type { Messenger } from "./chat/messenger.ts";
 import { postNotices } from "./chat/notices.ts";
@@ -7,6 +8,7 @@ import { fireSchedules } from "./chat/recurring.ts";
 import { sendReminders } from "./chat/reminders.ts";
 import { Sender } from "./chat/sender.ts";
 import type { ChatServices } from "./chat/voice.ts";
+import type { CrewParts } from "./crew/attempt.ts";
 import { Dispatcher } from "./crew/dispatcher.ts";
 import { endpointNamed } from "./crew/models/endpoints.ts";
 import { staff } from "./crew/staffing.ts";
@@ -46,13 +48,16 @@ export class Engine {
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
     if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
+    const crew: CrewParts = { ...runtime, log };
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
       this.identity = new Identity(board, this.messenger, log, feishu.appId);
-      this.#sender = new Sender({ ...runtime, messenger: this.messenger, log, appId: feishu.appId });
+      const sending = { ...runtime, messenger: this.messenger, log, appId: feishu.appId };
+      this.#sender = new Sender(sending);
+      crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
     const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground });
-    this.#dispatcher = new Dispatcher({ ...runtime, log }, (task, role) =>
+    this.#dispatcher = new Dispatcher(crew, (task, role) =>
       (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
     );
     this.#onPlanError = (err) => log.error({ err }, "a plan's turn or folder failed; the next sweep tries again");

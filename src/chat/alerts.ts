@@ -19,7 +19,7 @@ export interface AlertParts {
   appId: string;
 }
 
-export type Feature = "files" | "messages" | "history" | "members";
+export type Feature = "files" | "messages" | "history" | "members" | "doc_copy" | "doc_comments";
 
 const FAILURES_LISTED = 5;
 
@@ -37,6 +37,10 @@ export function alertOfUnsent(parts: AlertParts): void {
 
 export function alertOfScope(parts: AlertParts, feature: Feature, { message }: MessengerError): void {
   alert(parts, `scope:${feature}`, parts.locales.get().text(`alert.scope.${feature}`, { error: message }));
+}
+
+export function alertOfCopy(parts: AlertParts, { message }: MessengerError): void {
+  alert(parts, "copy_failed", parts.locales.get().text("alert.copy_failed", { error: message }));
 }
 
 /** Feishu refuses this message too until it is mended, so it tells afterwards why things were late. */

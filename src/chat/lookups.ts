@@ -4,6 +4,7 @@ import { pictureType } from "../store/file-types.ts";
 import type { StoredFile } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
+import { readDocument } from "./document-reading.ts";
 import { withNames } from "./mentions.ts";
 import type { Resource } from "./message.ts";
 import { type Messenger, MessengerError } from "./messenger.ts";
@@ -38,6 +39,7 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
 
   async function ask(need: RemoteNeed): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
     if (need.kind === "owner") return { value: (await messenger.ownerOf(need.chatId)) ?? null };
+    if (need.kind === "document") return readDocument(board, messenger, need);
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
     const { chatId, senderId, withheld, text, mentions, resources } = await messenger.read(need.messageId);
     if (withheld) return { error: withheld, withheld };

@@ -1,4 +1,5 @@
 import type { Card } from "./cards/elements.ts";
+import type { Drive } from "./drive.ts";
 import type { Bot, Content, Resource } from "./message.ts";
 
 export type Payload = { type: "text"; text: string } | { type: "card"; card: Card } | { type: "file"; key: string };
@@ -33,6 +34,7 @@ export interface ReadMessage extends Content {
 
 /** What the bot needs of Feishu. Every failure is a `MessengerError`. */
 export interface Messenger {
+  readonly drive: Drive;
   identify(): Promise<Bot>;
   send(envelope: Envelope, payload: Payload): Promise<Receipt>;
   editCard(messageId: string, card: Card): Promise<void>;

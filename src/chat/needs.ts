@@ -1,4 +1,5 @@
 import type { StoredFile } from "../store/files.ts";
+import type { DocumentRef } from "./drive.ts";
 import type { Resource } from "./message.ts";
 import type { Purpose } from "./outbox.ts";
 
@@ -9,6 +10,8 @@ export type Need =
   | { kind: "owner"; chatId: string }
   | { kind: "quoted"; chatId: string; messageId: string }
   | { kind: "files"; messageId: string; resources: Resource[] }
+  /** `writingIn` is a chat that the person is known to be in. */
+  | { kind: "document"; ref: DocumentRef; personId: string; isOutsider: boolean; writingIn: string | null }
   /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
   | { kind: "confirmations"; of: Purpose[] | null };
 
@@ -16,10 +19,11 @@ export interface Answers {
   owner: string | null;
   quoted: { text: string; files: StoredFile[]; from?: string };
   files: StoredFile[];
+  document: StoredFile;
   confirmations: true;
 }
 
-/** `withheld` is as in `Content`, or `scope` when the app may not read messages. */
+/** `withheld` is as in `Content`, or `scope` when the app may not read messages. A document has causes of its own. */
 export type Failure = { error: string; withheld?: string };
 export type Fact<Value = unknown> = { value: Value } | Failure;
 export type Facts = Record<string, Fact>;

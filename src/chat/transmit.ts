@@ -5,14 +5,16 @@ import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { alertIfNearQuota } from "./alerts.ts";
 import { countCalls } from "./call-count.ts";
-import { withFootnote } from "./cards/elements.ts";
+import { type Card, withFootnote } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
 import { inForm } from "./cards/simpler.ts";
+import { offerCopy } from "./copy-making.ts";
 import { isPastUuidWindow, lookInHistory } from "./lost-answers.ts";
 import { isSeenInGroup } from "./members.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
+import { copyUrlFor, withCopyButton } from "./reading-copies.ts";
 import { recordFailure, sendAsFiles, tellAbout } from "./send-failures.ts";
 import type { SenderParts } from "./sender.ts";
 import { updateDelivery } from "./unsent.ts";
@@ -43,13 +45,14 @@ export async function transmit(parts: SenderParts, row: Outgoing): Promise<Messe
 async function edit(parts: SenderParts, row: Outgoing): Promise<void> {
   const { board, messenger } = parts;
   if (row.content.type === "card" && row.messageId)
-    await messenger.editCard(row.messageId, withPictureKeys(parts, inForm(row.content.card, row.form)));
+    await messenger.editCard(row.messageId, asSent(parts, row, row.content.card));
   board.store.transaction(() => markShown(parts, row.id, row.revision));
 }
 
 async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
   const { board, messenger } = parts;
   if (await isSeenInGroup(parts, queued)) return board.store.transaction(() => withdraw(board, [queued]));
+  if (await offerCopy(parts, queued)) return;
   const earlier = isPastUuidWindow(queued, board.now()) ? await lookInHistory(parts, queued) : undefined;
   if (typeof earlier === "object") return board.store.transaction(() => recordReceipt(parts, queued, earlier));
   await upload(parts, queued);
@@ -96,14 +99,21 @@ function beginAttempt(board: Board, id: number, isKnownUnsent: boolean): Outgoin
   return getOutgoing(board, id);
 }
 
-function payloadOf(parts: SenderParts, { content, uploadKey, form }: Outgoing, label: string | undefined): Payload {
+function payloadOf(parts: SenderParts, row: Outgoing, label: string | undefined): Payload {
+  const { content, uploadKey } = row;
   if (content.type === "file") return { type: "file", key: uploadKey as string };
   if (content.type === "card") {
-    const card = withPictureKeys(parts, inForm(content.card, form));
+    const card = asSent(parts, row, content.card);
     return { type: "card", card: label ? withFootnote(card, label) : card };
   }
   const calls = (content.mentions ?? []).map((id) => `<at user_id="${id}"></at> `).join("");
-  return { type: "text", text: calls + defuseText(label ? `${content.text}\n${label}` : content.text) };
+  // A review card that had to go as text has lost its button.
+  const url = row.purpose === "review" ? copyUrlFor(parts.board, row) : undefined;
+  return { type: "text", text: calls + defuseText([content.text, url, label].filter(Boolean).join("\n")) };
+}
+
+function asSent(parts: SenderParts, row: Outgoing, card: Card): Card {
+  return withPictureKeys(parts, inForm(withCopyButton(parts.board, row, card), row.form));
 }
 
 function recordReceipt(parts: SenderParts, row: Outgoing, receipt: Receipt): void {

@@ -25,7 +25,11 @@ import { toolsFor } from "./tools/index.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
-export type CrewParts = Runtime & { log: Log };
+export type CrewParts = Runtime & {
+  log: Log;
+  /** Brings onto the board whatever the run's brief should hold that is still elsewhere. */
+  beforeBrief?: (run: Run, signal: AbortSignal) => Promise<void>;
+};
 
 /** `setTimeout` fires at once past this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -60,6 +64,7 @@ export async function attempt(
     const guidance = loadGuidance(parts.home.workspace, task.options.site && workspace.root);
     for (const warning of guidance.warnings) log.warn(warning, "a skill or AGENTS.md is broken");
     const signal = AbortSignal.any([stop, deadline.signal]);
+    await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
     const news = new News(context);
     const outcome = await runner({

@@ -15,6 +15,7 @@ import { isPerson } from "../chat/outbox.ts";
 import { safeName } from "../store/file-names.ts";
 import { expect } from "./answers.ts";
 import { idSchema } from "./decode.ts";
+import { FeishuDrive } from "./drive.ts";
 import { isTokenRejected } from "./errors.ts";
 import { readHistory } from "./history.ts";
 import { decodeItems } from "./items.ts";
@@ -42,6 +43,22 @@ const memberSchema = z.object({ member_id: z.string() });
 const readSchema = z.object({ data: z.object({ items: z.array(z.unknown()) }) });
 
 export class FeishuClient implements Messenger {
+  readonly drive = new FeishuDrive({
+    get: (path, params) => this.#get(path, params),
+    post: (path, data, params) =>
+      this.#call((auth) => this.#sdk.request({ method: "POST", url: `/open-apis${path}`, data, params }, auth)),
+    uploadMedia: (name, file, extra) => {
+      const data = {
+        file_name: safeName(name),
+        parent_type: "ccm_import_open",
+        parent_node: "",
+        size: file.length,
+        extra: JSON.stringify(extra),
+        file,
+      } as const;
+      return this.#call((auth) => this.#sdk.drive.media.uploadAll({ data }, auth));
+    },
+  });
   readonly #options: SdkOptions;
   readonly #now: () => number;
   readonly #sdk: Lark.Client;

@@ -36,10 +36,16 @@ export const SCOPES: readonly Scope[] = [
     probe: `GET /docs/v1/content?doc_token=${DOCUMENT}&doc_type=docx&content_type=markdown`,
   },
   { name: "wiki:node:read", feature: "doc_links", probe: `GET /wiki/v2/spaces/get_node?token=${DOCUMENT}` },
+  { name: "drive:drive.metadata:readonly", feature: "doc_links", probe: "POST /drive/v1/metas/batch_query" },
   {
-    name: "docs:permission.member:auth",
+    name: "docs:permission.member:retrieve",
     feature: "doc_links",
-    probe: `GET /drive/v1/permissions/${DOCUMENT}/members/auth?type=docx&action=view`,
+    probe: `GET /drive/v1/permissions/${DOCUMENT}/members?type=docx`,
+  },
+  {
+    name: "docs:permission.setting:read",
+    feature: "doc_links",
+    probe: `GET /drive/v2/permissions/${DOCUMENT}/public?type=docx`,
   },
   { name: "docs:document.media:upload", feature: "doc_copy", probe: "POST /drive/v1/medias/upload_all" },
   { name: "docs:document:import", feature: "doc_copy", probe: "GET /drive/v1/import_tasks/0" },

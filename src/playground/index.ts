@@ -17,6 +17,7 @@ export type { ApiCall, Fault, Interceptor } from "./api/gateway.ts";
 export type { ChatMessage } from "./content/message.ts";
 export type { ClickResult } from "./push/click.ts";
 export type { Chat, Person } from "./tenant/directory.ts";
+export type { CloudDocument } from "./tenant/documents.ts";
 export { type Limits, MINIMUM_SCOPES, type Switches } from "./tenant/settings.ts";
 export { type Credentials, type Language, LocalFeishu, PLAYGROUND_APP_ID };
 
@@ -71,6 +72,7 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
     const server = await listen(app, { required: options.port, preferred: ports.get("last") });
     server.onUpgrade((request, socket, head) => sockets.upgrade(request, socket, head));
     const domain = `http://${LOOPBACK}:${ports.set("last", server.port)}`;
+    tenant.origin = domain;
     return {
       domain,
       pageUrl: `${domain}/?token=${tenant.pageToken}`,

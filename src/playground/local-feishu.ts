@@ -5,10 +5,18 @@ import { EVERYONE } from "./content/inline.ts";
 import { type ChatMessage, toChatMessage } from "./content/message.ts";
 import { encodePost, type PostPart } from "./content/person-post.ts";
 import { encodeMentions } from "./content/text.ts";
+import {
+  addComment,
+  addDocument,
+  type CommentOptions,
+  changeDocument,
+  type DocumentOptions,
+} from "./document-controls.ts";
 import { type Click, type ClickResult, click } from "./push/click.ts";
 import { membershipEvent, messageEvent, recallEvent } from "./push/envelopes.ts";
 import type { EventQueue } from "./push/event-queue.ts";
 import { type Chat, type GroupOptions, isOtherBot, type Membership, type Person } from "./tenant/directory.ts";
+import type { CloudDocument } from "./tenant/documents.ts";
 import { newMessageId, randomHex } from "./tenant/ids.ts";
 import type { Limits, Switches } from "./tenant/settings.ts";
 import type { Tenant } from "./tenant/tenant.ts";
@@ -79,6 +87,25 @@ export class LocalFeishu {
 
   leave(chat: Chat, person: Person): void {
     this.#tenant.directory.leave(chat.id, person.openId);
+  }
+
+  /** Its owner and the bot can read it, unless the options say otherwise. */
+  addDocument(options: DocumentOptions): CloudDocument {
+    return addDocument(this.#tenant, options);
+  }
+
+  changeDocument(document: CloudDocument, changes: Partial<CloudDocument>): CloudDocument {
+    return changeDocument(this.#tenant, document, changes);
+  }
+
+  /** The documents that the bot has imported, oldest first. */
+  copies(): CloudDocument[] {
+    return this.#tenant.documents.all().filter(({ ticket }) => ticket !== undefined);
+  }
+
+  /** Throws if a writer has no access to the document. */
+  addComment(document: CloudDocument, options: CommentOptions): void {
+    addComment(this.#tenant, document, options);
   }
 
   inviteBot(chat: Chat): Promise<void> {

@@ -6,6 +6,8 @@ import type { StoredMessage } from "../tenant/timeline.ts";
 
 export type CallName =
   | ("token" | "botInfo" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
+  | ("getContent" | "getNode" | "getMetas" | "listCollaborators" | "getSharing")
+  | ("uploadMedia" | "startImport" | "getImport" | "addCollaborator" | "listComments" | "listReplies")
   | ("getMessage" | "listMessages" | "getChat" | "listMembers" | "unknown");
 
 export interface ApiRequest {

@@ -6,6 +6,8 @@ import { Refusal } from "../refusal.ts";
 import { randomHex } from "../tenant/ids.ts";
 import type { Tenant } from "../tenant/tenant.ts";
 import { readBody } from "./body.ts";
+import { copyEndpoints } from "./copies.ts";
+import { documentEndpoints } from "./documents.ts";
 import type { CallName, Endpoint, Outcome } from "./endpoint.ts";
 import { fileEndpoints } from "./files.ts";
 import { RateWindow } from "./rate-window.ts";
@@ -59,7 +61,8 @@ export class Gateway {
       path: "/auth/v3/tenant_access_token/internal",
       handle: ({ body }) => ({ json: this.tokens.issue(body) }),
     };
-    for (const endpoint of [token, ...sendEndpoints(tenant), ...fileEndpoints(tenant), ...readEndpoints(tenant)]) {
+    const families = [sendEndpoints, fileEndpoints, readEndpoints, documentEndpoints, copyEndpoints];
+    for (const endpoint of [token, ...families.flatMap((family) => family(tenant))]) {
       this.routes.on(endpoint.method, endpoint.path, (c) => this.#serve(c, endpoint));
     }
     this.routes.all("*", (c) => {

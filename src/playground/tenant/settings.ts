@@ -37,6 +37,8 @@ export interface Switches {
   discoveryErrorHasData: boolean;
   /** A pong repeats the client's settings, instead of carrying an empty object. */
   pongHasConfig: boolean;
+  /** What is said of every import that is asked about. */
+  importResult: "done" | "waiting" | "failed" | "truncated";
 }
 
 export const DEFAULT_SWITCHES: Readonly<Switches> = {
@@ -59,6 +61,7 @@ export const DEFAULT_SWITCHES: Readonly<Switches> = {
   shuffleFragments: true,
   discoveryErrorHasData: true,
   pongHasConfig: true,
+  importResult: "done",
 };
 
 export const DEFAULT_LIMITS = {
@@ -97,6 +100,15 @@ export const DEFAULT_SCOPES: readonly string[] = [
   "im:chat:read",
   "im:chat.members:bot_access",
   "im:chat.members:read",
+  "docs:document.content:read",
+  "wiki:node:read",
+  "drive:drive.metadata:readonly",
+  "docs:permission.member:retrieve",
+  "docs:permission.setting:read",
+  "docs:document.media:upload",
+  "docs:document:import",
+  "docs:permission.member:create",
+  "docs:document.comment:read",
 ];
 
 export const HOUR_MS = 3_600_000;

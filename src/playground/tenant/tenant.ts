@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Texts } from "../texts.ts";
 import { Directory } from "./directory.ts";
+import { Documents } from "./documents.ts";
 import { randomHex } from "./ids.ts";
 import { DEFAULT_LIMITS, DEFAULT_SCOPES, DEFAULT_SWITCHES, type Limits, type Switches } from "./settings.ts";
 import type { Store } from "./store.ts";
@@ -24,6 +25,9 @@ export class Tenant {
   readonly directory: Directory;
   readonly timeline: Timeline;
   readonly uploads: Uploads;
+  readonly documents: Documents;
+  /** Where it listens, once it does. */
+  origin = "";
   readonly scopes = new Set(DEFAULT_SCOPES);
   readonly switches: Switches = { ...DEFAULT_SWITCHES };
   readonly limits: Limits = { ...DEFAULT_LIMITS };
@@ -45,6 +49,7 @@ export class Tenant {
     this.pageToken = secret("page");
     this.directory = new Directory(store, appId, names);
     this.timeline = new Timeline(store);
+    this.documents = new Documents(store);
     this.uploads = new Uploads(store);
   }
 

@@ -67,6 +67,12 @@ export function pageRoutes(tenant: Tenant, feishu: LocalFeishu, { language, text
     return asset ? c.body(asset.text, 200, { "Content-Type": asset.mediaType }) : c.notFound();
   });
 
+  // A card's button cannot carry the page's token. The document's own is as hard to guess.
+  routes.get("/docx/:token", (c) => {
+    const document = tenant.documents.find(c.req.param("token"));
+    return document?.ticket ? c.text(`${document.title}\n\n${document.markdown}`) : c.notFound();
+  });
+
   routes.use(async (c, next) =>
     sameSecret(c.req.query("token") ?? "", tenant.pageToken) ? next() : c.text(texts.wrongToken, 403),
   );

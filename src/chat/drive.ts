@@ -1,0 +1,43 @@
+export interface DocumentRef {
+  kind: "docx" | "wiki";
+  token: string;
+}
+
+export interface WikiNode {
+  /** The page whose permissions count: for a shortcut, the one that it points to. */
+  token: string;
+  objectType: string;
+  objectToken: string;
+}
+
+export type ImportState = { state: "waiting" } | { state: "done"; token: string; url: string };
+
+export interface Remark {
+  authorId: string;
+  parts: ({ text: string } | { personId: string } | { isPicture: true })[];
+}
+
+export interface CommentThread {
+  /** Empty for a comment on the whole document. */
+  quote: string;
+  remarks: Remark[];
+}
+
+/** What the bot needs of Feishu's documents, always with its own access. Every failure is a `MessengerError`. */
+export interface Drive {
+  wikiNode(token: string): Promise<WikiNode>;
+  /** `undefined` if the bot cannot see the document. */
+  describe(token: string): Promise<{ title: string; ownerId: string } | undefined>;
+  collaborators(ref: DocumentRef): Promise<{ people: string[]; chats: string[] }>;
+  /** Whether everyone in the organisation who has the link may read it. */
+  isOpenByLink(ref: DocumentRef): Promise<boolean>;
+  markdownOf(token: string): Promise<string>;
+  uploadMarkdown(name: string, bytes: Buffer): Promise<string>;
+  /** Returns a ticket. Each call makes another document. */
+  startImport(fileToken: string, title: string): Promise<string>;
+  /** An import that failed, or left something out, is a failure. */
+  importState(ticket: string): Promise<ImportState>;
+  /** `reader` is a group's chat id or a person's open id. */
+  share(token: string, reader: string): Promise<void>;
+  unresolvedComments(token: string): Promise<CommentThread[]>;
+}

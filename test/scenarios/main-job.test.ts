@@ -102,10 +102,8 @@ test("a request costs at most 15 Feishu calls, start-up included, and an idle bo
   await world.say("通过", { quote: card });
   await world.message("已交付");
   await world.settled();
-  expect(world.files()).toEqual([
-    ["产品介绍.v1.md", long],
-    [FILE, long],
-  ]);
+  expect(world.files()).toEqual([[FILE, long]]);
+  expect(world.feishu.copies().map(({ markdown }) => markdown)).toEqual([long]);
   const spent = [world.feishu.calls.length, world.model.requests.length];
   expect(spent[0]).toBeLessThanOrEqual(15);
 

@@ -172,3 +172,13 @@ test.each(["scope", "outage"])(
     expect(world.hints()).toHaveLength(cause === "scope" ? 1 : 0);
   },
 );
+
+test("comments join a tweak as tweaks", async () => {
+  const world = await longWorld();
+  const card = await world.write();
+  world.feishu.addComment(world.feishu.copies()[0] as CloudDocument, { from: world.colleague, text: "加个例子" });
+  await world.say("改 再改改", { quote: card });
+  await world.review("T1", 2);
+  expect(world.comments()).toContain("tweak: 对第 1 版全文的评论：加个例子");
+  expect(briefs(world)[1]?.split("\n# ")[0]).toContain("加个例子");
+});

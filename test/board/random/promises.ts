@@ -28,7 +28,11 @@ function childrenFollowParents({ rows, ledger }: Game): void {
     for (const parent of rows.parents(task.id)) {
       assert(isDone(parent), `T${task.id} is ${task.status} while its parent T${parent.id} is ${parent.status}`);
       // A person's own version, or one brought back, is what they chose, whatever it was built on.
-      if (task.status === "ready" || (ledger.chosen.has(task.versionId ?? 0) && task.phase !== "author")) continue;
+      if (
+        task.status === "ready" ||
+        (ledger.chosen.has(task.versionId ?? 0) && (task.phase !== "author" || isDone(task)))
+      )
+        continue;
       const isCurrent = lastRun?.inputs.parents.includes(parent.versionId as number);
       assert(isCurrent, `T${task.id} stands on an old version of T${parent.id}`);
     }

@@ -108,7 +108,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
       webhook({ ...feishu, maxBytes: config.limits.webhook_bytes, receive: (event) => inbox.receive(event) }),
     );
   }
+  routes.route("/", engine.door.routes);
   const listener = await listen(routes, config.server);
+  engine.door.serverUrl = listener.url;
   onStop(() => listener.close());
 
   const every = (expression: string, job: () => unknown): void => {

@@ -15,6 +15,7 @@ import { staff } from "./crew/staffing.ts";
 import { Archivist } from "./crew/workspace/archive.ts";
 import { FeishuClient } from "./feishu/client.ts";
 import type { Log } from "./log.ts";
+import { McpDoor } from "./mcp/door.ts";
 import { recordOutcomes } from "./memory/index.ts";
 import { receiptVerdict, writePlanFolders } from "./plans/folder/index.ts";
 import { sweepPlans, takePacedTurns } from "./plans/turns.ts";
@@ -35,6 +36,7 @@ export interface EngineOptions {
 export class Engine {
   readonly messenger: Messenger | undefined;
   readonly identity: Identity | undefined;
+  readonly door = new McpDoor();
   readonly #runtime: Runtime;
   readonly #dispatcher: Dispatcher;
   readonly #archivist: Archivist;
@@ -56,7 +58,7 @@ export class Engine {
       this.#sender = new Sender(sending);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
-    const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground });
+    const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground, door: this.door });
     this.#dispatcher = new Dispatcher(crew, (task, role) =>
       (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
     );
@@ -108,5 +110,6 @@ export class Engine {
     this.#pump.stop();
     this.identity?.stop();
     await Promise.all([this.#dispatcher.stop(), this.#sender?.stop()]);
+    await this.door.close();
   }
 }

@@ -36,6 +36,13 @@ export const OUTBOX: TopCommand = {
   load: () => import("./outbox.ts"),
 };
 
+export const WORKER: TopCommand = {
+  name: "worker",
+  flags: { roles: "ROLES", server: "URL", concurrency: "N" },
+  load: () => import("./worker.ts"),
+};
+export const MCP: TopCommand = { name: "mcp", flags: { chat: "ID" }, load: () => import("./mcp.ts") };
+
 export const IMPORT: TopCommand = {
   name: "import",
   operands: "hermes PATH",
@@ -51,6 +58,8 @@ export const COMMANDS: (TopCommand | RepairCommand)[] = [
   PLAN,
   SEND_MESSAGE,
   OUTBOX,
+  WORKER,
+  MCP,
   IMPORT,
   ADMIN_CODE,
 ];

@@ -14,6 +14,9 @@ const frontMatterSchema = z.strictObject({
   model: z.string(fix("fix.text")).optional(),
   fallback: z.string(fix("fix.text")).optional(),
   skills: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
+  runner: z.enum(["builtin", "acp", "command"], fix("fix.runner")).default("builtin"),
+  command: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
+  remote: z.boolean(fix("fix.boolean")).default(false),
   tools: z
     .array(z.enum(OPTIONAL_TOOL_NAMES, fix("fix.tool")), fix("fix.text_list"))
     .default(["read_file", "write_file", "edit_file", "delete_file", "list_files"]),

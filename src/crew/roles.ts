@@ -16,6 +16,11 @@ export interface Role {
   /** Beyond the board's own tools, which every role has. */
   tools: string[];
   prompt: string;
+  runner: "builtin" | "acp" | "command";
+  /** For the two runners that start a program: the program and its arguments. */
+  command: string[];
+  /** Taken by `larkcrew worker` when there is a queue. */
+  remote: boolean;
 }
 
 export class Roles {

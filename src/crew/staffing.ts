@@ -1,6 +1,7 @@
 import { getChat } from "../board/chats.ts";
 import { ownHoldKey, setHold } from "../board/holds.ts";
 import type { Task } from "../board/tasks.ts";
+import type { McpDoor } from "../mcp/door.ts";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Endpoint, endpointNamed, endpointsFor } from "./models/endpoints.ts";
@@ -16,6 +17,7 @@ export interface StaffingParts extends Runtime {
   appId: string | undefined;
   /** Whether that app is the embedded playground, the only one that the rehearsal model may work for. */
   isPlayground: boolean;
+  door: McpDoor;
 }
 
 /** The runner that takes this task in this role, or `undefined` if this process must leave it waiting. */

@@ -1,9 +1,17 @@
 import type documents from "../../config/locales/documents/zh-CN.json";
+import type mcp from "../../config/locales/mcp/zh-CN.json";
 import type memory from "../../config/locales/memory/zh-CN.json";
+import type runners from "../../config/locales/runners/zh-CN.json";
 import type setup from "../../config/locales/setup/zh-CN.json";
 import type main from "../../config/locales/zh-CN.json";
 
 /** The folders of `config/locales` whose keys join those of the main file. */
-export const WORDING_PARTS = ["setup", "documents", "memory"] as const;
+export const WORDING_PARTS = ["setup", "documents", "memory", "runners", "mcp"] as const;
 
-export type MessageKey = keyof typeof main | keyof typeof setup | keyof typeof documents | keyof typeof memory;
+export type MessageKey =
+  | keyof typeof main
+  | keyof typeof runners
+  | keyof typeof mcp
+  | keyof typeof setup
+  | keyof typeof documents
+  | keyof typeof memory;

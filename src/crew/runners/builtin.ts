@@ -43,6 +43,7 @@ class Loop {
     while (!outcome) {
       if (transcript.stepsTaken >= config.limits.run_steps) return { kind: "failed", why: "too_many_steps" };
       if (spentBudget(board, task)) return { kind: "over_budget" };
+      await this.#assignment.beforeStep?.();
       const latest = news.take();
       if (latest) transcript.say(latest);
       let cuts = 0;

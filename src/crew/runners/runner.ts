@@ -6,7 +6,9 @@ export interface Assignment {
   brief: string;
   tools: Tools;
   context: ToolContext;
-  news: News;
+  news: Pick<News, "take" | "heard" | "rewind">;
+  /** Awaited before each call to a model. A worker reports to the bot here. */
+  beforeStep?: () => Promise<void>;
   /** Hands in an author's prose as its work. Returns why not, if it cannot stand as that. */
   handInProse: (text: string) => Promise<string | undefined>;
 }

@@ -1,0 +1,29 @@
+import { Hono } from "hono";
+import { RunTokens } from "../crew/run-tokens.ts";
+import type { Assignment } from "../crew/runners/runner.ts";
+import { type Listener, listen } from "../http.ts";
+
+export const MCP_PATH = "/mcp";
+
+/** The way in for agents that run outside this process: each run's tools, over MCP. */
+export class McpDoor {
+  readonly routes = new Hono();
+  /** Where a server has mounted `routes`. Without one, the door listens on loopback when first needed. */
+  serverUrl: string | undefined;
+  readonly #tokens = new RunTokens<Assignment>();
+  #own: Promise<Listener> | undefined;
+
+  constructor() {
+    this.routes.all(MCP_PATH, (c) => c.json({ error: "unauthorized" }, 401));
+  }
+
+  async admit(assignment: Assignment): Promise<{ url: string; token: string; revoke: () => void }> {
+    if (!this.serverUrl) this.#own ??= listen(this.routes, { host: "127.0.0.1", port: 0 });
+    const origin = this.serverUrl ?? (await this.#own)?.url;
+    return { url: origin + MCP_PATH, ...this.#tokens.issue(assignment) };
+  }
+
+  async close(): Promise<void> {
+    await (await this.#own)?.close();
+  }
+}

@@ -15,6 +15,8 @@ import { Locales } from "./text/locale.ts";
 /** A home, opened: what every command starts from. */
 export interface Runtime {
   home: Home;
+  /** The real environment over the `.env` files. It holds secrets, so pass on only what is asked for by name. */
+  env: Environment;
   config: Config;
   locales: Locales;
   roles: Roles;
@@ -34,7 +36,7 @@ export function locate(realEnv: Environment, cwd: string): Settings {
 }
 
 export async function openRuntime(settings: Settings, now: () => number = Date.now): Promise<Runtime> {
-  const { home, locales } = settings;
+  const { home, env, locales } = settings;
   const { config, roles, flows } = await loadDefinitions(settings);
   const store = openStore(home.database);
   const board: Board = {
@@ -45,7 +47,7 @@ export async function openRuntime(settings: Settings, now: () => number = Date.n
     admins: config.admins,
     hasRole: (id) => roles.some((role) => role.id === id),
   };
-  return { home, config, locales, roles: new Roles(roles), flows, board };
+  return { home, env, config, locales, roles: new Roles(roles), flows, board };
 }
 
 /** Makes sure that a chat named in a shell is one that the configured app, else the one last served, can write to. */

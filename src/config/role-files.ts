@@ -4,6 +4,7 @@ import type { Role } from "../crew/roles.ts";
 import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Locale } from "../text/locale.ts";
+import { mcpServersSchema } from "./mcp-servers.ts";
 import { definitionFiles, type Home } from "./paths.ts";
 import { fix } from "./schema.ts";
 import { checkSettings, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
@@ -16,6 +17,7 @@ const frontMatterSchema = z.strictObject({
   skills: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
   runner: z.enum(["builtin", "acp", "command"], fix("fix.runner")).default("builtin"),
   command: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
+  mcp_servers: mcpServersSchema,
   remote: z.boolean(fix("fix.boolean")).default(false),
   tools: z
     .array(z.enum(OPTIONAL_TOOL_NAMES, fix("fix.tool")), fix("fix.text_list"))

@@ -1,4 +1,5 @@
 import { PLANNER } from "../board/board.ts";
+import type { McpServers } from "../config/mcp-servers.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Language } from "../text/locale.ts";
 import { nearest } from "../text/nearest.ts";
@@ -21,6 +22,7 @@ export interface Role {
   command: string[];
   /** Taken by `larkcrew worker` when there is a queue. */
   remote: boolean;
+  mcp_servers: McpServers;
 }
 
 export class Roles {

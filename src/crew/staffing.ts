@@ -24,13 +24,16 @@ export interface StaffingParts extends Runtime {
 export type Staffing = (task: Task, role: Role) => Runner | undefined;
 
 /** Also records on the board why roles cannot work, so that cards can say so. */
-export function staff({ board, roles, config, locales, appId, isPlayground }: StaffingParts): Staffing {
+export function staff({ board, roles, config, locales, appId, isPlayground, door }: StaffingParts): Staffing {
   const isRehearsal = isPlayground && endpointNamed(config, "") === undefined;
-  const usual = new Map(roles.all.map((role) => [role, endpointsFor(config, role)]));
+  const usual = new Map(
+    roles.all.filter(({ runner }) => runner === "builtin").map((role) => [role, endpointsFor(config, role)]),
+  );
   const ownModels = new Map<number, Endpoint[]>();
   const publishHolds = (): void => {
     board.store.transaction(() => {
       for (const [taskId, endpoints] of ownModels) setHold(board, ownHoldKey(taskId), failover.holdOn(endpoints));
+      for (const role of roles.all) if (!usual.has(role)) setHold(board, role.id, undefined);
       for (const [{ id }, endpoints] of usual) {
         setHold(
           board,
@@ -61,12 +64,17 @@ export function staff({ board, roles, config, locales, appId, isPlayground }: St
       const endpoints = endpointsFor(config, role, own);
       if (own) ownModels.set(task.id, endpoints);
       if (own) publishHolds();
-      return builtinRunner(failover.across(endpoints, connect))(assignment).finally(() => ownModels.delete(task.id));
+      const loop = builtinRunner(failover.across(endpoints, connect));
+      const hasServers = Object.keys(role.mcp_servers).length > 0;
+      const runner = hasServers ? (await import("../mcp/role-servers.ts")).withMcpServers(role, loop) : loop;
+      return runner(assignment).finally(() => ownModels.delete(task.id));
     };
 
   return (task, role) => {
     const chat = task.chatId === null ? undefined : getChat(board, task.chatId);
     if (chat && chat.appId !== appId) return undefined;
+    if (role.runner !== "builtin")
+      return async (assignment) => (await import("./runners/external.ts")).externalRunner(role, door)(assignment);
     if (usual.get(role)?.length) return modelRunner(role, task);
     if (!chat || !isRehearsal) return undefined;
     return (assignment) => builtinRunner(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);

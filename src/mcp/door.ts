@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { RunTokens } from "../crew/run-tokens.ts";
 import type { Assignment } from "../crew/runners/runner.ts";
 import { type Listener, listen } from "../http.ts";
+import type { Visit } from "./visit.ts";
 
 export const MCP_PATH = "/mcp";
 
@@ -10,17 +11,22 @@ export class McpDoor {
   readonly routes = new Hono();
   /** Where a server has mounted `routes`. Without one, the door listens on loopback when first needed. */
   serverUrl: string | undefined;
-  readonly #tokens = new RunTokens<Assignment>();
+  readonly #tokens = new RunTokens<Visit>();
   #own: Promise<Listener> | undefined;
 
   constructor() {
-    this.routes.all(MCP_PATH, (c) => c.json({ error: "unauthorized" }, 401));
+    this.routes.all(MCP_PATH, (c) => {
+      const visit = this.#tokens.find(c.req.header("authorization"));
+      if (visit && !visit.isOver) return visit.answer(c.req.raw);
+      return c.json({ error: "unauthorized" }, 401, { "www-authenticate": "Bearer" });
+    });
   }
 
   async admit(assignment: Assignment): Promise<{ url: string; token: string; revoke: () => void }> {
+    const { Visit } = await import("./visit.ts");
     if (!this.serverUrl) this.#own ??= listen(this.routes, { host: "127.0.0.1", port: 0 });
     const origin = this.serverUrl ?? (await this.#own)?.url;
-    return { url: origin + MCP_PATH, ...this.#tokens.issue(assignment) };
+    return { url: origin + MCP_PATH, ...this.#tokens.issue(new Visit(assignment)) };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,14 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { APICallError, type LanguageModel, type LanguageModelUsage, type ModelMessage, streamText, tool } from "ai";
+import {
+  APICallError,
+  jsonSchema,
+  type LanguageModel,
+  type LanguageModelUsage,
+  type ModelMessage,
+  streamText,
+  tool,
+} from "ai";
 import { fetch, type RequestInit } from "undici";
 import type { Usage } from "../../board/budgets.ts";
 import type { Config } from "../../config/schema.ts";
@@ -75,9 +83,9 @@ async function streamStep(
   const stall = new AbortController();
   const timer = setTimeout(() => stall.abort(), config.model.stall_seconds * 1000);
   try {
-    const definitions = Object.entries(tools).map(([name, { description, input }]) => [
+    const definitions = Object.entries(tools).map(([name, { description, input, jsonSchema: schema }]) => [
       name,
-      tool({ description, inputSchema: input }),
+      tool({ description, inputSchema: schema ? jsonSchema(schema) : input }),
     ]);
     const result = streamText({
       model: connect(endpoint, config.proxy),

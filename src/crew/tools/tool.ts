@@ -28,6 +28,8 @@ export type ToolOutput = string | { text: string; picture: Picture };
 export interface Tool<Input = unknown> {
   description: string;
   input: z.ZodType<Input>;
+  /** Shown to the model in place of `input`, for a tool whose own server checks its arguments. */
+  jsonSchema?: Record<string, unknown>;
   /** A tool that is not set up is not offered. */
   isAvailable?(context: ToolContext): boolean;
   /** Whatever it throws goes back to the model too. */

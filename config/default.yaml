@@ -74,6 +74,12 @@ workspace:
 #   site: { path: /srv/site, workspace: worktree, chats: [oc_…] }
 projects: {}
 
+# With a queue, roles marked `remote: true` run on `larkcrew worker`.
+queue:
+  url: "" # LARKCREW_QUEUE_URL: redis://… or rediss://…, for Redis or Valkey
+  server_url: "" # LARKCREW_SERVER_URL: where a worker reaches the bot
+  silence_seconds: 30 # after which a worker is taken for dead, and its task goes to another
+
 plans:
   resume_cron: "* * * * *" # when open plans get a turn; a seconds field is allowed
 

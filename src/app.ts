@@ -80,7 +80,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     routedFor = chat;
     inbox.drain();
   };
-  const engine = new Engine(runtime, log, { feishu, isPlayground: playground !== undefined, receive });
+  const workers = config.queue.url === "" ? undefined : new (await import("./remote/pool.ts")).WorkerPool(runtime, log);
+  onStop(() => workers?.stop());
+  const engine = new Engine(runtime, log, { feishu, isPlayground: playground !== undefined, receive, workers });
   onStop(() => engine.stop());
   const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
@@ -108,6 +110,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
       webhook({ ...feishu, maxBytes: config.limits.webhook_bytes, receive: (event) => inbox.receive(event) }),
     );
   }
+  if (workers) routes.route("/worker", workers.routes);
   routes.route("/", engine.door.routes);
   const listener = await listen(routes, config.server);
   engine.door.serverUrl = listener.url;

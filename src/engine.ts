@@ -11,7 +11,7 @@ import type { ChatServices } from "./chat/voice.ts";
 import type { CrewParts } from "./crew/attempt.ts";
 import { Dispatcher } from "./crew/dispatcher.ts";
 import { endpointNamed } from "./crew/models/endpoints.ts";
-import { staff } from "./crew/staffing.ts";
+import { staffWithWorkers, type Workers } from "./crew/staffing.ts";
 import { Archivist } from "./crew/workspace/archive.ts";
 import { FeishuClient } from "./feishu/client.ts";
 import type { Log } from "./log.ts";
@@ -26,6 +26,7 @@ export interface EngineOptions {
   /** Without an app, only tasks that have no chat are worked on. */
   feishu?: FeishuSettings;
   isPlayground?: boolean;
+  workers?: Workers;
   /** Leaves every other task waiting. */
   onlyTask?: number;
   /** Runs first after each commit, once the bot knows who it is. */
@@ -45,12 +46,12 @@ export class Engine {
   readonly #onPlanError: (error: unknown) => void;
   #chat: ChatServices | undefined;
 
-  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, onlyTask, receive }: EngineOptions) {
+  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, onlyTask, receive, workers }: EngineOptions) {
     const { board } = runtime;
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
     if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
-    const crew: CrewParts = { ...runtime, log };
+    const crew: CrewParts = { ...runtime, log, workers };
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
       this.identity = new Identity(board, this.messenger, log, feishu.appId);
@@ -58,7 +59,7 @@ export class Engine {
       this.#sender = new Sender(sending);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
-    const staffing = staff({ ...runtime, appId: feishu?.appId, isPlayground, door: this.door });
+    const staffing = staffWithWorkers({ ...runtime, appId: feishu?.appId, isPlayground, door: this.door }, workers);
     this.#dispatcher = new Dispatcher(crew, (task, role) =>
       (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
     );
@@ -80,6 +81,7 @@ export class Engine {
       memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
       sender: () => this.#sender?.wake(),
     });
+    if (workers) workers.onChange = () => this.#pump.wake();
   }
 
   /** The safety net: looks at everything again, whether or not anything was announced. */

@@ -34,3 +34,11 @@ test("only src/feishu imports the SDK", () => {
 test("only app.ts imports the handlers", () => {
   expect(importersOf("handlers/").filter((from) => !from.startsWith("handlers/"))).toEqual(["src/app.ts"]);
 });
+
+test("the queue's libraries are loaded only where there is a queue", () => {
+  const users = [...importersOf("bullmq"), ...importersOf("ioredis")];
+  expect([...new Set(users.map(dirname))]).toEqual(["src/remote"]);
+  const outside = importersOf("src/remote/").filter((from) => !from.startsWith("src/remote/"));
+  expect(outside.sort()).toEqual(["src/app.ts", "src/cli/worker.ts"]);
+  expect(readFileSync(join(PACKAGE_ROOT, "src/app.ts"), "utf8")).not.toMatch(/from "\.\/remote\//);
+});

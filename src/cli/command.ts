@@ -36,3 +36,11 @@ export function stopRequested(): Promise<void> {
     process.on("SIGTERM", () => resolve());
   });
 }
+
+/** A call still unanswered by then is abandoned, and made again at the next start. */
+const STOP_WITHIN_MS = 8000;
+
+export async function exitSoonAfter(stopped: Promise<void>): Promise<void> {
+  await stopped;
+  setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref();
+}

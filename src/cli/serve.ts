@@ -6,18 +6,14 @@ import { loadGuidance } from "../crew/skills.ts";
 import { createLog } from "../log.ts";
 import { secretsOf } from "../runtime.ts";
 import { Arguments } from "../text/arguments.ts";
-import { type Main, print, type Shell, stopRequested } from "./command.ts";
+import { exitSoonAfter, type Main, print, type Shell, stopRequested } from "./command.ts";
 import { SERVE } from "./commands.ts";
-
-/** A call to Feishu still unanswered by then is abandoned, and repeated under its uuid at the next start. */
-const STOP_WITHIN_MS = 8000;
 
 export const main: Main = async (shell, argv) => {
   new Arguments(SERVE, argv);
   const { runtime } = shell;
   const log = createLog(runtime.config.log_level, secretsOf(runtime.config));
-  const stopped = stopRequested();
-  void stopped.then(() => setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref());
+  const stopped = exitSoonAfter(stopRequested());
   const app = await startApp(runtime, log);
   print(greeting(shell, app).join("\n"));
   await stopped;

@@ -17,7 +17,7 @@ export interface Definitions {
   flows: Flow[];
 }
 
-const SECRET_VARIABLE = /(_SECRET|_KEY|_TOKEN)$/;
+const SECRET_VARIABLE = /(_SECRET|_KEY|_TOKEN|_QUEUE_URL)$/;
 
 /**
  * Loading zod and the YAML parser takes longer than all the rest of a CLI call,

@@ -25,6 +25,8 @@ export const VARIABLES: Record<string, string> = {
   MOONSHOT_API_KEY: "providers.moonshot.key",
   OPENAI_API_KEY: "providers.openai.key",
   ANTHROPIC_API_KEY: "providers.anthropic.key",
+  LARKCREW_QUEUE_URL: "queue.url",
+  LARKCREW_SERVER_URL: "queue.server_url",
   LARKCREW_SEARCH_PROVIDER: "search.provider",
   LARKCREW_SEARCH_KEY: "search.key",
   LARKCREW_SEARCH_URL: "search.url",

@@ -123,6 +123,14 @@ export const configSchema = section({
     read_paths: z.array(absolutePath, fix("fix.text_list")),
     allow_unsandboxed: flag,
   }),
+  queue: section({
+    url: text.refine(
+      (value) => value === "" || (/^rediss?:\/\//.test(value) && URL.canParse(value)),
+      fix("fix.queue_url"),
+    ),
+    server_url: url,
+    silence_seconds: amount,
+  }),
   plans: section({ resume_cron: z.string(fix("fix.cron")) }),
   calendar: section({ holidays: dates, workdays: dates }),
   reminders: section({ from: timeOfDay, until: timeOfDay, max: z.int(fix("fix.count")).min(0, fix("fix.count")) }),

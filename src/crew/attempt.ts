@@ -20,6 +20,7 @@ import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
 import { hasSandbox } from "./sandbox.ts";
 import { loadGuidance } from "./skills.ts";
+import type { Workers } from "./staffing.ts";
 import { forModel } from "./tools/call.ts";
 import { toolsFor } from "./tools/index.ts";
 import type { ToolContext } from "./tools/tool.ts";
@@ -27,6 +28,7 @@ import { Workspace } from "./workspace/workspace.ts";
 
 export type CrewParts = Runtime & {
   log: Log;
+  workers?: Workers;
   /** Brings onto the board whatever the run's brief should hold that is still elsewhere. */
   beforeBrief?: (run: Run, signal: AbortSignal) => Promise<void>;
 };

@@ -9,7 +9,7 @@ import type { Task } from "../board/tasks.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
 import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
-import type { Staffing } from "./staffing.ts";
+import { isRemote, type Staffing } from "./staffing.ts";
 
 /** Beyond `concurrency`, so that a question gets its answer however busy the crew is. */
 const PLANNER_SLOTS = 2;
@@ -51,13 +51,11 @@ export class Dispatcher {
   wake(): void {
     clearTimeout(this.#timer);
     if (this.#isStopped) return;
-    const { board, config, locales } = this.#parts;
+    const { board, locales } = this.#parts;
     this.#tendActive();
     expireLeases(board, locales.get().text("run.lease_ended"));
     releaseDueTasks(board);
-    while (this.#working().length < config.concurrency + PLANNER_SLOTS) {
-      if (!this.#startNext()) break;
-    }
+    while (this.#startNext());
     const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
     const deadline = (nextDeadline(board) ?? Number.POSITIVE_INFINITY) - board.now();
     this.#timer = setTimeout(() => this.#wakeSafely(), Math.min(renewal, deadline));
@@ -93,9 +91,11 @@ export class Dispatcher {
     }
   }
 
-  /** A run that only waits for its provider takes no slot from roles whose providers are well. */
+  /** A run that only waits for its provider takes no slot from roles whose providers are well. Nor does a remote one. */
   #working(): Active[] {
-    const held = new Set(this.#parts.roles.all.filter(({ id }) => this.#isInTrouble(id)));
+    const held = new Set(
+      this.#parts.roles.all.filter((role) => this.#isInTrouble(role.id) || isRemote(this.#parts.config, role)),
+    );
     return [...this.#active.values()].filter(({ role }) => !held.has(role));
   }
 
@@ -148,14 +148,19 @@ export class Dispatcher {
 
   /** Chats take turns, the least busy first; within a chat it is priority, then age. */
   #choose(): Candidate | undefined {
-    const { roles, config } = this.#parts;
+    const { roles, config, workers } = this.#parts;
     const active = [...this.#active.values()];
-    const isFull = this.#working().length >= config.concurrency;
+    const free = config.concurrency - this.#working().length;
+    if (free + PLANNER_SLOTS <= 0 && !workers) return undefined;
     const candidates = this.#heads().flatMap((task) => {
       const role = roles.all.find(({ id }) => id === roleNeeded(task));
       const runner = role && this.#staffing(task, role);
-      if (!role || !runner || (isFull && !task.options.isPlanning)) return [];
+      if (!role || !runner) return [];
       const inRole = active.filter((other) => other.role === role).length;
+      const slots = isRemote(config, role)
+        ? (workers?.slotsFor(role) ?? 0) - inRole
+        : free + (task.options.isPlanning ? PLANNER_SLOTS : 0);
+      if (slots <= 0) return [];
       if (inRole >= (config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY)) return [];
       if (inRole >= PROBES && this.#isInTrouble(role.id)) return [];
       const load = active.filter((other) => other.task.chatId === task.chatId).length;

@@ -6,14 +6,19 @@ import { Refusal } from "../store/refusal.ts";
 // Which source each made file came from, so that an edit to the source cannot be handed in with the old result.
 
 interface Render {
+  hash: string;
   tool: string;
   sourceName: string;
   sourceHash: string;
 }
 
 export function noteRender(board: Board, tool: string, source: { name: string; bytes: Buffer }, output: Buffer): void {
+  saveRender(board, { hash: sha256(output), sourceHash: sha256(source.bytes), sourceName: source.name, tool });
+}
+
+export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }: Render): void {
   const sql = "INSERT OR REPLACE INTO renders (hash, source_hash, source_name, tool) VALUES (?, ?, ?, ?)";
-  board.store.run(sql, sha256(output), sha256(source.bytes), source.name, tool);
+  board.store.run(sql, hash, sourceHash, sourceName, tool);
 }
 
 function madeFiles(board: Board, files: StoredFile[]): { output: StoredFile; source: StoredFile; renders: Render[] }[] {

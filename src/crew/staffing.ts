@@ -1,6 +1,7 @@
 import { getChat } from "../board/chats.ts";
 import { ownHoldKey, setHold } from "../board/holds.ts";
 import type { Task } from "../board/tasks.ts";
+import type { Config } from "../config/schema.ts";
 import type { McpDoor } from "../mcp/door.ts";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -8,7 +9,7 @@ import { type Endpoint, endpointNamed, endpointsFor } from "./models/endpoints.t
 import { Failover } from "./models/failover.ts";
 import { type Model, ProviderError } from "./models/model.ts";
 import { rehearsalModel } from "./models/rehearsal.ts";
-import type { Role } from "./roles.ts";
+import { type Role, Roles } from "./roles.ts";
 import { builtinRunner } from "./runners/builtin.ts";
 import type { Runner } from "./runners/runner.ts";
 
@@ -22,6 +23,28 @@ export interface StaffingParts extends Runtime {
 
 /** The runner that takes this task in this role, or `undefined` if this process must leave it waiting. */
 export type Staffing = (task: Task, role: Role) => Runner | undefined;
+
+/** The machines that take remote roles' runs. */
+export interface Workers {
+  /** Set by whoever must know when there are more slots. */
+  onChange: () => void;
+  slotsFor(role: Role): number;
+  runnerFor(role: Role): Runner;
+}
+
+export function isRemote(config: Config, role: Role): boolean {
+  return role.remote && config.queue.url !== "";
+}
+
+/** Remote roles go to the workers, and wait where there is no server for those to report to. */
+export function staffWithWorkers(parts: StaffingParts, workers: Workers | undefined): Staffing {
+  const { board, config, roles, appId } = parts;
+  const local = staff({ ...parts, roles: new Roles(roles.all.filter((role) => !isRemote(config, role))) });
+  return (task, role) => {
+    if (!isRemote(config, role)) return local(task, role);
+    return task.chatId === null || getChat(board, task.chatId).appId === appId ? workers?.runnerFor(role) : undefined;
+  };
+}
 
 /** Also records on the board why roles cannot work, so that cards can say so. */
 export function staff({ board, roles, config, locales, appId, isPlayground, door }: StaffingParts): Staffing {

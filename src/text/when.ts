@@ -55,3 +55,9 @@ export function fromWallClock(wall: number, timeZone: string): number {
     Date.parse(`${new Date(time).toLocaleString("sv-SE", { timeZone }).replace(" ", "T")}Z`) - time;
   return wall - offsetAt(wall - offsetAt(wall));
 }
+
+/** Today in the zone, and when it ends. */
+export function budgetDay(now: number, timeZone: string): { day: string; endsAt: number } {
+  const day = formatDate(now, timeZone);
+  return { day, endsAt: fromWallClock(Date.parse(day) + 86_400_000, timeZone) };
+}

@@ -8,8 +8,9 @@ import { handoff } from "./handoff.ts";
 import { notice } from "./notice.ts";
 import { recall } from "./recall.ts";
 import { sweep } from "./sweep.ts";
+import { workers } from "./workers.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall };
+const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall, workers };
 
 const [wanted] = process.argv.slice(2);
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted === undefined || name === wanted);

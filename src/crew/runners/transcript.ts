@@ -3,15 +3,13 @@ import { recordUsage, type Usage } from "../../board/budgets.ts";
 import { getRun, type Run, runsOf, stageDelivery } from "../../board/runs.ts";
 import { saveStep, stepsOf } from "../../board/steps.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { formatDate } from "../../text/time.ts";
-import { fromWallClock } from "../../text/when.ts";
+import { budgetDay } from "../../text/when.ts";
 import type { Heard } from "../news.ts";
 import type { Picture } from "../tools/tool.ts";
 import type { Assignment } from "./runner.ts";
 
 /** Ends that are no fault of the conversation, so the next run carries it on. */
 const CUT_OFF = ["crashed", "interrupted", "outage", "over_budget"];
-const DAY_MS = 86_400_000;
 
 /** A run's conversation. It only ever grows, which keeps its start cacheable, and each addition is saved. */
 export class Transcript {
@@ -65,10 +63,7 @@ export class Transcript {
     const { board, run, config } = this.#assignment.context;
     this.messages.push(...added);
     board.store.transaction(() => {
-      if (usage) {
-        const day = formatDate(board.now(), config.timezone);
-        recordUsage(board, run, usage, { day, endsAt: fromWallClock(Date.parse(day) + DAY_MS, config.timezone) });
-      }
+      if (usage) recordUsage(board, run, usage, budgetDay(board.now(), config.timezone));
       const state = { heard: this.#assignment.news.heard, isFirst: this.#saved === 0 };
       if (getRun(board, run.id).endedAt === null)
         saveStep(board, run.id, { messages: this.messages.slice(this.#saved), state });

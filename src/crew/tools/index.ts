@@ -12,9 +12,12 @@ import { webTools } from "./web.ts";
 
 const OPTIONAL: Record<OptionalToolName, Tool> = { ...fileTools, ...webTools, ...documentTools, ...shellTools };
 
+/** All that need the board, whoever they are offered to. */
+export const BOARD_TOOLS: Tools = { ...commonTools, ...crewTools, ...authorTools, ...reviewTools, ...plannerTools };
+
 const READ_ONLY = ["kanban_show", "recall", "read_skill"];
 
-const LEAVES_WORK_ALONE = /^(?:read_|list_files|web_search|fetch_url|recall|kanban_(?!create))/;
+export const LEAVES_WORK_ALONE = /^(?:read_|list_files|web_search|fetch_url|recall|kanban_(?!create))/;
 
 /** An author is never offered a verdict, nor a reviewer `kanban_complete`. */
 export function toolsFor(role: Role, context: ToolContext): Tools {

@@ -1,0 +1,159 @@
+import { recordUsage, spentBudget } from "../board/budgets.ts";
+import { type Stop, stopRun } from "../board/failures.ts";
+import type { Hold } from "../board/holds.ts";
+import { getRun } from "../board/runs.ts";
+import { saveStep } from "../board/steps.ts";
+import { verbatimInReview } from "../board/versions.ts";
+import { saveRender } from "../crew/renders.ts";
+import type { Role } from "../crew/roles.ts";
+import type { Assignment, Outcome } from "../crew/runners/runner.ts";
+import { noteSources } from "../crew/sources.ts";
+import { callTool } from "../crew/tools/call.ts";
+import { LEAVES_WORK_ALONE } from "../crew/tools/index.ts";
+import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
+import { budgetDay } from "../text/when.ts";
+import { Hashes } from "./folder-sync.ts";
+import { PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
+
+const BEATS_IN_SILENCE = 4;
+
+/** The bot's side of a run that a worker does. The folder here follows the worker's, so handing in is as for any run. */
+export class RemoteRun {
+  readonly assignment: Assignment;
+  readonly role: Role;
+  readonly outcome: Promise<Outcome>;
+  /** Why the worker's model cannot be used just now. */
+  hold: Hold | undefined;
+  #worker: string | undefined;
+  #silence: NodeJS.Timeout | undefined;
+  #last: { number: number; reply: Promise<Reply> } | undefined;
+  #settle: (outcome: Outcome | Promise<Outcome>) => void = () => {};
+
+  constructor(assignment: Assignment, role: Role) {
+    this.assignment = assignment;
+    this.role = role;
+    const { signal } = assignment.context;
+    this.outcome = new Promise<Outcome>((resolve, reject) => {
+      this.#settle = resolve;
+      signal.addEventListener("abort", () => reject(signal.reason), { once: true });
+    }).finally(async () => {
+      clearTimeout(this.#silence);
+      // The folder is not free while a tool may still be reading it.
+      await this.#last?.reply.catch(() => {});
+    });
+  }
+
+  get isStarted(): boolean {
+    return this.#worker !== undefined;
+  }
+
+  get isLive(): boolean {
+    const { board, run, signal } = this.assignment.context;
+    return !signal.aborted && getRun(board, run.id).endedAt === null;
+  }
+
+  /** A queue may hand a job out twice. Only the first taker gets the run, however often it has to ask. */
+  start(taker: string): Start | undefined {
+    this.#worker ??= taker;
+    if (this.#worker !== taker) return undefined;
+    this.hear();
+    const { system, brief, tools, context } = this.assignment;
+    const { board, task, config, workspace } = context;
+    const { model, provider, isPlanning } = task.options;
+    const onlyLooks = verbatimInReview(board, task) !== undefined;
+    return {
+      protocol: PROTOCOL,
+      task: { id: task.id, title: task.title, options: task.phase === "author" ? { model, provider, isPlanning } : {} },
+      system,
+      brief,
+      tools: {
+        local: this.role.tools.filter((name) => !onlyLooks || LEAVES_WORK_ALONE.test(name)),
+        board: Object.keys(tools).filter(isBoardTool),
+      },
+      files: new Hashes(workspace).list(),
+      beatMs: (config.queue.silence_seconds * 1000) / BEATS_IN_SILENCE,
+    };
+  }
+
+  hear(): void {
+    const { config, locales } = this.assignment.context;
+    clearTimeout(this.#silence);
+    const giveUp = (): void => this.stop("crashed", locales.get().text("run.worker_silent"));
+    this.#silence = setTimeout(giveUp, config.queue.silence_seconds * 1000);
+  }
+
+  /** Through no fault of the task. */
+  stop(outcome: Stop, error: string): void {
+    const { board, run } = this.assignment.context;
+    const end = async (): Promise<Outcome> => {
+      if (this.isLive) stopRun(board, run.id, outcome, error);
+      return { kind: "ended" };
+    };
+    this.#settle(end());
+  }
+
+  report(report: Report): Promise<Reply> {
+    if (!this.#last || report.number > this.#last.number) {
+      this.#record(report);
+      this.#last = { number: report.number, reply: this.#answer(report.action) };
+    }
+    return this.#last.reply;
+  }
+
+  #record({ steps, usage, sources, renders }: Report): void {
+    const { context, news } = this.assignment;
+    const { board, run, task, config } = context;
+    board.store.transaction(() => {
+      if (usage.inputTokens + usage.outputTokens > 0)
+        recordUsage(board, run, usage, budgetDay(board.now(), config.timezone));
+      for (const { messages, isFirst } of steps)
+        saveStep(board, run.id, { messages, state: { heard: news.heard, isFirst } });
+      for (const { url, state } of sources) noteSources(board, task.id, [url], state);
+      for (const render of renders) saveRender(board, render);
+    });
+  }
+
+  async #answer(action: Report["action"]): Promise<Reply> {
+    const { context, news } = this.assignment;
+    const { text = "", isError, isOver } = await this.#act(action);
+    const isEnded = isOver === true || !this.isLive;
+    if (isEnded) this.#settle({ kind: "ended" });
+    const latest = isEnded ? "" : news.take();
+    const attachments = context.workspace.laid.flatMap(({ name, hash, attachmentId }) =>
+      attachmentId ? { name, hash } : [],
+    );
+    return { text, isError, isEnded, news: latest, attachments };
+  }
+
+  async #act(action: Report["action"]): Promise<{ text?: string; isError?: boolean; isOver?: true }> {
+    const { tools, context, handInProse } = this.assignment;
+    const { board, task, locales } = context;
+    switch (action.kind) {
+      case "call": {
+        const own = Object.fromEntries(Object.entries(tools).filter(([name]) => isBoardTool(name)));
+        return callTool(own, { id: "", name: action.name, input: action.input }, context);
+      }
+      case "prose": {
+        const objection = await handInProse(action.text);
+        return { text: objection, isError: objection !== undefined };
+      }
+      case "step":
+        if (!spentBudget(board, task)) return {};
+        this.#settle({ kind: "over_budget" });
+        break;
+      case "failed":
+        this.#settle(action);
+        break;
+      case "error":
+        this.#settle(Promise.reject(new Error(action.message)));
+        break;
+      case "interrupted":
+        this.stop("interrupted", locales.get().text("run.interrupted"));
+    }
+    return { isOver: true };
+  }
+}
+
+function isBoardTool(name: string): boolean {
+  return !(OPTIONAL_TOOL_NAMES as readonly string[]).includes(name);
+}

@@ -1,5 +1,17 @@
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { boardOffer } from "../mcp/board.ts";
+import { serverFor } from "../mcp/serving.ts";
 import { Arguments } from "../text/arguments.ts";
-import type { Main } from "./command.ts";
+import { errorText } from "../text/shorten.ts";
+import { type Main, printError, stopRequested } from "./command.ts";
 import { MCP } from "./commands.ts";
 
-export const main: Main = async (_shell, argv) => void new Arguments(MCP, argv);
+/** Standard output belongs to the protocol. */
+export const main: Main = async ({ runtime, locale }, argv) => {
+  const offer = boardOffer(runtime, locale, new Arguments(MCP, argv).text("chat"));
+  const hungUp = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
+  const server = serveStdio(() => serverFor(offer), { onerror: (error) => printError(errorText(error)) });
+  await Promise.race([hungUp, stopRequested()]);
+  await server.close();
+  return 0;
+};

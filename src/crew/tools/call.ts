@@ -3,7 +3,7 @@ import { Refusal } from "../../store/refusal.ts";
 import { phraseOf } from "../../text/locale.ts";
 import { errorText } from "../../text/shorten.ts";
 import { type ToolCall, UNREADABLE } from "../models/model.ts";
-import type { Picture, ToolContext, Tools } from "./tool.ts";
+import type { Picture, Tool, ToolContext, Tools } from "./tool.ts";
 
 export interface ToolResult {
   text: string;
@@ -12,7 +12,17 @@ export interface ToolResult {
 }
 
 /** Never throws: an unknown tool, bad arguments and a failing tool all become text that the model can act on. */
-export async function callTool(tools: Tools, call: ToolCall, context: ToolContext): Promise<ToolResult> {
+export function callTool(tools: Tools, call: ToolCall, context: ToolContext): Promise<ToolResult> {
+  return callIn(tools, call, context, (error) => forModel(error, context));
+}
+
+/** The same for tools that belong to no run. */
+export async function callIn<Context>(
+  tools: Record<string, Tool<unknown, Context>>,
+  call: Pick<ToolCall, "name" | "input">,
+  context: Context,
+  explain: (error: unknown) => string,
+): Promise<ToolResult> {
   const failure = (text: string): ToolResult => ({ text: `Error: ${text}`, isError: true });
   const tool = Object.hasOwn(tools, call.name) ? tools[call.name] : undefined;
   if (!tool) return failure(`there is no tool ${call.name}. You have: ${Object.keys(tools).join(", ")}.`);
@@ -27,7 +37,7 @@ export async function callTool(tools: Tools, call: ToolCall, context: ToolContex
     const output = await tool.run(input.data, context);
     return { ...(typeof output === "string" ? { text: output } : output), isError: false };
   } catch (error) {
-    return failure(forModel(error, context));
+    return failure(explain(error));
   }
 }
 

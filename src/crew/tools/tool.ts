@@ -25,15 +25,15 @@ export interface Picture {
 /** What the model reads, and sees if it can. */
 export type ToolOutput = string | { text: string; picture: Picture };
 
-export interface Tool<Input = unknown> {
+export interface Tool<Input = unknown, Context = ToolContext> {
   description: string;
   input: z.ZodType<Input>;
   /** Shown to the model in place of `input`, for a tool whose own server checks its arguments. */
   jsonSchema?: Record<string, unknown>;
   /** A tool that is not set up is not offered. */
-  isAvailable?(context: ToolContext): boolean;
+  isAvailable?(context: Context): boolean;
   /** Whatever it throws goes back to the model too. */
-  run(input: Input, context: ToolContext): ToolOutput | Promise<ToolOutput>;
+  run(input: Input, context: Context): ToolOutput | Promise<ToolOutput>;
 }
 
 export type Tools = Record<string, Tool>;

@@ -8,6 +8,7 @@ import { stringify } from "yaml";
 import { PACKAGE_ROOT } from "../../src/config/paths.ts";
 import { listen } from "../../src/http.ts";
 import { call, type Script } from "../support/model-server.ts";
+import { startProxy } from "../support/proxy.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
 import { startWorld, until } from "../support/world.ts";
 import { outsideServer, SCHEMA } from "./outside-server.mjs";
@@ -113,4 +114,46 @@ test("cancelling stops a call under way, and its server", async () => {
   await world.cli("kanban", "cancel", "T1");
   await until(() => !existsSync(cwd));
   expect(() => process.kill(pid, 0)).toThrow("ESRCH");
+});
+
+test("a reviewer reaches its server through the proxy, but not for a person's own version", async () => {
+  const handler = createMcpHandler(outsideServer);
+  const routes = new Hono().all("/mcp", (c) => handler.fetch(c.req.raw));
+  const { url, close } = await listen(routes, { host: "127.0.0.1", port: 0 });
+  onTestFinished(close);
+  const proxy = await startProxy({ "wiki.test:80": Number(new URL(url).port) });
+  const world = await startWorld({
+    env: { HTTP_PROXY: proxy.url },
+    prepare: (home) => writeFiles(home, { "roles/reviewer.md": role({ wiki: { url: "http://wiki.test/mcp" } }) }),
+  });
+  await world.write();
+  expect(world.model.requests.at(-1)?.tools).toContain("mcp__wiki__weather");
+  expect(proxy.asked).toContain("wiki.test:80");
+  const file = await world.feishu.attach({
+    from: world.requester,
+    name: "产品介绍.md",
+    bytes: Buffer.from("我的版本"),
+  });
+  await world.say("定稿 T1", { quote: file });
+  await world.review("T1", 2);
+  expect(world.model.requests.at(-1)?.tools.join()).not.toContain("mcp__");
+});
+
+test("a server's headers do not follow a redirect to another origin", async () => {
+  const heard: unknown[] = [];
+  const local = { host: "127.0.0.1", port: 0 };
+  const other = await listen(
+    new Hono().all("*", (c) => c.json(heard.push(c.req.header("x-key")))),
+    local,
+  );
+  const first = await listen(
+    new Hono().all("*", (c) => c.redirect(other.url, 307)),
+    local,
+  );
+  onTestFinished(other.close);
+  onTestFinished(first.close);
+  const shell = await shellWith({ moved: { url: first.url, headers: { "X-Key": "${OUTSIDE_TOKEN}" } } });
+  await work(shell);
+  expect((await shell.json("runs", "T1"))[0].error).toContain("server moved could not start");
+  expect(heard).not.toContain(TOKEN);
 });

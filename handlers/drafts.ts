@@ -4,7 +4,7 @@ import { addComment } from "../src/board/comments.ts";
 import { hasLiveChild } from "../src/board/graph.ts";
 import { taskRef } from "../src/board/ids.ts";
 import { replaceWork } from "../src/board/redraft.ts";
-import { headingOf } from "../src/board/requests.ts";
+import { headingOf, requestsStartedBy } from "../src/board/requests.ts";
 import { roundsOf } from "../src/board/rounds.ts";
 import { isAbandoned, isOpen, type Task } from "../src/board/tasks.ts";
 import { currentVersion, deliverables, type Version, type Work } from "../src/board/versions.ts";
@@ -30,7 +30,7 @@ function replace(turn: Turn, args: string): void {
   const { rest, ...subject } = takeSubject(turn, args, "replace");
   const task = lastStepOf(turn, subject);
   const ref = taskRef(task.id);
-  const { files, quotedFrom } = broughtBy(turn);
+  const { files, quotedFrom } = broughtBy(turn, subject);
   const empty = files.find(({ size }) => size === 0);
   if (empty) throw new Refusal("empty_file", { name: empty.name });
   if (files.length === 0) throw new Refusal("replace_needs_file", { ref });
@@ -60,7 +60,14 @@ function withTheRest(own: Work, before: Version | undefined): Work {
 }
 
 /** Here a quoted card only says which work is meant, and does not stand for that work's files. */
-function broughtBy(turn: Turn): Inputs {
+function broughtBy(turn: Turn, { requestId }: Subject): Inputs {
+  // Every message of the work's own thread points at its brief.
+  const { threadId } = turn.message;
+  if (
+    threadId !== null &&
+    requestsStartedBy(turn.board, turn.chat.id, turn.message.quotedId, threadId).includes(requestId)
+  )
+    return { quotedText: "", files: readOwnFiles(turn) };
   const quoted = turn.quoted();
   if (quoted?.content.type !== "card") return readInputs(turn);
   const shown = roundsOf(turn.board, quoted.requestId ?? 0).flatMap(({ files }) => files);
@@ -87,7 +94,7 @@ function attach(turn: Turn, args: string): void {
   const { rest, ...subject } = takeSubject(turn, args, "attach");
   const { requestId, task } = subject;
   const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
-  const { quotedText, files } = broughtBy(turn);
+  const { quotedText, files } = broughtBy(turn, subject);
   const words = [rest, quotedText, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
   if (words === "") throw new Refusal("attach_needs_something", { ref });
   const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));

@@ -6,7 +6,7 @@ import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
 import { kanbanCommand } from "./kanban.ts";
 import { memoryCommands } from "./memory.ts";
 import { planCommand, planSteering } from "./plans.ts";
-import { onProse } from "./replies.ts";
+import { isAnswer, onProse } from "./replies.ts";
 import { everyCommand, orOnSchedule } from "./schedules.ts";
 import { settingsCommands } from "./settings.ts";
 import { delegateCommand, mineCommand } from "./signing.ts";
@@ -35,6 +35,7 @@ const groups: CommandGroups = {
 export const handlers: Handlers = {
   commands: [...Object.values(groups).flat(), helpCommand(groups)],
   onProse,
+  isAnswer,
   onClick,
   onJoin(voice, chat) {
     onJoin(voice, chat);

@@ -2,6 +2,7 @@ import { headingOf, type Origin, requestsStartedBy } from "../src/board/requests
 import { getRound, roundsOf } from "../src/board/rounds.ts";
 import { lastResult } from "../src/board/schedules.ts";
 import type { Answers, Fact, Failure } from "../src/chat/needs.ts";
+import { roundsShownPrivately } from "../src/chat/round-lookup.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { withSuffix } from "../src/store/file-names.ts";
 import type { StoredFile } from "../src/store/files.ts";
@@ -75,7 +76,9 @@ function readQuoted(turn: Turn): Answers["quoted"] {
   if (ours.requestId === null) return { text: ours.content.type === "text" ? ours.content.text : "", files: [] };
   // One of our cards stands for the work that it shows.
   const round = roundsOf(turn.board, ours.requestId).findLast(({ id }) => id === (ours.roundId ?? id));
-  if (!round) throw new Refusal("nothing_to_quote", { ref: headingOf(turn.board, ours.requestId).ref });
+  // A reviewer from outside has only the versions that were sent to them.
+  const isWithheld = round?.chatId !== chatId && !roundsShownPrivately(turn).some(({ id }) => id === round?.id);
+  if (!round || isWithheld) throw new Refusal("nothing_to_quote", { ref: headingOf(turn.board, ours.requestId).ref });
   return { text: round.files.length > 0 ? "" : round.text, files: round.files };
 }
 

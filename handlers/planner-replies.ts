@@ -41,6 +41,15 @@ export function answersPlanner(turn: Turn, reading: Reading | undefined): boolea
   return true;
 }
 
+export function followsPlanner(turn: Turn): boolean {
+  const { board, chat, message } = turn;
+  const { requestId, isQuoted } = plannersCard(turn) ?? {};
+  if (requestId === undefined) return false;
+  const isPlainlyNext = isQuoted || (turn.isAddressed && (chat.isDirect || message.threadId !== null));
+  if (tasksOf(board, requestId).length > 0) return isPlainlyNext && planOf(board, requestId)?.status === "draft";
+  return planningTasksOf(board, requestId).at(-1)?.options.reply?.isQuestion === true;
+}
+
 function goOn(turn: Turn, last: Task): void {
   // The question stays where it is, and what comes of the answer appears below it.
   if (!isOpen(last)) retireView(turn.board, liveView(last.requestId));

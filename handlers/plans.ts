@@ -4,6 +4,7 @@ import { planRef } from "../src/board/ids.ts";
 import { askPlanner, exchangeOf } from "../src/board/planning.ts";
 import { getRequest, type Plan, planOf } from "../src/board/requests.ts";
 import type { Task } from "../src/board/tasks.ts";
+import { checkNotGuest } from "../src/chat/access.ts";
 import { takeRef, trimSeparators } from "../src/chat/parse.ts";
 import type { Command } from "../src/chat/router.ts";
 import { requestsInContext } from "../src/chat/subjects.ts";
@@ -68,15 +69,18 @@ function plansInContext(turn: Turn): Plan[] {
 /** The sentences that stand for commands. Returns whether it was one. */
 export function isPlanSentence(turn: Turn): boolean {
   const [, before, draft, after] = /^(.*?)\s*(p-?\d+)\s*(.*)$/i.exec(turn.text.length > 80 ? "" : turn.text) ?? [];
+  const isGo = draft !== undefined && isGoAhead(`${before}${after}`);
+  if (isGo || ASKS_TO_RESUME.test(turn.text)) checkNotGuest(turn.services, turn.message);
   if (ASKS_FOR_PLAN.test(turn.text)) plan(turn, turn.text.replace(ASKS_FOR_PLAN, ""));
   else if (ASKS_TO_RESUME.test(turn.text)) runLine(turn, resume, "");
-  else if (draft && isGoAhead(`${before}${after}`)) runLine(turn, start, draft);
+  else if (isGo) runLine(turn, start, draft);
   else return false;
   return true;
 }
 
 /** Says what to set if no model would ever answer. */
 function hasPlanner(turn: Turn): boolean {
+  checkNotGuest(turn.services, turn.message);
   const hold = holdOn(turn.board, "planner");
   if (hold?.kind === "no_model" && hold.exceptApp !== turn.chat.appId) throw new Refusal("planner_needs_model");
   return true;

@@ -53,6 +53,12 @@ export function answersPrompt(turn: Turn, reading: Reading | undefined): boolean
   );
 }
 
+export function followsQuestion(turn: Turn): boolean {
+  const prompt = promptJustBefore(turn);
+  if (prompt?.purpose !== "question" || !isOpenCall(turn.board, prompt)) return false;
+  return getTask(turn.board, prompt.taskId ?? 0).block?.kind === "question";
+}
+
 function promptJustBefore(turn: Turn): Outgoing | undefined {
   const { board, chat, message } = turn;
   if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;

@@ -7,13 +7,17 @@ import { quotedRound, reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import { requestsInContext, type Subject, subjectInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isCourtesy, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
-import { answersPlanner } from "./planner-replies.ts";
+import { answersPlanner, followsPlanner } from "./planner-replies.ts";
 import { isPlanSentence, tellPlanner } from "./plans.ts";
-import { answersPrompt } from "./prompts.ts";
+import { answersPrompt, followsQuestion } from "./prompts.ts";
 import { managesSchedule } from "./schedules.ts";
 import { commentOn, withAttachments } from "./tasks.ts";
 import { restoresVersion } from "./tweaks.ts";
 import { giveVerdict, keepAndAsk } from "./verdicts.ts";
+
+/** `改标题短一点` or `把封面换成蓝色`, and not `改天再说` or `改一下这份合同`. */
+const ASKS_FOR_TWEAK =
+  /^(?:请|帮我|再)?(?:(?:修?改一?下?|把)(?:标题|题目|开头|结尾|正文|摘要|封面|配图|语气|第.{1,2}段)|改[成短长])/;
 
 /** Everything that is not a command: verdicts, answers, remarks on the work, and chatter. */
 export function onProse(turn: Turn): void {
@@ -33,6 +37,11 @@ export function onProse(turn: Turn): void {
     if (isVerdict) giveVerdict(turn, reading);
     else remark(turn, reading);
   } else if (reading) overhear(turn, reading);
+}
+
+/** With a review waiting as well, 改 is for the review. */
+export function isAnswer(turn: Turn): boolean {
+  return (followsQuestion(turn) || followsPlanner(turn)) && reviewsWaitingHere(turn).length === 0;
 }
 
 /** `@周梅 你看看`, even under one of our cards. */
@@ -71,7 +80,13 @@ function remark(turn: Turn, reading: Reading | undefined): void {
     keep(
       turn,
       subject,
-      roundRemarkedOn(turn, Boolean(subject) || isCourtesy(turn.text) || (reading !== undefined && !isQuestion(turn))),
+      roundRemarkedOn(
+        turn,
+        Boolean(subject) ||
+          ASKS_FOR_TWEAK.test(turn.text) ||
+          isCourtesy(turn.text) ||
+          (reading !== undefined && !isQuestion(turn)),
+      ),
     );
 }
 

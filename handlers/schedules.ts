@@ -1,5 +1,6 @@
 import { scheduleRef } from "../src/board/ids.ts";
 import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../src/board/schedules.ts";
+import { checkNotGuest } from "../src/chat/access.ts";
 import { withNames } from "../src/chat/mentions.ts";
 import type { Message } from "../src/chat/message.ts";
 import { parseCommand, trimSeparators } from "../src/chat/parse.ts";
@@ -40,8 +41,10 @@ export function managesSchedule(turn: Turn, typed: string): boolean {
   const words = typed.normalize("NFKC").toLowerCase().trim();
   const [, before = "", id, after = ""] = /^(\D{0,12}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
   const action = (Object.keys(ACTIONS) as Action[]).find((name) => ACTIONS[name].test(`${before}${after}`.trim()));
-  if (id && action) manage(turn, Number(id), action);
-  return Boolean(id && action);
+  if (!id || !action) return false;
+  checkNotGuest(turn.services, turn.message);
+  manage(turn, Number(id), action);
+  return true;
 }
 
 /** Lets `/pause`, `/resume` and `/cancel` take a schedule's id too. */

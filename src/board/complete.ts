@@ -7,7 +7,7 @@ import { ancestorsOf, descendantsOf, hasLiveChild, parentsOf } from "./graph.ts"
 import { taskRef } from "./ids.ts";
 import { reopenTasks } from "./reopen.ts";
 import { insertVerdict, type Verdict } from "./rounds.ts";
-import { asRun, endRun, type Run } from "./runs.ts";
+import { asRun, endRun, inputsOf, type Run } from "./runs.ts";
 import { type Block, changeTask, getTask, isFinished, type Task } from "./tasks.ts";
 import { currentVersion, insertVersion, type Mended, verbatimInReview, type Work } from "./versions.ts";
 
@@ -36,7 +36,8 @@ export function handOver(board: Board, actor: Actor, task: Task, work: Work): Ta
     options_json: { ...task.options, handoff: undefined },
   };
   const files = work.files.map((file) => file.name);
-  return changeTask(board, actor, task, columns, "handed_over", { version_id: versionId, files });
+  const basis = task.runId === null && { built_on: inputsOf(board, task).parents };
+  return changeTask(board, actor, task, columns, "handed_over", { version_id: versionId, files, ...basis });
 }
 
 /** `mended` is the work as the reviewer leaves it. */

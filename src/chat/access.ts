@@ -5,7 +5,6 @@ import { Refusal } from "../store/refusal.ts";
 import { isForOthers, withoutBot } from "./mentions.ts";
 import type { ChatEvent, Message } from "./message.ts";
 import { findSent } from "./outbox.ts";
-import { readVerdict } from "./verdict-words.ts";
 import type { ChatServices } from "./voice.ts";
 
 /** Why the `access` settings keep this event out, if they do. */
@@ -27,10 +26,18 @@ export function accessRefusal({ board, config }: ChatServices, event: ChatEvent)
 
 /** A reviewer outside an allowed group was sent its card, and must be able to answer it. */
 function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
-  if (event.kind === "click") return findSent(board, event.chatId, event.messageId)?.purpose === "review";
-  const sql = "SELECT 1 FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review'";
-  const isVerdict = event.kind === "message" && (readVerdict(event.text)?.decision ?? "unsure") !== "unsure";
-  return isVerdict && board.store.value(sql, event.chatId) === 1;
+  if (event.kind === "click")
+    return ["review", "tweak_offer", "mine"].includes(findSent(board, event.chatId, event.messageId)?.purpose ?? "");
+  const sql = `SELECT 1 FROM outbox INDEXED BY outbox_reviews JOIN rounds ON rounds.id = round_id
+    WHERE outbox.chat_id = ? AND purpose = 'review' AND rounds.chat_id <> outbox.chat_id`;
+  return event.kind === "message" && !event.scheduleId && board.store.value(sql, event.chatId) === 1;
+}
+
+/** Throws for someone who is let in only to review. Call it before anything else is done for them. */
+export function checkNotGuest({ board, config }: ChatServices, { chatId, senderId }: Message): void {
+  const { chats, people } = config.access;
+  if (chats.length > 0 && !chats.includes(chatId) && !people.includes(senderId) && !isAdmin(board, senderId))
+    throw new Refusal("chat_not_allowed", { chat: chatId });
 }
 
 /** By an @, in a direct chat, or by quoting one of its messages. */

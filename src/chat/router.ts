@@ -3,7 +3,7 @@ import { planOf } from "../board/requests.ts";
 import { findTask, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
-import { accessRefusal, speaksToBot } from "./access.ts";
+import { accessRefusal, checkNotGuest, speaksToBot } from "./access.ts";
 import { noteArrival } from "./arrivals.ts";
 import type { EventHandler } from "./inbox.ts";
 import { isForOthers, withoutBot } from "./mentions.ts";
@@ -32,10 +32,13 @@ export interface Handlers {
   commands: Command[];
   /** Gets every message that is no command, chatter included, and decides whether to answer. */
   onProse(turn: Turn): void;
+  /** Whether the message comes as the answer to an agent's or the planner's question, or to a draft plan. */
+  isAnswer(turn: Turn): boolean;
   onClick(visit: Visit, click: Click): Toast;
   onJoin(voice: Voice, chat: Chat): void;
 }
 
+const OPEN_TO_GUESTS = ["approve", "reject", "revise", "restore", "delegate", "mine", "admin"];
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 
@@ -145,6 +148,7 @@ export class Router implements EventHandler {
     const parsed = parseCommand(isList ? "" : turn.text, commands);
     const isCommand = parsed.kind === "command" && (parsed.hasSlash || this.#takesWithoutSlash(turn, parsed));
     if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
+    if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, turn.message);
     if (isCommand) parsed.command.run(turn, parsed.args);
     else if (parsed.kind === "unknown") {
       const meant = commandMeant(parsed.word, commands);
@@ -160,8 +164,9 @@ export class Router implements EventHandler {
     const { ref, rest } = takeRef(args);
     const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
     if (command.isReply) {
-      // An agent's question may well be answered with 改 or 补充.
+      // A question may well be answered with 改 or 补充, and `定稿 T1 了吗` is one itself.
       if (!ref && quoted && ["question", "plan_blocker"].includes(quoted.purpose)) return false;
+      if (/^了?(?:[吗么没]有?[?？]*|[?？]+)$/.test(rest) || (!ref && this.#handlers.isAnswer(turn))) return false;
       const isOurTask = ref?.kind === "task" && findTask(turn.board, ref.id)?.chatId === turn.chat.id;
       const isInOurThread = turn.message.threadId !== null && requestsInContext(turn).length > 0;
       return turn.isAddressed || quoted !== undefined || isInOurThread || (isOurTask && turn.message.quotedId !== null);

@@ -1,13 +1,13 @@
 import type { Board } from "../board/board.ts";
-import { getChat } from "../board/chats.ts";
-import { headingOf } from "../board/requests.ts";
+import { getChat, nameOf } from "../board/chats.ts";
+import { getRequest, headingOf } from "../board/requests.ts";
 import type { StoredFile } from "../store/files.ts";
 import type { Locale } from "../text/locale.ts";
 import { alertOfRefusal, alertOfScope, alertOfUnsent } from "./alerts.ts";
 import { liveView } from "./cards/live.ts";
 import { controlsOf, wordsOf } from "./cards/simpler.ts";
 import type { MessengerError } from "./messenger.ts";
-import { enqueue, findView, getOutgoing, type Outgoing, retireView } from "./outbox.ts";
+import { enqueue, findView, getOutgoing, type Outgoing, privateReaderOf, retireView } from "./outbox.ts";
 import { picturesIn } from "./pictures.ts";
 import type { SenderParts } from "./sender.ts";
 import { updateDelivery } from "./unsent.ts";
@@ -45,7 +45,8 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
   } else {
     update({ state: "failed" });
     updateDelivery(board, row);
-    if (trouble !== "chat_closed") tellChat(board, row, failure, locale);
+    if (privateReaderOf(row) && row.requestId !== null) tellGroup(parts, row, failure);
+    else if (trouble !== "chat_closed") tellChat(board, row, failure, locale);
     if (row.purpose !== "alert") alertOfUnsent(parts);
   }
 }
@@ -89,6 +90,28 @@ function postAnew(board: Board, row: Outgoing): void {
 function otherWayIntoThread(board: Board, { requestId, replyTo, chatId }: Outgoing): string | null {
   const live = requestId === null ? undefined : findView(board, liveView(requestId));
   return live?.threadId && live.chatId === chatId && live.messageId !== replyTo ? live.messageId : null;
+}
+
+/** Only the work's own chat can do anything about a card or file that did not reach its reviewer. */
+function tellGroup({ board, locales }: SenderParts, row: Outgoing, failure: MessengerError): void {
+  const request = getRequest(board, row.requestId ?? 0);
+  const chat = getChat(board, request.chatId ?? "");
+  const reader = privateReaderOf(row)?.personId ?? "";
+  const view = `unreached:${row.roundId}:${reader}`;
+  if (findView(board, view)) return;
+  const locale = locales.get(chat.language);
+  const text = locale.text("send.reviewer_unreached", {
+    ref: headingOf(board, request.id).ref,
+    name: nameOf(board, reader) ?? locale.text("someone"),
+    error: failure.message,
+    at: chat.isDirect ? "" : locale.text("send.at"),
+  });
+  const replyTo = request.threadId ? request.messageId : null;
+  enqueue(
+    board,
+    { chatId: chat.id, replyTo, requestId: request.id, purpose: "answer", view },
+    { type: "text", text, mentions: [request.requester ?? []].flat() },
+  );
 }
 
 function tellChat(board: Board, row: Outgoing, failure: MessengerError, locale: Locale): void {

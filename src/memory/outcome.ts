@@ -1,5 +1,6 @@
 import type { Board } from "../board/board.ts";
 import { type Comment, commentsOf } from "../board/comments.ts";
+import { seriesOf } from "../board/rounds.ts";
 import { type RunOutcome, runsOf } from "../board/runs.ts";
 import { getTask, isFinished, type Task } from "../board/tasks.ts";
 import { currentVersion } from "../board/versions.ts";
@@ -11,7 +12,7 @@ export interface Outcome {
   failed: string[];
   /** Empty unless the work stands as done. */
   worked: string;
-  /** People's reasons before the reviewer agent's, and the newest first. */
+  /** People's reasons, then their tweaks, before the reviewer agent's, and the newest first. */
   rejections: string[];
   isRejectedByPerson: boolean;
 }
@@ -47,7 +48,12 @@ export function outcomeOf(board: Board, task: Task): Outcome {
   const summary = task.options.handoff?.summary ?? version?.summary ?? task.options.result ?? "";
   const worked = isFinished(task) ? oneLine(latest.worked || summary, REASON_CHARS) : "";
   const rejections = comments.filter(({ kind }) => kind === "rejection");
-  const reasons = [...rejections.filter(isByPerson), ...rejections.filter((comment) => !isByPerson(comment))];
+  const tweaks = tweaksThatStand(board, task, comments);
+  const reasons = [
+    ...rejections.filter(isByPerson),
+    ...tweaks,
+    ...rejections.filter((comment) => !isByPerson(comment)),
+  ];
   return {
     tried: fit(told.length > 0 ? told : drafts.filter((draft) => oneLine(draft, REASON_CHARS) !== worked)),
     failed: fit([...cancellation(board, task), ...lessons.flatMap(({ failed }) => failed), ...errors.reverse()]),
@@ -56,8 +62,18 @@ export function outcomeOf(board: Board, task: Task): Outcome {
       reasons.map(({ body }) => body),
       REASON_CHARS,
     ),
-    isRejectedByPerson: rejections.some(isByPerson),
+    isRejectedByPerson: rejections.some(isByPerson) || tweaks.length > 0,
   };
+}
+
+/** A tweak that people took back, by going back to a version from before it, is no lesson. */
+function tweaksThatStand(board: Board, { requestId }: Task, comments: Comment[]): Comment[] {
+  const undoes = (restored: Comment, tweak: Comment): boolean => {
+    const round = seriesOf(board, { requestId, taskId: null })[Number(restored.body.slice(1)) - 1];
+    return restored.id > tweak.id && round !== undefined && round.openedAt <= tweak.createdAt;
+  };
+  const restores = comments.filter(({ kind }) => kind === "restored");
+  return comments.filter((one) => one.kind === "tweak" && !restores.some((restored) => undoes(restored, one)));
 }
 
 /** Metadata is free-form, and the CLI lets anyone write it. */

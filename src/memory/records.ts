@@ -14,7 +14,7 @@ export interface NewRecord extends Outcome, Pick<Task, "chatId" | "requestId" | 
 }
 
 /** A closed task can still be edited, and one may be imported closed. */
-const CHANGES_A_RECORD: readonly EventKind[] = ["completed", "cancelled", "archived", "imported", "edited"];
+const CHANGES_A_RECORD: readonly EventKind[] = ["completed", "cancelled", "archived", "imported", "edited", "restored"];
 const TOPIC_CHARS = 300;
 
 /** Takes the next batch of the event log, and leaves one record for each task that it closed. */

@@ -127,3 +127,49 @@ function held() {
   });
   return { promise, resolve };
 }
+
+test.for(["修改：按 29 元写", "补充：价格是 29 元"])("%s, unquoted, answers an agent's question", async (words) => {
+  const world = await startWorld();
+  const chat = world.feishu.directChat(world.requester);
+  world.model.script = () => call("kanban_block", { reason: "价格是多少？" });
+  await world.say("/write 产品介绍", { chat });
+  await world.messageIn(chat, "价格是多少");
+  await world.settled();
+  world.model.script = undefined;
+  await world.ask(words, { chat });
+  expect(world.comments()).toContain(`answer: ${words}`);
+});
+
+test.for(["补充：受众是学生", "改 给学生看"])("%s answers the planner, and reopens no delivery", async (words) => {
+  const world = await startWorld();
+  const chat = world.feishu.directChat(world.requester);
+  await world.say("/write 产品介绍", { chat });
+  await world.click(await world.review("T1", 1, chat), "通过");
+  world.model.script = () => ({ text: "写给谁看？" });
+  await world.say("做个发布会方案", { chat });
+  await world.messageIn(chat, "写给谁看");
+  await world.ask(words, { chat });
+  await world.settled();
+  expect([world.status(), world.model.requests.at(-1)?.brief]).toEqual(["done", expect.stringContaining(words)]);
+});
+
+test("改标题短一点 with no space is offered as a tweak; talk changes nothing", async () => {
+  const world = await startWorld();
+  const card = await world.write();
+  for (const words of ["改天再看", "补充一下，我下午看", "定稿了吗", "用 v1 的标题", "改得不错", "定稿 T1 了吗？"])
+    await world.ask(words, { quote: card });
+  const file = await world.feishu.attach({ from: world.colleague, name: "稿.md", bytes: Buffer.from(PRICE) });
+  await world.ask("定稿 T1 了吗？", { quote: file });
+  expect(rounds(world)).toEqual(["open"]);
+  expect(await world.ask("@bot 改标题短一点")).toContain("T1");
+  await world.click(await world.message("已记为 T1 的评论"), "按这个修改");
+  expect(world.comments()).toContain("tweak: 改标题短一点");
+});
+
+test("定稿 in the work's own thread does not make the brief its next version", async () => {
+  const world = await startWorld();
+  const brief = await world.feishu.attach({ from: world.requester, name: "需求.md", bytes: Buffer.from("需求") });
+  await world.write("按这份写", { inThread: brief.id });
+  expect(await world.ask("定稿", { inThread: brief.id })).toContain("通过 T1");
+  expect(rounds(world)).toEqual(["open"]);
+});

@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import { attachmentsOf } from "../../board/attachments.ts";
+import { basisOf } from "../../board/basis.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { RunInputs } from "../../board/runs.ts";
@@ -7,7 +9,7 @@ import { getVersion, type Version, verbatimInReview } from "../../board/versions
 import { filesOf } from "../../memory/files.ts";
 import { freeName } from "../../store/file-names.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { basisOf, carrierOf, carries } from "./carrying.ts";
+import { carrierOf, carries } from "./carrying.ts";
 
 /** A file that is in the folder before the agent begins. */
 export interface LaidFile extends StoredFile {
@@ -46,11 +48,17 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
   // What is carried is in the task's last version already. Only a parent that has been redone replaces its part.
   const basis = carries(task) ? own.flatMap((id) => basisOf(board, id)) : [];
   const outdated = asCarried(board, basis).filter(({ versionId }) => !inputs.parents.includes(versionId as number));
-  for (const versionId of [...own, ...inputs.parents.filter((id) => !basis.includes(id))]) {
+  const fresh = inputs.parents.filter((id) => !basis.includes(id));
+  const redone = asCarried(board, fresh);
+  const isOutdated = ({ name }: StoredFile): boolean =>
+    outdated.some(
+      (old) => old.name === name || (stem(old.name) === stem(name) && redone.some((one) => one.name === name)),
+    );
+  for (const versionId of [...own, ...fresh]) {
     const version = getVersion(board, versionId);
     const isOwn = versionId === inputs.own;
     for (const file of isOwn ? asLastSeen(board, version) : version.files) {
-      if (isOwn && outdated.some(({ name }) => name === file.name)) continue;
+      if (isOwn && isOutdated(file)) continue;
       const folder = isOwn && file.name !== patchName(task) && !version.isVerbatim ? "" : inputsFolderOf(task);
       place(laid, file, folder, { isWork: gatesParents || isOwn || carries(task), versionId }, taskRef(version.taskId));
     }
@@ -75,10 +83,19 @@ function asLastSeen(board: Board, version: Version): StoredFile[] {
   if (!carrier) return version.files;
   const carried = asCarried(board, basisOf(board, carrier.id)).filter(({ versionId }) => versionId === version.id);
   const seen = asLastSeen(board, carrier);
-  return version.files.map((file) => {
-    const carriedAs = carried.find(({ original }) => original === file.name)?.name;
-    return { ...(seen.find(({ name }) => name === carriedAs) ?? file), name: file.name };
+  const files = version.files.flatMap((file) => {
+    const carriedAs = carried.find(({ original }) => original === file.name)?.name ?? file.name;
+    const same = seen.find(({ name }) => name === carriedAs);
+    if (same) return { ...same, name: file.name };
+    // A person's 正文.docx has taken the place of 正文.md.
+    const successors = seen.filter(({ name }) => stem(name) === stem(carriedAs));
+    return successors.length > 0 ? successors : file;
   });
+  return [...new Map(files.map((file) => [file.name, file])).values()];
+}
+
+function stem(name: string): string {
+  return name.slice(0, name.length - posix.extname(name).length);
 }
 
 /** Adds the attachments that `laid` lacks, and returns them. */

@@ -1,6 +1,7 @@
 import { type Actor, type Board, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
 import { getRound, type Round, type Verdict, versionsIn } from "../../../board/rounds.ts";
+import { approvalsOf } from "../../../board/stages.ts";
 import { oneLine } from "../../../text/shorten.ts";
 import { SIGNOFF_COMMAND, timestamp } from "../dwp/format.ts";
 import type { Say } from "../words.ts";
@@ -39,6 +40,17 @@ export function recordRoundOpened(pen: Pen, board: Board, event: BoardEvent): vo
   pen.gate(reviewer, gate, report);
 }
 
+export function recordRoundSigned(pen: Pen, board: Board, actor: Actor, event: BoardEvent): void {
+  const { taskId, number } = roundOf(board, event);
+  const task = taskId === null ? FINAL_REVIEW : taskKey(taskId);
+  pen.observe(
+    actor,
+    `SIGNED ${task} v${number}`,
+    `stage ${event.payload?.stage}`,
+    event.payload?.overrule && "overruling",
+  );
+}
+
 export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: BoardEvent): void {
   const round = roundOf(board, event);
   const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
@@ -46,14 +58,22 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   const sql = "SELECT reason FROM verdicts WHERE round_id = ? AND decision = ? ORDER BY id DESC";
   const reason = board.store.value<string>(sql, round.id, isApproved ? "approve" : "reject");
   if (!isApproved) {
-    pen.observe(actor, `${reason ? "REJECTED" : "WITHDRAWN"} ${task} v${round.number}`, reason);
+    const sentBack = event.payload?.tweak ? "TWEAKED" : "REJECTED";
+    pen.observe(actor, `${reason ? sentBack : "WITHDRAWN"} ${task} v${round.number}`, reason);
     if (task === FINAL_REVIEW) withdrawFinalReview(pen, actor);
     return;
   }
   const isSigned = actor.kind === "person";
   const unattended = round.chatId === null ? "accepted.no_chat" : "accepted.review_off";
   const how = isSigned ? "accepted.signed" : actor.kind === "host" ? "accepted.shell" : unattended;
+  const earlierStages = approvalsOf(board, round.id)
+    .slice(0, -1)
+    .flatMap(({ author, createdAt, isOverrule }) => [
+      pen.say("accepted.signed", { who: author, version: round.number, time: timestamp(createdAt) }),
+      isOverrule && pen.say("accepted.overrule"),
+    ]);
   const note = [
+    ...earlierStages,
     pen.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
     event.payload?.overrule && pen.say("accepted.overrule"),
     reason,

@@ -1,5 +1,6 @@
 import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
+import { seriesOf, versionsIn } from "../../../board/rounds.ts";
 import { getRun } from "../../../board/runs.ts";
 import { getTask } from "../../../board/tasks.ts";
 import { getVersion } from "../../../board/versions.ts";
@@ -8,7 +9,7 @@ import type { Runtime } from "../../../runtime.ts";
 import { addWait, endWait, type WaitKind, WHOLE_PLAN } from "./blockers.ts";
 import { criterionOf, taskKey } from "./contract.ts";
 import type { Pen } from "./pen.ts";
-import { recordRoundClosed, recordRoundOpened } from "./review.ts";
+import { recordRoundClosed, recordRoundOpened, recordRoundSigned } from "./review.ts";
 
 /** DWP's exit code for a command that was stopped before it ended. */
 const TIMED_OUT = 124;
@@ -84,6 +85,16 @@ function translateTaskEvent(pen: Pen, runtime: Runtime, event: BoardEvent, taskI
       if (isHandedIn) pen.restart(actor, task, "cancelled: its hand-off no longer counts");
       recordOutcome(pen, runtime, taskId);
       break;
+    case "restored":
+      pen.observe(actor, `RESTORED ${task} v${text("version")}`);
+      if (!isHandedIn) recordRestored(pen, runtime, event, taskId);
+      break;
+    case "delegated":
+      pen.observe(actor, "DELEGATED", text("to"));
+      break;
+    case "round_signed":
+      recordRoundSigned(pen, board, actor, event);
+      break;
     case "round_opened":
       recordRoundOpened(pen, board, event);
       break;
@@ -96,6 +107,18 @@ function translateTaskEvent(pen: Pen, runtime: Runtime, event: BoardEvent, taskI
 function recordHandoff(pen: Pen, actor: Actor, task: string, summary: string): void {
   const gate = { task, criterion: criterionOf(task, "handoff"), command: "handoff (asserted, not executed)" };
   pen.gate(actor, gate, summary);
+}
+
+/** The very files come back, so what was true of them is again: their hand-off, and the check that they passed. */
+function recordRestored(pen: Pen, runtime: Runtime, event: BoardEvent, taskId: number): void {
+  const { board } = runtime;
+  const round = seriesOf(board, { requestId: event.requestId ?? 0, taskId: null })[Number(event.payload?.version) - 1];
+  const version = round && versionsIn(board, round.id).find((one) => one.taskId === taskId);
+  if (!version) return;
+  const sql = `SELECT * FROM events WHERE task_id = ? AND run_id = ? AND kind = 'verified' ORDER BY id DESC`;
+  const check = board.store.get<BoardEvent>(sql, taskId, version.runId);
+  if (check) recordCommand(pen, runtime, check, taskKey(taskId));
+  recordHandoff(pen, actorOf(event), taskKey(taskId), version.summary);
 }
 
 function recordCommand(pen: Pen, { config }: Runtime, { payload }: BoardEvent, task: string): void {

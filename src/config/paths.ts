@@ -23,6 +23,8 @@ export interface Home {
   /** Stored files, by content hash. */
   objects: string;
   playground: string;
+  /** A record of each outside program that is running. */
+  programs: string;
   /** Holds AGENTS.md and the skills. */
   workspace: string;
   /** Each plan's Deep Work Plan folder. */
@@ -51,6 +53,7 @@ export function homeAt(path = "~/.larkcrew"): Home {
     lock: join(root, "serve.lock"),
     objects: join(root, "objects"),
     playground: join(root, "playground"),
+    programs: join(root, "programs"),
     workspace: join(root, "workspace"),
     plans: join(root, "workspace", ".dwp", "plans"),
     files: join(root, "workspace", "files"),

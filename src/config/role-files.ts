@@ -1,13 +1,35 @@
-import { basename } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { z } from "zod";
 import type { Role } from "../crew/roles.ts";
+import { isBotsOwn, parseVariable } from "../crew/runners/variables.ts";
 import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Locale } from "../text/locale.ts";
 import { mcpServersSchema } from "./mcp-servers.ts";
-import { definitionFiles, type Home } from "./paths.ts";
+import { definitionFiles, expandTilde, type Home } from "./paths.ts";
 import { fix } from "./schema.ts";
 import { checkSettings, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
+
+const TOOL_KINDS = [
+  "read",
+  "edit",
+  "delete",
+  "move",
+  "search",
+  "execute",
+  "think",
+  "fetch",
+  "switch_mode",
+  "other",
+] as const;
+
+const variable = z
+  .string(fix("fix.variable"))
+  .regex(/^[A-Za-z_]\w*(=[^\0]*)?$/, fix("fix.variable"))
+  .refine((entry) => !isBotsOwn(parseVariable(entry).from ?? ""), fix("fix.own_secret"));
+const hostPath = z
+  .string(fix("fix.absolute_path"))
+  .refine((path) => isAbsolute(expandTilde(path)), fix("fix.absolute_path"));
 
 const frontMatterSchema = z.strictObject({
   names: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
@@ -17,12 +39,29 @@ const frontMatterSchema = z.strictObject({
   skills: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
   runner: z.enum(["builtin", "acp", "command"], fix("fix.runner")).default("builtin"),
   command: z.array(z.string(fix("fix.text_list")), fix("fix.text_list")).default([]),
+  env: z.array(variable, fix("fix.text_list")).default([]),
+  permissions: z
+    .union([z.enum(["allow", "deny"]), z.array(z.enum(TOOL_KINDS))], fix("fix.permissions"))
+    .default("allow"),
+  read_paths: z.array(hostPath, fix("fix.text_list")).default([]),
+  write_paths: z.array(hostPath, fix("fix.text_list")).default([]),
+  unsafe_host: z.boolean(fix("fix.boolean")).default(false),
   mcp_servers: mcpServersSchema,
   remote: z.boolean(fix("fix.boolean")).default(false),
   tools: z
     .array(z.enum(OPTIONAL_TOOL_NAMES, fix("fix.tool")), fix("fix.text_list"))
     .default(["read_file", "write_file", "edit_file", "delete_file", "list_files"]),
 });
+
+const roleSchema = frontMatterSchema
+  .refine(({ runner, command }) => runner === "builtin" || Boolean(command[0]), {
+    path: ["command"],
+    ...fix("fix.command"),
+  })
+  .refine(({ runner, command }) => runner === "command" || !command.some((word) => word.includes("{prompt}")), {
+    path: ["command"],
+    ...fix("fix.prompt_argument"),
+  });
 
 /** A user's file for a shipped role replaces only the keys that it sets, and the prompt if it has one. */
 export function loadRoles(home: Home, locale: Locale): Role[] {
@@ -36,7 +75,7 @@ export function loadRoles(home: Home, locale: Locale): Role[] {
   }
   return [...merged].map(([id, { path, settings, prompt }]) => {
     const source = { locale, whereSet: () => path, keysUnder: () => Object.keys(frontMatterSchema.shape) };
-    return { id, prompt, ...checkSettings(frontMatterSchema, settings, source) };
+    return { id, prompt, ...checkSettings(roleSchema, settings, source) };
   });
 }
 

@@ -20,6 +20,15 @@ export interface Role {
   runner: "builtin" | "acp" | "command";
   /** For the two runners that start a program: the program and its arguments. */
   command: string[];
+  /** All that the program gets of the environment: `NAME`, `NAME=value` or `NAME=$OTHER`. */
+  env: string[];
+  /** Which of an ACP agent's requests are granted: all, none, or those for these kinds of tool. */
+  permissions: "allow" | "deny" | string[];
+  /** Host paths that the program sees in the sandbox, such as its login files. */
+  read_paths: string[];
+  write_paths: string[];
+  /** Runs the program outside the sandbox. */
+  unsafe_host: boolean;
   /** Taken by `larkcrew worker` when there is a queue. */
   remote: boolean;
   mcp_servers: McpServers;

@@ -1,10 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { isWithin } from "../config/paths.ts";
+import { dirname } from "node:path";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
+import { confinement, readOnly, SYSTEM } from "./confinement.ts";
+import { Excerpt } from "./excerpt.ts";
 
 export interface CommandResult {
   /** Unset if it was stopped. */
@@ -17,21 +16,7 @@ export interface CommandResult {
 
 type Host = Pick<Runtime, "config" | "home">;
 
-const INSIDE = "/workspace";
-const KEPT_BYTES = 8000;
 const MAX_OUTPUT_BYTES = 10 * 2 ** 20;
-const SYSTEM = [
-  "/usr",
-  "/bin",
-  "/sbin",
-  "/lib",
-  "/lib32",
-  "/lib64",
-  "/etc/alternatives",
-  "/etc/ld.so.cache",
-  "/etc/fonts",
-];
-const NETWORK = ["/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl/certs"];
 
 let works: boolean | undefined;
 
@@ -62,7 +47,11 @@ export function runCommand(host: Host, folder: string, command: string, signal?:
   };
   const shell = ["/bin/sh", "-c", command];
   const settings = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
-  const [program = "", ...args] = isSandboxed ? ["bwrap", ...confinement(host, folder), ...settings, ...shell] : shell;
+  const { network, read_paths } = host.config.sandbox;
+  const walls = (): string[] => confinement(host.home, folder, { network, read: read_paths });
+  const [program = "", ...args] = isSandboxed
+    ? ["bwrap", ...walls(), "--new-session", "--clearenv", ...settings, ...shell]
+    : shell;
   // Bubblewrap's own environment can be read from inside, so it gets none of ours either.
   const child = spawn(program, args, {
     cwd: folder,
@@ -109,66 +98,4 @@ export function describeResult({ exitCode, stopped, output }: CommandResult, { c
     output: "Stopped: too much output.",
   };
   return `${stopped ? reasons[stopped] : `Exit code ${exitCode ?? "none (killed)"}.`}\n${output}`.trim();
-}
-
-function confinement({ config, home }: Host, folder: string): string[] {
-  const { network, read_paths } = config.sandbox;
-  const nodePrefix = dirname(dirname(process.execPath));
-  const isNodeApart = !isWithin(nodePrefix, homedir()) && !isWithin(nodePrefix, home.root);
-  const visible = [
-    ...new Set([...SYSTEM, ...(network ? NETWORK : []), isNodeApart ? nodePrefix : process.execPath, ...read_paths]),
-  ];
-  // The bot's home, or the folder that holds its `.env`, may lie under something that must be visible.
-  const hidden = [realpathSync(home.root), process.cwd()].filter((path) =>
-    visible.some((shown) => shown !== path && isWithin(shown, path)),
-  );
-  const git = join(folder, ".git");
-  return [
-    ...[
-      "--unshare-all",
-      ...(network ? ["--share-net"] : []),
-      "--cap-drop",
-      "ALL",
-      "--die-with-parent",
-      "--new-session",
-      "--clearenv",
-    ],
-    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
-    ...readOnly(visible),
-    ...hidden.flatMap((path) => ["--tmpfs", path]),
-    ...["--bind", folder, INSIDE, "--chdir", INSIDE],
-    // A hook or setting planted there would run on the host the next time that a person used git.
-    ...(lstatSync(git, { throwIfNoEntry: false })?.isSymbolicLink() === false
-      ? ["--ro-bind", git, `${INSIDE}/.git`]
-      : []),
-  ];
-}
-
-function readOnly(paths: string[]): string[] {
-  return paths.filter(existsSync).flatMap((path) => {
-    const isTopLink = dirname(path) === "/" && lstatSync(path).isSymbolicLink();
-    return isTopLink ? ["--symlink", readlinkSync(path), path] : ["--ro-bind", path, path];
-  });
-}
-
-class Excerpt {
-  #head = Buffer.alloc(0);
-  #tail = Buffer.alloc(0);
-  #size = 0;
-
-  /** Returns the size so far. */
-  add(chunk: Buffer): number {
-    const room = KEPT_BYTES - this.#head.length;
-    if (room > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, room)]);
-    this.#tail = Buffer.concat([this.#tail, chunk.subarray(room)]).subarray(-KEPT_BYTES);
-    this.#size += chunk.length;
-    return this.#size;
-  }
-
-  text(): string {
-    const left = this.#size - this.#head.length - this.#tail.length;
-    return left > 0
-      ? `${this.#head}\n[${left} bytes left out]\n${this.#tail}`
-      : Buffer.concat([this.#head, this.#tail]).toString();
-  }
 }

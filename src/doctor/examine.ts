@@ -7,6 +7,7 @@ import { errorText } from "../text/shorten.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";
+import { checkPrograms } from "./programs.ts";
 import { checkDatabase, checkRecords } from "./records.ts";
 import { checkModels, checkSearch } from "./services.ts";
 
@@ -36,6 +37,7 @@ export async function examine(settings: Settings): Promise<Finding[]> {
     hasRecords ? guarded("database", "database", () => readRecords(settings)) : [],
     checkModels(config, roles),
     checkSearch(config),
+    checkPrograms({ ...settings, config }, roles),
   ]);
   return [finding, ...rest.flat(), ...machine];
 }

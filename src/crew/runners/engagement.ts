@@ -1,0 +1,121 @@
+import { stripVTControlCharacters } from "node:util";
+import { getRun } from "../../board/runs.ts";
+import { redactor } from "../../log.ts";
+import type { McpDoor } from "../../mcp/door.ts";
+import { INSIDE } from "../confinement.ts";
+import type { Role } from "../roles.ts";
+import { callTool } from "../tools/call.ts";
+import type { Tool, ToolOutput } from "../tools/tool.ts";
+import type { Installation } from "./installation.ts";
+import { Program } from "./program.ts";
+import { Progress } from "./progress.ts";
+import type { Assignment } from "./runner.ts";
+
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS/i;
+
+/** One run in an outside program's hands: its process, its way to the board, and its log. */
+export class Engagement {
+  readonly role: Role;
+  readonly assignment: Assignment;
+  readonly installation: Installation;
+  readonly progress: Progress;
+  access = { url: "", token: "", revoke: (): void => {} };
+  #program: Program | undefined;
+  readonly #calls = new Set<Promise<unknown>>();
+
+  constructor(role: Role, assignment: Assignment, installation: Installation) {
+    this.role = role;
+    this.assignment = assignment;
+    this.installation = installation;
+    this.progress = new Progress(assignment, (text) => this.clean(text));
+  }
+
+  get hasEnded(): boolean {
+    const { board, run } = this.assignment.context;
+    return getRun(board, run.id).endedAt !== null;
+  }
+
+  /** The task's folder, as the program sees it. */
+  get folder(): string {
+    return this.installation.sandbox ? INSIDE : this.assignment.context.workspace.root;
+  }
+
+  async open(door: McpDoor): Promise<void> {
+    const tools = Object.entries(this.assignment.tools).map(([name, tool]) => [name, this.#guarded(name, tool)]);
+    this.access = await door.admit({ ...this.assignment, tools: Object.fromEntries(tools) });
+  }
+
+  /** `read` names further files that it must see. */
+  async start(args: string[], read: string[], variables: Record<string, string> = {}): Promise<Program> {
+    const { home, workspace, signal } = this.assignment.context;
+    const { path, env, sandbox } = this.installation;
+    signal.throwIfAborted();
+    this.#program = await Program.start(home, workspace.root, {
+      path,
+      args,
+      env: { ...env, ...variables },
+      sandbox: sandbox && { ...sandbox, read: [...sandbox.read, ...read] },
+    });
+    return this.#program;
+  }
+
+  /** Rejects as soon as the run is stopped. */
+  async unlessStopped<Result>(work: Promise<Result>): Promise<Result> {
+    const { signal } = this.assignment.context;
+    let abort = (): void => {};
+    const stopped = new Promise<never>((_, reject) => {
+      abort = () => reject(signal.reason);
+      if (signal.aborted) abort();
+      signal.addEventListener("abort", abort);
+    });
+    return Promise.race([stopped, work]).finally(() => signal.removeEventListener("abort", abort));
+  }
+
+  /** For whatever touches the folder while the program lives. */
+  whilePaused<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.progress.save();
+    return this.#program ? this.#program.whilePaused(work) : work();
+  }
+
+  /** Ends the run with a tool. Returns why not, if it is refused. */
+  async endWith(name: string, input: object): Promise<string | undefined> {
+    const { tools, context } = this.assignment;
+    const { text, isError } = await this.whilePaused(() => callTool(tools, { id: name, name, input }, context));
+    return isError ? text : undefined;
+  }
+
+  /** A program's words without its keys, colours or binary data. */
+  clean(text: string): string {
+    if (text.includes("\0")) return "";
+    const secrets = Object.entries(this.installation.env).flatMap(([name, value]) =>
+      SECRET_NAME.test(name) ? value : [],
+    );
+    return redactor([this.access.token, ...secrets])(stripVTControlCharacters(text)).trim();
+  }
+
+  async close(): Promise<void> {
+    this.access.revoke();
+    await this.#program?.stop();
+    await Promise.allSettled(this.#calls);
+    this.progress.save();
+  }
+
+  #guarded(name: string, tool: Tool): Tool {
+    // An ACP agent reports its own calls.
+    const isReported = this.role.runner === "acp";
+    return {
+      ...tool,
+      run: (input, context): Promise<ToolOutput> => {
+        if (!isReported) this.progress.add(`→ ${name} ${JSON.stringify(input)}`);
+        const call = this.whilePaused(async () => {
+          const output = await tool.run(input, context);
+          // A turn can be long, and a result is the only way to be heard during one. Plain programs may parse theirs.
+          const news = isReported && typeof output === "string" && !this.hasEnded && this.assignment.news.take();
+          return news ? `${output}\n\n${news}` : output;
+        });
+        this.#calls.add(call);
+        return call.finally(() => this.#calls.delete(call));
+      },
+    };
+  }
+}

@@ -1,0 +1,34 @@
+import type { Role } from "../crew/roles.ts";
+import { findInstallation, type Machine } from "../crew/runners/installation.ts";
+import { parseVariable } from "../crew/runners/variables.ts";
+import { Refusal } from "../store/refusal.ts";
+import { phraseOf } from "../text/locale.ts";
+import { type Finding, fail, guarded, note, ok } from "./finding.ts";
+
+/** Looks for each role's program as a run would, without starting it. */
+export async function checkPrograms(machine: Machine, roles: Role[]): Promise<Finding[]> {
+  const outside = roles.filter(({ runner }) => runner !== "builtin");
+  const findings = await Promise.all(
+    outside.map((role) => guarded("program", "settings", () => checkProgram(machine, role))),
+  );
+  return findings.flat();
+}
+
+function checkProgram(machine: Machine, role: Role): Finding {
+  try {
+    const params = { role: role.id, path: findInstallation(role, machine).path };
+    const names = role.env
+      .flatMap((entry) => parseVariable(entry).from ?? [])
+      .filter((name) => machine.env[name] === undefined);
+    if (names.length > 0)
+      return note("program", "program_unset", "program_unset", { ...params, names: names.join(", ") });
+    return role.unsafe_host
+      ? note("program", "program_unsafe", "program_unsafe", params)
+      : ok("program", "program", params);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // With a queue, the program is needed on the workers and not here.
+    const judge = role.remote && machine.env.LARKCREW_QUEUE_URL ? note : fail;
+    return { ...judge("program", "no_program", "settings", { role: role.id }), fix: phraseOf(error) };
+  }
+}

@@ -42,7 +42,9 @@ export class Engagement {
 
   async open(door: McpDoor): Promise<void> {
     const tools = Object.entries(this.assignment.tools).map(([name, tool]) => [name, this.#guarded(name, tool)]);
-    this.access = await door.admit({ ...this.assignment, tools: Object.fromEntries(tools) });
+    // Taking news writes attachments into the folder, so it is done here, in a pause, and not by the door.
+    const news = { heard: this.assignment.news.heard, rewind: () => {}, take: () => "" };
+    this.access = await door.admit({ ...this.assignment, news, tools: Object.fromEntries(tools) });
   }
 
   /** `read` names further files that it must see. */
@@ -109,8 +111,8 @@ export class Engagement {
         if (!isReported) this.progress.add(`→ ${name} ${JSON.stringify(input)}`);
         const call = this.whilePaused(async () => {
           const output = await tool.run(input, context);
-          // A turn can be long, and a result is the only way to be heard during one. Plain programs may parse theirs.
-          const news = isReported && typeof output === "string" && !this.hasEnded && this.assignment.news.take();
+          const isListening = typeof output === "string" && !this.hasEnded && !context.signal.aborted;
+          const news = isListening && this.assignment.news.take();
           return news ? `${output}\n\n${news}` : output;
         });
         this.#calls.add(call);

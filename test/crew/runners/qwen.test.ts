@@ -16,11 +16,15 @@ test("the real Qwen Code, in the example role, takes a task over ACP through rev
   ];
   const model = await startModelServer(() => steps.shift() ?? { text: "Done." });
   context.onTestFinished(model.close);
-  const user = writeFiles(tempFolder(), { ".qwen/settings.json": readFileSync(shipped("examples/qwen-settings.json"), "utf8") });
-  const watch = writeFiles(tempFolder(), { "guard.cjs": readFileSync(join(import.meta.dirname, "loopback-only.cjs"), "utf8") });
+  const user = writeFiles(tempFolder(), {
+    ".qwen/settings.json": readFileSync(shipped("examples/qwen-settings.json"), "utf8"),
+  });
+  const watch = writeFiles(tempFolder(), {
+    "guard.cjs": readFileSync(join(import.meta.dirname, "loopback-only.cjs"), "utf8"),
+  });
   const role = readFileSync(shipped("examples/roles/qwen.md"), "utf8").replace(
-    "env:\n",
-    `write_paths: [${watch}]\nenv:\n  - NODE_OPTIONS=--require ${watch}/guard.cjs\n`,
+    "env: [",
+    `write_paths: [${watch}]\nenv: [NODE_OPTIONS=--require ${watch}/guard.cjs, `,
   );
   const world = await startWorld({
     built: true,
@@ -35,7 +39,9 @@ test("the real Qwen Code, in the example role, takes a task over ACP through rev
   });
 
   await world.say("@bot /write 产品介绍");
-  await expect.poll(() => world.store.all("SELECT outcome, error FROM runs WHERE ended_at IS NOT NULL")[0], { timeout: 90_000 }).toEqual({ outcome: "completed", error: null });
+  await expect
+    .poll(() => world.store.all("SELECT outcome, error FROM runs WHERE ended_at IS NOT NULL")[0], { timeout: 90_000 })
+    .toEqual({ outcome: "completed", error: null });
   const card = await world.review();
   expect(world.deliveries()).toEqual([]);
   await world.click(card, "通过");

@@ -70,7 +70,10 @@ test("with no bubblewrap, only a role with unsafe_host runs", async () => {
 });
 
 test("a Feishu secret is refused under any name", async () => {
-  const world = await startWorld({ started: false, prepare: (home) => writeFiles(home, { "roles/writer.md": roleFile({ ...sh("env"), env: ["COPY"] }) }) });
+  const world = await startWorld({
+    started: false,
+    prepare: (home) => writeFiles(home, { "roles/writer.md": roleFile({ ...sh("env"), env: ["COPY"] }) }),
+  });
   world.env.COPY = world.env.FEISHU_APP_SECRET;
   await world.start();
   await world.say("@bot /write 产品介绍");

@@ -12,6 +12,10 @@ server:
   host: 127.0.0.1 # LARKCREW_HOST
   port: 3000 # LARKCREW_PORT
 
+web:
+  public_url: "" # LARKCREW_PUBLIC_URL: where people reach this server; with it, cards link to the web board
+  link_days: 7 # how long a chat's link works
+
 feishu:
   app_id: "" # FEISHU_APP_ID; with no credentials, `serve` starts the playground
   app_secret: "" # FEISHU_APP_SECRET

@@ -19,6 +19,7 @@ import { proxyFor } from "./proxy/rule.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
 import { tryLock } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
+import { WebBoard } from "./web/mount.ts";
 
 export interface App {
   url: string;
@@ -80,9 +81,16 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     routedFor = chat;
     inbox.drain();
   };
+  const web = new WebBoard(runtime);
   const workers = config.queue.url === "" ? undefined : new (await import("./remote/pool.ts")).WorkerPool(runtime, log);
   onStop(() => workers?.stop());
-  const engine = new Engine(runtime, log, { feishu, isPlayground: playground !== undefined, receive, workers });
+  const engine = new Engine(runtime, log, {
+    feishu,
+    isPlayground: playground !== undefined,
+    receive,
+    workers,
+    afterCommit: () => web.changes.look(),
+  });
   onStop(() => engine.stop());
   const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
@@ -111,10 +119,12 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     );
   }
   if (workers) routes.route("/worker", workers.routes);
-  routes.route("/", engine.door.routes);
+  routes.route("/", engine.door.routes).route("/", web.routes);
   const listener = await listen(routes, config.server);
   engine.door.serverUrl = listener.url;
   onStop(() => listener.close());
+  onStop(() => web.stop());
+  board.store.saveSetting("served_at", listener.url);
 
   const every = (expression: string, job: () => unknown): void => {
     const run = async (): Promise<unknown> => job();

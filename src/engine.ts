@@ -27,6 +27,8 @@ export interface EngineOptions {
   feishu?: FeishuSettings;
   isPlayground?: boolean;
   workers?: Workers;
+  /** Runs last after each commit. */
+  afterCommit?: () => void;
   /** Leaves every other task waiting. */
   onlyTask?: number;
   /** Runs first after each commit, once the bot knows who it is. */
@@ -46,7 +48,11 @@ export class Engine {
   readonly #onPlanError: (error: unknown) => void;
   #chat: ChatServices | undefined;
 
-  constructor(runtime: Runtime, log: Log, { feishu, isPlayground = false, onlyTask, receive, workers }: EngineOptions) {
+  constructor(
+    runtime: Runtime,
+    log: Log,
+    { feishu, isPlayground = false, onlyTask, receive, workers, afterCommit }: EngineOptions,
+  ) {
     const { board } = runtime;
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
@@ -80,6 +86,7 @@ export class Engine {
       folders: () => writePlanFolders(runtime, this.#onPlanError),
       memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
       sender: () => this.#sender?.wake(),
+      watchers: () => afterCommit?.(),
     });
     if (workers) workers.onChange = () => this.#pump.wake();
   }

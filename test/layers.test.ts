@@ -5,7 +5,7 @@ import { PACKAGE_ROOT } from "../src/config/paths.ts";
 
 const imports = ["src", "handlers"].flatMap((top) =>
   readdirSync(join(PACKAGE_ROOT, top), { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".ts"))
+    .filter((name) => /\.tsx?$/.test(name))
     .flatMap((name) => {
       const from = join(top, name);
       const specifiers = readFileSync(join(PACKAGE_ROOT, from), "utf8").matchAll(/(?:from |import\(|\)\()"([^"]+)"/g);

@@ -41,6 +41,7 @@ export const WORKER: TopCommand = {
   flags: { roles: "ROLES", server: "URL", concurrency: "N" },
   load: () => import("./worker.ts"),
 };
+export const WEB: TopCommand = { name: "web", flags: { hours: "N", reset: "" }, load: () => import("./web.ts") };
 export const MCP: TopCommand = { name: "mcp", flags: { chat: "ID" }, load: () => import("./mcp.ts") };
 
 export const IMPORT: TopCommand = {
@@ -58,6 +59,7 @@ export const COMMANDS: (TopCommand | RepairCommand)[] = [
   PLAN,
   SEND_MESSAGE,
   OUTBOX,
+  WEB,
   WORKER,
   MCP,
   IMPORT,

@@ -11,6 +11,7 @@ export type Environment = Record<string, string | undefined>;
 export const VARIABLES: Record<string, string> = {
   LARKCREW_HOST: "server.host",
   LARKCREW_PORT: "server.port",
+  LARKCREW_PUBLIC_URL: "web.public_url",
   FEISHU_APP_ID: "feishu.app_id",
   FEISHU_APP_SECRET: "feishu.app_secret",
   FEISHU_ENCRYPT_KEY: "feishu.encrypt_key",

@@ -88,6 +88,13 @@ export const configSchema = section({
     host: text.min(1, fix("fix.text")),
     port: z.coerce.number(fix("fix.port")).int(fix("fix.port")).min(0, fix("fix.port")).max(65535, fix("fix.port")),
   }),
+  web: section({
+    public_url: text
+      .regex(/^(https?:\/\/[^/?#@\s]+\/?)?$/i, fix("fix.origin"))
+      .pipe(url)
+      .transform((value) => value.replace(/\/$/, "")),
+    link_days: amount,
+  }),
   feishu: section({
     app_id: text,
     app_secret: text,

@@ -1,4 +1,5 @@
-import { createTwoFilesPatch } from "diff";
+import { createRequire } from "node:module";
+import type * as Diff from "diff";
 import type { Board } from "../board/board.ts";
 import type { StoredFile } from "../store/files.ts";
 import { tryDecodeText } from "../text/decode.ts";
@@ -28,6 +29,8 @@ export function diffOf(board: Board, before: StoredFile | undefined, after: Stor
   const textOf = (file: StoredFile): string | undefined =>
     file.size > LARGEST_COMPARED ? undefined : tryDecodeText(board.files.read(file));
   const [old, current] = [before ? textOf(before) : "", textOf(after)];
+  // Loaded here, since most commands compare nothing.
+  const { createTwoFilesPatch } = createRequire(import.meta.url)("diff") as typeof Diff;
   const options = { context: 1, maxEditLength: MAX_EDITS };
   const patch =
     old !== undefined &&

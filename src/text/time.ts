@@ -1,6 +1,11 @@
+const formats = new Map<string, Intl.DateTimeFormat>();
+
 /** `2026-12-25 17:30` in the given zone. Swedish is the locale that writes dates this way. */
 export function formatTime(time: number, timeZone: string): string {
-  return new Date(time).toLocaleString("sv-SE", { timeZone }).slice(0, 16);
+  const format =
+    formats.get(timeZone) ?? new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" });
+  formats.set(timeZone, format);
+  return format.format(time);
 }
 
 export function formatDate(time: number, timeZone: string): string {

@@ -1,11 +1,11 @@
 import { verbatimInReview } from "../../board/versions.ts";
-import { plannerTools } from "../planner.ts";
 import type { Role } from "../roles.ts";
 import { crewTools } from "./crew.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
 import { authorTools, commonTools, reviewTools } from "./kanban.ts";
 import type { OptionalToolName } from "./names.ts";
+import { plannerTools } from "./planner.ts";
 import { shellTools } from "./shell.ts";
 import type { Tool, ToolContext, Tools } from "./tool.ts";
 import { webTools } from "./web.ts";

@@ -1,63 +1,20 @@
-import { z } from "zod";
 import { type Board, PLANNER } from "../board/board.ts";
 import { parentsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
 import { columnOf } from "../board/listing.ts";
-import { commentsOnDraft, proposePlan, recentPlanning, replyAsPlanner, wordsOf } from "../board/planning.ts";
+import { commentsOnDraft, recentPlanning, wordsOf } from "../board/planning.ts";
 import { headingOf, planOf } from "../board/requests.ts";
 import { OPEN_STATUSES, type Task, tasksOf } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
 import type { Runtime } from "../runtime.ts";
 import { oneLine, shorten } from "../text/shorten.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
-import { defineTool, type Tools } from "./tools/tool.ts";
 
-// What sets the planner apart from other roles: its two ways to end a run, and what its brief tells it.
+// What the planner's brief tells it beyond any other role's.
 
 const TASKS_PER_STATUS = 8;
 const EXCHANGES_RECALLED = 4;
 const CONVERSATION_MS = 24 * 60 * 60_000;
-const text = z.string().trim().min(1);
-
-export const plannerTools: Tools = {
-  propose_plan: defineTool({
-    description:
-      "Propose the work and end your run. One task starts at once; more make a draft that a person confirms.",
-    input: z.object({
-      title: text.max(200).describe("A few words, in the requester's language"),
-      tasks: z.array(
-        z.object({
-          key: z.coerce.string().min(1).describe("A short name, by which other tasks list it as a parent"),
-          title: text,
-          body: z.string().nullish(),
-          assignee: text.describe("A role's id"),
-          parents: z.array(z.coerce.string()).nullish(),
-          acceptance: z.union([z.string(), z.array(z.string())]).nullish(),
-        }),
-      ),
-    }),
-    run({ title, tasks }, { board, actor, run, roles }) {
-      const steps = tasks.map((step) => ({
-        ...step,
-        body: step.body ?? "",
-        assignee: roles.worker(step.assignee).id,
-        parents: step.parents ?? [],
-        acceptance: [step.acceptance ?? []].flat().join("\n"),
-      }));
-      proposePlan(board, actor, run.id, title, steps);
-      return "Proposed.";
-    },
-  }),
-
-  kanban_block: defineTool({
-    description: "Ask the person one question and end your run. Their answer comes to you as a new message.",
-    input: z.object({ reason: text.describe("The question, in their language") }),
-    run({ reason }, { board, actor, run }) {
-      replyAsPlanner(board, actor, run.id, reason, true);
-      return "Asked.";
-    },
-  }),
-};
 
 export function plannerSections(runtime: Runtime, task: Task): [title: string, lines: string[]][] {
   const { board, roles } = runtime;

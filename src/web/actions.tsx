@@ -1,0 +1,78 @@
+import type { Context } from "hono";
+import type { Child } from "hono/jsx";
+import { resend, unsentMessages } from "../chat/unsent.ts";
+import type { VerbContext } from "../kanban/verb.ts";
+import { cancel, comment, retry } from "../kanban/verbs/steering.ts";
+import { Refusal } from "../store/refusal.ts";
+import { Arguments } from "../text/arguments.ts";
+import { phraseOf } from "../text/locale.ts";
+import { Layout } from "./layout.tsx";
+import { BOARD_PATH } from "./links.ts";
+import { NotFound, type Viewer, type WebEnv } from "./viewer.ts";
+
+// What an admin can do from a page. There is no verdict here: a link does not say who holds it.
+
+const VERBS = { comment, cancel, retry };
+type Action = keyof typeof VERBS | "resend";
+
+/** Nothing for anyone but an admin. `target` is a task, a plan, or for `resend` an outbox row. A field named `text` goes with it. */
+export function ActionForm(props: {
+  viewer: Viewer;
+  action: Action;
+  target: string;
+  confirm?: string;
+  children: Child;
+}) {
+  const { viewer, action, target, confirm, children } = props;
+  if (!viewer.isAdmin) return null;
+  return (
+    <form method="post" action={`${BOARD_PATH}/act/${action}`} class={`action ${action}`} data-confirm={confirm}>
+      <input type="hidden" name="key" value={viewer.formKey} />
+      <input type="hidden" name="target" value={target} />
+      <input type="hidden" name="back" value={viewer.url.pathname + viewer.url.search} />
+      {children}
+    </form>
+  );
+}
+
+export async function act(c: Context<WebEnv>, form: Record<string, unknown>): Promise<Response> {
+  const { viewer } = c.var;
+  const [target, text, from] = ["target", "text", "back"].map((name) =>
+    String(form[name] ?? "").replaceAll("\r\n", "\n"),
+  );
+  const back = /^\/board(?:[/?][\x21-\x7e]*)?$/.test(from ?? "") ? (from as string) : BOARD_PATH;
+  try {
+    await perform(viewer, c.req.param("action") ?? "", target ?? "", text ?? "");
+    return c.redirect(back, 303);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { key, params } = phraseOf(error);
+    const page = (
+      <Layout viewer={viewer} title={viewer.text("web.refused")} isStill>
+        <section class="notice" role="alert">
+          <h1>{viewer.text("web.refused")}</h1>
+          <p>{viewer.text(key, params)}</p>
+          {text && <pre>{text}</pre>}
+          <a href={back}>{viewer.text("web.back")}</a>
+        </section>
+      </Layout>
+    );
+    return c.html(page, 409);
+  }
+}
+
+async function perform({ runtime, locale }: Viewer, action: string, target: string, text: string): Promise<void> {
+  const { board } = runtime;
+  if (action === "resend") {
+    return board.store.transaction(() => {
+      const row = unsentMessages(board).find(({ id }) => String(id) === target);
+      if (!row) throw new Refusal("not_in_outbox", { id: target });
+      resend(board, [row]);
+    });
+  }
+  if (!Object.hasOwn(VERBS, action)) throw new NotFound();
+  const verb = VERBS[action as keyof typeof VERBS];
+  const context: VerbContext = { ...runtime, locale, actor: { kind: "host", id: "web" } };
+  const { refusals = [] } = await verb.run(context, new Arguments(verb, ["--", target, text], false));
+  if (refusals[0]) throw refusals[0];
+}

@@ -1,0 +1,29 @@
+import { setMaxListeners } from "node:events";
+import { Hono } from "hono";
+import type { Runtime } from "../runtime.ts";
+import { Changes } from "./changes.ts";
+import { BOARD_PATH } from "./links.ts";
+import type { WebEnv } from "./viewer.ts";
+
+/** The web board, whose code is loaded when someone first asks for it. */
+export class WebBoard {
+  readonly routes: Hono;
+  readonly changes: Changes;
+  readonly #stopping = new AbortController();
+  #pages: Promise<Hono<WebEnv>> | undefined;
+
+  constructor(runtime: Runtime) {
+    const { signal } = this.#stopping;
+    setMaxListeners(0, signal);
+    this.changes = new Changes(runtime.board);
+    this.routes = new Hono().all(`${BOARD_PATH}/*`, async (c) => {
+      this.#pages ??= import("./routes.tsx").then(({ webRoutes }) => webRoutes(runtime, this.changes, signal));
+      return (await this.#pages).fetch(c.req.raw);
+    });
+  }
+
+  /** Ends the event streams, which would keep the server from closing. */
+  stop(): void {
+    this.#stopping.abort();
+  }
+}

@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { getCookie, setCookie } from "hono/cookie";
+import { etag } from "hono/etag";
+import { getMimeType } from "hono/utils/mime";
+import { findChat } from "../board/chats.ts";
+import { PACKAGE_ROOT } from "../config/paths.ts";
+import type { Runtime } from "../runtime.ts";
+import { isLanguage, type Locale } from "../text/locale.ts";
+import { act } from "./actions.tsx";
+import { boardPages } from "./board/routes.tsx";
+import type { Changes } from "./changes.ts";
+import { Notice } from "./layout.tsx";
+import { BOARD_PATH, type Grant, isSigned, readToken, sign } from "./links.ts";
+import { changeStream } from "./stream.ts";
+import { taskPages } from "./task/routes.tsx";
+import { NotFound, Viewer, type WebEnv } from "./viewer.ts";
+
+const TOKEN_COOKIE = "larkcrew_board";
+const LANGUAGE_COOKIE = "larkcrew_language";
+const SHARED_WITH_PLAYGROUND = ["theme.css", "logo.svg"];
+const FORM_BYTES = 2 ** 20;
+const HEADERS = {
+  // Inline styles place the graph's nodes and the bars. No inline script runs.
+  "Content-Security-Policy":
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+  "Cache-Control": "no-store",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** Everything under `/board`. A route that sets one of `HEADERS` itself keeps its own. */
+export function webRoutes(runtime: Runtime, changes: Changes, stopping: AbortSignal): Hono<WebEnv> {
+  const { board, config, locales } = runtime;
+  const localeOf = (c: Context, grant?: Grant): Locale => {
+    const chosen = [c.req.query("lang"), getCookie(c, LANGUAGE_COOKIE)].find(isLanguage);
+    return locales.get(chosen ?? findChat(board, grant?.chatId ?? "")?.language);
+  };
+  const keep = (c: Context, name: string, value: string, expiresAt: number): void => {
+    const maxAge = Math.min(Math.floor((expiresAt - board.now()) / 1000), 365 * 86_400);
+    const isHttps =
+      config.web.public_url === `https://${c.req.header("host")}` || c.req.header("x-forwarded-proto") === "https";
+    setCookie(c, name, value, { path: BOARD_PATH, httpOnly: true, sameSite: "Lax", secure: isHttps, maxAge });
+  };
+  const notice = (c: Context, locale: Locale, status: 401 | 403 | 404): Response | Promise<Response> => {
+    const [title, text] = [locale.text(`web.error.${status}`), locale.text(`web.advice.${status}`)];
+    return c.html(
+      <Notice locale={locale} title={title} text={text} back={status === 401 ? undefined : locale.text("web.board")} />,
+      status,
+    );
+  };
+
+  const app = new Hono<WebEnv>().basePath(BOARD_PATH);
+  app.use(async (c, next) => {
+    await next();
+    for (const [name, value] of Object.entries(HEADERS)) if (!c.res.headers.has(name)) c.header(name, value);
+  });
+  app.get("/assets/:name{[a-z-]+\\.(?:css|js|svg)}", etag(), (c) => {
+    const name = c.req.param("name");
+    const path = join(
+      PACKAGE_ROOT,
+      SHARED_WITH_PLAYGROUND.includes(name) ? "src/playground/page" : "src/web/assets",
+      name,
+    );
+    if (!existsSync(path)) return c.notFound();
+    return c.body(readFileSync(path), 200, { "Content-Type": getMimeType(name) ?? "", "Cache-Control": "no-cache" });
+  });
+  app.use(async (c, next) => {
+    const fromLink = c.req.query("token");
+    const token = fromLink ?? getCookie(c, TOKEN_COOKIE) ?? "";
+    const grant = readToken(board, token);
+    if (!grant) return notice(c, localeOf(c), 401);
+    const url = new URL(c.req.url);
+    if (fromLink !== undefined) {
+      keep(c, TOKEN_COOKIE, token, grant.expiresAt);
+      return c.redirect(landingOf(url), 303);
+    }
+    const locale = localeOf(c, grant);
+    if (c.req.query("lang") === locale.language) keep(c, LANGUAGE_COOKIE, locale.language, Number.POSITIVE_INFINITY);
+    c.set("viewer", new Viewer(runtime, grant, locale, sign(board, `form ${token}`), url));
+    return next();
+  });
+  app.get("/events", (c) => {
+    const token = getCookie(c, TOKEN_COOKIE) ?? "";
+    return changeStream(c, changes, c.var.viewer.grant.chatId, () => readToken(board, token) !== undefined, stopping);
+  });
+  app.post("/act/:action", bodyLimit({ maxSize: FORM_BYTES, onError: (c) => c.text("Too large", 413) }), async (c) => {
+    const { viewer } = c.var;
+    const form = await c.req.parseBody();
+    const isOurs =
+      isSigned(board, `form ${getCookie(c, TOKEN_COOKIE)}`, String(form.key)) &&
+      (c.req.header("sec-fetch-site") ?? "same-origin") === "same-origin";
+    return viewer.isAdmin && isOurs ? act(c, form) : notice(c, viewer.locale, 403);
+  });
+  app.route("/", boardPages).route("/", taskPages);
+  app.all("*", (c) => notice(c, c.var.viewer.locale, 404));
+  return app.onError((error, c) => {
+    if (error instanceof NotFound) return notice(c, c.var.viewer.locale, 404);
+    throw error;
+  });
+}
+
+/** The same address without its token, or the task or plan that it asks to `open`. */
+function landingOf(url: URL): string {
+  const ref = url.searchParams.get("open") ?? "";
+  if (/^[TP]\d+$/.test(ref)) return `${BOARD_PATH}/${ref.startsWith("T") ? "task" : "plan"}/${ref}`;
+  url.searchParams.delete("token");
+  return url.pathname + url.search;
+}

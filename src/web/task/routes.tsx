@@ -1,0 +1,4 @@
+import { Hono } from "hono";
+import type { WebEnv } from "../viewer.ts";
+
+export const taskPages = new Hono<WebEnv>();

@@ -54,6 +54,10 @@ const frontMatterSchema = z.strictObject({
 });
 
 const roleSchema = frontMatterSchema
+  .refine(({ runner, mcp_servers }) => runner === "builtin" || Object.keys(mcp_servers).length === 0, {
+    path: ["mcp_servers"],
+    ...fix("fix.builtin_only"),
+  })
   .refine(({ runner, command }) => runner === "builtin" || Boolean(command[0]), {
     path: ["command"],
     ...fix("fix.command"),

@@ -28,7 +28,7 @@ function checkProgram(machine: Machine, role: Role): Finding {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     // With a queue, the program is needed on the workers and not here.
-    const judge = role.remote && machine.env.LARKCREW_QUEUE_URL ? note : fail;
+    const judge = role.remote && machine.config.queue.url ? note : fail;
     return { ...judge("program", "no_program", "settings", { role: role.id }), fix: phraseOf(error) };
   }
 }

@@ -76,7 +76,7 @@ class Conversation {
       const stopReason = await this.#turn(agent, sessionId, text);
       if (engagement.hasEnded) return { kind: "ended" };
       if (stopReason === "refusal") throw new Refusal("agent_failed", { role: engagement.role.id, error: stopReason });
-      await assignment.beforeStep?.();
+      await engagement.report();
       text = await engagement.whilePaused(async () => news.take());
       if (!text) {
         const prose = engagement.clean(this.#prose);

@@ -34,11 +34,11 @@ export async function runProgram(engagement: Engagement): Promise<Outcome> {
   let prompt = ["# Your role", ...rules, assignment.brief].filter(Boolean).join("\n\n");
   progress.told(assignment.brief);
   for (let reruns = 0; ; reruns++) {
-    await assignment.beforeStep?.();
+    await engagement.report();
     const output = await runOnce(engagement, prompt.replaceAll("\0", ""));
     if (engagement.hasEnded) return { kind: "ended" };
     if (context.run.isReview) return { kind: "failed", why: "no_verdict" };
-    await assignment.beforeStep?.();
+    await engagement.report();
     const latest = reruns < MAX_RERUNS && news.take();
     if (!latest) return handIn(engagement, output, listing() !== before);
     progress.told(latest);

@@ -11,6 +11,7 @@ import { Program } from "./program.ts";
 import { Progress } from "./progress.ts";
 import type { Assignment } from "./runner.ts";
 
+const REPORT_MS = 5000;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS/i;
 
 /** One run in an outside program's hands: its process, its way to the board, and its log. */
@@ -21,13 +22,18 @@ export class Engagement {
   readonly progress: Progress;
   access = { url: "", token: "", revoke: (): void => {} };
   #program: Program | undefined;
+  #reportDue = 0;
   readonly #calls = new Set<Promise<unknown>>();
 
   constructor(role: Role, assignment: Assignment, installation: Installation) {
     this.role = role;
     this.assignment = assignment;
     this.installation = installation;
-    this.progress = new Progress(assignment, (text) => this.clean(text));
+    this.progress = new Progress(
+      assignment,
+      (text) => this.clean(text),
+      () => this.#reportNowAndThen(),
+    );
   }
 
   get hasEnded(): boolean {
@@ -79,6 +85,12 @@ export class Engagement {
     return this.#program ? this.#program.whilePaused(work) : work();
   }
 
+  /** On a worker, sends the log to the bot and fetches news, which may write to the folder. */
+  async report(): Promise<void> {
+    const { beforeStep } = this.assignment;
+    if (beforeStep && !this.hasEnded) await this.whilePaused(beforeStep);
+  }
+
   /** Ends the run with a tool. Returns why not, if it is refused. */
   async endWith(name: string, input: object): Promise<string | undefined> {
     const { tools, context } = this.assignment;
@@ -100,6 +112,12 @@ export class Engagement {
     await this.#program?.stop();
     await Promise.allSettled(this.#calls);
     this.progress.save();
+  }
+
+  async #reportNowAndThen(): Promise<void> {
+    if (performance.now() < this.#reportDue) return;
+    this.#reportDue = performance.now() + REPORT_MS;
+    await this.report();
   }
 
   #guarded(name: string, tool: Tool): Tool {

@@ -38,7 +38,7 @@ const IDENTITY = ["/etc/passwd", "/etc/group", "/etc/localtime", "/etc/os-releas
 export function findInstallation(role: Role, { home, env, config }: Machine): Installation {
   const listed = variablesOf(role.env, env);
   const { app_secret, encrypt_key, verification_token } = config.feishu;
-  const own = [app_secret, encrypt_key, verification_token, env.LARKCREW_QUEUE_URL];
+  const own = [app_secret, encrypt_key, verification_token, config.queue.url];
   const leaked = Object.keys(listed).find((name) => listed[name] && own.includes(listed[name]));
   if (leaked) throw new Refusal("program_gets_secret", { role: role.id, name: leaked });
 

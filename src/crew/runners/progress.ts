@@ -13,11 +13,13 @@ const MAX_ENTRIES = 2000;
 export class Progress {
   readonly #assignment: Assignment;
   readonly #clean: (text: string) => string;
+  readonly #report: () => Promise<void>;
   #entries: { role: "user" | "assistant"; text: string; stream?: string }[] = [];
   #saved = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(assignment: Assignment, clean: (text: string) => string) {
+  constructor(assignment: Assignment, clean: (text: string) => string, report: () => Promise<void>) {
+    this.#report = report;
     this.#assignment = assignment;
     this.#clean = clean;
   }
@@ -55,7 +57,7 @@ export class Progress {
   async #saveLater(): Promise<void> {
     try {
       this.save();
-      await this.#assignment.beforeStep?.();
+      await this.#report();
     } catch {
       // A line of the log is not worth the run, and a lasting fault shows when the work is handed in.
     }

@@ -19,6 +19,7 @@ test.for([
   [{ runner: "acp", command: ["x", "{prompt}"] }, "only with runner: command"],
   [{ env: ["FEISHU_APP_SECRET"] }, "bot's own secrets"],
   [{ env: ["A=$LARKCREW_QUEUE_URL"] }, "bot's own secrets"],
+  [{ ...sh("true"), mcp_servers: { a: { command: ["x"] } } }, "agent's own settings"],
   [{ env: ["A B"] }, "NAME=value"],
   [{ permissions: ["all"] }, "tool kinds"],
   [{ read_paths: ["near"] }, "absolute path"],

@@ -11,7 +11,6 @@ import { subjectInContext, subjectNamed } from "../src/chat/subjects.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
 import { plain } from "../src/chat/typing.ts";
 import { takeRejected } from "../src/chat/verdict-words.ts";
-import { Workspace } from "../src/crew/workspace/workspace.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import type { MessageKey } from "../src/text/locale.ts";
 import { oneLine } from "../src/text/shorten.ts";
@@ -108,9 +107,7 @@ export function restoresVersion(turn: Turn, typed: string): boolean {
       version: number,
       latest: series.length,
     });
-  const restored = restoreRound(turn.board, turn.actor, wanted.id);
-  // A run with the same inputs would take up the folder as it was left, with the edits that were turned down.
-  for (const task of restored) if (!task.options.site) Workspace.remove(turn.services.home.tasks, task);
+  restoreRound(turn.board, turn.actor, wanted.id);
   return true;
 }
 

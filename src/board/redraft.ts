@@ -45,8 +45,8 @@ export function tweakWork(board: Board, actor: Actor, roundId: number, text: str
 }
 
 /** Puts an earlier round's very files before people again, and the steps behind them as they were. The reviewer agent has seen them. */
-export function restoreRound(board: Board, actor: Actor, roundId: number): Task[] {
-  return board.store.transaction(() => {
+export function restoreRound(board: Board, actor: Actor, roundId: number): void {
+  board.store.transaction(() => {
     const round = getRound(board, roundId);
     checkMayManage(board, actor, round.requestId);
     const details = { ref: roundHeading(board, round).ref, version: round.number };
@@ -67,17 +67,15 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): Task[
       changeTask(board, actor, withParentsDone(board, taskId), columns, "restored", { version: round.number });
       addComment(board, actor, taskId, `v${round.number}`, "restored");
     }
-    const restored = versions.map(({ taskId }) => getTask(board, taskId));
     // Or the next tweak would be built on the very work that was turned down.
     for (const { id, taskId } of versionsBehind(board, versions)) {
       const task = getTask(board, taskId);
       if (task.requestId !== round.requestId || !isFinished(task) || task.versionId === id) continue;
       const columns = { version_id: id, options_json: { ...task.options, handoff: undefined } };
-      restored.push(changeTask(board, actor, task, columns, "restored", { version: round.number }));
+      changeTask(board, actor, task, columns, "restored", { version: round.number });
       addComment(board, actor, taskId, `v${round.number}`, "restored");
     }
     settleRequest(board, round.requestId);
-    return restored;
   });
 }
 

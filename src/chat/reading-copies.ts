@@ -1,7 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { getRequest } from "../board/requests.ts";
-import { type Card, type Element, footnote } from "./cards/elements.ts";
+import { type Card, type Element, footnote, linkButton } from "./cards/elements.ts";
 import { type Outgoing, privateReaderOf } from "./outbox.ts";
 import type { Voice } from "./voice.ts";
 
@@ -42,8 +42,7 @@ export function withCopyButton(board: Board, row: Outgoing, card: Card): Card {
   const elements = card.body.elements.map(({ copyLabel, ...element }): Element => {
     const url = copyLabel === undefined ? undefined : copyUrlFor(board, row);
     if (!url) return element;
-    const text = { tag: "plain_text", content: copyLabel };
-    return { tag: "button", text, type: "default", width: "fill", behaviors: [{ type: "open_url", default_url: url }] };
+    return linkButton(String(copyLabel), url);
   });
   return { ...card, body: { elements } };
 }

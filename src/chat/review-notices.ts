@@ -50,7 +50,7 @@ export function privateCardOf({ board }: ChatServices, round: Round, reader: str
 
 function post(voice: Voice, round: Round, to: To, reader?: string): void {
   const view = viewOf(round, reader);
-  const { card, unshown } = reviewCard(voice, round, view);
+  const { card, unshown } = reviewCard(voice, round, view, reader !== undefined);
   const address = { ...to, roundId: round.id };
   postReviewMaterial(voice, round, address, unshown);
   enqueue(voice.board, { ...address, purpose: "review", view }, { type: "card", card });
@@ -78,7 +78,13 @@ export function redrawReview(voice: Voice, round: Round): void {
   for (const row of messagesOfRound(board, round.id, "review")) {
     if (row.view === null) continue;
     if (!isOpen && isUnshown(row)) withdraw(board, [row]);
-    else redraw(board, row, reviewCard(readerOf(row) ? privateVoice(services, round) : voice, round, row.view).card);
+    else
+      redraw(
+        board,
+        row,
+        reviewCard(readerOf(row) ? privateVoice(services, round) : voice, round, row.view, readerOf(row) !== undefined)
+          .card,
+      );
   }
   if (isOpen && findView(board, viewOf(round))) postToOutsiders(services, round);
 }

@@ -17,6 +17,7 @@ import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
 import { News } from "./news.ts";
 import type { Role } from "./roles.ts";
+import { ProcessGroup } from "./runners/process-group.ts";
 import type { Runner } from "./runners/runner.ts";
 import { hasSandbox } from "./sandbox.ts";
 import { loadGuidance } from "./skills.ts";
@@ -62,6 +63,7 @@ export async function attempt(
       blockRun(board, actor, run.id, locale.text("refusal.no_sandbox"));
       return;
     }
+    await ProcessGroup.stopLeftovers(parts.home);
     workspace = await Workspace.open(board, parts.home.tasks, task, run);
     const guidance = loadGuidance(parts.home.workspace, task.options.site && workspace.root);
     for (const warning of guidance.warnings) log.warn(warning, "a skill or AGENTS.md is broken");

@@ -71,6 +71,16 @@ export function button(
   return { tag: "button", text: plain(label), type, width: "fill", behaviors: [{ type: "callback", value }] };
 }
 
+export function linkButton(label: string, url: string): Element {
+  return {
+    tag: "button",
+    text: plain(label),
+    type: "default",
+    width: "fill",
+    behaviors: [{ type: "open_url", default_url: url }],
+  };
+}
+
 export function row(...elements: Element[]): Element {
   const columns = elements.map((element) => ({ tag: "column", width: "weighted", weight: 1, elements: [element] }));
   return { tag: "column_set", columns };

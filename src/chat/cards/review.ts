@@ -12,6 +12,7 @@ import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/stage
 import { requestsBefore, tasksBehind } from "../../board/verdicts.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { oneLine } from "../../text/shorten.ts";
+import { chatLink } from "../../web/links.ts";
 import { readingCopyElements } from "../review-material.ts";
 import type { Voice } from "../voice.ts";
 import { changesBetween } from "./changes.ts";
@@ -31,12 +32,19 @@ const COLOURS: Record<Round["state"], Colour> = {
 };
 
 /** The card, and the files that must come with it because it cannot show them whole. */
-export function reviewCard(voice: Voice, round: Round, view: string): { card: Card; unshown: StoredFile[] } {
+export function reviewCard(
+  voice: Voice,
+  round: Round,
+  view: string,
+  isPrivate: boolean,
+): { card: Card; unshown: StoredFile[] } {
   const heading = roundHeading(voice.board, round);
   const isTweaked = round.state !== "superseded" && lastVerdictOnRound(voice.board, round.id)?.isTweak;
   const subtitle = voice.text(`review.state.${isTweaked ? "tweaked" : round.state}`, { version: round.number });
   const { elements, unshown } = preview(voice, round.files);
   const isOpen = round.state === "open";
+  // The link opens all of the chat's work, which a private reader may not see.
+  const link = isPrivate ? undefined : chatLink(voice.services, round.chatId ?? "", round.openedAt, heading.ref);
   return {
     unshown,
     card: card({ title: titleOf(heading), subtitle, colour: COLOURS[round.state] }, [
@@ -51,6 +59,7 @@ export function reviewCard(voice: Voice, round: Round, view: string): { card: Ca
       opinion(voice, round),
       isOpen && lateNotes(voice, round),
       ...(isOpen ? controls(voice, round, heading.ref, view) : []),
+      link !== undefined && markdown(`[${voice.rich("web.open")}](${link})`),
     ]),
   };
 }

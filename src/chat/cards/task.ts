@@ -6,9 +6,10 @@ import type { Status, Task } from "../../board/tasks.ts";
 import { currentVersion, deliverables } from "../../board/versions.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { formatTime } from "../../text/time.ts";
+import { chatLink } from "../../web/links.ts";
 import { describeUnsent, failedOfRequest } from "../unsent.ts";
 import type { Voice } from "../voice.ts";
-import { type Card, card, type Element, footnote, markdown, rule } from "./elements.ts";
+import { type Card, card, type Element, footnote, linkButton, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { ICONS, taskLine } from "./live.ts";
 import { fitPlain } from "./markdown.ts";
@@ -77,8 +78,10 @@ export function boardCard(voice: Voice, chatId: string): Card {
     const lines = tasks.map((task) => taskLine(voice, task));
     return section(label, [...lines, ...(count > shown ? ["…"] : [])].join("\n"));
   });
+  const link = chatLink(voice.services, chatId, voice.board.now());
   return card({ title: voice.text("board.title"), colour: "wathet" }, [
     ...sections,
+    link !== undefined && linkButton(voice.text("web.open"), link),
     sections.length === 0 ? markdown(voice.rich("board.empty")) : footnote(voice.text("board.hint")),
   ]);
 }

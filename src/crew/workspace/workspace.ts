@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Board, checkFileSize } from "../../board/board.ts";
+import { lastEventId } from "../../board/events.ts";
 import { taskRef } from "../../board/ids.ts";
 import { getRun, type Run } from "../../board/runs.ts";
 import { getTask, type Task } from "../../board/tasks.ts";
@@ -98,7 +99,13 @@ export class Workspace extends Folder {
 
   async #prepare(run: Run): Promise<void> {
     const task = this.#task;
-    const basis = JSON.stringify([task.createdAt, run.isReview, run.inputs]);
+    // Going back to a version gives an earlier run's inputs again, and its folder holds what was turned down.
+    const basis = JSON.stringify([
+      task.createdAt,
+      run.isReview,
+      run.inputs,
+      lastEventId(this.#board, task.id, "restored"),
+    ]);
     const kept = this.#manifests.read(task.id);
     this.wasKept = kept?.basis === basis && this.has(".");
     if (kept && this.wasKept) this.#takeUp(kept);

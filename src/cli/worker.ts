@@ -4,6 +4,7 @@ import { endpointsFor } from "../crew/models/endpoints.ts";
 import { createLog } from "../log.ts";
 import { McpDoor } from "../mcp/door.ts";
 import { BotClient } from "../remote/bot-client.ts";
+import { refusalAt } from "../remote/redis.ts";
 import { startWorker } from "../remote/worker.ts";
 import { secretsOf } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -34,6 +35,8 @@ export const main: Main = async ({ runtime, locale }, argv) => {
   if (!/^https?:\/\//.test(server) || !URL.canParse(server)) throw new Refusal("worker_needs_server");
   const modelless = roles.find((role) => role.runner === "builtin" && endpointsFor(config, role).length === 0);
   if (modelless) throw new Refusal("worker_needs_model", { role: modelless.id });
+  const error = await refusalAt(config.queue.url);
+  if (error) throw new Refusal("worker_queue_refuses", { error });
   // Otherwise it would take jobs that it cannot begin, and keep them from workers that can.
   await new BotClient(config, "").json("GET", "").catch((error: unknown) => {
     throw new Refusal("worker_cannot_reach_bot", { server, error: errorText(error) });

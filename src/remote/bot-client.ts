@@ -25,8 +25,17 @@ export class BotClient {
     return JSON.parse((await this.#send(method, path, body && Buffer.from(JSON.stringify(body)))).toString());
   }
 
-  file(method: "GET" | "PUT" | "DELETE", name: string, bytes?: Buffer): Promise<Buffer> {
-    return this.#send(method, `/file?name=${encodeURIComponent(name)}`, bytes);
+  /** Asks once. */
+  answers(): Promise<boolean> {
+    return this.#send("GET", "", undefined, RETRY_DELAYS_MS.length).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  file(method: "GET" | "PUT" | "DELETE", name: string, bytes?: Buffer, isExecutable?: boolean): Promise<Buffer> {
+    const mode = isExecutable === undefined ? "" : `&executable=${isExecutable}`;
+    return this.#send(method, `/file?name=${encodeURIComponent(name)}${mode}`, bytes);
   }
 
   async #send(method: Dispatcher.HttpMethod, path: string, body?: Buffer, tries = 0): Promise<Buffer> {

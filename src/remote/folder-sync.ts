@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Folder } from "../crew/workspace/folder.ts";
 import { sha256 } from "../store/files.ts";
 import type { FileEntry } from "./protocol.ts";
@@ -6,19 +7,53 @@ import type { FileEntry } from "./protocol.ts";
 /** A folder's files by hash, reading each only when it has been written since the last look. */
 export class Hashes {
   readonly #folder: Folder;
-  #known = new Map<string, { stamp: string; hash: string }>();
+  #known = new Map<string, { stamp: string; entry: FileEntry }>();
 
   constructor(folder: Folder) {
     this.#folder = folder;
   }
 
-  list(): FileEntry[] {
-    const files = this.#folder.list().map(({ name, stamp }) => {
-      const known = this.#known.get(name);
-      const hash = known?.stamp === stamp ? known.hash : sha256(readFileSync(this.#folder.pathOf(name)));
-      return { name, stamp, hash };
-    });
-    this.#known = new Map(files.map((file) => [file.name, file]));
-    return files.map(({ name, hash }) => ({ name, hash }));
+  /** `strays` cannot be read, or have a name that cannot travel. */
+  list(): { files: FileEntry[]; strays: string[] } {
+    const before = this.#known;
+    const strays: string[] = [];
+    this.#known = new Map();
+    for (const { name, stamp } of this.#folder.list()) {
+      const known = before.get(name);
+      try {
+        this.#known.set(name, known?.stamp === stamp ? known : { stamp, entry: this.#read(name) });
+      } catch {
+        strays.push(name);
+      }
+    }
+    return { files: [...this.#known.values()].map(({ entry }) => entry), strays };
+  }
+
+  #read(name: string): FileEntry {
+    const path = this.#folder.pathOf(name);
+    if (path !== join(this.#folder.root, name)) throw new Error("the name leads to another file");
+    return { name, hash: sha256(readFileSync(path)), isExecutable: isExecutable(path) };
+  }
+}
+
+export function isExecutable(path: string): boolean {
+  return (statSync(path).mode & 0o100) !== 0;
+}
+
+/** Whoever may read it may run it, as in git. */
+export function setExecutable(path: string, isOn: boolean): void {
+  const { mode } = statSync(path);
+  chmodSync(path, isOn ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
+}
+
+/** Also removes the folders that this leaves empty, since a file may be about to take their place. */
+export function removeFile(folder: Folder, name: string): void {
+  const path = folder.pathOf(name);
+  if (!folder.hasFile(name)) return;
+  rmSync(path);
+  try {
+    for (let parent = dirname(path); parent !== folder.root; parent = dirname(parent)) rmdirSync(parent);
+  } catch {
+    // It holds something else.
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Board, SYSTEM } from "../board/board.ts";
+import { spendOfRun } from "../board/budgets.ts";
 import { createTask } from "../board/create.ts";
 import { holdOnTask } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
@@ -22,7 +23,7 @@ import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { errorText } from "../text/shorten.ts";
 import { BotClient, RunLost } from "./bot-client.ts";
-import { type Job, PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
+import { type BeatReply, type Job, PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
 import { Uplink } from "./uplink.ts";
 
 export interface WorkerParts extends Runtime {
@@ -33,10 +34,18 @@ export interface WorkerParts extends Runtime {
   stopping: AbortSignal;
 }
 
+/** A run's place on its worker. */
+export interface Post {
+  worker: string;
+  role: Role;
+  /** Takes no more of the role's runs for a while. */
+  rest(): Promise<void>;
+}
+
 const UNLIMITED = Number.MAX_SAFE_INTEGER;
 
 /** Does one run. Its runner and tools are the ordinary ones, on a board in memory that holds only this task. */
-export async function doJob(parts: WorkerParts, role: Role, { token }: Job): Promise<void> {
+export async function doJob(parts: WorkerParts, post: Post, { token }: Job): Promise<void> {
   const bot = new BotClient(parts.config, token);
   const start = await bot.json<Start>("POST", `/start?taker=${randomUUID()}`);
   mkdirSync(parts.scratch, { recursive: true, mode: 0o700 });
@@ -46,23 +55,25 @@ export async function doJob(parts: WorkerParts, role: Role, { token }: Job): Pro
     store: openStore(":memory:"),
     files: new FileStore(join(root, "objects")),
     // The bot keeps the budgets.
-    limits: { ...parts.board.limits, request_tokens: UNLIMITED, day_tokens: UNLIMITED },
+    limits: { ...parts.board.limits, request_tokens: UNLIMITED, day_tokens: UNLIMITED, file_bytes: start.fileBytes },
   };
   try {
-    await work({ ...parts, board, home: { ...parts.home, tasks: root } }, role, bot, start);
+    await work({ ...parts, board, home: { ...parts.home, tasks: root } }, post, bot, start);
   } finally {
     board.store.close();
     rmSync(root, { recursive: true, force: true });
   }
 }
 
-async function work(parts: WorkerParts, role: Role, bot: BotClient, start: Start): Promise<void> {
+async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotClient, start: Start): Promise<void> {
   const { board, log, stopping } = parts;
   const task = createTask(board, SYSTEM, { ...start.task, assignee: role.id }, {});
   const run = claimTask(board, SYSTEM, task.id, { owner: LOCAL_OWNER, leaseMs: 0 });
   const workspace = await Workspace.open(board, parts.home.tasks, task, run);
   const lost = new AbortController();
-  const signal = AbortSignal.any([lost.signal, stopping]);
+  const relieved = new AbortController();
+  const handingBack = AbortSignal.any([relieved.signal, stopping]);
+  const signal = AbortSignal.any([lost.signal, handingBack]);
   const context: ToolContext = {
     ...parts,
     task,
@@ -74,9 +85,23 @@ async function work(parts: WorkerParts, role: Role, bot: BotClient, start: Start
   };
   const uplink = new Uplink(bot, context);
   const loseOn = (error: unknown): void => void (error instanceof RunLost && lost.abort(error));
-  const beats = setInterval(() => {
-    bot.json("POST", "/beat", { hold: holdOnTask(board, getTask(board, task.id), role.id) }).catch(loseOn);
-  }, start.beatMs);
+  const beat = async (): Promise<void> => {
+    const hold = holdOnTask(board, getTask(board, task.id), role.id);
+    const { isRelieved } = await bot.json<BeatReply>("POST", "/beat", {
+      worker,
+      hold,
+      usage: spendOfRun(board, run.id),
+    });
+    if (!isRelieved) return;
+    await rest();
+    relieved.abort();
+  };
+  const beats = setInterval(() => beat().catch(loseOn), start.beatMs);
+  // The answer that asked for a tool is paid for, even if the run is cancelled while the tool works.
+  const beforeTool = (): Promise<void> =>
+    beat()
+      .catch(loseOn)
+      .then(() => signal.throwIfAborted());
   let isEnded = false;
   const tell = async (action: Report["action"]): Promise<Reply> => {
     const reply = await uplink.report(action).catch((error: unknown) => {
@@ -94,13 +119,13 @@ async function work(parts: WorkerParts, role: Role, bot: BotClient, start: Start
     if (start.protocol > PROTOCOL) throw new Refusal("worker_too_old");
     await uplink.fetch(start.files);
     const runner = staff({ ...parts, appId: undefined, isPlayground: false })(task, role);
-    const outcome = await runner?.(assignmentOf(start, role, context, uplink, tell));
+    const outcome = await runner?.(assignmentOf(start, role, context, uplink, tell, beforeTool));
     if (outcome?.kind === "failed") await tell(outcome);
   } catch (error) {
     loseOn(error);
     const message = error instanceof Refusal ? parts.locales.get().say(phraseOf(error)) : errorText(error);
     if (!isEnded && !lost.signal.aborted)
-      await tell(stopping.aborted ? { kind: "interrupted" } : { kind: "error", message });
+      await tell(handingBack.aborted ? { kind: "interrupted" } : { kind: "error", message });
   } finally {
     clearInterval(beats);
     log.info({ task: taskRef(task.id), role: role.id, lost: lost.signal.aborted || undefined }, "run ended");
@@ -113,9 +138,15 @@ function assignmentOf(
   context: ToolContext,
   uplink: Uplink,
   tell: (action: Report["action"]) => Promise<Reply>,
+  beforeTool: () => Promise<void>,
 ): Assignment {
   // Only what both machines' role files allow runs here.
-  const local = Object.entries(toolsFor(role, context)).filter(([name]) => tools.local.includes(name));
+  const local = Object.entries(toolsFor(role, context))
+    .filter(([name]) => tools.local.includes(name))
+    .map(([name, tool]): [string, Tools[string]] => [
+      name,
+      { ...tool, run: (...args) => beforeTool().then(() => tool.run(...args)) },
+    ]);
   const proxies = Object.entries(BOARD_TOOLS)
     .filter(([name]) => tools.board.includes(name))
     .map(([name, tool]): [string, Tools[string]] => {

@@ -9,7 +9,7 @@ import { isRemote, type Workers } from "../crew/staffing.ts";
 import { parseJson } from "../feishu/content.ts";
 import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
-import { ANNOUNCE_MS, type Job, type Presence, presenceSchema } from "./protocol.ts";
+import { ANNOUNCE_MS, type Job, type Presence, presenceSchema, REST_MS } from "./protocol.ts";
 import { channelsOf, connect, PREFIX } from "./redis.ts";
 import { RemoteRun } from "./remote-run.ts";
 import { workerRoutes } from "./routes.ts";
@@ -34,6 +34,8 @@ export class WorkerPool implements Workers {
   readonly #runs = new Map<RemoteRun, Job>();
   readonly #workers = new Map<string, Presence & { heardAt: number }>();
   readonly #staffedAt = new Map<Role, number>();
+  /** When a worker last said that its model for a role was in trouble. */
+  readonly #troubledAt = new Map<string, number>();
   readonly #timer: NodeJS.Timeout;
   #problem = "";
 
@@ -67,7 +69,10 @@ export class WorkerPool implements Workers {
         log.error({ err }, "could not tend the workers; it will be tried again");
       }
     };
-    this.routes = workerRoutes(runtime, this.#tokens, tend);
+    this.routes = workerRoutes(runtime, this.#tokens, (run, worker) => {
+      tend();
+      return { isRelieved: this.#relieves(run, worker) };
+    });
     this.#timer = setInterval(tend, TEND_MS);
   }
 
@@ -107,12 +112,23 @@ export class WorkerPool implements Workers {
       .catch(() => {});
   }
 
+  /** If every worker is in trouble, the run waits where it is and the card says why. */
+  #relieves({ hold, role }: RemoteRun, worker: string): boolean {
+    if (!hold) return false;
+    const now = performance.now();
+    for (const [key, at] of this.#troubledAt) if (now - at > 2 * REST_MS) this.#troubledAt.delete(key);
+    this.#troubledAt.set(`${worker} ${role.id}`, now);
+    const isWell = ({ id, roles, slots }: Presence): boolean =>
+      slots > 0 && roles.includes(role.id) && !this.#troubledAt.has(`${id} ${role.id}`);
+    return this.#redis.status === "ready" && [...this.#workers.values()].some(isWell);
+  }
+
   #hear(text: string): void {
     const presence = presenceSchema.safeParse(parseJson(text)).data;
     if (!presence) return;
     const before = this.#workers.get(presence.id);
     this.#workers.set(presence.id, { ...presence, heardAt: performance.now() });
-    if (before?.slots !== presence.slots) this.onChange();
+    if (before?.slots !== presence.slots || before.roles.length !== presence.roles.length) this.onChange();
   }
 
   #tend(): void {

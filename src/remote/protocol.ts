@@ -14,6 +14,7 @@ export interface Job {
 export interface FileEntry {
   name: string;
   hash: string;
+  isExecutable?: boolean;
 }
 
 export interface Start {
@@ -24,13 +25,25 @@ export interface Start {
   /** Those that work on the folder or the web run on the worker, and those that need the board on the bot. */
   tools: { local: string[]; board: string[] };
   files: FileEntry[];
+  /** The bot's limit, which is the one that counts. */
+  fileBytes: number;
   beatMs: number;
 }
 
 const count = z.number().min(0);
 const hash = z.string().regex(/^[0-9a-f]{64}$/);
 
+/** The run's total so far, so that a message that is lost or repeated changes nothing. */
+const usage = z.object({ inputTokens: count, outputTokens: count, cachedTokens: count, cost: count.nullable() });
+
+export interface BeatReply {
+  /** This worker's model is in trouble and another's is not, so the run should be handed back. */
+  isRelieved: boolean;
+}
+
 export const beatSchema = z.object({
+  worker: z.string(),
+  usage,
   hold: z
     .object({
       kind: z.enum(["outage", "bad_key", "no_balance", "unknown_model"]),
@@ -45,7 +58,7 @@ export const reportSchema = z.object({
   /** A report that is sent again has the same number, and takes effect once. */
   number: z.int(),
   steps: z.array(z.object({ messages: z.array(z.looseObject({ role: z.string() })), isFirst: z.boolean() })),
-  usage: z.object({ inputTokens: count, outputTokens: count, cachedTokens: count, cost: count.nullable() }),
+  usage,
   sources: z.array(
     z.object({
       url: z.string(),
@@ -76,3 +89,5 @@ export interface Reply {
 export const presenceSchema = z.object({ id: z.string(), roles: z.array(z.string()), slots: z.int().min(0) });
 export type Presence = z.infer<typeof presenceSchema>;
 export const ANNOUNCE_MS = 2000;
+/** How long a worker that was relieved takes no run of that role. */
+export const REST_MS = 60_000;

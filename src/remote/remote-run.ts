@@ -1,4 +1,4 @@
-import { recordUsage, spentBudget } from "../board/budgets.ts";
+import { recordUsage, spentBudget, type Usage } from "../board/budgets.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
 import type { Hold } from "../board/holds.ts";
 import { getRun } from "../board/runs.ts";
@@ -27,7 +27,9 @@ export class RemoteRun {
   #worker: string | undefined;
   #silence: NodeJS.Timeout | undefined;
   #last: { number: number; reply: Promise<Reply> } | undefined;
-  #settle: (outcome: Outcome | Promise<Outcome>) => void = () => {};
+  #charged: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, cost: null };
+  #settle: (outcome: Outcome) => void = () => {};
+  #fail: (error: unknown) => void = () => {};
 
   constructor(assignment: Assignment, role: Role) {
     this.assignment = assignment;
@@ -35,11 +37,12 @@ export class RemoteRun {
     const { signal } = assignment.context;
     this.outcome = new Promise<Outcome>((resolve, reject) => {
       this.#settle = resolve;
+      this.#fail = reject;
       signal.addEventListener("abort", () => reject(signal.reason), { once: true });
     }).finally(async () => {
       clearTimeout(this.#silence);
       // The folder is not free while a tool may still be reading it.
-      await this.#last?.reply.catch(() => {});
+      await this.#last?.reply;
     });
   }
 
@@ -70,7 +73,8 @@ export class RemoteRun {
         local: this.role.tools.filter((name) => !onlyLooks || LEAVES_WORK_ALONE.test(name)),
         board: Object.keys(tools).filter(isBoardTool),
       },
-      files: new Hashes(workspace).list(),
+      files: new Hashes(workspace).list().files,
+      fileBytes: board.limits.file_bytes,
       beatMs: (config.queue.silence_seconds * 1000) / BEATS_IN_SILENCE,
     };
   }
@@ -85,27 +89,47 @@ export class RemoteRun {
   /** Through no fault of the task. */
   stop(outcome: Stop, error: string): void {
     const { board, run } = this.assignment.context;
-    const end = async (): Promise<Outcome> => {
+    try {
       if (this.isLive) stopRun(board, run.id, outcome, error);
-      return { kind: "ended" };
+      this.#settle({ kind: "ended" });
+    } catch (fault) {
+      this.#fail(fault);
+    }
+  }
+
+  /** Records whatever this total adds to the last. */
+  charge(total: Usage): void {
+    const { board, run, config } = this.assignment.context;
+    const before = this.#charged;
+    const added = {
+      inputTokens: total.inputTokens - before.inputTokens,
+      outputTokens: total.outputTokens - before.outputTokens,
+      cachedTokens: total.cachedTokens - before.cachedTokens,
+      cost: total.cost === null ? null : Math.max(0, total.cost - (before.cost ?? 0)),
     };
-    this.#settle(end());
+    if (added.inputTokens + added.outputTokens <= 0) return;
+    recordUsage(board, run, added, budgetDay(board.now(), config.timezone));
+    this.#charged = total;
   }
 
   report(report: Report): Promise<Reply> {
     if (!this.#last || report.number > this.#last.number) {
       this.#record(report);
-      this.#last = { number: report.number, reply: this.#answer(report.action) };
+      // What throws here fails the run, as it would a local one.
+      const reply = this.#answer(report.action).catch((error: unknown): Reply => {
+        this.#fail(error);
+        return { text: "", isEnded: true, news: "", attachments: [] };
+      });
+      this.#last = { number: report.number, reply };
     }
     return this.#last.reply;
   }
 
   #record({ steps, usage, sources, renders }: Report): void {
     const { context, news } = this.assignment;
-    const { board, run, task, config } = context;
+    const { board, run, task } = context;
+    this.charge(usage);
     board.store.transaction(() => {
-      if (usage.inputTokens + usage.outputTokens > 0)
-        recordUsage(board, run, usage, budgetDay(board.now(), config.timezone));
       for (const { messages, isFirst } of steps)
         saveStep(board, run.id, { messages, state: { heard: news.heard, isFirst } });
       for (const { url, state } of sources) noteSources(board, task.id, [url], state);
@@ -120,7 +144,7 @@ export class RemoteRun {
     if (isEnded) this.#settle({ kind: "ended" });
     const latest = isEnded ? "" : news.take();
     const attachments = context.workspace.laid.flatMap(({ name, hash, attachmentId }) =>
-      attachmentId ? { name, hash } : [],
+      attachmentId && context.workspace.hasFile(name) ? { name, hash } : [],
     );
     return { text, isError, isEnded, news: latest, attachments };
   }
@@ -145,7 +169,7 @@ export class RemoteRun {
         this.#settle(action);
         break;
       case "error":
-        this.#settle(Promise.reject(new Error(action.message)));
+        this.#fail(new Error(action.message));
         break;
       case "interrupted":
         this.stop("interrupted", locales.get().text("run.interrupted"));

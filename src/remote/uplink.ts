@@ -1,13 +1,15 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import type { ModelMessage } from "ai";
 import { checkFileSize } from "../board/board.ts";
-import { spendOfRun, type Usage } from "../board/budgets.ts";
+import { spendOfRun } from "../board/budgets.ts";
 import type { ToolContext } from "../crew/tools/tool.ts";
-import type { BotClient } from "./bot-client.ts";
-import { Hashes } from "./folder-sync.ts";
+import { Refusal } from "../store/refusal.ts";
+import { type BotClient, RunLost } from "./bot-client.ts";
+import { Hashes, isExecutable, setExecutable } from "./folder-sync.ts";
 import type { FileEntry, Reply, Report } from "./protocol.ts";
 
 const FILES_AT_ONCE = 8;
+const NEEDS_NO_FILES = ["kanban_show", "kanban_comment", "kanban_block", "mailbox_send", "recall", "read_skill"];
 
 type Step = { id: number; messages: ModelMessage[]; state: { isFirst?: boolean } };
 
@@ -18,13 +20,8 @@ export class Uplink {
   readonly #context: ToolContext;
   readonly #hashes: Hashes;
   /** The bot's folder, as far as we know. */
-  readonly #theirs = new Map<string, string>();
-  readonly #fetched = new Set<string>();
-  #reported = {
-    number: 0,
-    stepId: 0,
-    usage: { inputTokens: 0, outputTokens: 0, cachedTokens: 0, cost: null } as Usage,
-  };
+  readonly #theirs = new Map<string, FileEntry>();
+  #reported = { number: 0, stepId: 0 };
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(bot: BotClient, context: ToolContext) {
@@ -34,11 +31,14 @@ export class Uplink {
   }
 
   async fetch(files: FileEntry[]): Promise<void> {
-    const wanted = files.filter(({ name }) => !this.#fetched.has(name));
-    await inBatches(wanted, async ({ name, hash }) => {
-      this.#context.workspace.write(name, await this.#bot.file("GET", name));
-      this.#fetched.add(name);
-      this.#theirs.set(name, hash);
+    const { workspace } = this.#context;
+    const wanted = files.filter(({ name }) => !this.#theirs.has(name));
+    await inBatches(wanted, async (file) => {
+      workspace.write(file.name, await this.#bot.file("GET", file.name));
+      const path = workspace.pathOf(file.name);
+      if (file.isExecutable) setExecutable(path, true);
+      // As this disk has it: one that knows no modes must not undo the bot's.
+      this.#theirs.set(file.name, { ...file, isExecutable: isExecutable(path) });
     });
   }
 
@@ -52,10 +52,11 @@ export class Uplink {
   async #send(action: Report["action"]): Promise<Reply> {
     const { board, run } = this.#context;
     // Work cannot be handed in without its files. Any other report only saves them, so a file too large need not stop it.
-    const isHandingIn = action.kind === "call" || action.kind === "prose";
-    await this.#pushFiles().catch((error: unknown) => (isHandingIn ? Promise.reject(error) : undefined));
+    const isHandingIn = action.kind === "call" ? !NEEDS_NO_FILES.includes(action.name) : action.kind === "prose";
+    await this.#pushFiles().catch((error: unknown) =>
+      isHandingIn || error instanceof RunLost ? Promise.reject(error) : undefined,
+    );
     const steps = board.store.all<Step>("SELECT * FROM steps WHERE id > ? ORDER BY id", this.#reported.stepId);
-    const [usage, before] = [spendOfRun(board, run.id), this.#reported.usage];
     const number = this.#reported.number + 1;
     const report: Report = {
       number,
@@ -64,16 +65,11 @@ export class Uplink {
         messages: messages.filter(hasNoPicture),
         isFirst: state.isFirst === true,
       })),
-      usage: {
-        inputTokens: usage.inputTokens - before.inputTokens,
-        outputTokens: usage.outputTokens - before.outputTokens,
-        cachedTokens: usage.cachedTokens - before.cachedTokens,
-        cost: usage.cost === null ? null : Math.max(0, usage.cost - (before.cost ?? 0)),
-      },
+      usage: spendOfRun(board, run.id),
       sources: board.store.all("DELETE FROM sources RETURNING url, state"),
       renders: board.store.all("DELETE FROM renders RETURNING *"),
     };
-    this.#reported = { number, stepId: steps.at(-1)?.id ?? this.#reported.stepId, usage };
+    this.#reported = { number, stepId: steps.at(-1)?.id ?? this.#reported.stepId };
     const reply = await this.#bot.json<Reply>("POST", "/report", report);
     this.news = [this.news, reply.news].filter(Boolean).join("\n\n");
     if (reply.news !== "") await this.fetch(reply.attachments);
@@ -82,7 +78,8 @@ export class Uplink {
 
   async #pushFiles(): Promise<void> {
     const { board, workspace } = this.#context;
-    const ours = new Map(this.#hashes.list().map(({ name, hash }) => [name, hash]));
+    const { files, strays } = this.#hashes.list();
+    const ours = new Set([...files.map(({ name }) => name), ...strays]);
     await inBatches(
       [...this.#theirs.keys()].filter((name) => !ours.has(name)),
       async (name) => {
@@ -90,15 +87,17 @@ export class Uplink {
         this.#theirs.delete(name);
       },
     );
-    await inBatches(
-      [...ours].filter(([name, hash]) => this.#theirs.get(name) !== hash),
-      async ([name, hash]) => {
-        const bytes = readFileSync(workspace.pathOf(name));
-        checkFileSize(board, { name, size: bytes.length });
-        await this.#bot.file("PUT", name, bytes);
-        this.#theirs.set(name, hash);
-      },
-    );
+    await inBatches(files, async (file) => {
+      const { name } = file;
+      const theirs = this.#theirs.get(name);
+      const mode = (theirs?.isExecutable ?? false) === file.isExecutable ? undefined : file.isExecutable;
+      if (theirs?.hash === file.hash && mode === undefined) return;
+      const path = workspace.pathOf(name);
+      checkFileSize(board, { name, size: statSync(path).size });
+      await this.#bot.file("PUT", name, readFileSync(path), mode);
+      this.#theirs.set(name, file);
+    });
+    if (strays.length > 0) throw new Refusal("file_cannot_travel", { names: strays });
   }
 }
 
@@ -107,7 +106,14 @@ function hasNoPicture({ role, content }: ModelMessage): boolean {
   return role !== "user" || typeof content === "string" || content.every(({ type }) => type !== "image");
 }
 
+/** One item's failure keeps back no other, and is thrown at the end. */
 async function inBatches<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
-  for (let at = 0; at < items.length; at += FILES_AT_ONCE)
-    await Promise.all(items.slice(at, at + FILES_AT_ONCE).map(work));
+  const faults: unknown[] = [];
+  for (let at = 0; at < items.length; at += FILES_AT_ONCE) {
+    const batch = items.slice(at, at + FILES_AT_ONCE);
+    await Promise.all(batch.map((item) => work(item).catch((error: unknown) => faults.push(error))));
+    const lost = faults.find((fault) => fault instanceof RunLost);
+    if (lost) throw lost;
+  }
+  if (faults.length > 0) throw faults[0];
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
 import type { Role } from "../crew/roles.ts";
 import { errorText } from "../text/shorten.ts";
+import { BotClient } from "./bot-client.ts";
 import { doJob, type WorkerParts } from "./job.ts";
-import { ANNOUNCE_MS, type Job, type Presence } from "./protocol.ts";
+import { ANNOUNCE_MS, type Job, type Presence, REST_MS } from "./protocol.ts";
 import { channelsOf, connect, PREFIX } from "./redis.ts";
 
 /** A job that was taken and never begun is freed after this long. One that was begun is watched by the bot. */
@@ -19,8 +21,36 @@ export function startWorker(parts: WorkerParts, roles: Role[], slots: number): (
   };
   const redis = connect(config.queue.url, onError);
   const jobs = new Set<Promise<void>>();
+  const id = randomUUID();
+  const resting = new Set<Role>();
+  const rest = async (role: Role, reason: string, until: () => Promise<unknown>): Promise<void> => {
+    if (resting.has(role)) return;
+    resting.add(role);
+    log.warn({ role: role.id, reason }, "runs are left to other workers for now");
+    const worker = workers[roles.indexOf(role)];
+    await Promise.all([worker?.pause(true), announce()]);
+    until()
+      .then(() => {
+        resting.delete(role);
+        return stopping.aborted ? undefined : worker?.resume();
+      })
+      .catch(onError);
+  };
+  const bot = new BotClient(config, "");
+  const untilBotAnswers = async (): Promise<void> => {
+    while (!stopping.aborted && !(await bot.answers())) await sleep(ANNOUNCE_MS, undefined, { ref: false });
+  };
+  const begin = async (role: Role, job: Job): Promise<void> => {
+    // Else it would sit on the job through every retry, again and again, while other workers stand idle.
+    if (!(await bot.answers())) return rest(role, "the bot cannot be reached", untilBotAnswers);
+    const restAWhile = (): Promise<void> =>
+      rest(role, "the model cannot be used", () => sleep(REST_MS, undefined, { ref: false }));
+    return doJob(parts, { worker: id, role, rest: restAWhile }, job);
+  };
   const take = (role: Role, job: Job): Promise<void> => {
-    const done: Promise<void> = (stopping.aborted ? Promise.resolve() : doJob(parts, role, job))
+    // A job that is dropped unbegun is offered again by the bot.
+    if (stopping.aborted || resting.has(role)) return Promise.resolve();
+    const done: Promise<void> = begin(role, job)
       .catch((error: unknown) => log.warn({ role: role.id, reason: errorText(error) }, "a run was given up"))
       .finally(() => jobs.delete(done));
     jobs.add(done);
@@ -35,14 +65,14 @@ export function startWorker(parts: WorkerParts, roles: Role[], slots: number): (
     runRetryDelay: 1000,
     drainDelay: 1,
   };
-  const workers = roles.map((role) =>
+  const workers: Worker<Job>[] = roles.map((role) =>
     new Worker<Job>(role.id, ({ data }) => take(role, data), options).on("error", onError),
   );
 
-  const id = randomUUID();
   const { presence, rollCall } = channelsOf(redis);
   const announce = async (): Promise<void> => {
-    const said: Presence = { id, roles: roles.map((role) => role.id), slots: stopping.aborted ? 0 : slots };
+    const taken = roles.filter((role) => !resting.has(role));
+    const said: Presence = { id, roles: taken.map((role) => role.id), slots: stopping.aborted ? 0 : slots };
     if (redis.status === "ready") await redis.publish(presence, JSON.stringify(said)).catch(onError);
   };
   const listener = connect(config.queue.url, onError).on("message", () => void announce());

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Queue } from "bullmq";
@@ -6,51 +5,11 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { createTask } from "../../src/board/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
-import { call, FILE, forever, MENDED, PRICE, startModelServer } from "../support/model-server.ts";
-import { needs } from "../support/needs.ts";
-import { launch, runProgram } from "../support/program.ts";
-import { REDIS, startRedis } from "../support/redis.ts";
-import { writeFiles } from "../support/shell.ts";
+import { call, FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
+import { runProgram } from "../support/program.ts";
 import { tempFolder } from "../support/temp.ts";
-import { startWorld, until } from "../support/world.ts";
-
-const SKILL = "---\nname: tone\ndescription: House tone.\n---\n多用短句。\n";
-
-/** A bot whose writer is remote. Workers have homes and a model of their own. */
-async function startFarm(context, script?, files = {}) {
-  needs(context, REDIS, "neither redis-server nor valkey-server is installed");
-  const redis = await startRedis();
-  const model = await startModelServer(script);
-  onTestFinished(async () => {
-    model.close();
-    await redis.kill();
-  });
-  const world = await startWorld({
-    built: true,
-    env: { LARKCREW_QUEUE_URL: redis.url },
-    config: { queue: { silence_seconds: 4 } },
-    prepare: (home) =>
-      writeFiles(home, {
-        "roles/writer.md": "---\nremote: true\n---\n",
-        "workspace/.agents/skills/tone/SKILL.md": SKILL,
-      }),
-  });
-  const startWorker = async () => {
-    const home = writeFiles(tempFolder(), files);
-    const env = {
-      LARKCREW_HOME: home,
-      LARKCREW_QUEUE_URL: redis.url,
-      LARKCREW_MODEL_URL: model.url,
-      LARKCREW_MODEL: "scripted",
-    };
-    const worker = launch(["worker", "--roles", "墨客", "--server", world.bot().url], env);
-    onTestFinished(() => void worker.signal("SIGKILL"));
-    await once(worker.child.stdout, "data");
-    return { ...worker, home };
-  };
-  const outcomes = () => world.store.values("SELECT outcome FROM runs WHERE NOT is_review ORDER BY id");
-  return { world, redis, model, startWorker, outcomes };
-}
+import { until } from "../support/world.ts";
+import { startFarm } from "./farm.ts";
 
 test("with no worker the card says so; then one does the work with the bot's files, skills and comments", async (context) => {
   let comment = async () => {};
@@ -156,7 +115,7 @@ test("three workers finish 100 tasks exactly once, while one is killed and Redis
     step === 0 ? call("write_file", { path: `${task}.md`, content: `work of ${task}` }) : undefined,
   );
   world.model.script = () => call("kanban_approve", { comment: "好" });
-  const workers = await Promise.all([1, 2, 3].map(startWorker));
+  const workers = await Promise.all([1, 2, 3].map(() => startWorker()));
   const board = openBoard(join(world.home, "larkcrew.db"));
   board.store.transaction(() => {
     for (let n = 0; n < 100; n++) createTask(board, HOST, { title: `第 ${n} 件`, assignee: "writer" }, {});

@@ -106,6 +106,7 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_in_line ON tasks (lane, priority DESC, id) WHERE lane IS NOT NULL;
 CREATE INDEX tasks_by_request ON tasks (request_id);
 CREATE INDEX tasks_by_chat ON tasks (chat_id, status, id);
+CREATE INDEX tasks_by_status ON tasks (status);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key IS NOT NULL;
 

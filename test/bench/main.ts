@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Benchmark } from "./benchmark.ts";
+import { board } from "./board.ts";
 import { claim } from "./claim.ts";
 import { create } from "./create.ts";
 import { handoff } from "./handoff.ts";
@@ -10,7 +11,7 @@ import { recall } from "./recall.ts";
 import { sweep } from "./sweep.ts";
 import { workers } from "./workers.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall, workers };
+const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall, workers, board };
 
 const [wanted] = process.argv.slice(2);
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted === undefined || name === wanted);

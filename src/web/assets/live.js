@@ -53,7 +53,7 @@ async function refresh() {
   } finally {
     setTimeout(() => {
       isBusy = false;
-      if (isStale) refresh();
+      if (isStale) void refresh();
     }, LEAST_GAP_MS);
   }
 }
@@ -67,13 +67,13 @@ function listen() {
   stream.addEventListener("change", refresh);
   stream.addEventListener("open", () => {
     offline.hidden = true;
-    refresh();
+    void refresh();
   });
   stream.addEventListener("error", () => {
     offline.hidden = false;
     // It gives up by itself on any answer but 200: a link's end, or a proxy while the server restarts.
     if (stream.readyState !== EventSource.CLOSED) return;
-    refresh();
+    void refresh();
     setTimeout(listen, 5000);
   });
 }
@@ -83,9 +83,14 @@ document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
-document.addEventListener(
-  "change",
-  ({ target }) => target.matches("select[data-submits]") && target.form.requestSubmit(),
-);
+// An arrow key changes a list at each press, so whoever uses keys submits the form themselves.
+let isUsingKeys = false;
+for (const kind of ["keydown", "pointerdown"])
+  document.addEventListener(kind, () => {
+    isUsingKeys = kind === "keydown";
+  });
+document.addEventListener("change", ({ target }) => {
+  if (!isUsingKeys && target.matches("select[data-submits]")) target.form.requestSubmit();
+});
 setInterval(refresh, LONGEST_GAP_MS);
 listen();

@@ -1,11 +1,8 @@
 import { Hono } from "hono";
-import { Layout } from "../layout.tsx";
 import type { WebEnv } from "../viewer.ts";
+import { BoardPage } from "./board-page.tsx";
+import { OverviewPage } from "./overview-page.tsx";
 
-export const boardPages = new Hono<WebEnv>().get("/", (c) =>
-  c.html(
-    <Layout viewer={c.var.viewer} title="">
-      {null}
-    </Layout>,
-  ),
-);
+export const boardPages = new Hono<WebEnv>()
+  .get("/", (c) => c.html(<BoardPage viewer={c.var.viewer} />))
+  .get("/overview", (c) => c.html(<OverviewPage viewer={c.var.viewer} />));

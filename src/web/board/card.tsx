@@ -1,0 +1,42 @@
+import { planRef, taskRef } from "../../board/ids.ts";
+import { planOf } from "../../board/requests.ts";
+import type { Task } from "../../board/tasks.ts";
+import { waitingFor } from "../../board/waiting.ts";
+import { needsPerson, waitingSince } from "../../board/waiting-since.ts";
+import { waitPhrase } from "../../text/wait-phrase.ts";
+import { planPath, taskPath, type Viewer } from "../viewer.ts";
+
+/** `idPrefix` tells apart a card that is on the page a second time. */
+export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Task; idPrefix?: string }) {
+  const { board, config } = viewer.runtime;
+  const ref = taskRef(task.id);
+  const plan = planOf(board, task.requestId);
+  const wait = waitingFor(board, task);
+  const phrase = wait && waitPhrase(wait, { role: (id) => viewer.who(id), timeZone: config.timezone });
+  const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
+  const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
+  const colour = wait && needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
+  return (
+    <li id={`${idPrefix}card-${ref}`} class={wait ? "card" : "card closed"}>
+      <a id={`${idPrefix}open-${ref}`} class="title" href={taskPath(task.id)}>
+        <span class="ref">{ref}</span> {task.title}
+      </a>
+      {phrase && (
+        <p class="wait" data-ink={colour} data-paper={colour}>
+          {viewer.text(phrase.key, phrase.params)}
+        </p>
+      )}
+      <p class="facts">
+        <span class="who">{viewer.who(task.assignee)}</span>
+        {plan && (
+          <a id={`${idPrefix}plan-of-${ref}`} href={planPath(plan.id)} title={plan.title}>
+            {planRef(plan.id)} {plan.title}
+          </a>
+        )}
+        <time datetime={new Date(since).toISOString()} title={viewer.time(since)}>
+          {viewer.text(`board_page.${age}`, { span: viewer.span(board.now() - since) })}
+        </time>
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,107 @@
+import { scheduleRef } from "../../board/ids.ts";
+import { withNames } from "../../chat/mentions.ts";
+import type { Outgoing } from "../../chat/outbox.ts";
+import type { ChatSchedule } from "../../chat/recurring.ts";
+import { describeUnsent } from "../../chat/unsent.ts";
+import { oneLine } from "../../text/shorten.ts";
+import { ActionForm } from "../actions.tsx";
+import type { Viewer } from "../viewer.ts";
+import { chatName } from "./filters.tsx";
+
+const MOST_LISTED = 50;
+/** A message that has been in line for less than this is simply on its way. */
+const LATE_MS = 60_000;
+
+interface Props {
+  viewer: Viewer;
+  chatId: string | null;
+}
+
+const inChat = (chatId: string | null): string => (chatId === null ? "AND ? IS NULL" : "AND chat_id = ?");
+
+export function Schedules({ viewer, chatId }: Props) {
+  const schedules = viewer.runtime.board.store.all<ChatSchedule>(
+    `SELECT * FROM schedules WHERE removed_at IS NULL ${inChat(chatId)} ORDER BY next_at NULLS LAST, id LIMIT ?`,
+    chatId,
+    MOST_LISTED + 1,
+  );
+  return (
+    <section id="schedules" class="panel">
+      <h2>{viewer.text("overview.schedules")}</h2>
+      {schedules.length === 0 && <p class="muted">{viewer.text("overview.no_schedules")}</p>}
+      <ul class="rows">
+        {schedules.slice(0, MOST_LISTED).map(({ id, phrase, message, nextAt, isReviewOff, chatId: home }) => (
+          <li id={`schedule-${id}`}>
+            <div>
+              <p>
+                <span class="ref">{scheduleRef(id)}</span> {oneLine(withNames(message.text, message.mentions), 80)}
+              </p>
+              <p class="basis">
+                {phrase}
+                {isReviewOff && viewer.text("schedule.is_unreviewed")}
+                {chatId === null && ` · ${chatName(viewer, home)}`}
+              </p>
+            </div>
+            <span class="chip">
+              {nextAt === null
+                ? viewer.text("schedule.is_paused")
+                : viewer.text("schedule.next", { time: viewer.time(nextAt) })}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <Cut viewer={viewer} count={schedules.length} />
+    </section>
+  );
+}
+
+export function Unsent({ viewer, chatId }: Props) {
+  const { board } = viewer.runtime;
+  const oldest = (index: string, condition: string, ...params: number[]): Outgoing[] =>
+    board.store.all(
+      `SELECT * FROM outbox INDEXED BY ${index} WHERE ${condition} ${inChat(chatId)} ORDER BY id LIMIT ?`,
+      ...[...params, chatId, MOST_LISTED + 1],
+    );
+  const rows = [
+    ...oldest("outbox_failed", "state = 'failed' AND NOT is_dropped"),
+    ...oldest("outbox_unsent", "state = 'pending' AND (error IS NOT NULL OR created_at < ?)", board.now() - LATE_MS),
+  ];
+  return (
+    <section id="unsent" class="panel">
+      <h2>{viewer.text("overview.unsent")}</h2>
+      {rows.length === 0 && <p class="muted">{viewer.text("overview.no_unsent")}</p>}
+      <ul class="rows">
+        {rows.slice(0, MOST_LISTED).map((row) => {
+          const [state, colour] = row.state === "failed" ? (["failed", "red"] as const) : (["late", "orange"] as const);
+          return (
+            <li id={`unsent-${row.id}`}>
+              <div>
+                <p>
+                  <span class="chip" data-ink={colour} data-paper={colour}>
+                    {viewer.text(`overview.${state}`)}
+                  </span>{" "}
+                  {describeUnsent(board, viewer.locale, row)}
+                </p>
+                <p class="basis">
+                  {[viewer.time(row.createdAt), chatId === null && chatName(viewer, row.chatId), row.error]
+                    .flatMap((fact) => (fact ? oneLine(fact, 160) : []))
+                    .join(" · ")}
+                </p>
+              </div>
+              <ActionForm viewer={viewer} action="resend" target={String(row.id)}>
+                <button class="button" type="submit">
+                  {viewer.text("overview.resend")}
+                </button>
+              </ActionForm>
+            </li>
+          );
+        })}
+      </ul>
+      <Cut viewer={viewer} count={rows.length} />
+    </section>
+  );
+}
+
+function Cut({ viewer, count }: { viewer: Viewer; count: number }) {
+  return count > MOST_LISTED ? <p class="basis">{viewer.text("overview.list_cut", { count: MOST_LISTED })}</p> : null;
+}

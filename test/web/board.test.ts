@@ -1,0 +1,110 @@
+import { expect, onTestFinished, test } from "vitest";
+import { blockRun } from "../../src/board/blocks.ts";
+import { MOST_SEARCHED } from "../../src/board/columns.ts";
+import { completeRun } from "../../src/board/complete.ts";
+import { createPlan } from "../../src/board/plans.ts";
+import { AGENT, CHAT, REQUESTER, workOf } from "../board/open-board.ts";
+import { tempFolder } from "../support/temp.ts";
+import { cardsIn, HOUR, OTHER, openSite, wordsOf } from "./board-site.ts";
+
+async function setUp() {
+  const site = await openSite(tempFolder());
+  onTestFinished(() => site.board.store.close());
+  const plan = (goal: string, chatId: string) =>
+    createPlan(
+      site.board,
+      REQUESTER,
+      { goal, steps: [{ key: "a", title: goal, assignee: "coder", parents: [] }] },
+      { chatId },
+    );
+  const found = async (query: Record<string, string>, chatId?: string | null) =>
+    cardsIn(await site.html(`/board?${new URLSearchParams(query)}`, chatId));
+  return { ...site, plan, found };
+}
+
+test("a waiting task says what for and since when, and people's words stay text", async () => {
+  const { add, board, claim, clock, html, submit } = await setUp();
+  const [asking, reviewed] = [add("<img src=x>"), add("周报")];
+  add("后续", { parents: [asking] });
+  clock.now += HOUR;
+  blockRun(board, AGENT, claim(asking).id, "<b>用哪个价格？</b>");
+  clock.now += HOUR;
+  submit(reviewed);
+  clock.now += 2 * HOUR;
+  board.store.update("tasks", asking, { priority: 90, updated_at: clock.now });
+  const page = await html(`/board`);
+  expect(wordsOf(page, "card-T1")).toMatch(/&lt;img src=x&gt;.*an answer: &lt;b&gt;用哪个价格.*waiting 3 h/);
+  expect(wordsOf(page, "card-T2")).toMatch(/Version 1 is waiting for .*waiting 2 h/);
+  expect(wordsOf(page, "card-T3")).toMatch(/Waiting for T1 .*waiting 4 h/);
+  expect([...page.matchAll(/class="wait"(?: data-ink="(\w+)")?/g)].map(([, ink]) => ink)).toEqual([
+    "red",
+    "orange",
+    undefined,
+  ]);
+  expect(await html('/board?q="><img src=x>&role=<img src=x>')).not.toContain("<img src=x");
+});
+
+test("search finds words of any length and ids, and takes wildcards as text", async () => {
+  const { add, found, html } = await setUp();
+  for (const title of ["产品介绍", "涨价 10%", "user_id 迁移", "C:\\temp"]) add(title);
+  add("Launch plan", { body: "面向产品经理" });
+  const cases = { 品: [5, 1], 产品介绍: [1], "%": [2], _: [3], "\\": [4], "LAUNCH　经理": [5], "'": [], "\0涨": [2] };
+  for (const [q, ids] of Object.entries(cases)) expect(await found({ q }), q).toEqual(ids);
+  for (const q of ["T3", "ｔ３", "#3"])
+    expect(wordsOf(await html(`/board?q=${encodeURIComponent(q)}`), "named")).toContain("user_id");
+});
+
+test("filters by role, plan and chat; a bad address finds nothing", async () => {
+  const { add, board, claim, found, plan, visit } = await setUp();
+  completeRun(board, AGENT, claim(add("初稿")).id, workOf(1, "好了"));
+  plan("官网", CHAT);
+  add("别处", {}, OTHER);
+  expect(await found({ role: "writer" })).toEqual([1]);
+  expect(await found({ role: "reviewer" })).toEqual([1]);
+  expect(await found({ plan: "P1" })).toEqual([2]);
+  expect(await found({ plan: "P1", role: "writer" })).toEqual([]);
+  expect(await found({}, null)).toEqual([1, 3, 2]);
+  expect(await found({ chat: OTHER }, null)).toEqual([3]);
+  for (const query of ["status=nope", "status=done&before=x", "plan=P9", "chat=oc_none"])
+    expect((await visit(`/board?${query}`, null)).status, query).toBe(404);
+});
+
+test("a chat's link sees nothing of another chat, whatever it asks for", async () => {
+  const { add, html, plan, visit } = await setUp();
+  plan("机密收购", OTHER);
+  add("我们的");
+  for (const query of ["", "q=收购", "q=T1", "q=P1", `chat=${OTHER}`, "role=coder", "status=ready"]) {
+    const main = async (chatId) => (await html(`/board?${query}`, chatId)).split("<main")[1];
+    expect(await main(CHAT), query).not.toMatch(/机密|elsewhere.*<\/option>|name="chat"/);
+    expect(await main(null), query).toContain("机密");
+  }
+  expect((await visit("/board?plan=P1")).status).toBe(404);
+});
+
+test("pages neither skip nor repeat as tasks arrive, and a search says where it stopped", async () => {
+  const { add, board, html } = await setUp();
+  const total = MOST_SEARCHED + 2;
+  board.store.transaction(() => {
+    for (let id = 1; id <= total; id++) add(id <= 3 || id > total - 40 ? "针" : "草");
+  });
+  const seen: number[] = [];
+  const notes: boolean[] = [];
+  let path: string | undefined = "/board?status=ready&q=针";
+  while (path) {
+    const page = await html(path);
+    seen.push(...cardsIn(page));
+    notes.push(page.includes(`looked through ${MOST_SEARCHED} tasks`));
+    add("针");
+    path = /id="more-ready" href="([^"]+)"/.exec(page)?.[1]?.replaceAll("&amp;", "&");
+  }
+  expect(seen).toEqual([...Array.from({ length: 40 }, (_, at) => total - at), 3, 2, 1]);
+  expect(notes).toEqual([false, false]);
+
+  // The two newer tasks have pushed T3 and T4 past the search's edge as well.
+  board.store.run("UPDATE tasks SET title = '古' WHERE id IN (4, 5)");
+  const first = await html("/board?q=古");
+  expect(cardsIn(first)).toEqual([5]);
+  expect(wordsOf(first, "column-ready")).toMatch(`looked through ${MOST_SEARCHED} tasks`);
+  const onward = /id="more-ready" href="([^"]+)"/.exec(first)?.[1]?.replaceAll("&amp;", "&") as string;
+  expect(cardsIn(await html(onward))).toEqual([4]);
+});

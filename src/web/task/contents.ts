@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import type { StoredFile } from "../../store/files.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { tryDecodeText } from "../../text/decode.ts";
+import { taskPath, type Viewer } from "../viewer.ts";
+import { memo } from "./bounds.ts";
+
+export type FileKind = "markdown" | "picture" | "page" | "document" | "other";
+
+const KINDS: [RegExp, FileKind][] = [
+  [/\.(md|markdown)$/i, "markdown"],
+  [/\.(png|jpe?g|gif|webp|svg)$/i, "picture"],
+  [/\.html?$/i, "page"],
+  [/\.(pdf|docx|xlsx|pptx)$/i, "document"],
+];
+const LARGEST_READ = 2 ** 20;
+const texts = memo<string | undefined>(8 * LARGEST_READ);
+
+export function kindOf({ name }: StoredFile): FileKind {
+  return KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? "other";
+}
+
+export function filePath(taskId: number, { hash, name }: StoredFile, as?: "preview" | "text"): string {
+  const encoded = encodeURIComponent(Buffer.from(posix.basename(name)).toString());
+  return `${taskPath(taskId)}/file/${hash}/${encoded}${as ? `?as=${as}` : ""}`;
+}
+
+/** `undefined` for a file that is not text, is too large, or is damaged. */
+export function textIn({ runtime }: Viewer, file: StoredFile): string | undefined {
+  if (file.size > LARGEST_READ || kindOf(file) === "document") return undefined;
+  try {
+    return texts(file.hash, file.size + 200, () => tryDecodeText(runtime.board.files.read(file)));
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** The picture among `files` that `from` means by this address. */
+export function pictureMeant(files: StoredFile[], from: StoredFile, href: string): StoredFile | undefined {
+  const path = posix.join(posix.dirname(from.name), href);
+  const isMeant = ({ name }: StoredFile): boolean => [name, encodeURI(Buffer.from(name).toString())].includes(path);
+  return files.find((file) => kindOf(file) === "picture" && isMeant(file));
+}

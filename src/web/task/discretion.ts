@@ -1,0 +1,31 @@
+import { homedir } from "node:os";
+import type { Task } from "../../board/tasks.ts";
+import { PACKAGE_ROOT } from "../../config/paths.ts";
+import { redactor } from "../../log.ts";
+import { secretsOf } from "../../runtime.ts";
+import type { Viewer } from "../viewer.ts";
+
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+const ABSOLUTE_PATH = /(?:file:\/\/|(?<![\w.:/…~-]))(?:\/[\w.@+-]+){2,}|\b[A-Za-z]:\\[^\s"']+/g;
+
+/** Nobody is shown a secret, and only an admin where things are on the host. */
+export interface Discretion {
+  /** For what people and models wrote: hides the folders that Larkcrew knows. */
+  prose: (text: string) => string;
+  /** For errors and steps, which may quote any folder. */
+  log: (text: string) => string;
+}
+
+export function discretionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Discretion {
+  const { config, env, home } = runtime;
+  const variables = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) && value) || []);
+  const redact = redactor([...secretsOf(config), ...variables]);
+  if (isAdmin) return { prose: redact, log: redact };
+  const sites = tasks.flatMap(({ options }) => options.site?.path ?? []);
+  const folders = [home.root, ...sites, PACKAGE_ROOT, `${homedir()}/`]
+    .filter((folder) => folder.length > 3)
+    .sort((a, b) => b.length - a.length);
+  const prose = (text: string): string =>
+    folders.reduce((rest, folder) => rest.replaceAll(folder, folder.endsWith("/") ? "…/" : "…"), redact(text));
+  return { prose, log: (text) => prose(text).replace(ABSOLUTE_PATH, (path) => `…/${path.split(/[/\\]/).at(-1)}`) };
+}

@@ -1,0 +1,75 @@
+import { diffArrays, diffLines } from "diff";
+import { within } from "./bounds.ts";
+
+export interface Piece {
+  kind: "same" | "added" | "removed" | "skipped";
+  text: string;
+}
+
+const COMPARE_MS = 300;
+/** Past this many changed words a passage was rewritten, and reads better whole. */
+const MAX_EDITS = 600;
+const CONTEXT = 80;
+const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+
+/** Lines first, then the words of those that changed. `undefined` if it takes too long. */
+export function wordDiff(before: string, after: string): Piece[] | undefined {
+  return within(COMPARE_MS, () => {
+    const pieces: Piece[] = [];
+    for (const { added, removed, value } of diffLines(before, after, { stripTrailingCr: true })) {
+      const old = added && pieces.at(-1)?.kind === "removed" ? pieces.pop() : undefined;
+      if (old) pieces.push(...changedWords(old.text, value));
+      else pieces.push({ kind: added ? "added" : removed ? "removed" : "same", text: value });
+    }
+    return folded(pieces);
+  });
+}
+
+function changedWords(before: string, after: string): Piece[] {
+  const parts = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_EDITS }) ?? [
+    { removed: true, added: false, value: [before] },
+    { removed: false, added: true, value: [after] },
+  ];
+  return parts.map(({ added, removed, value }) => ({
+    kind: added ? "added" : removed ? "removed" : "same",
+    text: value.join(""),
+  }));
+}
+
+/** Sentence by sentence, since the segmenter slows down on long text. */
+function wordsOf(text: string): string[] {
+  return text.split(/(?<=[\n。！？])/).flatMap((part) => Array.from(segmenter.segment(part), ({ segment }) => segment));
+}
+
+/** Keeps a little of what did not change on either side of what did. */
+function folded(pieces: Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (last?.kind === piece.kind) last.text += piece.text;
+    else joined.push(piece);
+  }
+  return joined.flatMap((piece, at): Piece[] => {
+    if (piece.kind !== "same" || piece.text.length < CONTEXT * 3) return [piece];
+    const characters = [...piece.text];
+    const head =
+      at > 0
+        ? characters
+            .slice(0, CONTEXT)
+            .join("")
+            .replace(/\n[^\n]*$/, "")
+        : "";
+    const tail =
+      at < joined.length - 1
+        ? characters
+            .slice(-CONTEXT)
+            .join("")
+            .replace(/^[^\n]*\n/, "")
+        : "";
+    return [
+      { kind: "same", text: head.trimEnd() },
+      { kind: "skipped", text: "" },
+      { kind: "same", text: tail.trimStart() },
+    ];
+  });
+}

@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { Document, Packer, Paragraph } from "docx";
 import { expect, onTestFinished, test } from "vitest";
+import { FileStore } from "../../src/store/files.ts";
 import { type Call, call, FILE, MENDED, relayCrew } from "../support/model-server.ts";
-import { startWorld } from "../support/world.ts";
+import { startWorld, until } from "../support/world.ts";
 import { useBrowser } from "./task-browser.ts";
-import { adminLink, linkOfChat } from "./visit.ts";
+import { adminLink, enter, linkOfChat } from "./visit.ts";
 
 const open = useBrowser();
 
@@ -60,7 +62,7 @@ test("hostile deliverables, and hostile text in every field, do nothing", async 
   });
   await world.say(`@bot /flow serial ${text}`);
   await world.review("P1");
-  world.store.run("UPDATE people SET name = ?", text);
+  world.store.run("INSERT OR REPLACE INTO people VALUES (?, ?)", world.requester.openId, text);
   world.store.run("UPDATE tasks SET title = ?, body = ?, acceptance = ?", text, text, text);
   world.store.run("UPDATE runs SET error = ?", text);
 
@@ -91,4 +93,18 @@ test("hostile deliverables, and hostile text in every field, do nothing", async 
   }
   expect(logged).not.toContain("RAN");
   expect(connections).toBe(0);
+});
+
+test("a Word attachment can be read as text, and a damaged file says so", async () => {
+  const world = await startWorld();
+  const bytes = await Packer.toBuffer(new Document({ sections: [{ children: [new Paragraph("面向十人团队")] }] }));
+  const quote = await world.feishu.attach({ from: world.requester, name: "需求.docx", bytes });
+  await world.write("按这份写", { quote });
+  const get = await enter(linkOfChat(world));
+  const html = await (await get("/board/task/T1")).text();
+  const path = /href="([^"]+)\?as=text"/.exec(html)?.[1] as string;
+  expect(await (await get(`${path}?as=text`)).text()).toContain("面向十人团队");
+  const hash = await until(() => world.store.value<string>("SELECT hash FROM attachments"));
+  writeFileSync(new FileStore(`${world.home}/objects`).pathOf(hash), "坏了");
+  expect((await get(path)).status).toBe(410);
 });

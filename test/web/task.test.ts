@@ -10,6 +10,8 @@ const open = useBrowser();
 test("versions go by their round, with the reviewer's edits apart, and say when they are restored or a person's", async () => {
   const world = await startWorld();
   const first = await world.write();
+  for (const { openId, name } of [world.requester, world.colleague])
+    world.store.run("INSERT OR REPLACE INTO people VALUES (?, ?)", openId, name);
   const page = await open(linkOfChat(world), "/board/task/T1", { javaScriptEnabled: false });
   const texts = (selector: string) => page.locator(selector).allTextContents();
   expect(await texts(".by-reviewer ins")).toEqual(["轻快"]);
@@ -54,6 +56,7 @@ test("an admin comments, cancels after confirming, and retries, all without scri
   await page.getByRole("button", { name: "重试" }).click();
   await world.review("T1", 2);
 
+  await world.settled();
   world.store.run("UPDATE outbox SET state = 'failed', error = '230001' WHERE purpose = 'review' AND round_id = 2");
   await page.reload();
   await page.getByRole("button", { name: "重新发送" }).click();

@@ -15,6 +15,7 @@ export interface Placed {
 
 const LAYOUT_MS = 1000;
 const [MARGIN, GAP, RANK_GAP] = [6, 10, 44];
+const [CORNER, LONGEST_CURVE] = [10, 90];
 const layouts = memo<Placed>(20_000);
 
 /** Runs across the screen while the plan fits that way, and otherwise has its longer side going down the page. */
@@ -24,7 +25,14 @@ export function place(ids: number[], links: Link[], screen: "desk" | "phone"): P
     const breadth = Math.max(...ranks.map((rank) => rank.length));
     const isAcross =
       screen === "desk" ? ranks.length <= 5 || breadth > ranks.length : breadth > Math.max(3, ranks.length);
-    const width = screen === "desk" ? 184 : isAcross ? 128 : ([240, 148][breadth - 1] ?? 100);
+    const width =
+      screen === "desk"
+        ? isAcross && ranks.length === 5
+          ? 184
+          : 224
+        : isAcross
+          ? 128
+          : ([240, 148][breadth - 1] ?? 100);
     const box = { width, height: 86 };
     const { centres, bends } =
       within(LAYOUT_MS, () => byDagre(ids, links, box, isAcross)) ?? inRows(ranks, box, isAcross);
@@ -63,7 +71,7 @@ function byDagre(ids: number[], links: Link[], box: Placed["box"], isAcross: boo
   // With a broad plan centred, its first task would be far down the page.
   graph.setGraph({ rankdir: isAcross ? "LR" : "TB", align: ids.length > 12 ? "UL" : undefined, ...spacing });
   for (const id of ids) graph.setNode(`T${id}`, { ...box });
-  for (const [parent, child] of links) graph.setEdge(`T${parent}`, `T${child}`);
+  for (const [parent, child] of links.toReversed()) graph.setEdge(`T${parent}`, `T${child}`);
   layout(graph);
   const bends = links.map(([parent, child]) => {
     const points: Point[] = graph.edge(`T${parent}`, `T${child}`).points;
@@ -94,6 +102,14 @@ function curve(points: Point[], isAcross: boolean): string {
     const from = points[at - 1];
     if (!from) return `M${x} ${y}`;
     const [midX, midY] = [(from.x + x) / 2, (from.y + y) / 2];
+    // Stretched far to one side, a curve would run along the edges of the tasks between.
+    const aside = isAcross ? y - from.y : x - from.x;
+    const turn = Math.sign(aside) * CORNER;
+    if (Math.abs(aside) > LONGEST_CURVE) {
+      return isAcross
+        ? `H${midX - CORNER}q${CORNER} 0 ${CORNER} ${turn}V${y - turn}q0 ${turn} ${CORNER} ${turn}H${x}`
+        : `V${midY - CORNER}q0 ${CORNER} ${turn} ${CORNER}H${x - turn}q${turn} 0 ${turn} ${CORNER}V${y}`;
+    }
     return isAcross ? `C${midX} ${from.y} ${midX} ${y} ${x} ${y}` : `C${from.x} ${midY} ${x} ${midY} ${x} ${y}`;
   });
   return steps.join("");

@@ -1,4 +1,3 @@
-import stringWidth from "string-width";
 import { parentsOf } from "../../board/graph.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { Status, Task } from "../../board/tasks.ts";
@@ -27,8 +26,8 @@ export function PlanGraph({ viewer, tasks, hide }: PlanScene) {
     const { width, height, box, corners, paths } = place(ids, links, screen);
     const room = box.width - 2 * PADDING;
     return (
-      <svg class={screen} width={width} height={height} >
-<title>{viewer.text("plan_page.graph")}</title>
+      <svg class={screen} width={width} height={height}>
+        <title>{viewer.text("plan_page.graph")}</title>
         <marker
           id={`arrow-${screen}`}
           viewBox="0 0 8 8"
@@ -109,7 +108,7 @@ function wrap(text: string, columns: number, most: number): string[] {
   const lines = [""];
   let used = 0;
   for (const piece of text.match(/[!-~]{1,10}|./gu) ?? []) {
-    const width = stringWidth(piece);
+    const width = piece < "\u2e80" ? piece.length : 2;
     if (used + width > columns) {
       if (lines.length === most)
         return [...lines.slice(0, -1), `${lines.at(-1)?.replace(used + 2 > columns ? /.$/u : / $/, "")}…`];

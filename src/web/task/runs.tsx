@@ -56,8 +56,8 @@ function RunItem({ run, isAsked, isRecent, ...scene }: Scene & { run: Run; isAsk
         <summary>
           <b>{viewer.who(run.role)}</b>
           <Tag colour={COLOURS[outcome] ?? "grey"}>{viewer.text(`task_page.run.${outcome}`)}</Tag>
-          <span class="muted">{tokens > 0 ? `${took} · ${spent(viewer, { tokens, cost })}` : took}</span>
           <When viewer={viewer} at={run.startedAt} />
+          <span class="muted">{tokens > 0 ? `${took} · ${spent(viewer, { tokens, cost })}` : took}</span>
         </summary>
         {isAsked || isRecent ? (
           <Steps {...scene} run={run} />

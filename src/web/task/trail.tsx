@@ -1,3 +1,4 @@
+import { REVIEWER } from "../../board/board.ts";
 import { type BoardEvent, eventsOf } from "../../board/events.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { actorName, Latest, type Scene, Section, When } from "./parts.tsx";
@@ -32,6 +33,7 @@ function inWords({ viewer, hide }: Scene, { kind, actor, runId, payload }: Board
     round_closed: facts.tweak ? "tweaked" : facts.state,
     delivery_changed: facts.state,
     verified: facts.exit_code === 0 ? "passed" : "failed",
+    handed_over: actor === REVIEWER && "mended",
     unblocked: facts.accepted && "accepted",
     edited: facts.replaced_by && "replaced",
   }[kind as string];

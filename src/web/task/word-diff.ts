@@ -9,7 +9,10 @@ export interface Piece {
 const COMPARE_MS = 300;
 /** Past this many changed words a passage was rewritten, and reads better whole. */
 const MAX_EDITS = 600;
-const CONTEXT = 80;
+const CONTEXT = 60;
+/** The rest of the line that changed, or else the line next to it. */
+const HEAD = new RegExp(`^\\n{0,2}.{0,${CONTEXT}}`, "u");
+const TAIL = new RegExp(`.{0,${CONTEXT}}\\n{0,2}$`, "u");
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** Lines first, then the words of those that changed. `undefined` if it takes too long. */
@@ -50,22 +53,11 @@ function folded(pieces: Piece[]): Piece[] {
     else joined.push(piece);
   }
   return joined.flatMap((piece, at): Piece[] => {
-    if (piece.kind !== "same" || piece.text.length < CONTEXT * 3) return [piece];
-    const characters = [...piece.text];
-    const head =
-      at > 0
-        ? characters
-            .slice(0, CONTEXT)
-            .join("")
-            .replace(/\n[^\n]*$/, "")
-        : "";
-    const tail =
-      at < joined.length - 1
-        ? characters
-            .slice(-CONTEXT)
-            .join("")
-            .replace(/^[^\n]*\n/, "")
-        : "";
+    if (piece.kind !== "same") return [piece];
+    const { text } = piece;
+    const head = at > 0 ? (HEAD.exec(text)?.[0] ?? "") : "";
+    const tail = at < joined.length - 1 ? (TAIL.exec(text.slice(-4 * CONTEXT))?.[0] ?? "") : "";
+    if (text.slice(head.length, text.length - tail.length).trim() === "") return [piece];
     return [
       { kind: "same", text: head.trimEnd() },
       { kind: "skipped", text: "" },

@@ -29,3 +29,9 @@ export function discretionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Disc
     folders.reduce((rest, folder) => rest.replaceAll(folder, folder.endsWith("/") ? "…/" : "…"), redact(text));
   return { prose, log: (text) => prose(text).replace(ABSOLUTE_PATH, (path) => `…/${path.split(/[/\\]/).at(-1)}`) };
 }
+
+/** Hidden before it is shortened, since half a secret would not be recognised. */
+export function discreetWait(viewer: Viewer, task: Task, hide: Discretion): string {
+  const block = task.block && { ...task.block, text: hide.log(task.block.text) };
+  return hide.log(viewer.waiting({ ...task, block }) ?? "");
+}

@@ -5,7 +5,7 @@ import { spansOf } from "../../board/spans.ts";
 import { isFinished, isOpen, tasksOf } from "../../board/tasks.ts";
 import { Layout, StatusChip } from "../layout.tsx";
 import { taskPath, type Viewer } from "../viewer.ts";
-import { discretionFor } from "./discretion.ts";
+import { discreetWait, discretionFor } from "./discretion.ts";
 import { PlanGraph } from "./graph.tsx";
 import { Section, spent, Tag, When } from "./parts.tsx";
 import { Words } from "./talk.tsx";
@@ -59,7 +59,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }) {
               <p id={`now-${task.id}`} class="byline">
                 <StatusChip viewer={viewer} status={task.status} />
                 <a href={taskPath(task.id)}>{taskRef(task.id)}</a>
-                <b>{hide.log(viewer.waiting(task) ?? "")}</b>
+                <b>{discreetWait(viewer, task, hide)}</b>
                 <span>{viewer.span(board.now() - (spans.get(task.id)?.at(-1)?.from ?? task.updatedAt))}</span>
               </p>
             ))}

@@ -8,7 +8,7 @@ import { describeUnsent, failedOfRequest } from "../../chat/unsent.ts";
 import { ActionForm } from "../actions.tsx";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
-import { discretionFor } from "./discretion.ts";
+import { discreetWait, discretionFor } from "./discretion.ts";
 import { Files } from "./files.tsx";
 import { actorName, type Scene, Section, spent, When } from "./parts.tsx";
 import { Runs, spendOfTask } from "./runs.tsx";
@@ -55,7 +55,7 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }) {
 
 function Standing({ viewer, task, hide }: Scene) {
   const { board } = viewer.runtime;
-  const [ref, waiting] = [taskRef(task.id), viewer.waiting(task)];
+  const [ref, waiting] = [taskRef(task.id), discreetWait(viewer, task, hide)];
   const since = waiting ? (spansOf(board, task.requestId).get(task.id)?.at(-1)?.from ?? task.updatedAt) : undefined;
   const took = viewer.span((task.completedAt ?? task.updatedAt) - task.createdAt);
   const closed = viewer.text(isFinished(task) ? "task_page.took" : "task_page.abandoned", { span: took });
@@ -63,7 +63,7 @@ function Standing({ viewer, task, hide }: Scene) {
     <section id="standing" class="standing" data-paper={STATUS_COLOURS[task.status]}>
       <StatusChip viewer={viewer} status={task.status} />
       <p>
-        <b>{waiting ? hide.log(waiting) : closed}</b>
+        <b>{waiting || closed}</b>
         <span class="muted">
           <When viewer={viewer} at={since ?? task.completedAt ?? task.updatedAt} />
           {since !== undefined && viewer.text("task_page.since", { span: viewer.span(board.now() - since) })}

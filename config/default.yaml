@@ -16,6 +16,12 @@ web:
   public_url: "" # LARKCREW_PUBLIC_URL: where people reach this server; with it, cards link to the web board
   link_days: 7 # how long a chat's link works
 
+metrics:
+  token: "" # LARKCREW_METRICS_TOKEN; without one there is no /metrics
+
+backup:
+  keep: 7 # daily backups of the database and stored files; 0 makes none
+
 feishu:
   app_id: "" # FEISHU_APP_ID; with no credentials, `serve` starts the playground
   app_secret: "" # FEISHU_APP_SECRET

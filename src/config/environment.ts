@@ -12,6 +12,7 @@ export const VARIABLES: Record<string, string> = {
   LARKCREW_HOST: "server.host",
   LARKCREW_PORT: "server.port",
   LARKCREW_PUBLIC_URL: "web.public_url",
+  LARKCREW_METRICS_TOKEN: "metrics.token",
   FEISHU_APP_ID: "feishu.app_id",
   FEISHU_APP_SECRET: "feishu.app_secret",
   FEISHU_ENCRYPT_KEY: "feishu.encrypt_key",

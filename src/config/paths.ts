@@ -22,6 +22,7 @@ export interface Home {
   lock: string;
   /** Stored files, by content hash. */
   objects: string;
+  backups: string;
   playground: string;
   /** A record of each outside program that is running. */
   programs: string;
@@ -52,6 +53,7 @@ export function homeAt(path = "~/.larkcrew"): Home {
     database: join(root, "larkcrew.db"),
     lock: join(root, "serve.lock"),
     objects: join(root, "objects"),
+    backups: join(root, "backups"),
     playground: join(root, "playground"),
     programs: join(root, "programs"),
     workspace: join(root, "workspace"),

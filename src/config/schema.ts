@@ -95,6 +95,8 @@ export const configSchema = section({
       .transform((value) => value.replace(/\/$/, "")),
     link_days: amount,
   }),
+  metrics: section({ token: text }),
+  backup: section({ keep: z.int(fix("fix.count")).min(0, fix("fix.count")) }),
   feishu: section({
     app_id: text,
     app_secret: text,

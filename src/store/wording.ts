@@ -4,6 +4,7 @@ import type memory from "../../config/locales/memory/zh-CN.json";
 import type remote from "../../config/locales/remote/zh-CN.json";
 import type runners from "../../config/locales/runners/zh-CN.json";
 import type setup from "../../config/locales/setup/zh-CN.json";
+import type upkeep from "../../config/locales/upkeep/zh-CN.json";
 import type web from "../../config/locales/web/zh-CN.json";
 import type webBoard from "../../config/locales/web-board/zh-CN.json";
 import type webTask from "../../config/locales/web-task/zh-CN.json";
@@ -20,10 +21,12 @@ export const WORDING_PARTS = [
   "web",
   "web-board",
   "web-task",
+  "upkeep",
 ] as const;
 
 export type MessageKey =
   | keyof typeof main
+  | keyof typeof upkeep
   | keyof typeof web
   | keyof typeof webBoard
   | keyof typeof webTask

@@ -44,6 +44,13 @@ test("a waiting task says what for and since when, and people's words stay text"
   expect(await html('/board?q="><img src=x>&role=<img src=x>')).not.toContain("<img src=x");
 });
 
+test("a chat's link is not told where things are on the host", async () => {
+  const { add, board, claim, html } = await setUp();
+  blockRun(board, AGENT, claim(add("报表")).id, "Cannot read /srv/private/sales.csv");
+  expect(wordsOf(await html("/board"), "card-T1")).toContain("Cannot read …/sales.csv");
+  expect(wordsOf(await html("/board", null), "card-T1")).toContain("/srv/private/sales.csv");
+});
+
 test("search finds words of any length and ids, and takes wildcards as text", async () => {
   const { add, found, html } = await setUp();
   for (const title of ["产品介绍", "涨价 10%", "user_id 迁移", "C:\\temp"]) add(title);

@@ -3,16 +3,18 @@ import { planOf } from "../../board/requests.ts";
 import type { Task } from "../../board/tasks.ts";
 import { waitingFor } from "../../board/waiting.ts";
 import { needsPerson, waitingSince } from "../../board/waiting-since.ts";
-import { waitPhrase } from "../../text/wait-phrase.ts";
+import { discreetWait, discretionFor } from "../task/discretion.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 
 /** `idPrefix` tells apart a card that is on the page a second time. */
 export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Task; idPrefix?: string }) {
-  const { board, config } = viewer.runtime;
+  const { board } = viewer.runtime;
   const ref = taskRef(task.id);
   const plan = planOf(board, task.requestId);
   const wait = waitingFor(board, task);
-  const phrase = wait && waitPhrase(wait, { role: (id) => viewer.who(id), timeZone: config.timezone });
+  // Only these two quote an error or a model.
+  const isQuoting = wait?.kind === "blocked" || wait?.kind === "hold";
+  const phrase = isQuoting ? discreetWait(viewer, task, discretionFor(viewer, [task])) : viewer.waiting(task);
   const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
   const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
   const colour = wait && needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
@@ -23,7 +25,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
       </a>
       {phrase && (
         <p class="wait" data-ink={colour} data-paper={colour}>
-          {viewer.text(phrase.key, phrase.params)}
+          {phrase}
         </p>
       )}
       <p class="facts">

@@ -5,6 +5,7 @@ import type { ChatSchedule } from "../../chat/recurring.ts";
 import { describeUnsent } from "../../chat/unsent.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { ActionForm } from "../actions.tsx";
+import { discretionFor } from "../task/discretion.ts";
 import type { Viewer } from "../viewer.ts";
 import { chatName } from "./filters.tsx";
 
@@ -62,6 +63,7 @@ export function Unsent({ viewer, chatId }: Props) {
       `SELECT * FROM outbox INDEXED BY ${index} WHERE ${condition} ${inChat(chatId)} ORDER BY id LIMIT ?`,
       ...[...params, chatId, MOST_LISTED + 1],
     );
+  const hide = discretionFor(viewer, []);
   const rows = [
     ...oldest("outbox_failed", "state = 'failed' AND NOT is_dropped"),
     ...oldest("outbox_unsent", "state = 'pending' AND (error IS NOT NULL OR created_at < ?)", board.now() - LATE_MS),
@@ -84,7 +86,7 @@ export function Unsent({ viewer, chatId }: Props) {
                 </p>
                 <p class="basis">
                   {[viewer.time(row.createdAt), chatId === null && chatName(viewer, row.chatId), row.error]
-                    .flatMap((fact) => (fact ? oneLine(fact, 160) : []))
+                    .flatMap((fact) => (fact ? oneLine(hide.log(fact), 160) : []))
                     .join(" · ")}
                 </p>
               </div>

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { routePath } from "hono/route";
 import cron from "node-cron";
 import { handlers } from "../handlers/index.ts";
 import { Inbox } from "./chat/inbox.ts";
@@ -14,6 +15,7 @@ import { checkAppId, FeishuSocket } from "./feishu/socket.ts";
 import { webhook } from "./feishu/webhook.ts";
 import { listen } from "./http.ts";
 import type { Log } from "./log.ts";
+import { metricsRoutes } from "./metrics/routes.ts";
 import type { Playground } from "./playground/index.ts";
 import { proxyFor } from "./proxy/rule.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
@@ -102,14 +104,15 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   onStop(() => socket?.stop());
 
   let isReady = false;
+  const isConnected = (): boolean => isReady && !socket?.problem && engine.identity?.bot !== undefined;
   const hasWebhook = !socket && feishu.encryptKey !== "" && feishu.verificationToken !== "";
   const routes = new Hono()
     .get("/healthz", (c) => {
       if (isReady && socket?.problem) return c.json({ status: "disconnected", reason: socket.problem }, 503);
-      return isReady && engine.identity?.bot ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503);
+      return isConnected() ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503);
     })
     .onError((error, c) => {
-      log.error({ err: error, path: c.req.path }, "a request failed");
+      log.error({ err: error, route: routePath(c) }, "a request failed");
       return c.json({ error: "try again" }, 503);
     });
   if (hasWebhook) {
@@ -118,6 +121,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
       webhook({ ...feishu, maxBytes: config.limits.webhook_bytes, receive: (event) => inbox.receive(event) }),
     );
   }
+  routes.route("/", metricsRoutes({ board, appId, token: config.metrics.token, isConnected }));
   if (workers) routes.route("/worker", workers.routes);
   routes.route("/", engine.door.routes).route("/", web.routes);
   const listener = await listen(routes, config.server);

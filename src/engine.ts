@@ -15,6 +15,7 @@ import { staffWithWorkers, type Workers } from "./crew/staffing.ts";
 import { Archivist } from "./crew/workspace/archive.ts";
 import { FeishuClient } from "./feishu/client.ts";
 import type { Log } from "./log.ts";
+import { moveLogger } from "./log-moves.ts";
 import { McpDoor } from "./mcp/door.ts";
 import { recordOutcomes } from "./memory/index.ts";
 import { receiptVerdict, writePlanFolders } from "./plans/folder/index.ts";
@@ -57,6 +58,7 @@ export class Engine {
     this.#runtime = runtime;
     const model = endpointNamed(runtime.config, "");
     if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
+    const logMoves = moveLogger(board, log);
     const crew: CrewParts = { ...runtime, log, workers };
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
@@ -86,6 +88,7 @@ export class Engine {
       folders: () => writePlanFolders(runtime, this.#onPlanError),
       memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
       sender: () => this.#sender?.wake(),
+      log: () => logMoves() && this.#pump.wake(),
       watchers: () => afterCommit?.(),
     });
     if (workers) workers.onChange = () => this.#pump.wake();

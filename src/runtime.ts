@@ -84,12 +84,13 @@ export function credentialsOf({ feishu, proxy }: Config): FeishuSettings {
   };
 }
 
-export function secretsOf({ feishu, model, providers, search, images, proxy, queue }: Config): string[] {
+export function secretsOf({ feishu, model, providers, search, images, proxy, queue, metrics }: Config): string[] {
   const keys = [model, search, images, ...Object.values(providers)].map(({ key }) => key);
   return [
     feishu.app_secret,
     feishu.encrypt_key,
     feishu.verification_token,
+    metrics.token,
     ...keys,
     ...proxySecrets(proxy),
     queue.url && new URL(queue.url).password,

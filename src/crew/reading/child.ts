@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
+import { checkCharacters } from "./bounds.ts";
 import type { Answer, Job } from "./isolate.ts";
-import { damaged, Unreadable } from "./problems.ts";
+import { damaged, TooLarge, tooLarge, Unreadable } from "./problems.ts";
 
 // V8's heap cap does not count buffers, and a busy parser cannot watch itself or notice that the bot has died.
 const WATCHDOG = `
@@ -13,8 +14,11 @@ const WATCHDOG = `
 async function answer({ container, name, bytes }: Job): Promise<Answer> {
   const { read } = container === "pdf" ? await import("./pdf.ts") : await import("./zip.ts");
   try {
-    return { text: await read(name, bytes) };
+    const text = await read(name, bytes);
+    checkCharacters([text]);
+    return { text };
   } catch (error) {
+    if (error instanceof TooLarge) return { problem: tooLarge(name, error.message).message };
     if (error instanceof Unreadable) return { problem: error.message };
     return { problem: damaged(name, error instanceof Error ? error.message : String(error)).message };
   }

@@ -1,16 +1,20 @@
 import { posix } from "node:path";
 import { unzipSync } from "fflate";
-import { tooLarge } from "./problems.ts";
+import { MAX_UNPACKED_MB } from "./bounds.ts";
+import { TooLarge, tooLarge } from "./problems.ts";
 import { type Element, parseXml, type Streamed } from "./xml.ts";
 
 export type Link = { id: string; type: string; target: string };
 
-const MAX_UNPACKED_MB = 150;
+const MAX_REREAD_MB = 10;
 const XML_PART = /\.(xml|rels)$/i;
 
 /** The XML parts of a .docx, .xlsx or .pptx, and the links between them. Media is never unpacked. */
 export class OfficePackage {
   readonly #parts = new Map<string, Uint8Array>();
+  readonly #links = new Map<string, Link[]>();
+  readonly #parsed = new Set<Uint8Array>();
+  #rereadBytes = 0;
 
   constructor(name: string, bytes: Uint8Array, entries: { name: string; originalSize: number }[]) {
     const megabytes =
@@ -25,12 +29,22 @@ export class OfficePackage {
   xml(path: string, streamed?: Streamed): Element {
     const part = this.#parts.get(partKey(path));
     if (!part) throw new Error(`${path} is missing`);
+    if (this.#parsed.has(part)) this.#rereadBytes += part.length;
+    if (this.#rereadBytes > MAX_REREAD_MB * 2 ** 20)
+      throw new TooLarge(`it repeats its own parts past the limit of ${MAX_REREAD_MB} MB`);
+    this.#parsed.add(part);
     const encoding = part[0] === 0xff ? "utf-16le" : part[0] === 0xfe ? "utf-16be" : "utf-8";
     return parseXml(new TextDecoder(encoding).decode(part), streamed);
   }
 
   /** What a part refers to; `""` is the package itself. */
   links(from: string): Link[] {
+    const links = this.#links.get(from) ?? this.#readLinks(from);
+    this.#links.set(from, links);
+    return links;
+  }
+
+  #readLinks(from: string): Link[] {
     const folder = posix.dirname(from);
     const path = posix.join(folder, "_rels", `${posix.basename(from)}.rels`);
     if (!this.#parts.has(partKey(path))) return [];

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { getDocumentProxy } from "unpdf";
+import { checkStreams } from "./pdf-streams.ts";
 import { passwordProtected, Unreadable } from "./problems.ts";
 import { ordinaryCharacters } from "./radicals.ts";
 
@@ -11,6 +12,7 @@ type Annotation = { subtype?: string; fieldName?: string; fieldValue?: unknown; 
 const CMAPS = `${dirname(createRequire(import.meta.url).resolve("pdf.js-extract"))}/cmaps/`;
 
 export async function read(name: string, bytes: Uint8Array): Promise<string> {
+  await checkStreams(bytes);
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { cMapUrl: CMAPS, cMapPacked: true }).catch(
     (error: Error) => {
       throw error.name === "PasswordException" ? passwordProtected(name) : error;

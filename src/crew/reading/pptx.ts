@@ -49,7 +49,7 @@ function paragraphs(shape: Element): string {
     .flatMap((paragraph) => {
       const text = drawingText(paragraph).trim();
       const properties = child(paragraph, "pPr");
-      const level = Number(properties?.attributes.lvl ?? 0);
+      const level = Math.min(Number(properties?.attributes.lvl ?? 0), 8);
       const marker = child(properties, "buAutoNum") ? "1. " : child(properties, "buChar") || level > 0 ? "- " : "";
       return text ? [`${"  ".repeat(level)}${marker}${text}`] : [];
     })

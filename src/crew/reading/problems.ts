@@ -3,6 +3,9 @@ import { extname } from "node:path";
 /** A cause already worded for the model, as opposed to whatever a parser throws. */
 export class Unreadable extends Error {}
 
+/** Thrown where the file's name is not known. The message is the detail for `tooLarge`. */
+export class TooLarge extends Error {}
+
 export function passwordProtected(name: string): Error {
   return new Unreadable(`${name} is password-protected. Ask the person for a copy saved without the password.`);
 }

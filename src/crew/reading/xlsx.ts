@@ -1,3 +1,4 @@
+import { checkGrid } from "./bounds.ts";
 import { comment, joinBlocks, table } from "./markdown.ts";
 import type { OfficePackage } from "./office-package.ts";
 import { cellReader, richText } from "./xlsx-values.ts";
@@ -41,6 +42,7 @@ function sheetText(office: OfficePackage, path: string, readCell: (cell: Element
     },
   });
 
+  checkGrid(rows.length, used.size);
   const columns = [...used].sort((a, b) => a - b);
   const hidden = findAll(sheet, "col").filter(({ attributes }) => isTrue(attributes.hidden));
   const heading = (column: number): string =>

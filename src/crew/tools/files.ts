@@ -8,6 +8,7 @@ import { fileSize } from "../../text/shorten.ts";
 import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
+const PAGE = new RegExp(`.{1,${PAGE_CHARS}}`, "gsu");
 const FILES_LISTED = 500;
 const path = z.string().describe("Relative to your folder");
 export const page = z.coerce.number().int().min(1).nullish();
@@ -47,12 +48,13 @@ function writeText({ board, workspace }: ToolContext, name: string, content: str
 }
 
 export function pageOf(text: string, page: number): string {
-  const characters = [...text];
-  const pages = Math.max(1, Math.ceil(characters.length / PAGE_CHARS));
+  // Not split into characters, which for a long document would take gigabytes.
+  const all = text.match(PAGE) ?? [""];
+  const pages = all.length;
   if (page > pages) throw new Error(`There is no page ${page}; the last is ${pages}.`);
   if (pages === 1) return text || "(empty file)";
   const next = page < pages ? ` Read page ${page + 1} for more.` : "";
-  return `${characters.slice((page - 1) * PAGE_CHARS, page * PAGE_CHARS).join("")}\n\n[Page ${page} of ${pages}.${next}]`;
+  return `${all[page - 1]}\n\n[Page ${page} of ${pages}.${next}]`;
 }
 
 export const fileTools = {

@@ -1,7 +1,8 @@
-import { strToU8, zipSync } from "fflate";
+import { zipSync } from "fflate";
 
-export function zip(files: Record<string, string>): Buffer {
-  return Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)]))));
+export function zip(files: Record<string, string | Buffer>, level: 0 | 6 = 6): Buffer {
+  const entries = Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]);
+  return Buffer.from(zipSync(Object.fromEntries(entries), { level }));
 }
 
 /** A relationships part. Each link's id is its target. */

@@ -1,6 +1,7 @@
 import type { FileStore } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Store } from "../store/store.ts";
+import { isLongerThan } from "./characters.ts";
 
 export interface Limits {
   title_chars: number;
@@ -40,7 +41,7 @@ export const PLANNER = "planner";
 
 export function checkLength(board: Board, text: string): void {
   const limit = board.limits.body_chars;
-  if (text.length > limit && [...text].length > limit) throw new Refusal("text_too_long", { limit });
+  if (isLongerThan(text, limit)) throw new Refusal("text_too_long", { limit });
 }
 
 export function checkFileSize(board: Board, file: { name: string; size: number }): void {

@@ -2,6 +2,7 @@ import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import { attachFile } from "./attachments.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
+import { firstCharacters, isLongerThan } from "./characters.ts";
 import { personAssigned, taskRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "./requests.ts";
@@ -99,9 +100,9 @@ export function checkParent(board: Board, actor: Actor, id: number, chatId: stri
 export function fitTitle(board: Board, typed: string, body: string): { title: string; body: string } {
   const text = typed.trim();
   if (text === "") throw new Refusal("empty_title");
-  const line = [...(text.split(/[\r\n]/, 1)[0] ?? "").trim()];
+  const line = (text.split(/[\r\n]/, 1)[0] ?? "").trim();
   const limit = board.limits.title_chars;
-  const title = line.length > limit ? `${line.slice(0, limit - 1).join("")}…` : line.join("");
+  const title = isLongerThan(line, limit) ? `${firstCharacters(line, limit - 1).join("")}…` : line;
   const whole = title === text ? body : [text, body].filter(Boolean).join("\n\n");
   checkLength(board, whole);
   return { title, body: whole };

@@ -53,7 +53,14 @@ function overlay(base: Environment, over: Environment): Environment {
   return { ...base, ...over, ...Object.fromEntries(spellings) };
 }
 
+/** Node's parser joins a line that has no `=`, even one of spaces, to the next name, which is then lost. */
+export function parseDotEnv(text: string): Environment {
+  const tidy = text.replace(/\r\n?/g, "\n").replace(/^[^\S\n]+(?=#|$)/gm, "");
+  const entries = Object.entries(parseEnv(tidy) as Environment);
+  return Object.fromEntries(entries.map(([name, value]) => [name.replace(/^.*\n\s*(export\s+)?/s, ""), value]));
+}
+
 function readDotEnv(folder: string): Environment {
   const path = join(folder, ".env");
-  return existsSync(path) ? (parseEnv(decodeText(readFileSync(path), path)) as Environment) : {};
+  return existsSync(path) ? parseDotEnv(decodeText(readFileSync(path), path)) : {};
 }

@@ -13,7 +13,7 @@ export function isMapping(value: unknown): value is Mapping {
 }
 
 export function readTextFile(path: string): string {
-  return decodeText(readFileSync(path), path);
+  return decodeText(readFileSync(path), path).replace(/\r\n?/g, "\n");
 }
 
 export function parseMapping(source: string, path: string): Mapping {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isDeepStrictEqual, parseEnv } from "node:util";
-import type { Environment } from "../config/environment.ts";
+import { isDeepStrictEqual } from "node:util";
+import { type Environment, parseDotEnv } from "../config/environment.ts";
 import { Refusal } from "../store/refusal.ts";
 import { decodeText } from "../text/decode.ts";
 import type { Phrase } from "../text/locale.ts";
@@ -12,10 +12,10 @@ export type Values = Record<string, string>;
 export function saveVariables(link: string, values: Values): void {
   const path = existsSync(link) ? realpathSync(link) : link;
   const before = readText(path);
-  const wanted = { ...parseEnv(before), ...values };
+  const wanted = { ...parseDotEnv(before), ...values };
   // Editing by line would damage a value that spans lines, so the result is read back first.
   const after = [rewrite(before, values), append(before, values)].find((text) =>
-    isDeepStrictEqual({ ...parseEnv(text) }, wanted),
+    isDeepStrictEqual(parseDotEnv(text), wanted),
   );
   if (after === undefined) throw new Refusal("env_not_editable", { path });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -31,7 +31,7 @@ export function saveVariables(link: string, values: Values): void {
 /** A warning for each saved variable that the bot would take from somewhere else. */
 export function overridesOf(values: Values, real: Environment, cwd: string): Phrase[] {
   const path = join(cwd, ".env");
-  const near = parseEnv(readText(path)) as Environment;
+  const near = parseDotEnv(readText(path));
   return Object.entries(values).flatMap(([name, value]): Phrase[] => {
     const winner = real[name] ?? near[name];
     if (winner === undefined || winner.trim() === value) return [];

@@ -28,6 +28,17 @@ test("the environment overrides .env, which overrides config.yaml, which overrid
   });
 });
 
+test.for(["\n  \n", "\r\n\t\r\n", "\n\u3000\n", "\n  # a='b\n", "\n端口\n", "\r"])(
+  "a .env loses no variable after %j",
+  (gap) => {
+    expect(load("", {}, `LARKCREW_HOST=b${gap}LARKCREW_PORT='2'\n`)).toMatchObject({ server: { host: "b", port: 2 } });
+  },
+);
+
+test("a settings file's lines may end in a bare carriage return", () => {
+  expect(load("# 并发\rconcurrency: 2\r")).toMatchObject({ concurrency: 2 });
+});
+
 test("a model URL pasted whole is cut back to its base", () => {
   const env = { LARKCREW_MODEL_URL: "http://127.0.0.1:1/v1/chat/completions/", LARKCREW_MODEL: "m" };
   expect(load("", env)).toMatchObject({ model: { url: "http://127.0.0.1:1/v1" } });

@@ -8,7 +8,7 @@ import { Roles } from "./crew/roles.ts";
 import type { Flow } from "./plans/flows.ts";
 import { type ProxyRule, proxySecrets } from "./proxy/rule.ts";
 import { FileStore } from "./store/files.ts";
-import { openStore } from "./store/open.ts";
+import { openHomeStore } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
 import { Locales } from "./text/locale.ts";
 
@@ -38,7 +38,7 @@ export function locate(realEnv: Environment, cwd: string): Settings {
 export async function openRuntime(settings: Settings, now: () => number = Date.now): Promise<Runtime> {
   const { home, env, locales } = settings;
   const { config, roles, flows } = await loadDefinitions(settings);
-  const store = openStore(home.database);
+  const store = openHomeStore(home);
   const board: Board = {
     store,
     files: new FileStore(home.objects),

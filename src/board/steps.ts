@@ -17,10 +17,15 @@ export function stepsOf<Message, State = unknown>(board: Board, runId: number): 
   return board.store.all("SELECT * FROM steps WHERE run_id = ? ORDER BY id", runId);
 }
 
+export const STEP_RETENTION_DAYS = 30;
+
+/** Holds for a step whose task was closed by the given time. */
+export const OF_CLOSED_TASK = `EXISTS (SELECT 1 FROM runs JOIN tasks ON tasks.id = task_id
+  WHERE runs.id = steps.run_id AND status IN ('done', 'cancelled', 'archived') AND updated_at <= ?)`;
+
 /** Forgets the steps of tasks closed before the given time, and returns how many there were. */
 export function pruneSteps(board: Board, closedBefore: number, isDryRun: boolean): number {
-  const old = `FROM steps WHERE EXISTS (SELECT 1 FROM runs JOIN tasks ON tasks.id = task_id
-               WHERE runs.id = steps.run_id AND status IN ('done', 'cancelled', 'archived') AND updated_at <= ?)`;
+  const old = `FROM steps WHERE ${OF_CLOSED_TASK}`;
   if (isDryRun) return board.store.value<number>(`SELECT count(*) ${old}`, closedBefore) ?? 0;
   return board.store.run(`DELETE ${old}`, closedBefore);
 }

@@ -63,6 +63,10 @@ export function alertIfNearQuota(parts: AlertParts): void {
   alert(parts, `near_quota:${quotaMonth(board)}`, text);
 }
 
+export function alertOfBackup(parts: AlertParts, error: string): void {
+  alert(parts, `backup:${today(parts)}`, parts.locales.get().text("alert.backup", { error }));
+}
+
 export function alertOfHold(parts: AlertParts, hold: Hold | undefined): void {
   if (!hold || hold.kind === "outage" || hold.kind === "no_model") return;
   const { kind, ...details } = hold;

@@ -18,6 +18,13 @@ export interface RepairCommand extends Omit<TopCommand, "load"> {
 
 export const SETUP: RepairCommand = { name: "setup", loadRepair: () => import("./setup.ts") };
 export const DOCTOR: RepairCommand = { name: "doctor", flags: { json: "" }, loadRepair: () => import("./doctor.ts") };
+export const BACKUP: RepairCommand = {
+  name: "backup",
+  operands: "[FOLDER]",
+  flags: { list: "", daily: "KEEP" },
+  loadRepair: () => import("./backup.ts"),
+};
+export const RESTORE: RepairCommand = { name: "restore", operands: "[FOLDER]", loadRepair: () => import("./restore.ts") };
 export const SERVE: TopCommand = { name: "serve", load: () => import("./serve.ts") };
 export const KANBAN: TopCommand = { name: "kanban", operands: "VERB ...", load: () => import("./kanban.ts") };
 export const PLAN: TopCommand = { name: "plan", operands: "VERB ...", load: () => import("./plan.ts") };
@@ -62,6 +69,8 @@ export const COMMANDS: (TopCommand | RepairCommand)[] = [
   WEB,
   WORKER,
   MCP,
+  BACKUP,
+ RESTORE,
   IMPORT,
   ADMIN_CODE,
 ];

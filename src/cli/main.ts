@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../config/paths.ts";
 import { locate, openRuntime } from "../runtime.ts";
-import { isStorageFault } from "../store/open.ts";
+import { isDamage, isStorageFault } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { usageOf } from "../text/arguments.ts";
 import { type Locale, Locales, phraseOf } from "../text/locale.ts";
@@ -62,6 +62,7 @@ function report(error: unknown): number {
   // The home's own wording may be what is broken.
   const isBadLocale = error instanceof Refusal && error.code === "bad_locale";
   const locale = isBadLocale ? new Locales().get(locales.defaultLanguage) : locales.get();
+  if (isDamage(error)) return report(new Refusal("database_damaged", { path: "larkcrew.db" }));
   if (error instanceof Refusal) {
     printError(locale.say(phraseOf(error)));
     return error.code.startsWith("usage_") ? EXIT_USAGE : EXIT_REFUSED;

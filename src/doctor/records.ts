@@ -4,16 +4,17 @@ import { type Arrival, firstArrival } from "../chat/arrivals.ts";
 import { callsThisMonth, isNearQuota } from "../chat/call-count.ts";
 import type { Home } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
-import { openStore } from "../store/open.ts";
+import { openHomeStore } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { errorText, oneLine } from "../text/shorten.ts";
 import { formatTime } from "../text/time.ts";
 import { type Finding, fail, note, ok } from "./finding.ts";
 
-export function checkDatabase({ database: path }: Home, locale: Locale): Finding {
+export function checkDatabase(home: Home, locale: Locale): Finding {
+const path = home.database;
   try {
-    const store = openStore(path);
+    const store = openHomeStore(home);
     try {
       const result = String(store.db.pragma("quick_check(1)", { simple: true }));
       if (result === "ok") return ok("database", "database", { path });

@@ -1,6 +1,8 @@
-import { mkdirSync } from "node:fs";
+import type { Home } from "../config/paths.ts";
+import { backupName, backupsOf, makeBackup } from "./backup.ts";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
 import { migrations } from "./migrations.ts";
 import { Refusal } from "./refusal.ts";
@@ -9,32 +11,72 @@ import { Store } from "./store.ts";
 // `require` skips the scan for named exports, which every CLI call would pay for.
 const Sqlite = createRequire(import.meta.url)("better-sqlite3") as typeof BetterSqlite3;
 
-export function openStore(path: string): Store {
+export interface Opening {
+  beforeMigrating?: (db: BetterSqlite3.Database, version: number) => void;
+  steps?: readonly string[];
+  /** Takes it as it is, in whatever format. */
+  isReadOnly?: boolean;
+}
+
+export function openStore(path: string, opening: Opening = {}): Store {
+  if (opening.isReadOnly) return new Store(new Sqlite(path, { readonly: true }));
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const db = new Sqlite(path);
   try {
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
-    migrate(db, path);
+    migrate(db, path, opening);
     return new Store(db);
   } catch (error) {
     db.close();
-    const isDamaged = /^SQLITE_(NOTADB|CORRUPT)/.test(sqliteCode(error) ?? "");
-    throw isDamaged ? new Refusal("database_damaged", { path }) : error;
+    throw isDamage(error) ? new Refusal("database_damaged", { path }) : error;
   }
 }
 
-function migrate(db: BetterSqlite3.Database, path: string): void {
+/** Backs the database up before a migration, and never starts an empty one in a home that has had work in it. */
+export function openHomeStore(home: Home, steps?: readonly string[]): Store {
+  const isLost = (): boolean => existsSync(home.objects) || backupsOf(home).length > 0;
+  const lost = (): Refusal => new Refusal("database_missing", { path: home.database, home: home.root });
+  if (!statSync(home.database, { throwIfNoEntry: false })?.size && isLost()) throw lost();
+  return openStore(home.database, {
+    steps,
+    beforeMigrating(db, version) {
+      if (version === 0 && isLost()) throw lost();
+      const target = join(home.backups, backupName(`format-${version}`, Date.now()));
+      // Another process that starts in the same second makes the same backup.
+      if (version > 0 && !existsSync(target)) makeBackup(db, home, target);
+    },
+  });
+}
+
+/** Reads every page, which opening does not. */
+export function checkIntact({ db }: Store): void {
+  const read = (): unknown => {
+    try {
+      return db.pragma("quick_check(1)", { simple: true });
+    } catch (error) {
+      if (isDamage(error)) return undefined;
+      throw error;
+    }
+  };
+  if (read() !== "ok") throw new Refusal("database_damaged", { path: db.name });
+}
+
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(NOTADB|CORRUPT)/.test(sqliteCode(error) ?? "");
+}
+
+function migrate(db: BetterSqlite3.Database, path: string, { steps = migrations, beforeMigrating }: Opening): void {
   const version = (): number => db.pragma("user_version", { simple: true }) as number;
-  if (version() > migrations.length) {
-    throw new Refusal("database_newer", { path, found: version(), known: migrations.length });
-  }
-  if (version() === migrations.length) return;
+  const found = version();
+  if (found > steps.length) throw new Refusal("database_newer", { path, found, known: steps.length });
+  if (found === steps.length) return;
+  beforeMigrating?.(db, found);
   db.transaction(() => {
     // Read again under the write lock: another process may have migrated meanwhile.
-    for (const sql of migrations.slice(version())) db.exec(sql);
-    db.pragma(`user_version = ${migrations.length}`);
+    for (const sql of steps.slice(version())) db.exec(sql);
+    db.pragma(`user_version = ${steps.length}`);
   }).immediate();
 }
 

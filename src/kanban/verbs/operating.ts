@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type BoardEvent, eventsAfter, eventsOf, latestEventId } from "../../board/events.ts";
 import { taskRef } from "../../board/ids.ts";
-import { pruneSteps } from "../../board/steps.ts";
+import { pruneSteps, STEP_RETENTION_DAYS } from "../../board/steps.ts";
 import { findTask } from "../../board/tasks.ts";
 import { print, printError, stopRequested } from "../../cli/command.ts";
 import { DAY_MS, removeOldFolders } from "../../crew/workspace/gc.ts";
@@ -13,7 +13,6 @@ import { type Output, said, taskCalled, type Verb, type VerbContext } from "../v
 
 // Verbs about the board as a whole, which only a shell has.
 
-const LOG_RETENTION_DAYS = 30;
 const EVENTS_AT_ONCE = 1000;
 
 const init: Verb = {
@@ -73,7 +72,7 @@ const gc: Verb = {
   async run(context, args) {
     const { board, locale } = context;
     const isDryRun = args.has("dry-run");
-    const days = args.number("log-retention-days", 0) ?? LOG_RETENTION_DAYS;
+    const days = args.number("log-retention-days", 0) ?? STEP_RETENTION_DAYS;
     const swept = await removeOldFolders(context, isDryRun);
     const steps = pruneSteps(board, board.now() - days * DAY_MS, isDryRun);
     const lines = swept.map(({ taskId, path, isKept }) =>

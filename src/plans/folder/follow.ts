@@ -1,3 +1,4 @@
+import type { Board } from "../../board/board.ts";
 import { join } from "node:path";
 import { latestEventId } from "../../board/events.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -63,6 +64,12 @@ export function writePlanFolders(runtime: Runtime, onError: (error: unknown) => 
   } finally {
     follower.isBusy = false;
   }
+}
+
+/** Has every folder written again from the board's log. */
+export function forgetPlanFolders({ store }: Board): void {
+  store.run("DELETE FROM plan_folders");
+  store.saveSetting(CURSOR, 0);
 }
 
 /** Repairs a torn last line, and stops the plan if its journal is damaged or holds another writer's lines. */

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Settings } from "../runtime.ts";
+import { backupName, backupsOf, DATABASE, makeBackup, trimDailyBackups } from "../store/backup.ts";
+import { checkIntact, openHomeStore } from "../store/open.ts";
+import { Refusal } from "../store/refusal.ts";
+import { Arguments } from "../text/arguments.ts";
+import { print } from "./command.ts";
+import { BACKUP } from "./commands.ts";
+
+/** Prints only the backup's path, for a script to carry away. */
+export async function main({ home }: Settings, argv: string[]): Promise<number> {
+  const args = new Arguments(BACKUP, argv);
+  if (args.has("list")) {
+    for (const path of backupsOf(home)) print(path);
+    return 0;
+  }
+  const keep = args.integer("daily", 1);
+  const folder = resolve(args.operands[0] ?? home.backups);
+  // A folder that exists is one to put backups in, and one that does not is to be the backup.
+  const isParent = folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
+  const target = isParent ? join(folder, backupName(keep ? "daily" : "manual", Date.now())) : folder;
+  if (!existsSync(home.database)) throw new Refusal("nothing_to_back_up", { home: home.root });
+  const store = openHomeStore(home);
+  try {
+    // Or copies of a damaged database would push out the good ones.
+    checkIntact(store);
+    makeBackup(store.db, home, target);
+  } finally {
+    store.close();
+  }
+  if (keep && existsSync(home.backups)) trimDailyBackups(home, keep);
+  print(target);
+  return 0;
+}

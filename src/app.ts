@@ -9,7 +9,6 @@ import { Router } from "./chat/router.ts";
 import type { ChatServices } from "./chat/voice.ts";
 import { checkCrons } from "./config/crons.ts";
 import { endpointNamed } from "./crew/models/endpoints.ts";
-import { removeOldFolders } from "./crew/workspace/gc.ts";
 import { Engine } from "./engine.ts";
 import { checkAppId, FeishuSocket } from "./feishu/socket.ts";
 import { webhook } from "./feishu/webhook.ts";
@@ -19,8 +18,9 @@ import { metricsRoutes } from "./metrics/routes.ts";
 import type { Playground } from "./playground/index.ts";
 import { proxyFor } from "./proxy/rule.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
-import { tryLock } from "./store/open.ts";
+import { checkIntact, tryLock } from "./store/open.ts";
 import { Refusal } from "./store/refusal.ts";
+import { Upkeep } from "./upkeep/upkeep.ts";
 import { WebBoard } from "./web/mount.ts";
 
 export interface App {
@@ -62,6 +62,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const unlock = tryLock(home.lock);
   if (!unlock) throw new Refusal("already_serving", { home: home.root });
   onStop(unlock);
+  checkIntact(board.store);
 
   const playground = config.feishu.app_id === "" ? await openPlayground(runtime) : undefined;
   onStop(() => playground?.close());
@@ -142,7 +143,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   };
   every(config.plans.resume_cron, () => engine.sweep());
   every("* * * * *", () => engine.keepTime());
-  every(config.workspace.gc_cron, () => removeOldFolders(runtime, false));
+  const upkeep = new Upkeep(runtime, log, appId);
+  onStop(() => upkeep.stop());
+  every(config.workspace.gc_cron, () => upkeep.run());
 
   await engine.identity?.ask();
   engine.sweep();

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { loadDefinitions } from "../config/definitions.ts";
 import type { Settings } from "../runtime.ts";
 import { backupName, backupsOf, DATABASE, makeBackup, trimDailyBackups } from "../store/backup.ts";
 import { checkIntact, openHomeStore } from "../store/open.ts";
@@ -9,7 +10,10 @@ import { print } from "./command.ts";
 import { BACKUP } from "./commands.ts";
 
 /** Prints only the backup's path, for a script to carry away. */
-export async function main({ home }: Settings, argv: string[]): Promise<number> {
+export async function main(settings: Settings, argv: string[]): Promise<number> {
+  const { home } = settings;
+  // Only for the language: broken settings must not stop a backup.
+  await loadDefinitions(settings).catch(() => {});
   const args = new Arguments(BACKUP, argv);
   if (args.has("list")) {
     for (const path of backupsOf(home)) print(path);

@@ -24,7 +24,11 @@ export const BACKUP: RepairCommand = {
   flags: { list: "", daily: "KEEP" },
   loadRepair: () => import("./backup.ts"),
 };
-export const RESTORE: RepairCommand = { name: "restore", operands: "[FOLDER]", loadRepair: () => import("./restore.ts") };
+export const RESTORE: RepairCommand = {
+  name: "restore",
+  operands: "[FOLDER]",
+  loadRepair: () => import("./restore.ts"),
+};
 export const SERVE: TopCommand = { name: "serve", load: () => import("./serve.ts") };
 export const KANBAN: TopCommand = { name: "kanban", operands: "VERB ...", load: () => import("./kanban.ts") };
 export const PLAN: TopCommand = { name: "plan", operands: "VERB ...", load: () => import("./plan.ts") };
@@ -70,7 +74,7 @@ export const COMMANDS: (TopCommand | RepairCommand)[] = [
   WORKER,
   MCP,
   BACKUP,
- RESTORE,
+  RESTORE,
   IMPORT,
   ADMIN_CODE,
 ];

@@ -15,7 +15,9 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   await loadDefinitions(settings);
   if (typed === undefined) {
     const latest = backupsOf(home).at(-1);
-    throw latest ? new Refusal("usage_which_backup", { path: latest }) : new Refusal("no_backups", { path: home.backups });
+    throw latest
+      ? new Refusal("usage_which_backup", { path: latest })
+      : new Refusal("no_backups", { path: home.backups });
   }
   const source = existsSync(typed) ? resolve(typed) : join(home.backups, typed);
   const { held, replaced } = await restore(settings, source);

@@ -12,7 +12,7 @@ import { formatTime } from "../text/time.ts";
 import { type Finding, fail, note, ok } from "./finding.ts";
 
 export function checkDatabase(home: Home, locale: Locale): Finding {
-const path = home.database;
+  const path = home.database;
   try {
     const store = openHomeStore(home);
     try {

@@ -1,4 +1,16 @@
-import { closeSync, constants, copyFileSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import type { Database } from "better-sqlite3";
 import { type Home, isWithin } from "../config/paths.ts";
@@ -33,7 +45,9 @@ export function makeBackup(db: Database, home: Home, target: string): void {
 /** As `ab/cdef…`. */
 export function objectsIn(folder: string): string[] {
   const shards = existsSync(folder) ? readdirSync(folder).filter((name) => /^[0-9a-f]{2}$/.test(name)) : [];
-  return shards.flatMap((shard) => readdirSync(join(folder, shard)).flatMap((name) => (/^[0-9a-f]{62}$/.test(name) ? `${shard}/${name}` : [])));
+  return shards.flatMap((shard) =>
+    readdirSync(join(folder, shard)).flatMap((name) => (/^[0-9a-f]{62}$/.test(name) ? `${shard}/${name}` : [])),
+  );
 }
 
 /** Such as `daily-20261225T041700Z`, which sorts by time. */

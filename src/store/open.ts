@@ -1,9 +1,9 @@
-import type { Home } from "../config/paths.ts";
-import { backupName, backupsOf, makeBackup } from "./backup.ts";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
+import type { Home } from "../config/paths.ts";
+import { backupName, backupsOf, makeBackup } from "./backup.ts";
 import { migrations } from "./migrations.ts";
 import { Refusal } from "./refusal.ts";
 import { Store } from "./store.ts";

@@ -58,7 +58,8 @@ async function prepare(staged: Settings, home: Home, source: string): Promise<nu
   const { board } = runtime;
   try {
     checkIntact(board.store);
-    if (latestEventId(board) === 0 && !board.store.setting("app_id")) throw new Refusal("not_a_backup", { path: source });
+    if (latestEventId(board) === 0 && !board.store.setting("app_id"))
+      throw new Refusal("not_a_backup", { path: source });
     bringObjects(join(source, OBJECTS), home.objects);
     keepIdsUnused(board, home.database);
     forgetPlanFolders(board);
@@ -73,7 +74,8 @@ async function prepare(staged: Settings, home: Home, source: string): Promise<nu
 
 function bringObjects(from: string, to: string): void {
   for (const name of objectsIn(from)) {
-    const isSound = (root: string): boolean => existsSync(join(root, name)) && sha256(readFileSync(join(root, name))) === name.replace("/", "");
+    const isSound = (root: string): boolean =>
+      existsSync(join(root, name)) && sha256(readFileSync(join(root, name))) === name.replace("/", "");
     if (isSound(to)) continue;
     if (!isSound(from)) throw new Refusal("backup_damaged", { path: join(from, name) });
     writeDurably(join(to, name), readFileSync(join(from, name)));
@@ -100,10 +102,13 @@ function keepIdsUnused({ store }: Board, current: string): void {
 }
 
 function reorderLostArchives({ store }: Board, home: Home): void {
-  const archives = store.all<{ id: number; paths: string[] }>("SELECT id, paths_json FROM archives WHERE paths_json IS NOT NULL");
+  const archives = store.all<{ id: number; paths: string[] }>(
+    "SELECT id, paths_json FROM archives WHERE paths_json IS NOT NULL",
+  );
   store.transaction(() => {
     for (const { id, paths } of archives)
-      if (!paths.every((path) => existsSync(join(home.files, path)))) store.update("archives", id, { paths_json: null });
+      if (!paths.every((path) => existsSync(join(home.files, path))))
+        store.update("archives", id, { paths_json: null });
   });
 }
 
@@ -113,7 +118,8 @@ function holdMessages(runtime: Runtime): number {
   const { store } = board;
   const bot = store.setting<Bot>(`bot:${store.setting("app_id")}`);
   const catchUp = (): void => {
-    while (bot && (store.setting<number>("cursor:notices") ?? 0) < latestEventId(board)) postNotices({ ...runtime, bot }, createLog("silent", []));
+    while (bot && (store.setting<number>("cursor:notices") ?? 0) < latestEventId(board))
+      postNotices({ ...runtime, bot }, createLog("silent", []));
   };
   return store.transaction(() => {
     catchUp();

@@ -1,22 +1,44 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
+import { ack } from "./ack.ts";
 import type { Benchmark } from "./benchmark.ts";
 import { board } from "./board.ts";
 import { claim } from "./claim.ts";
 import { create } from "./create.ts";
+import { crowd } from "./crowd.ts";
 import { handoff } from "./handoff.ts";
+import { idle } from "./idle.ts";
 import { notice } from "./notice.ts";
 import { recall } from "./recall.ts";
+import { reply } from "./reply.ts";
+import { scale } from "./scale.ts";
+import { soak } from "./soak.ts";
 import { sweep } from "./sweep.ts";
 import { workers } from "./workers.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { handoff, notice, claim, create, sweep, recall, workers, board };
+const BENCHMARKS: Record<string, Benchmark> = {
+  ack,
+  reply,
+  crowd,
+  scale,
+  idle,
+  handoff,
+  notice,
+  claim,
+  create,
+  sweep,
+  recall,
+  workers,
+  board,
+  soak,
+};
 
-const [wanted] = process.argv.slice(2);
-const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted === undefined || name === wanted);
-if (chosen.length === 0) {
-  console.error(`There is no benchmark "${wanted}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}`);
+const wanted = process.argv.slice(2);
+const chosen = Object.entries(BENCHMARKS).filter(([name]) => wanted.length === 0 || wanted.includes(name));
+const unknown = wanted.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}`);
   process.exit(2);
 }
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Board } from "../../src/board/board.ts";
 import { meetChat } from "../../src/board/chats.ts";
-import { startPlayground } from "../../src/playground/index.ts";
+import { type Playground, startPlayground } from "../../src/playground/index.ts";
 import { APP_ID, openBoard } from "../board/open-board.ts";
 import { type Script, startModelServer } from "../support/model-server.ts";
 import { type Env, serve } from "../support/program.ts";
@@ -17,11 +17,21 @@ interface Served {
   board: Board;
   chatId: string;
   requester: string;
+  playground: Playground;
+  model: Awaited<ReturnType<typeof startModelServer>>;
+  url: string;
+  pid: number;
+  startMs: number;
 }
 
 /** The built `serve` on an empty board. Its model and its Feishu are in this process, on loopback. */
-export async function withServer<Result>(folder: string, script: Script, work: (served: Served) => Promise<Result>) {
-  const home = mkdtempSync(join(folder, "home-"));
+export async function withServer<Result>(
+  folder: string,
+  script: Script,
+  work: (served: Served) => Promise<Result>,
+  { home = mkdtempSync(join(folder, "home-")), config = {}, isIdle = false } = {},
+) {
+  writeFileSync(join(home, "config.yaml"), JSON.stringify(config));
   const playground = await startPlayground({ language: "zh-CN", appId: APP_ID });
   const { feishu, credentials } = playground;
   const model = await startModelServer(script);
@@ -39,9 +49,18 @@ export async function withServer<Result>(folder: string, script: Script, work: (
   };
   let server: Awaited<ReturnType<typeof serve>> | undefined;
   try {
-    server = await serve(env);
-    const result = await work({ env, board, chatId: feishu.group.id, requester: feishu.people[0].openId });
-    const hasCards = feishu.messages(feishu.group).some(({ fromBot }) => fromBot);
+    feishu.limits.monthlyCalls = Number.POSITIVE_INFINITY;
+    const start = performance.now();
+    server = await serve({ ...env, NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS ?? "" });
+    const about = {
+      playground,
+      model,
+      url: server.url,
+      pid: server.child.pid as number,
+      startMs: performance.now() - start,
+    };
+    const result = await work({ ...about, env, board, chatId: feishu.group.id, requester: feishu.people[0].openId });
+    const hasCards = isIdle || feishu.messages().some(({ fromBot }) => fromBot);
     assert(hasCards, "the server sent no cards, so it was measured without that work");
     return result;
   } finally {

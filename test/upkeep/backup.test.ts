@@ -1,4 +1,16 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { homeAt } from "../../src/config/paths.ts";
@@ -36,7 +48,7 @@ test("a backup taken while running restores on another machine: board, files, ar
   await world.message("P1", "已交付");
   await world.bot().stop();
   const plans = join(home, "workspace/.dwp/plans");
-  expectValidPlanFolder(context, join(plans, readdirSync(plans)[0] as string));
+  expectValidPlanFolder(context, join(plans, readdirSync(plans).find((name) => !name.startsWith(".")) as string));
 });
 
 test("a restore sends nothing again, reuses no id, and keeps what it replaced", async () => {
@@ -58,37 +70,51 @@ test("a restore sends nothing again, reuses no id, and keeps what it replaced", 
   await world.start();
   await world.say("@bot /write 再一件");
   await world.review("T3");
-  expect([world.fromBot().length - sent, world.files(), card.id]).toEqual([2, [[FILE, MENDED]], world.fromBot()[1]?.id]);
-  expect(JSON.parse((await world.cli("outbox", "--json")).stdout).map(({ purpose }) => purpose)).toEqual(["delivery", "delivery"]);
+  expect([world.fromBot().length - sent, world.files(), card.id]).toEqual([
+    2,
+    [[FILE, MENDED]],
+    world.fromBot()[1]?.id,
+  ]);
+  expect(JSON.parse((await world.cli("outbox", "--json")).stdout).map(({ purpose }) => purpose)).toEqual([
+    "delivery",
+    "delivery",
+  ]);
   const replaced = openStore(join(/\S*replaced-\w+/.exec(stdout)?.[0] as string, "larkcrew.db"));
   expect(replaced.values("SELECT title FROM tasks")).toEqual(["产品介绍", "后来的"]);
   replaced.close();
 });
 
-test.for(["emptied", "removed", "overwritten", "damaged inside"])("a database that is %s stops start-up, stays as it is, and can be restored", async (how) => {
-  const { home, env, kanban, json } = await startShell();
-  await kanban("create", "Intro", "--assignee", "writer");
-  await kanban("dispatch");
-  await runProgram(["backup"], env);
-  const path = join(home, "larkcrew.db");
-  if (how === "removed") rmSync(path);
-  else if (how !== "damaged inside") writeFileSync(path, how === "emptied" ? "" : "somebody's notes");
-  else {
-    const file = openSync(path, "r+");
-    writeSync(file, Buffer.alloc(4096, 0xee), 0, 4096, 4096 * 20);
-    closeSync(file);
-  }
-  const bytes = () => existsSync(path) && readFileSync(path).toString("base64");
-  const broken = bytes();
-  for (const command of ["serve", "backup"]) {
-    const { code, stderr } = await runProgram([command], { ...env, LARKCREW_PORT: "0" });
-    expect([code, stderr.includes(command === "serve" ? "larkcrew restore" : "arkcrew"), bytes()]).toEqual([1, true, broken]);
-  }
-  const asked = await runProgram(["restore"], env);
-  const latest = /larkcrew restore (\S+)/.exec(asked.stderr)?.[1] as string;
-  expect([asked.code, (await runProgram(["restore", latest], env)).code]).toEqual([2, 0]);
-  expect((await json("list")).map(({ title }) => title)).toEqual(["Intro"]);
-});
+test.for(["emptied", "removed", "overwritten", "damaged inside"])(
+  "a database that is %s stops start-up, stays as it is, and can be restored",
+  async (how) => {
+    const { home, env, kanban, json } = await startShell();
+    await kanban("create", "Intro", "--assignee", "writer");
+    await kanban("dispatch");
+    await runProgram(["backup"], env);
+    const path = join(home, "larkcrew.db");
+    if (how === "removed") rmSync(path);
+    else if (how !== "damaged inside") writeFileSync(path, how === "emptied" ? "" : "somebody's notes");
+    else {
+      const file = openSync(path, "r+");
+      writeSync(file, Buffer.alloc(4096, 0xee), 0, 4096, 4096 * 20);
+      closeSync(file);
+    }
+    const bytes = () => existsSync(path) && readFileSync(path).toString("base64");
+    const broken = bytes();
+    for (const command of ["serve", "backup"]) {
+      const { code, stderr } = await runProgram([command], { ...env, LARKCREW_PORT: "0" });
+      expect([code, stderr.includes(command === "serve" ? "larkcrew restore" : "arkcrew"), bytes()]).toEqual([
+        1,
+        true,
+        broken,
+      ]);
+    }
+    const asked = await runProgram(["restore"], env);
+    const latest = /larkcrew restore (\S+)/.exec(asked.stderr)?.[1] as string;
+    expect([asked.code, (await runProgram(["restore", latest], env)).code]).toEqual([2, 0]);
+    expect((await json("list")).map(({ title }) => title)).toEqual(["Intro"]);
+  },
+);
 
 test("a backup that is damaged, or none, is refused and changes nothing", async () => {
   const { env, kanban, json } = await startShell();
@@ -120,7 +146,11 @@ test("a server backs up once a day, keeps only so many, and tells admins when it
   });
   await until(() => world.bot().log().includes("backed up"));
   const [manual, kept, fresh, ...more] = backupsOf(homeAt(world.home));
-  expect([manual, kept, more]).toEqual([expect.stringContaining("manual"), expect.stringContaining(old[2] as string), []]);
+  expect([manual, kept, more]).toEqual([
+    expect.stringContaining("manual"),
+    expect.stringContaining(old[2] as string),
+    [],
+  ]);
   expect(statSync(join(fresh as string, "larkcrew.db")).size).toBeGreaterThan(0);
 
   world.store.run("INSERT INTO admins VALUES (?, ?, 0)", world.requester.openId, APP_ID);

@@ -14,7 +14,10 @@ test("old rows go, but none inside the dedupe window, of open work, or of the au
   const count = (rows: string) => world.store.value<number>(`SELECT count(*) FROM ${rows}`);
   const counts = (...tables: string[]) => tables.map(count);
   const pruneAfter = (days: number) => prune({ store: world.store, now: () => Date.now() + days * DAY } as never);
-  const [prunable, audit] = [counts("inbox", "outbox", "steps"), counts("events", "comments", "runs", "versions", "verdicts")];
+  const [prunable, audit] = [
+    counts("inbox", "outbox", "steps"),
+    counts("events", "comments", "runs", "versions", "verdicts"),
+  ];
 
   await pruneAfter(29);
   expect(counts("inbox", "outbox", "steps")).toEqual(prunable);

@@ -1,5 +1,5 @@
-import type { Board } from "../../board/board.ts";
 import { join } from "node:path";
+import type { Board } from "../../board/board.ts";
 import { latestEventId } from "../../board/events.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Store } from "../../store/store.ts";

@@ -16,9 +16,15 @@ export function createLog(
   secrets: string[],
   to: DestinationStream = destination({ fd: 2, sync: true }),
 ): Log {
-  const redact = redactor(secrets);
-  // An HTTP client's error carries its whole request, so only these fields are logged.
-  const err = (error: unknown): object =>
-    error instanceof Error ? { type: error.name, message: error.message, stack: error.stack } : { message: `${error}` };
-  return pino({ level, base: null, serializers: { err } }, { write: (line) => to.write(redact(line)) });
+  // A line is JSON, in which a secret's quotes and backslashes are escaped.
+  const redact = redactor(secrets.map((secret) => JSON.stringify(secret).slice(1, -1)));
+  return pino({ level, base: null, serializers: { err: withoutWords } }, { write: (line) => to.write(redact(line)) });
+}
+
+/** What went wrong and where. An error's message is left out: it may quote a title, a file's name or a whole text. */
+function withoutWords(error: unknown): object {
+  if (!(error instanceof Error)) return { type: typeof error };
+  const { name, message, stack = "", code, syscall } = error as NodeJS.ErrnoException;
+  const frames = stack.replace(message, "").match(/(?<=^ {4}at ).+:\d+:\d+\)?$/gm) ?? [];
+  return { type: name, code, syscall, stack: frames };
 }

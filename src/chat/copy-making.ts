@@ -49,7 +49,7 @@ export async function offerCopy(parts: SenderParts, row: Outgoing): Promise<bool
     return true;
   }
   if (!hadFailed) {
-    log.warn({ round: row.roundId, reason: failure.message }, "no reading copy; a DOCX goes instead");
+    log.warn({ round: row.roundId, ...failure.forLog }, "no reading copy; a DOCX goes instead");
     board.store.transaction(() => {
       board.store.run("UPDATE reading_copies SET state = 'failed' WHERE id = ? AND state <> 'ready'", row.roundId);
       if (failure.trouble === "scope") alertOfScope(parts, "doc_copy", failure);

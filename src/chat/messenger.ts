@@ -86,6 +86,12 @@ export class MessengerError extends Error {
     this.retryAfterMs = details.retryAfterMs;
   }
 
+  /** Feishu's own words may quote the message that it refused, so its code stands for them. */
+  get forLog(): { trouble: Trouble; code?: number; reason?: string } {
+    const { trouble, code, message } = this;
+    return code === undefined ? { trouble, reason: message } : { trouble, code };
+  }
+
   get isPassing(): boolean {
     return this.trouble === "outage" || this.trouble === "busy";
   }

@@ -1,6 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { getChat, meetChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
+import { taskRef } from "../board/ids.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { alertIfNearQuota } from "./alerts.ts";
@@ -32,9 +33,9 @@ export async function transmit(parts: SenderParts, row: Outgoing): Promise<Messe
     if (!(failure instanceof MessengerError)) throw error;
     const details = {
       outbox: row.id,
-      task: row.taskId ?? undefined,
-      trouble: failure.trouble,
-      reason: failure.message,
+      task: row.taskId === null ? undefined : taskRef(row.taskId),
+      request: row.requestId ?? undefined,
+      ...(error instanceof Refusal ? { err: error } : failure.forLog),
     };
     log[failure.isPassing ? "warn" : "error"](details, "Feishu did not take a message");
     board.store.transaction(() => recordFailure(parts, row, failure, locale));

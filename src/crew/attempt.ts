@@ -66,7 +66,8 @@ export async function attempt(
     await ProcessGroup.stopLeftovers(parts.home);
     workspace = await Workspace.open(board, parts.home.tasks, task, run);
     const guidance = loadGuidance(parts.home.workspace, task.options.site && workspace.root);
-    for (const warning of guidance.warnings) log.warn(warning, "a skill or AGENTS.md is broken");
+    for (const warning of guidance.warnings)
+      log.warn({ task: taskRef(task.id), ...warning }, "a skill or AGENTS.md is broken");
     const signal = AbortSignal.any([stop, deadline.signal]);
     await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
@@ -94,8 +95,8 @@ export async function attempt(
     workspace?.release();
   }
   if (task.options.isPlanning && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);
-  const { outcome, error } = getRun(board, run.id);
-  log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome, error: error ?? undefined }, "run ended");
+  const { outcome } = getRun(board, run.id);
+  log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome }, "run ended");
 }
 
 async function handInProse(context: ToolContext, text: string): Promise<string | undefined> {

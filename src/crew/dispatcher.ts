@@ -2,6 +2,7 @@ import { SYSTEM } from "../board/board.ts";
 import { spentBudget } from "../board/budgets.ts";
 import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
 import { holdOn } from "../board/holds.ts";
+import { taskRef } from "../board/ids.ts";
 import { laneHeads, nextDeadline } from "../board/queue.ts";
 import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
 import { releaseDueTasks } from "../board/schedule.ts";
@@ -120,7 +121,9 @@ export class Dispatcher {
     const { task, role, runner, run } = claimed;
     const abort = new AbortController();
     const done = attempt(this.#parts, run, role, runner, abort.signal)
-      .catch((error: unknown) => log.error({ err: error, run: run.id }, "could not record a run's end; its lease will"))
+      .catch((error: unknown) =>
+        log.error({ err: error, task: taskRef(task.id), run: run.id }, "could not record a run's end; its lease will"),
+      )
       .finally(() => {
         this.#active.delete(task.id);
         this.#wakeSafely();

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
 import type { Role } from "../crew/roles.ts";
-import { errorText } from "../text/shorten.ts";
 import { BotClient } from "./bot-client.ts";
 import { doJob, type WorkerParts } from "./job.ts";
 import { ANNOUNCE_MS, type Job, type Presence, REST_MS } from "./protocol.ts";
@@ -51,7 +50,7 @@ export function startWorker(parts: WorkerParts, roles: Role[], slots: number): (
     // A job that is dropped unbegun is offered again by the bot.
     if (stopping.aborted || resting.has(role)) return Promise.resolve();
     const done: Promise<void> = begin(role, job)
-      .catch((error: unknown) => log.warn({ role: role.id, reason: errorText(error) }, "a run was given up"))
+      .catch((error: unknown) => log.warn({ role: role.id, err: error }, "a run was given up"))
       .finally(() => jobs.delete(done));
     jobs.add(done);
     return done;

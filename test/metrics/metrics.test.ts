@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { failOnce, isSend } from "../support/faults.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 const TOKEN = "a-token-for-the-scraper";
@@ -62,4 +63,17 @@ test("a request is counted once, however often it is scraped, and a restart rese
     'larkcrew_tasks{status="done"}': 1,
     'larkcrew_deliveries_total{state="sent"}': 0,
   });
+});
+
+test("messages that Feishu will not take show as depth and age, or as failed", async () => {
+  const world = await startWorld({ env });
+  failOnce(world, isSend, { code: 230022 });
+  await world.ask("@bot /show T1");
+  world.feishu.intercept(({ name }) => (isSend(name) ? { code: 2200, status: 500 } : undefined));
+  await world.say("@bot /show T2");
+  await until(() => world.store.value("SELECT 1 FROM outbox WHERE state = 'pending' AND attempts > 0"));
+  world.clock.skew += 600_000;
+  const stuck = await scrape(world);
+  expect(stuck).toMatchObject({ larkcrew_outbox_depth: 1, larkcrew_outbox_failed: 1 });
+  expect(stuck.larkcrew_outbox_oldest_seconds).toBeGreaterThanOrEqual(600);
 });

@@ -6,8 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createTask } from "../../src/board/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
 import { call, startModelServer } from "../support/model-server.ts";
+import { REDIS } from "../support/needs.ts";
 import { launch, serve } from "../support/program.ts";
-import { REDIS, startRedis } from "../support/redis.ts";
+import { startRedis } from "../support/redis.ts";
 import type { Benchmark } from "./benchmark.ts";
 import { databaseIn } from "./fixture.ts";
 

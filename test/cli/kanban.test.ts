@@ -4,8 +4,8 @@ import stringWidth from "string-width";
 import { expect, onTestFinished, test } from "vitest";
 import { verbs } from "../../src/kanban/index.ts";
 import { call, relayCrew } from "../support/model-server.ts";
+import { samplesFolder } from "../support/needs.ts";
 import { launch, runProgram } from "../support/program.ts";
-import { samplesFolder } from "../support/samples.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
 import { until } from "../support/world.ts";
 

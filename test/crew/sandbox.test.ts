@@ -5,7 +5,7 @@ import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { runCommand } from "../../src/crew/sandbox.ts";
 import { call } from "../support/model-server.ts";
-import { needSandbox } from "../support/sandbox.ts";
+import { needs } from "../support/needs.ts";
 import { git, makeRepository, startShell, writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld, until } from "../support/world.ts";
@@ -21,7 +21,7 @@ const isRunning = (marker: string) =>
   execFileSync("ps", ["-eo", "args"], { encoding: "utf8" }).includes(`sleep ${marker}`);
 
 test("a command sees its folder and the system's programs, and no secret, other file or network", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   process.env.LARKCREW_TEST_SECRET = "hunter2";
   const { run, folder, home } = sandbox();
   expect(await run("echo 你好 > a.txt && node -p 'Object.keys(os.networkInterfaces()).join()'")).toMatchObject({
@@ -36,7 +36,7 @@ test("a command sees its folder and the system's programs, and no secret, other 
 });
 
 test("the bot's home stays hidden even under a folder that the config shows", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const shown = writeFiles(tempFolder(), { "tool.txt": "tool", "home/.env": "KEY=1", "home/T1/a": "" });
   const config = { sandbox: { network: false, timeout_seconds: 30, read_paths: [shown] } };
   const { output } = await runCommand(
@@ -48,7 +48,7 @@ test("the bot's home stays hidden even under a folder that the config shows", as
 });
 
 test("time and output are capped, and nothing outlives its command", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap", "ps");
   const { run } = sandbox({ timeout_seconds: 1 });
   expect(await run("setsid sleep 9871 & sleep 9871")).toMatchObject({ exitCode: undefined, stopped: "time" });
   await until(() => !isRunning("9871"));
@@ -61,7 +61,7 @@ test("time and output are capped, and nothing outlives its command", async (cont
 });
 
 test("/cancel stops the agent's processes", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap", "ps");
   const world = await startWorld({ script: () => call("run_command", { command: "sleep 9872" }) });
   await world.say("@bot /code 甲");
   await until(() => isRunning("9872"));
@@ -70,7 +70,7 @@ test("/cancel stops the agent's processes", async (context) => {
 });
 
 test("a coder fixes a failing test in a worktree, under the sandbox, and passes --verify", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const repository = makeRepository({
     "sum.js": "module.exports = (a, b) => a - b;\n",
     "sum.test.js": "require('assert').equal(require('./sum')(2, 3), 5, '二加三应得五');\n",
@@ -120,7 +120,7 @@ test("a coder fixes a failing test in a worktree, under the sandbox, and passes 
 });
 
 test("a script's complete must pass the project's check too", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const path = tempFolder();
   const { kanban, attempt, statuses } = await startShell({
     config: { projects: { site: { path, workspace: "dir", verify: "test -f done.txt" } } },
@@ -135,7 +135,7 @@ test("a script's complete must pass the project's check too", async (context) =>
 });
 
 test("many files go as one zip with their folders, and links out of the folder are not collected", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const command =
     "mkdir src; for n in 1 2 3 4 5; do echo $n > src/模块$n.js; done; : > src/empty.js; ln -s /etc/hostname leak; ln -s /etc etc";
   const world = await startWorld({

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { webhook } from "../../src/feishu/webhook.ts";
 import { forever } from "../support/model-server.ts";
-import { samplesFolder } from "../support/samples.ts";
+import { samplesFolder } from "../support/needs.ts";
 import { startWorld } from "../support/world.ts";
 
 const SECRETS = { appId: "cli_app", encryptKey: "encrypt key", verificationToken: "token" };

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { relayCrew } from "../support/model-server.ts";
+import { samplesFolder } from "../support/needs.ts";
 import { runProgram } from "../support/program.ts";
-import { samplesFolder } from "../support/samples.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 

@@ -2,14 +2,15 @@ import { buffer } from "node:stream/consumers";
 import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import type { PlaygroundOptions } from "../../src/playground/index.ts";
-import { browserSkipReason, launchBrowser } from "./browser.ts";
+import { CHROMIUM, needs } from "../support/needs.ts";
+import { launchBrowser } from "./browser.ts";
 import { button, card, markdown, plain, png, reasonForm, setUp, setUpConnected, temporaryFolder } from "./harness.ts";
 
 let browser: Browser;
 beforeAll(async () => {
-  if (!browserSkipReason) browser = await launchBrowser();
+  if (CHROMIUM) browser = await launchBrowser();
 });
-beforeEach(({ skip }) => skip(browserSkipReason !== undefined, browserSkipReason));
+beforeEach((context) => needs(context, "chromium"));
 afterAll(() => browser?.close());
 
 async function openPage(options: Partial<PlaygroundOptions> = {}, screen: BrowserContextOptions = {}) {

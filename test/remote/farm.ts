@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import { startModelServer } from "../support/model-server.ts";
 import { needs } from "../support/needs.ts";
 import { launch } from "../support/program.ts";
-import { REDIS, startRedis } from "../support/redis.ts";
+import { startRedis } from "../support/redis.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld } from "../support/world.ts";
@@ -12,7 +12,7 @@ const SKILL = "---\nname: tone\ndescription: House tone.\n---\n多用短句。\n
 
 /** A bot with one remote role. Workers have homes and a model of their own. */
 export async function startFarm(context, script?, { role = "writer", config = {} } = {}) {
-  needs(context, REDIS, "neither redis-server nor valkey-server is installed");
+  needs(context, "redis");
   const redis = await startRedis();
   const model = await startModelServer(script);
   onTestFinished(async () => {

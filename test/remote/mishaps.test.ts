@@ -4,13 +4,13 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
 import { call, startModelServer } from "../support/model-server.ts";
-import { needSandbox } from "../support/sandbox.ts";
+import { needs } from "../support/needs.ts";
 import { makeRepository } from "../support/shell.ts";
 import { until } from "../support/world.ts";
 import { startFarm } from "./farm.ts";
 
 test("a remote coder's modes, deletions and odd names reach the branch, and pass --verify", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const repository = makeRepository({ "old.sh": "true\n", "gone.txt": "x", "lib/deep/a.js": "a", flat: "f" });
   const git = (...args: string[]) => execFileSync("git", args, { cwd: repository }).toString();
   git("update-index", "--chmod=+x", "old.sh");
@@ -43,7 +43,7 @@ test("a remote coder's modes, deletions and odd names reach the branch, and pass
 });
 
 test("a file over the limit keeps back neither the others nor a question, and a deleted attachment no news", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const names = Array.from({ length: 20 }, (_, n) => `b${n}.md`);
   const write = (path: string, content: string) => ["write_file", { path, content }];
   let comment = async () => {};
@@ -79,7 +79,7 @@ test("a file over the limit keeps back neither the others nor a question, and a 
 });
 
 test("a run that is cancelled in a command is still paid for", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const { world, model, startWorker } = await startFarm(context, () => call("run_command", { command: "sleep 600" }), {
     role: "coder",
   });

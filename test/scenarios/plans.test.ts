@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectValidPlanFolder } from "../plans/folder/schemas.ts";
 import { type Asked, call, forever, relayCrew } from "../support/model-server.ts";
+import { needs, samplesFolder } from "../support/needs.ts";
 import { isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
 import { runProgram } from "../support/program.ts";
-import { samplesFolder } from "../support/samples.ts";
-import { needSandbox } from "../support/sandbox.ts";
 import { startShell } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld, until, type World } from "../support/world.ts";
@@ -239,7 +238,7 @@ test("an adopted plan can go on in its own project", async (context) => {
 
 test("a sample plan is adopted as a draft that shows its commands, and finished", async (context) => {
   const source = join(samplesFolder(context, "dwp-samples"), "blocked/PLAN_001_welcome_note");
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const note = {
     calls: [
       ["write_file", { path: "notes/welcome.txt", content: "Welcome\n" }],

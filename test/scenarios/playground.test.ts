@@ -3,14 +3,15 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, type TestContext, test } from "vitest";
 import { openStore } from "../../src/store/open.ts";
-import { browserSkipReason, launchBrowser } from "../playground/browser.ts";
+import { launchBrowser } from "../playground/browser.ts";
 import { FILE, MENDED, PRICE, startModelServer } from "../support/model-server.ts";
+import { needs } from "../support/needs.ts";
 import { serve } from "../support/program.ts";
 import { tempFolder } from "../support/temp.ts";
 import { filesUnder, startWorld, until } from "../support/world.ts";
 
 async function openPlayground(context: TestContext, env: Record<string, string>, home = tempFolder()) {
-  if (browserSkipReason) context.skip(browserSkipReason);
+  needs(context, "chromium");
   const program = await serve({ LARKCREW_HOME: home, ...env });
   onTestFinished(async () => void (await program.signal("SIGKILL")));
   const browser = await launchBrowser();

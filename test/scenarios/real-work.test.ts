@@ -1,10 +1,10 @@
 import { createServer } from "node:http";
 import { join } from "node:path";
 import sharp from "sharp";
-import { expect, onTestFinished, type TestContext, test } from "vitest";
-import { hasChineseFont } from "../../src/crew/making/fonts.ts";
+import { expect, onTestFinished, test } from "vitest";
 import { readDocument } from "../../src/crew/reading/index.ts";
 import { type Asked, call, forever } from "../support/model-server.ts";
+import { needsChineseFont } from "../support/needs.ts";
 import { writeFiles } from "../support/shell.ts";
 import { startWorld, until } from "../support/world.ts";
 
@@ -35,10 +35,6 @@ async function startSite() {
   onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
   return url;
-}
-
-async function needChineseFont(context: TestContext) {
-  if (process.env.CI !== "true" && !(await hasChineseFont())) context.skip("no Chinese font is installed");
 }
 
 const COVER = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 383"><rect width="900" height="383" fill="#17337a"/>
@@ -72,7 +68,7 @@ const article = (site: string) =>
   `# 云雀笔记发布会方案\n\n**结论：**以每人每月 29 元的价格发布（[来源](${site}/prices)）。\n\n## 议程\n\n| 时间 | 环节 |\n| --- | --- |\n| 14:00 | 产品演示 |\n| 14:40 | 现场问答 |\n\n## 准备事项\n\n1. 确认场地\n2. 邀请媒体\n\n市场份额见 ${site}/invented 和 ${site}/members。\n`;
 
 test("fanout delivers a real PNG, PPTX and DOCX, from research on a real site", async (context) => {
-  await needChineseFont(context);
+  await needsChineseFont(context);
   const site = await startSite();
   const done = (summary: string, artifacts?: string[]) => ["kanban_complete", { summary, artifacts }];
   const moves = {

@@ -8,6 +8,7 @@ import { startPlayground } from "../../src/playground/index.ts";
 import { sha256 } from "../../src/store/files.ts";
 import { openStore } from "../../src/store/open.ts";
 import { call, startModelServer } from "../support/model-server.ts";
+import { needs } from "../support/needs.ts";
 import { launch, runProgram } from "../support/program.ts";
 import { HEALTHY_APP, makeCertificate, startJsonServer } from "../support/scripted-server.ts";
 import { writeFiles } from "../support/shell.ts";
@@ -108,7 +109,8 @@ test("input that ends inside a step writes nothing", async () => {
   expect(existsSync(join(home, "larkcrew.db"))).toBe(false);
 });
 
-test("a scan asks for our scopes, events and callback, and leaves the old app's webhook behind", async () => {
+test("a scan asks for our scopes, events and callback, and leaves the old app's webhook behind", async (context) => {
+  needs(context, "openssl");
   const polls = [{ error: "authorization_pending" }, { client_id: APP_ID, client_secret: SECRET }];
   const { setup, saved } = await startAccounts(() => polls.shift(), "FEISHU_ENCRYPT_KEY=old-app-key\n");
   const { code, stdout } = await setup("scan", "skip");
@@ -131,7 +133,8 @@ test("a scan asks for our scopes, events and callback, and leaves the old app's 
 test.for([
   ["expired_token", "has expired"],
   ["access_denied", "did not finish (access_denied)"],
-])("a scan that ends in %s falls back to pasting", async ([error, said]) => {
+])("a scan that ends in %s falls back to pasting", async ([error, said], context) => {
+  needs(context, "openssl");
   const { setup, saved } = await startAccounts(() => ({ error }));
   expect(await setup("scan", APP_ID, SECRET, "skip")).toMatchObject({ code: 0, stdout: expect.stringContaining(said) });
   expect(saved()).toMatchObject({ FEISHU_APP_SECRET: SECRET });
@@ -140,7 +143,8 @@ test.for([
 test.for([
   ["while the code waits", undefined, "Scan this", undefined],
   ["after the scan", { client_id: APP_ID, client_secret: SECRET }, "Step 2", SECRET],
-] as const)("Ctrl-C %s keeps just what was finished", async ([, poll, awaited, kept]) => {
+] as const)("Ctrl-C %s keeps just what was finished", async ([, poll, awaited, kept], context) => {
+  needs(context, "openssl");
   const { env, saved } = await startAccounts(() => poll);
   const { child, output, signal } = launch(["setup"], env);
   child.stdin.write("1\n");

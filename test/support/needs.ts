@@ -1,8 +1,44 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import type { TestContext } from "vitest";
+import { PACKAGE_ROOT } from "../../src/config/paths.ts";
+import { hasSandbox } from "../../src/crew/sandbox.ts";
+
+export function findProgram(...names: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
+}
+
+export const CHROMIUM = findProgram("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+export const REDIS = findProgram("redis-server", "valkey-server");
+
+const NEEDS = {
+  chromium: [() => CHROMIUM, "Chromium is not on PATH"],
+  bubblewrap: [hasSandbox, "bubblewrap is not installed, or cannot make namespaces here"],
+  redis: [() => REDIS, "neither redis-server nor valkey-server is on PATH"],
+  openssl: [() => findProgram("openssl"), "openssl is not on PATH"],
+  ps: [() => findProgram("ps"), "ps is not on PATH"],
+} as const;
 
 /** Skips a test that this machine cannot run, except under CI, where that is a failure. */
-export function needs(context: TestContext, isThere: unknown, lack: string) {
+function skipUnless(context: TestContext, isThere: unknown, lack: string) {
   if (isThere) return;
-  if (process.env.CI === "true") throw new Error(lack);
+  if (process.env.CI === "true") throw new Error(`${lack}, and no test may skip under CI=true`);
   context.skip(lack);
+}
+
+export function needs(context: TestContext, ...names: (keyof typeof NEEDS)[]) {
+  for (const [isThere, lack] of names.map((name) => NEEDS[name])) skipUnless(context, isThere(), lack);
+}
+
+export async function needsChineseFont(context: TestContext) {
+  const { hasChineseFont } = await import("../../src/crew/making/fonts.ts");
+  skipUnless(context, await hasChineseFont(), "no Chinese font is installed");
+}
+
+/** Reference data lives beside the checkout. */
+export function samplesFolder(context: TestContext, name: string) {
+  const path = join(PACKAGE_ROOT, "..", "shared", name);
+  skipUnless(context, existsSync(path), `../shared/${name} is absent`);
+  return path;
 }

@@ -4,15 +4,16 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "v
 import { meetChat } from "../../src/board/chats.ts";
 import { createTask } from "../../src/board/create.ts";
 import { APP_ID, HOST, openBoard } from "../board/open-board.ts";
-import { browserSkipReason, launchBrowser } from "../playground/browser.ts";
+import { launchBrowser } from "../playground/browser.ts";
+import { CHROMIUM, needs } from "../support/needs.ts";
 import { startWorld } from "../support/world.ts";
 import { linkOfChat } from "./visit.ts";
 
 let browser: Browser;
 beforeAll(async () => {
-  if (!browserSkipReason) browser = await launchBrowser();
+  if (CHROMIUM) browser = await launchBrowser();
 });
-beforeEach(({ skip }) => skip(browserSkipReason !== undefined, browserSkipReason));
+beforeEach((context) => needs(context, "chromium"));
 afterAll(() => browser?.close());
 
 /** With drafts, which no agent takes: the odd ones a writer's, the even ones a coder's. */

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import sharp from "sharp";
-import { afterAll, describe, expect, test } from "vitest";
-import { hasChineseFont } from "../../../src/crew/making/fonts.ts";
+import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { shrinkPicture } from "../../../src/crew/making/pictures.ts";
 import { renderSvg } from "../../../src/crew/making/svg.ts";
+import { needsChineseFont } from "../../support/needs.ts";
 import { CONTROL_CHARACTERS, folder, pixelAt, solid } from "./support.ts";
 
 const RED = [255, 0, 0];
@@ -18,7 +18,9 @@ const image = (href: string): string => svg(`<image xlink:href="${href}" width="
 const scratch = mkdtempSync(join(tmpdir(), "larkcrew-svg-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-describe.skipIf(!(await hasChineseFont()) && process.env.CI !== "true")("with a Chinese font", () => {
+describe("with a Chinese font", () => {
+  beforeEach((context) => needsChineseFont(context));
+
   test("draws 一 as a stroke, not a box", async () => {
     const { bytes } = await renderSvg(svg('<text x="50" y="150" font-size="100">一</text>'), folder());
     const { info } = await sharp(bytes).trim().toBuffer({ resolveWithObject: true });

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { needSandbox } from "../../support/sandbox.ts";
+import { needs } from "../../support/needs.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { startWorld, until } from "../../support/world.ts";
 import { roleFile, startCrew } from "./outside.ts";
 
-beforeEach(needSandbox);
+beforeEach((context) => needs(context, "bubblewrap"));
 
 const agent = (mode: string, settings = {}) => ({
   runner: "acp",

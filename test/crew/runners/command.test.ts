@@ -1,13 +1,13 @@
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { needSandbox } from "../../support/sandbox.ts";
+import { needs } from "../../support/needs.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { startWorld, until } from "../../support/world.ts";
 import { roleFile, sh, startCrew } from "./outside.ts";
 
-beforeEach(needSandbox);
+beforeEach((context) => needs(context, "bubblewrap"));
 
 const fileOf = (home: string, path: string) => readFileSync(join(home, "workspace/tasks", path), "utf8");
 

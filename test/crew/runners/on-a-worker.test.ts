@@ -2,16 +2,14 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { needs } from "../../support/needs.ts";
 import { launch } from "../../support/program.ts";
-import { REDIS, startRedis } from "../../support/redis.ts";
-import { needSandbox } from "../../support/sandbox.ts";
+import { startRedis } from "../../support/redis.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { startWorld, until } from "../../support/world.ts";
 import { roleFile, sh } from "./outside.ts";
 
 test("on a worker, a program and an ACP agent hand in their files and logs, and a missing one blocks", async (context) => {
-  needSandbox(context);
-  needs(context, REDIS, "neither redis-server nor valkey-server is installed");
+  needs(context, "bubblewrap", "redis");
   const redis = await startRedis();
   onTestFinished(() => redis.kill());
   const roles = {

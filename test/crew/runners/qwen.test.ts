@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT, shipped } from "../../../src/config/paths.ts";
 import { call, DRAFT, FILE, MENDED, startModelServer } from "../../support/model-server.ts";
-import { needSandbox } from "../../support/sandbox.ts";
+import { needs } from "../../support/needs.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { startWorld, until } from "../../support/world.ts";
 
 test("the real Qwen Code, in the example role, takes a task over ACP through review to delivery", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const steps = [
     call("write_file", { file_path: `/workspace/${FILE}`, content: DRAFT }),
     call("mcp__larkcrew__kanban_complete", { summary: "千问写好了" }),

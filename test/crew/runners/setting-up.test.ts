@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { homeAt, shipped } from "../../../src/config/paths.ts";
 import { loadRoles } from "../../../src/config/role-files.ts";
 import { Locales } from "../../../src/text/locale.ts";
+import { needs } from "../../support/needs.ts";
 import { runProgram } from "../../support/program.ts";
-import { needSandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { startWorld } from "../../support/world.ts";
@@ -39,7 +39,7 @@ test("the example roles load, once they are copied", () => {
 });
 
 test("a program that cannot run blocks its task with the fix, which the doctor gives too", async (context) => {
-  needSandbox(context);
+  needs(context, "bubblewrap");
   const { kanban, env, home, statuses } = await startCrew(
     { absent: { runner: "acp", command: ["no-such-agent"] }, fine: sh("true") },
     { failed_runs: 3 },

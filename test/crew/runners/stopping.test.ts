@@ -6,8 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { homeAt } from "../../../src/config/paths.ts";
 import { ProcessGroup } from "../../../src/crew/runners/process-group.ts";
 import { startOf } from "../../../src/crew/runners/processes.ts";
+import { needs } from "../../support/needs.ts";
 import { launch } from "../../support/program.ts";
-import { needSandbox } from "../../support/sandbox.ts";
 import { writeFiles } from "../../support/shell.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { until } from "../../support/world.ts";
@@ -22,7 +22,7 @@ const forks = (seconds: string) => `trap "" TERM; sleep ${seconds} & (setsid sle
 test.for(PLACES)(
   "nothing outlives a program's exit or its time, with unsafe_host $unsafe_host",
   async (place, context) => {
-    needSandbox(context);
+    needs(context, "bubblewrap", "ps");
     const seconds = uniqueSeconds();
     const { kanban, statuses, home } = await startCrew({
       quits: { ...sh(`${forks(seconds)} echo x > a.txt`), ...place },
@@ -40,7 +40,7 @@ test.for(PLACES)(
 test.for(PLACES)(
   "a killed bot's program is dead before the task runs again, with unsafe_host $unsafe_host",
   async (place, context) => {
-    needSandbox(context);
+    needs(context, "bubblewrap", "ps");
     const seconds = uniqueSeconds();
     const script = `if [ -f began ]; then touch again; until [ -f go ]; do sleep 0.05; done; else touch began; ${forks(seconds)} wait; fi`;
     const { kanban, statuses, env, home } = await startCrew({ writer: { ...sh(script), ...place } });

@@ -10,7 +10,7 @@ import { type Contract, schemaUrl } from "../../../src/plans/folder/dwp/format.t
 import { contractIdOf } from "../../../src/plans/folder/dwp/json.ts";
 import { readForeignPlan } from "../../../src/plans/folder/index.ts";
 import { AGENT, HOST, IN_CHAT, REQUESTER, workOf } from "../../board/open-board.ts";
-import { samplesFolder } from "../../support/samples.ts";
+import { samplesFolder } from "../../support/needs.ts";
 import { tempFolder } from "../../support/temp.ts";
 import { startFolders } from "./harness.ts";
 import { expectValid } from "./schemas.ts";

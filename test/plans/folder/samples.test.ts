@@ -7,7 +7,7 @@ import { canonical, contractIdOf, contractIdOfText, prettyFile } from "../../../
 import { project } from "../../../src/plans/folder/dwp/project.ts";
 import { renderReceipt } from "../../../src/plans/folder/dwp/receipt.ts";
 import { sha256 } from "../../../src/store/files.ts";
-import { samplesFolder } from "../../support/samples.ts";
+import { samplesFolder } from "../../support/needs.ts";
 import { expectValidPlanFolder } from "./schemas.ts";
 
 test.for(["blocked", "completed"])("reproduces the %s sample byte for byte", (name, context) => {

@@ -7,7 +7,7 @@ import { type Contract, parseJournal, schemaUrl } from "../../../src/plans/folde
 import { contractIdOf, prettyFile } from "../../../src/plans/folder/dwp/json.ts";
 import { project } from "../../../src/plans/folder/dwp/project.ts";
 import { sha256 } from "../../../src/store/files.ts";
-import { samplesFolder } from "../../support/samples.ts";
+import { samplesFolder } from "../../support/needs.ts";
 
 let loaded: Ajv2020 | undefined;
 

@@ -99,7 +99,7 @@ function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
   const list = headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n");
   const reason = reading.decision === "reject" ? turn.spelled(reading.reason) : undefined;
   const memo: PendingVerdict = { reason, roundIds: rounds.map(({ id }) => id) };
-  const params = { count: rounds.length, list, ref: headings[0]?.ref ?? "" };
+  const params = { list, ref: headings[0]?.ref ?? "" };
   turn.answer(`verdict.which_to_${reason === undefined ? "approve" : "reject"}`, params, {
     purpose: "which_prompt",
     addressee: turn.actor.id,

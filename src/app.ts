@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { routePath } from "hono/route";
 import cron from "node-cron";
 import { handlers } from "../handlers/index.ts";
+import { Flood } from "./chat/flood.ts";
 import { Inbox } from "./chat/inbox.ts";
 import { createLookup } from "./chat/lookups.ts";
 import type { Messenger } from "./chat/messenger.ts";
@@ -84,6 +85,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     routedFor = chat;
     inbox.drain();
   };
+  const flood = new Flood();
   const web = new WebBoard(runtime);
   const workers = config.queue.url === "" ? undefined : new (await import("./remote/pool.ts")).WorkerPool(runtime, log);
   onStop(() => workers?.stop());
@@ -93,9 +95,10 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     receive,
     workers,
     afterCommit: () => web.changes.look(),
+    isFlooded: () => flood.isOn,
   });
   onStop(() => engine.stop());
-  const inbox = new Inbox({ board, log, appId, lookUp: createLookup(board, engine.messenger as Messenger) });
+  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
 
   const socket =

@@ -1,5 +1,6 @@
 import { hasRetryPending } from "./board/queue.ts";
 import { planOf } from "./board/requests.ts";
+import { continueRestaging } from "./board/restage.ts";
 import { takeCopyComments } from "./chat/copy-comments.ts";
 import { Identity } from "./chat/identity.ts";
 import type { Messenger } from "./chat/messenger.ts";
@@ -28,6 +29,8 @@ export interface EngineOptions {
   feishu?: FeishuSettings;
   isPlayground?: boolean;
   workers?: Workers;
+  /** Whether events are coming so fast that acknowledging them must go first. */
+  isFlooded?: () => boolean;
   /** Runs last after each commit. */
   afterCommit?: () => void;
   /** Leaves every other task waiting. */
@@ -52,7 +55,7 @@ export class Engine {
   constructor(
     runtime: Runtime,
     log: Log,
-    { feishu, isPlayground = false, onlyTask, receive, workers, afterCommit }: EngineOptions,
+    { feishu, isPlayground = false, onlyTask, receive, workers, afterCommit, isFlooded }: EngineOptions,
   ) {
     const { board } = runtime;
     this.#runtime = runtime;
@@ -80,17 +83,23 @@ export class Engine {
       if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
       if (this.#chat) step(this.#chat);
     };
-    this.#pump = new Pump(board.store, log, {
-      inbox: withChat((chat) => receive?.(chat)),
-      dispatcher: () => this.#dispatcher.wake(),
-      archive: () => this.#archivist.archive(),
-      notices: withChat((chat) => postNotices(chat, log)),
-      folders: () => writePlanFolders(runtime, this.#onPlanError),
-      memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
-      sender: () => this.#sender?.wake(),
-      log: () => logMoves() && this.#pump.wake(),
-      watchers: () => afterCommit?.(),
-    });
+    this.#pump = new Pump(
+      board.store,
+      log,
+      {
+        inbox: withChat((chat) => receive?.(chat)),
+        dispatcher: () => this.#dispatcher.wake(),
+        archive: () => this.#archivist.archive(),
+        stages: () => continueRestaging(board),
+        notices: withChat((chat) => postNotices(chat, log)),
+        folders: () => writePlanFolders(runtime, this.#onPlanError),
+        memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
+        sender: () => this.#sender?.wake(),
+        log: () => logMoves() && this.#pump.wake(),
+        watchers: () => afterCommit?.(),
+      },
+      isFlooded,
+    );
     if (workers) workers.onChange = () => this.#pump.wake();
   }
 

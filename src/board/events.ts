@@ -32,6 +32,7 @@ export type EventKind =
   | "delivery_created"
   | "delivery_changed"
   | "reviewers_changed"
+  | "restaged"
   | "admin_enrolled"
   | "planned"
   | "schedule_changed"

@@ -11,6 +11,8 @@ const ORDERS = {
   assignee: "assignee, id",
   title: "title, id",
   updated: "updated_at DESC, id DESC",
+  id: "id",
+  "id-desc": "id DESC",
 };
 export const SORTS = Object.keys(ORDERS) as (keyof typeof ORDERS)[];
 
@@ -44,16 +46,19 @@ export interface Tally {
   assignee: string | null;
   status: Status;
   count: number;
-  oldest: number;
 }
 
 /** Unarchived tasks by assignee and status, in one chat or on the whole board. */
 export function tally(board: Board, chatId?: string): Tally[] {
   return board.store.all(
-    `SELECT assignee, status, count(*) AS count, min(created_at) AS oldest FROM tasks
-     WHERE id > 0 AND status <> 'archived' ${chatId ? "AND chat_id = ?" : ""} GROUP BY assignee, status`,
+    `SELECT nullif(assignee, '') AS assignee, status, sum(count) AS count FROM tallies
+     WHERE count > 0 AND status <> 'archived' ${chatId ? "AND chat_id = ?" : ""} GROUP BY assignee, status`,
     ...(chatId ? [chatId] : []),
   );
+}
+
+export function oldestReady(board: Board): number | undefined {
+  return board.store.value("SELECT min(created_at) FROM tasks WHERE id > 0 AND status = 'ready'");
 }
 
 /** The existing id nearest to one that does not exist, in one chat or on the whole board. */

@@ -5,8 +5,8 @@ import type { Actor, Board } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { getRequest, headingOf, type Request } from "./requests.ts";
-import { roundsOpenSince } from "./rounds.ts";
-import { noteAwaited, reviewersOf } from "./stages.ts";
+import { restage } from "./restage.ts";
+import { reviewersOf } from "./stages.ts";
 
 export function isAdmin(board: Board, personId: string): boolean {
   return board.admins.includes(personId) || board.store.value("SELECT 1 FROM admins WHERE id = ?", personId) === 1;
@@ -78,8 +78,8 @@ export function changeReviewSettings(
     const twice = everyone.filter((id, at) => everyone.indexOf(id) !== at);
     if (twice.length > 0) throw new Refusal("reviewer_in_two_stages", { people: twice });
     board.store.update("chats", chatId, { stages_json: settings.stages, is_review_off: settings.isReviewOff });
-    for (const round of roundsOpenSince(board, chatId, board.now())) noteAwaited(board, round);
     logEvent(board, actor, "reviewers_changed", {}, { chat_id: chatId, ...settings });
+    restage(board, chatId);
   });
 }
 

@@ -95,9 +95,11 @@ export function requestsStartedBy(
   return board.store.values(sql, messageId, threadId, chatId);
 }
 
-export function plansOf(board: Board, statuses?: Plan["status"][], chatId?: string): Plan[] {
-  const sql = `SELECT plans.* FROM plans JOIN requests ON requests.id = request_id
-               WHERE (? IS NULL OR status IN (SELECT value FROM json_each(?))) AND (? IS NULL OR chat_id = ?) ORDER BY plans.id`;
-  const wanted = statuses ? JSON.stringify(statuses) : null;
-  return board.store.all(sql, wanted, wanted, chatId ?? null, chatId ?? null);
+export function plansOf(board: Board, statuses?: Plan["status"][], chatId?: string, limit = -1): Plan[] {
+  const conditions = [statuses && "status IN (SELECT value FROM json_each(?))", chatId && "chat_id = ?"].filter(
+    Boolean,
+  );
+  const sql = `SELECT plans.* FROM plans CROSS JOIN requests ON requests.id = request_id
+               WHERE ${conditions.join(" AND ") || "1"} ORDER BY plans.id LIMIT ?`;
+  return board.store.all(sql, ...(statuses ? [JSON.stringify(statuses)] : []), ...(chatId ? [chatId] : []), limit);
 }

@@ -67,15 +67,17 @@ export function roundsHolding(board: Board, taskId: number): Round[] {
   );
 }
 
-/** The chat's rounds that are open, or were closed after the given time. */
+/** Enough to tell one review from several: the oldest have surely been shown, and the newest are the likeliest meant. */
+const ROUNDS_AT_EACH_END = 20;
+
+/** The chat's rounds that are open, or were closed after the given time. Of very many, those at either end. */
 export function roundsOpenSince(board: Board, chatId: string, time: number): Round[] {
-  return board.store.all(
-    `SELECT * FROM rounds WHERE chat_id = ? AND closed_at IS NULL
-     UNION ALL SELECT * FROM rounds WHERE chat_id = ? AND closed_at > ? ORDER BY id`,
-    chatId,
-    chatId,
-    time,
-  );
+  const some = (condition: string, order: string): string =>
+    `SELECT * FROM (SELECT id FROM rounds INDEXED BY rounds_by_closing WHERE chat_id = ? AND closed_at ${condition}
+     ORDER BY closed_at ${order}, id ${order} LIMIT ${ROUNDS_AT_EACH_END})`;
+  const ends = [some("IS NULL", "ASC"), some("IS NULL", "DESC"), some("> ?", "ASC"), some("> ?", "DESC")];
+  const sql = `SELECT * FROM rounds WHERE id IN (${ends.join(" UNION ")}) ORDER BY id`;
+  return board.store.all(sql, chatId, chatId, chatId, time, chatId, time);
 }
 
 export function versionsIn(board: Board, roundId: number): Version[] {

@@ -4,6 +4,7 @@ import { sha256 } from "../store/files.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
 import { noteArrival } from "./arrivals.ts";
+import type { Flood } from "./flood.ts";
 import type { ChatEvent, Message, Toast } from "./message.ts";
 import { type Facts, factKey, type Lookup, MissingFact, type Need } from "./needs.ts";
 import { hasUnconfirmed } from "./outbox.ts";
@@ -13,6 +14,7 @@ export interface InboxParts {
   log: Log;
   appId: string;
   lookUp: Lookup;
+  flood: Flood;
 }
 
 export interface EventHandler {
@@ -90,6 +92,7 @@ export class Inbox {
     const { board, appId } = this.#parts;
     const arrivals = this.#arrivals;
     this.#arrivals = [];
+    this.#parts.flood.note(arrivals.length);
     try {
       board.store.transaction(() => {
         for (const { event } of arrivals) {

@@ -7,7 +7,7 @@ import { holdOn } from "../board/holds.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
-import { getRound, type Round, roundsOf, roundsOpenSince } from "../board/rounds.ts";
+import { getRound, type Round, roundsOf } from "../board/rounds.ts";
 import { peopleDue } from "../board/stages.ts";
 import { getTask, type Task, tasksOf } from "../board/tasks.ts";
 import { currentVersion, deliverables } from "../board/versions.ts";
@@ -73,9 +73,6 @@ function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "hold_changed") return requestsInLine(board, CARDS_PER_HOLD);
   if (event.kind === "budget_changed" && !String(event.payload?.scope).startsWith("request:"))
     return requestsInLine(board, CARDS_PER_HOLD);
-  if (event.kind === "reviewers_changed") {
-    return roundsOpenSince(board, String(event.payload?.chat_id), board.now()).map((round) => round.requestId);
-  }
   if (event.requestId === null || ["commented", "heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
   // A child in another request says which parents it still waits for.
   const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
@@ -130,7 +127,7 @@ class Notices {
       withdraw(board, messagesOfRound(board, round().id, "delivery"));
     }
 
-    if (event.kind !== "reviewers_changed" && event.kind !== "delegated") return;
+    if (event.kind !== "restaged" && event.kind !== "delegated") return;
     for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
       redrawReview(this.#voice, open);
       if (peopleDue(board, open).includes(String(event.payload?.to)))

@@ -59,10 +59,15 @@ export class Sender {
     await Promise.all(this.#busy.values());
   }
 
+  /** One index seek a chat, however long their lines are. */
   #chatsWithWork(): string[] {
+    const chatsWith = (state: string, index: string): string => {
+      const first = `SELECT min(chat_id) FROM outbox INDEXED BY ${index} WHERE state = '${state}'`;
+      return `${state}(id) AS (${first} UNION ALL SELECT (${first} AND chat_id > ${state}.id) FROM ${state} WHERE id NOT NULL)`;
+    };
     return this.#parts.board.store.values(
-      `SELECT id FROM chats WHERE app_id = ? AND id IN (
-         SELECT chat_id FROM outbox WHERE state = 'pending' UNION SELECT chat_id FROM outbox WHERE state = 'stale')`,
+      `WITH RECURSIVE ${chatsWith("pending", "outbox_unsent")}, ${chatsWith("stale", "outbox_stale")}
+       SELECT id FROM chats WHERE app_id = ? AND id IN (SELECT id FROM pending UNION SELECT id FROM stale)`,
       this.#parts.appId,
     );
   }

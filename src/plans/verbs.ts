@@ -178,7 +178,7 @@ function planCalled({ board, chat }: VerbContext, typed: string | undefined, sta
       throw new Refusal("unknown_plan", { plan: typed });
     return plan;
   }
-  const plans = plansOf(board, statuses, chat?.id);
+  const plans = plansOf(board, statuses, chat?.id, PLANS_OFFERED);
   const [only, another] = plans;
   if (only && !another) return only;
   if (!only) throw new Refusal(statuses.includes("draft") ? "no_draft" : "no_open_plan");

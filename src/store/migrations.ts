@@ -49,6 +49,7 @@ CREATE TABLE plans (
   revised_at INTEGER,
   blocker_json TEXT
 );
+CREATE INDEX plans_by_status ON plans (status);
 CREATE INDEX plans_by_turn ON plans (next_turn_at) WHERE status = 'active';
 
 -- How far each plan's folder has been written.
@@ -107,8 +108,29 @@ CREATE INDEX tasks_in_line ON tasks (lane, priority DESC, id) WHERE lane IS NOT 
 CREATE INDEX tasks_by_request ON tasks (request_id);
 CREATE INDEX tasks_by_chat ON tasks (chat_id, status, id);
 CREATE INDEX tasks_by_status ON tasks (status);
+CREATE INDEX tasks_newest ON tasks (chat_id);
+CREATE INDEX tasks_by_assignee ON tasks (chat_id, assignee);
 CREATE INDEX tasks_due ON tasks (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX tasks_by_key ON tasks (idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+-- How many tasks there are, so that counting reads none of them. '' stands for no chat and no assignee.
+CREATE TABLE tallies (
+  chat_id TEXT NOT NULL,
+  assignee TEXT NOT NULL,
+  status TEXT NOT NULL,
+  count INTEGER NOT NULL,
+  PRIMARY KEY (chat_id, assignee, status)
+) WITHOUT ROWID;
+CREATE TRIGGER tally_new AFTER INSERT ON tasks WHEN new.id > 0 BEGIN
+  INSERT INTO tallies VALUES (coalesce(new.chat_id, ''), coalesce(new.assignee, ''), new.status, 1)
+  ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER tally_moved AFTER UPDATE OF status, assignee ON tasks WHEN new.id > 0 BEGIN
+  INSERT INTO tallies VALUES
+    (coalesce(old.chat_id, ''), coalesce(old.assignee, ''), old.status, -1),
+    (coalesce(new.chat_id, ''), coalesce(new.assignee, ''), new.status, 1)
+  ON CONFLICT DO UPDATE SET count = count + excluded.count;
+END;
 
 -- Ids that tasks had on the board they were imported from.
 CREATE TABLE aliases (alias TEXT PRIMARY KEY, task_id INTEGER NOT NULL UNIQUE REFERENCES tasks) WITHOUT ROWID;

@@ -5,10 +5,13 @@ import type { Board } from "../../src/board/board.ts";
 import { approveRun, completeRun } from "../../src/board/complete.ts";
 import { createTask } from "../../src/board/create.ts";
 import { moveDelivery } from "../../src/board/deliveries.ts";
+import { latestEventId } from "../../src/board/events.ts";
 import { type Round, roundsHolding } from "../../src/board/rounds.ts";
 import { claimTask } from "../../src/board/runs.ts";
 import { approveRound } from "../../src/board/verdicts.ts";
-import { AGENT, APP_ID, CLAIM, IN_CHAT, openBoard, REQUESTER, workOf } from "../board/open-board.ts";
+import { card } from "../../src/chat/cards/elements.ts";
+import { enqueue } from "../../src/chat/outbox.ts";
+import { AGENT, APP_ID, CHAT, CLAIM, IN_CHAT, openBoard, REQUESTER, workOf } from "../board/open-board.ts";
 
 export const SIZES = [1000, 100_000] as const;
 const CHAIN = ["researcher", "writer", "designer", "coder"];
@@ -17,10 +20,13 @@ const BODY = "写一份面向团队的产品介绍，说明功能、价格和适
 export const databaseIn = (home: string) => join(home, "larkcrew.db");
 export const tasksLabel = (size: number) => `${size.toLocaleString("en")} tasks`;
 
-/** A new home with a board of this size: one chat, chains of four tasks, and every other chain delivered. */
-export function homeWithBoard(folder: string, size: number): string {
-  const original = join(folder, `board-${size}.db`);
-  if (!existsSync(original)) build(original, size);
+/**
+ * A new home with a board of this size: one chat, chains of four tasks, and every other chain delivered.
+ * With reviews, half of the open tasks stand alone and wait for a person.
+ */
+export function homeWithBoard(folder: string, size: number, hasReviews = false): string {
+  const original = join(folder, `board-${size}-${hasReviews}.db`);
+  if (!existsSync(original)) build(original, size, hasReviews);
   const home = mkdtempSync(join(folder, "home-"));
   copyFileSync(original, databaseIn(home));
   // Otherwise a measured commit would pay for writing these out.
@@ -33,7 +39,7 @@ export function homeWithBoard(folder: string, size: number): string {
 }
 
 /** Through the board's own operations, so that it has the runs, comments and events of a real one. */
-function build(path: string, size: number): void {
+function build(path: string, size: number, hasReviews: boolean): void {
   const board = openBoard(path);
   board.store.db.exec("PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -400000");
   // As `serve` leaves it, so that the CLI may name the chat.
@@ -42,12 +48,18 @@ function build(path: string, size: number): void {
   for (let first = 0; first < size / CHAIN.length; first += perCommit) {
     board.store.transaction(() => {
       for (let index = first; index < first + perCommit; index++) {
+        if (hasReviews && index % 4 === 1) {
+          for (const _ of CHAIN) addReview(board);
+          continue;
+        }
         // Mixed priorities scatter the next tasks over the whole table.
         const ids = addChain(board, (index * 37) % 101);
         if (index % 2 === 0) deliver(board, ids);
       }
     });
   }
+  for (const follower of ["notices", "memory", "plan-folders"])
+    board.store.saveSetting(`cursor:${follower}`, latestEventId(board));
   const counts = board.store.get("SELECT count(*) AS tasks, sum(status = 'done') AS done FROM tasks");
   assert.deepEqual(counts, { tasks: size, done: size / 2 });
   board.store.close();
@@ -62,11 +74,30 @@ function addChain(board: Board, priority: number): number[] {
   return ids;
 }
 
-function deliver(board: Board, ids: number[]): void {
+function addReview(board: Board): void {
+  const round = bringToReview(board, [
+    createTask(board, REQUESTER, { title: "产品介绍", body: BODY, assignee: "writer" }, IN_CHAT).id,
+  ]);
+  const address = {
+    chatId: CHAT,
+    purpose: "review",
+    view: `review:${round.id}`,
+    requestId: round.requestId,
+    roundId: round.id,
+  } as const;
+  const id = enqueue(board, address, { type: "card", card: card({ summary: BODY }, []) });
+  board.store.update("outbox", id, { state: "sent", message_id: `om_${id}`, shown_at: board.now() });
+}
+
+function bringToReview(board: Board, ids: number[]): Round {
   for (const id of ids) completeRun(board, AGENT, claimTask(board, AGENT, id, CLAIM).id, workOf(id, "写好了"));
   const last = ids.at(-1) as number;
   approveRun(board, AGENT, claimTask(board, AGENT, last, CLAIM).id, "通过", workOf(last, "写好了"));
-  const round = roundsHolding(board, last)[0] as Round;
+  return roundsHolding(board, last)[0] as Round;
+}
+
+function deliver(board: Board, ids: number[]): void {
+  const round = bringToReview(board, ids);
   approveRound(board, REQUESTER, round.id);
   moveDelivery(board, round.id, "sent");
 }

@@ -1,4 +1,11 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { meetChat } from "../../src/board/chats.ts";
+import { approveRun, completeRun } from "../../src/board/complete.ts";
+import { createTask } from "../../src/board/create.ts";
+import { changeReviewSettings } from "../../src/board/permissions.ts";
+import { claimTask } from "../../src/board/runs.ts";
+import { AGENT, CLAIM, HOST, openBoard, workOf } from "../board/open-board.ts";
 import { APP_ID, startWorld } from "../support/world.ts";
 
 async function withStages(options = {}) {
@@ -84,4 +91,21 @@ test("待我审 lists this group's in a group, and all in a direct chat, where a
   await world.click(await world.messageIn(chat, "待我审核"), "在这里审 T1", undefined, lead);
   await world.click(await world.review("T1", 1, chat), "通过", undefined, lead);
   expect(await world.ask("@bot 待我审", { from: boss })).toContain("T1 甲");
+});
+
+test("a change of reviewers reaches every open review, however many there are", async () => {
+  const world = await startWorld();
+  const board = openBoard(join(world.home, "larkcrew.db"));
+  meetChat(board, world.feishu.group.id, APP_ID);
+  const origin = { chatId: world.feishu.group.id, requester: world.requester.openId };
+  board.store.transaction(() => {
+    for (let n = 0; n < 60; n++) {
+      const { id } = createTask(board, HOST, { title: "写", assignee: "writer" }, origin);
+      completeRun(board, AGENT, claimTask(board, AGENT, id, CLAIM).id, workOf(id, "好了"));
+      approveRun(board, AGENT, claimTask(board, AGENT, id, CLAIM).id, "好", workOf(id, "好了"));
+    }
+    changeReviewSettings(board, HOST, origin.chatId, { stages: [["ou_new"]], isReviewOff: false }, () => undefined);
+  });
+  board.store.close();
+  await expect.poll(() => world.store.values("SELECT person FROM awaited")).toEqual(Array(60).fill("ou_new"));
 });

@@ -38,7 +38,7 @@ test("with several reviews waiting and no quote, it asks which", async () => {
   const world = await startWorld();
   await world.write("甲");
   await world.write("乙");
-  expect(await world.ask("@bot 通过")).toMatch(/有 2 个在等审核.*\nT1 甲\nT2 乙/);
+  expect(await world.ask("@bot 通过")).toMatch(/有不止一个在等审核.*\nT1 甲\nT2 乙/);
   expect([world.status(1), world.status(2)]).toEqual(["review", "review"]);
   await world.ask("@bot t2");
   expect([world.status(1), world.status(2)]).toEqual(["review", "done"]);

@@ -1,6 +1,6 @@
 import { attachmentsOf } from "../../board/attachments.ts";
 import { taskRef } from "../../board/ids.ts";
-import { listTasks, SORTS, tally } from "../../board/listing.ts";
+import { listTasks, oldestReady, SORTS, tally } from "../../board/listing.ts";
 import { inputsOf, type Run, roleNeeded, runsOf } from "../../board/runs.ts";
 import { STATUSES, type Task } from "../../board/tasks.ts";
 import { brief } from "../../crew/brief.ts";
@@ -51,7 +51,7 @@ const list: Verb = {
       flow: args.text("workflow-template-id"),
       key: args.text("step-key"),
       includeArchived: args.has("archived"),
-      sort: args.choice("sort", SORTS) ?? (chat && "created-desc"),
+      sort: args.choice("sort", SORTS) ?? (chat && "id-desc"),
       limit: chat ? ROWS_IN_CHAT + 1 : args.integer("limit", 1),
     });
     if (args.has("json")) return { text: "", json: tasks.map((task) => taskJson(context, task)) };
@@ -146,7 +146,8 @@ const stats: Verb = {
       byStatus[status] = (byStatus[status] ?? 0) + count;
       if (assignee !== null) byAssignee.set(assignee, { ...byAssignee.get(assignee), [status]: count });
     }
-    const oldestReady = Math.min(...rows.filter(({ status }) => status === "ready").map(({ oldest }) => oldest));
+    // Only `--json` shows it, which a chat cannot ask for.
+    const oldest = chat ? undefined : oldestReady(board);
     const counts = (of: Record<string, number>): string =>
       Object.entries(of)
         .map(([status, count]) => `${status} ${count}`)
@@ -158,7 +159,7 @@ const stats: Verb = {
     const json = {
       by_status: byStatus,
       by_assignee: Object.fromEntries(byAssignee),
-      oldest_ready_age_seconds: Number.isFinite(oldestReady) ? seconds(board.now() - oldestReady) : null,
+      oldest_ready_age_seconds: oldest === undefined ? null : seconds(board.now() - oldest),
       now: seconds(board.now()),
       spend: spend.json,
     };

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { tally } from "../../../src/board/listing.ts";
 import { planOf } from "../../../src/board/requests.ts";
 import type { Round } from "../../../src/board/rounds.ts";
 import type { Task } from "../../../src/board/tasks.ts";
@@ -13,6 +14,7 @@ const PROMISES = [
   roundsFreezePassedWork,
   deliveriesWereApproved,
   openTasksSayWhy,
+  talliesAreTrue,
   turnsFollowSignatures,
   plansCloseWithTheirTasks,
 ];
@@ -147,6 +149,11 @@ export function holderOf({ delegations }: Game["ledger"], round: Round, seat: st
 
 function dueOn(ledger: Game["ledger"], round: Round): string[] {
   return [...new Set(stageDue(ledger, round).map((seat) => holderOf(ledger, round, seat)))];
+}
+
+function talliesAreTrue({ board }: Game): void {
+  const counted = "SELECT assignee, status, count(*) AS count FROM tasks WHERE status <> 'archived' GROUP BY 1, 2";
+  assert.deepEqual(tally(board), board.store.all(counted));
 }
 
 function plansCloseWithTheirTasks({ board, rows }: Game): void {

@@ -66,7 +66,7 @@ export class Engine {
     if (feishu) {
       this.messenger = new FeishuClient(feishu, board.now);
       this.identity = new Identity(board, this.messenger, log, feishu.appId);
-      const sending = { ...runtime, messenger: this.messenger, log, appId: feishu.appId };
+      const sending = { ...runtime, messenger: this.messenger, log, appId: feishu.appId, isFlooded };
       this.#sender = new Sender(sending);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }

@@ -1,21 +1,18 @@
-const WINDOW_MS = 100;
-/** 200 a second, which no group of people reaches: it is a backlog after downtime. */
-const EVENTS_IN_WINDOW = 20;
+const EVENTS = 8;
+const WINDOW_MS = 250;
 
-/** Tells when events are arriving faster than they can be handled. */
+/**
+ * Tells when events are coming thick and fast. The bar is low, because a busy process accepts only one new connection
+ * in each turn of its loop, and so sees few of the events that are waiting.
+ */
 export class Flood {
-  #count = 0;
-  #windowEnds = 0;
-  #until = 0;
+  readonly #times: number[] = [];
 
-  note(events: number): void {
-    const now = performance.now();
-    if (now > this.#windowEnds) [this.#count, this.#windowEnds] = [0, now + WINDOW_MS];
-    this.#count += events;
-    if (this.#count >= EVENTS_IN_WINDOW) this.#until = now + 2 * WINDOW_MS;
+  note(): void {
+    if (this.#times.push(performance.now()) > EVENTS) this.#times.shift();
   }
 
   get isOn(): boolean {
-    return performance.now() < this.#until;
+    return this.#times.length === EVENTS && performance.now() - (this.#times[0] as number) < WINDOW_MS;
   }
 }

@@ -1,6 +1,7 @@
 import type { Board } from "../board/board.ts";
 import type { Log } from "../log.ts";
 import { sha256 } from "../store/files.ts";
+import { commitSoon } from "../store/group-commit.ts";
 import { isStorageFault } from "../store/open.ts";
 import { errorText } from "../text/shorten.ts";
 import { noteArrival } from "./arrivals.ts";
@@ -34,12 +35,6 @@ interface Row {
   receivedAt: number;
 }
 
-interface Arrival {
-  event: ChatEvent;
-  resolve: () => void;
-  reject: (error: unknown) => void;
-}
-
 /** Events handled in one commit; small enough that acknowledgements are not kept waiting. */
 const BATCH = 25;
 
@@ -48,7 +43,7 @@ export class Inbox {
   readonly #parts: InboxParts;
   readonly #lookups = new Map<number, Promise<void>>();
   readonly #stopping = new AbortController();
-  #arrivals: Arrival[] = [];
+  readonly #kindsSeen = new Set<ChatEvent["kind"]>();
   #handler: EventHandler | undefined;
 
   constructor(parts: InboxParts) {
@@ -62,9 +57,13 @@ export class Inbox {
 
   /** Resolves once the event is on disk. A click is also handled, since its toast is the answer. */
   async receive(event: ChatEvent): Promise<Toast | undefined> {
-    await new Promise<void>((resolve, reject) => {
-      if (this.#arrivals.push({ event, resolve, reject }) === 1) setImmediate(() => this.#commitArrivals());
+    const { board, appId, flood } = this.#parts;
+    flood.note();
+    await commitSoon(board.store, () => {
+      if (!this.#handler?.isUnwanted?.(event)) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
+      if (!this.#kindsSeen.has(event.kind)) noteArrival(board, appId, event.kind);
     });
+    this.#kindsSeen.add(event.kind);
     if (event.kind !== "click") return undefined;
     // What was said in that chat before the click goes first: of two verdicts, the first wins.
     const rows = this.#parts.board.store.all<Row>(
@@ -85,25 +84,6 @@ export class Inbox {
 
   stop(): void {
     this.#stopping.abort();
-  }
-
-  /** One commit, and so one disk sync, for all that arrived together. */
-  #commitArrivals(): void {
-    const { board, appId } = this.#parts;
-    const arrivals = this.#arrivals;
-    this.#arrivals = [];
-    this.#parts.flood.note(arrivals.length);
-    try {
-      board.store.transaction(() => {
-        for (const { event } of arrivals) {
-          if (!this.#handler?.isUnwanted?.(event)) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
-        }
-        for (const kind of new Set(arrivals.map(({ event }) => event.kind))) noteArrival(board, appId, kind);
-      });
-      for (const { resolve } of arrivals) resolve();
-    } catch (error) {
-      for (const { reject } of arrivals) reject(error);
-    }
   }
 
   #rows(state: "pending" | "waiting", limit: number): Row[] {

@@ -9,9 +9,10 @@ import { transmit } from "./transmit.ts";
 export interface SenderParts extends AlertParts {
   messenger: Messenger;
   log: Log;
+  isFlooded?: () => boolean;
 }
 
-const PAUSE_AFTER_FAULT_MS = 1000;
+const PAUSE_MS = 1000;
 
 /** The app-wide limits hold for each API apart. Counting sends and replies together also keeps uploads within theirs. */
 function apiOf({ state }: Outgoing): string {
@@ -44,7 +45,12 @@ export class Sender {
       if (next && next.at <= now) this.#start(next.row, now);
       else if (next) soonest = Math.min(soonest, next.at);
     }
-    if (Number.isFinite(soonest)) this.#timer = setTimeout(() => this.wake(), soonest - now);
+    if (Number.isFinite(soonest)) this.#wakeAt(soonest);
+  }
+
+  #wakeAt(time: number): void {
+    clearTimeout(this.#timer);
+    if (!this.#isStopped) this.#timer = setTimeout(() => this.wake(), time - this.#parts.board.now());
   }
 
   /** All that is left, if anything, has failed at least once and is waiting to be tried again. */
@@ -101,13 +107,15 @@ export class Sender {
         if (failure?.trouble === "busy" && failure.retryAfterMs) this.#notBefore = board.now() + failure.retryAfterMs;
       })
       .catch((error: unknown) => {
-        this.#notBefore = board.now() + PAUSE_AFTER_FAULT_MS;
+        this.#notBefore = board.now() + PAUSE_MS;
         log.error({ err: error, outbox: row.id }, "could not record a send; it will be tried again");
       })
       .finally(() => {
         if (row.state === "pending") this.#perChat.use(row.chatId, board.now());
         this.#busy.delete(row.chatId);
-        this.wake();
+        // In a flood the next commit wakes it, at the pace that acknowledgements leave.
+        if (!this.#parts.isFlooded?.()) this.wake();
+        else this.#wakeAt(board.now() + PAUSE_MS);
       });
     this.#busy.set(row.chatId, work);
   }

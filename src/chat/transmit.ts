@@ -2,6 +2,7 @@ import type { Board } from "../board/board.ts";
 import { getChat, meetChat } from "../board/chats.ts";
 import { findDelivery } from "../board/deliveries.ts";
 import { taskRef } from "../board/ids.ts";
+import { commitSoon } from "../store/group-commit.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Locale, phraseOf } from "../text/locale.ts";
 import { alertIfNearQuota } from "./alerts.ts";
@@ -47,7 +48,7 @@ async function edit(parts: SenderParts, row: Outgoing): Promise<void> {
   const { board, messenger } = parts;
   if (row.content.type === "card" && row.messageId)
     await messenger.editCard(row.messageId, asSent(parts, row, row.content.card));
-  board.store.transaction(() => markShown(parts, row.id, row.revision));
+  await commitSoon(board.store, () => markShown(parts, row.id, row.revision));
 }
 
 async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promise<void> {
@@ -58,7 +59,7 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
   if (typeof earlier === "object") return board.store.transaction(() => recordReceipt(parts, queued, earlier));
   await upload(parts, queued);
   // Committed before the call: after a crash, this is how we know that the chat may have seen it.
-  const row = board.store.transaction(() => beginAttempt(board, queued.id, earlier === "absent"));
+  const row = await commitSoon(board.store, () => beginAttempt(board, queued.id, earlier === "absent"));
   if (!row) return;
   const startedAt = board.now();
   const mayRepeat = isPastUuidWindow(row, startedAt);
@@ -69,7 +70,7 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
   // On a first try, success without an id proves nothing. On a repeat it says that the earlier try arrived.
   if (receipt.messageId === null && queued.unconfirmedSince === null)
     throw new MessengerError("outage", "no message id");
-  board.store.transaction(() => {
+  await commitSoon(board.store, () => {
     const shownAt = receipt.shownAt ?? (receipt.messageId === null ? row.unconfirmedSince : startedAt);
     recordReceipt(parts, row, { ...receipt, shownAt });
     if (mayRepeat && row.content.type === "file")

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Content, Mention, Resource } from "../chat/message.ts";
 
-const optionalText = z.string().catch("");
+/** The default spares an absent field the cost of failing first. */
+export const optionalText = z.string().default("").catch("");
 
 const nodeSchema = z.object({
   tag: optionalText,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChatEvent } from "../chat/message.ts";
-import { decodeContent } from "./content.ts";
+import { decodeContent, optionalText } from "./content.ts";
 
 /** Ids end up in API paths and card tags, so nothing else may pass as one. */
 export const idSchema = z.string().regex(/^[\w-]{1,128}$/);
@@ -12,8 +12,8 @@ export const envelopeSchema = z.object({
   header: z.object({
     event_id: z.string().min(1),
     event_type: z.string(),
-    token: z.string().catch(""),
-    app_id: z.string().catch(""),
+    token: optionalText,
+    app_id: optionalText,
     tenant_key: tenantKey,
   }),
   event: z.unknown().optional(),
@@ -24,9 +24,9 @@ const senderSchema = z.object({ sender: z.object({ sender_type: z.string() }) })
 
 const mentionSchema = z.object({
   key: z.string(),
-  name: z.string().catch(""),
+  name: optionalText,
   id: z.object({ open_id: optionalId }).nullish(),
-  mentioned_type: z.string().catch(""),
+  mentioned_type: optionalText,
 });
 
 const messageSchema = z.object({
@@ -40,7 +40,7 @@ const messageSchema = z.object({
     parent_id: optionalId,
     thread_id: optionalId,
     message_type: z.string(),
-    content: z.string().catch(""),
+    content: optionalText,
     mentions: z.array(mentionSchema).nullish(),
   }),
 });

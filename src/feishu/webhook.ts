@@ -1,4 +1,4 @@
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { ZodError, z } from "zod";
 import type { ChatEvent, Toast } from "../chat/message.ts";
@@ -24,7 +24,12 @@ export function webhook(options: WebhookOptions): Hono {
     maxSize: options.maxBytes,
     onError: (c) => c.json({ error: "body too large", limit: options.maxBytes }, 413, { connection: "close" }),
   });
-  return new Hono().post("/", limit, async (c) => {
+  // Counting a stream takes longer than all the rest, and Node reads no more than the declared length.
+  const limitUnlessDeclared: MiddlewareHandler = (c, next) =>
+    Number(c.req.header("content-length")) <= options.maxBytes && !c.req.header("transfer-encoding")
+      ? next()
+      : limit(c, next);
+  return new Hono().post("/", limitUnlessDeclared, async (c) => {
     const body = Buffer.from(await c.req.arrayBuffer());
     const signature = c.req.header("x-lark-signature");
     if (signature !== undefined && !secretsMatch(signature, expectedSignature(c, options.encryptKey, body))) {

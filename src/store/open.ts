@@ -26,6 +26,8 @@ export function openStore(path: string, opening: Opening = {}): Store {
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
+    // Or each nested transaction's journal may spill into a file.
+    db.pragma("temp_store = MEMORY");
     migrate(db, path, opening);
     return new Store(db);
   } catch (error) {

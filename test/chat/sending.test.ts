@@ -124,7 +124,7 @@ test("work that Feishu will not show cannot be approved, and the way out is name
 });
 
 test("nor can work whose file did not arrive", async () => {
-  const long = call("write_file", { path: FILE, content: "长".repeat(9000) });
+  const long = call("write_file", { path: "长文.txt", content: "长".repeat(9000) });
   const world = await startWorld({ script: ({ isReview, step }) => (!isReview && step === 0 ? long : undefined) });
   world.feishu.scopes.delete("im:resource");
   const card = await world.write();

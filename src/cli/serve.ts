@@ -1,25 +1,51 @@
+import { type DestinationStream, destination } from "pino";
 import { type App, startApp } from "../app.ts";
 import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
 import { endpointNamed, labelOf } from "../crew/models/endpoints.ts";
 import { hasSandbox } from "../crew/sandbox.ts";
 import { loadGuidance } from "../crew/skills.ts";
-import { createLog } from "../log.ts";
+import { createLog, type Log } from "../log.ts";
 import { secretsOf } from "../runtime.ts";
+import { isStorageFault } from "../store/open.ts";
+import type { Store } from "../store/store.ts";
 import { Arguments } from "../text/arguments.ts";
 import { exitSoonAfter, type Main, print, type Shell, stopRequested } from "./command.ts";
 import { SERVE } from "./commands.ts";
 
+/** Longer than a command in a shell holds the lock, and well within the 3 s that Feishu waits for an answer. */
+const LOCK_WAIT_MS = 1000;
+const LOG_BACKLOG_BYTES = 2 ** 20;
+
 export const main: Main = async (shell, argv) => {
   new Arguments(SERVE, argv);
   const { runtime } = shell;
-  const log = createLog(runtime.config.log_level, secretsOf(runtime.config));
+  const log = createLog(runtime.config.log_level, secretsOf(runtime.config), patientStderr());
+  outliveStorageFaults(runtime.board.store, log);
   const stopped = exitSoonAfter(stopRequested());
   const app = await startApp(runtime, log);
-  print(greeting(shell, app).join("\n"));
-  await stopped;
-  await app.stop();
+  try {
+    print(greeting(shell, app).join("\n"));
+    await stopped;
+  } finally {
+    await app.stop();
+  }
   return 0;
 };
+
+/** The log may be on the disk that is full. Its lines then wait, up to a limit. */
+function patientStderr(): DestinationStream {
+  return destination({ fd: 2, sync: true, maxLength: LOG_BACKLOG_BYTES }).on("error", () => {});
+}
+
+function outliveStorageFaults(store: Store, log: Log): void {
+  store.db.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
+  // A timer's work is in the database too, so it is done when the recovery wakes everything.
+  process.on("uncaughtException", (err) => {
+    log.error({ err }, "an error went uncaught");
+    if (isStorageFault(err)) void store.whenWritable();
+    else process.exit(1);
+  });
+}
 
 function greeting({ runtime, locale }: Shell, app: App): string[] {
   const { config, board, home } = runtime;

@@ -1,5 +1,6 @@
+import { once } from "node:events";
 import { blockRun } from "../board/blocks.ts";
-import type { Actor } from "../board/board.ts";
+import type { Actor, Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { completeRun } from "../board/complete.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
@@ -10,6 +11,7 @@ import { getRun, type Run } from "../board/runs.ts";
 import { getTask, isOpen } from "../board/tasks.ts";
 import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
+import { isStorageFault } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { errorText } from "../text/shorten.ts";
@@ -51,9 +53,7 @@ export async function attempt(
   const seconds = task.options.maxRuntimeSeconds ?? config.limits.run_minutes * 60;
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS));
-  const end = (outcome: Stop, error: string): void => {
-    if (getRun(board, run.id).endedAt === null) stopRun(board, run.id, outcome, error);
-  };
+  const end = (outcome: Stop, error: string): Promise<void> => recordStop(board, run, outcome, error, stop);
 
   let workspace: Workspace | undefined;
   try {
@@ -80,16 +80,22 @@ export async function attempt(
       news,
       handInProse: (text) => handInProse(context, text),
     });
-    if (outcome.kind === "over_budget") end("over_budget", "");
-    if (outcome.kind === "failed") end("failed", locale.text(`run.${outcome.why}`, { steps: config.limits.run_steps }));
+    if (outcome.kind === "over_budget") await end("over_budget", "");
+    if (outcome.kind === "failed")
+      await end("failed", locale.text(`run.${outcome.why}`, { steps: config.limits.run_steps }));
   } catch (error) {
-    if (stop.aborted) end("interrupted", locale.text("run.interrupted"));
-    else if (deadline.signal.aborted)
-      end(
+    if (stop.aborted) await end("interrupted", locale.text("run.interrupted"));
+    else if (isStorageFault(error)) {
+      log.warn({ err: error, task: taskRef(task.id), run: run.id }, "a run waits for the disk or the database");
+      await untilWritable(board, stop);
+      // As after a death: no failure of the task's, and the next run goes on from the last saved step.
+      await end("crashed", errorText(error));
+    } else if (deadline.signal.aborted)
+      await end(
         holdOnTask(board, task, role.id) ? "outage" : "timed_out",
         locale.text(holdOnTask(board, task, role.id) ? "run.outage" : "run.timed_out", { seconds }),
       );
-    else end("failed", error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error));
+    else await end("failed", error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error));
   } finally {
     clearTimeout(timer);
     workspace?.release();
@@ -97,6 +103,23 @@ export async function attempt(
   if (task.options.isPlanning && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);
   const { outcome } = getRun(board, run.id);
   log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome }, "run ended");
+}
+
+/** Keeps trying, since a run that was left open would lapse and count as a failure. */
+async function recordStop(board: Board, run: Run, outcome: Stop, text: string, stop: AbortSignal): Promise<void> {
+  for (;;) {
+    try {
+      if (getRun(board, run.id).endedAt === null) stopRun(board, run.id, outcome, text);
+      return;
+    } catch (error) {
+      if (stop.aborted || !isStorageFault(error)) throw error;
+      await untilWritable(board, stop);
+    }
+  }
+}
+
+async function untilWritable(board: Board, stop: AbortSignal): Promise<void> {
+  if (!stop.aborted) await Promise.race([board.store.whenWritable(), once(stop, "abort")]);
 }
 
 async function handInProse(context: ToolContext, text: string): Promise<string | undefined> {

@@ -1,4 +1,5 @@
-import type { Database, Statement } from "better-sqlite3";
+import type { Database, RunResult, Statement } from "better-sqlite3";
+import { Recovery } from "./recovery.ts";
 
 export type Param = string | number | null;
 /** Column names to values. A `_json` column takes any JSON value, an `is_` column a boolean. */
@@ -9,17 +10,23 @@ interface Prepared {
   toRecord: (row: unknown[]) => unknown;
 }
 
+const PASSING_FAULT = /^SQLITE_(BUSY|FULL|IOERR)/;
+
 /** SQLite with cached statements, camel-cased rows and a signal after each commit. */
 export class Store {
   readonly db: Database;
   readonly #prepared = new Map<string, Prepared>();
   readonly #listeners = new Set<() => void>();
   readonly #atomically: (work: () => unknown) => unknown;
+  readonly #recovery: Recovery;
+  #isInTransaction = false;
+  #lastFault: unknown;
 
   constructor(db: Database) {
     this.db = db;
     // IMMEDIATE takes the write lock first, so what a transaction reads cannot change under it.
     this.#atomically = db.transaction((work: () => unknown) => work()).immediate;
+    this.#recovery = new Recovery(db, () => this.#announce());
   }
 
   get<Row>(sql: string, ...params: Param[]): Row | undefined {
@@ -45,13 +52,13 @@ export class Store {
 
   /** Returns how many rows changed. */
   run(sql: string, ...params: Param[]): number {
-    return this.#prepare(sql).statement.run(...params).changes;
+    return this.#write(sql, params).changes;
   }
 
   insert(table: string, columns: Columns): number {
     const [names, params] = encode(columns);
     const sql = `INSERT INTO ${table} (${names.join(", ")}) VALUES (${names.map(() => "?").join(", ")})`;
-    return Number(this.#prepare(sql).statement.run(...params).lastInsertRowid);
+    return Number(this.#write(sql, params).lastInsertRowid);
   }
 
   /** Columns given as `undefined` are left alone. */
@@ -63,13 +70,25 @@ export class Store {
 
   /** Nested calls become savepoints: an inner failure undoes only the inner work. */
   transaction<Result>(work: () => Result): Result {
+    this.#checkNotUndone();
     if (this.db.inTransaction) return this.#atomically(work) as Result;
     const changesBefore = this.value<number>("SELECT total_changes()");
-    const result = this.#atomically(work) as Result;
-    if (this.value<number>("SELECT total_changes()") !== changesBefore) {
-      for (const listener of this.#listeners) listener();
+    let result: Result;
+    this.#isInTransaction = true;
+    try {
+      result = this.#atomically(work) as Result;
+    } catch (error) {
+      throw this.#noted(error);
+    } finally {
+      this.#isInTransaction = false;
     }
+    if (this.value<number>("SELECT total_changes()") !== changesBefore) this.#announce();
     return result;
+  }
+
+  /** For after a storage fault. Listeners hear of the recovery as of a commit, so whatever failed is tried again. */
+  whenWritable(): Promise<void> {
+    return this.#recovery.wait();
   }
 
   /** Hears this connection's transactions only; other processes show in `foreignChanges`. */
@@ -92,6 +111,33 @@ export class Store {
 
   close(): void {
     this.db.close();
+  }
+
+  #announce(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  #write(sql: string, params: Param[]): RunResult {
+    this.#checkNotUndone();
+    try {
+      return this.#prepare(sql).statement.run(...params);
+    } catch (error) {
+      throw this.#noted(error);
+    }
+  }
+
+  /** A full disk makes SQLite undo the whole transaction. A caller that went on would commit the rest by itself. */
+  #checkNotUndone(): void {
+    if (this.#isInTransaction && !this.db.inTransaction)
+      throw this.#lastFault ?? new Error("the transaction was undone");
+  }
+
+  #noted(error: unknown): unknown {
+    if (error instanceof Error && "code" in error && PASSING_FAULT.test(String(error.code))) {
+      this.#lastFault = error;
+      void this.whenWritable();
+    }
+    return error;
   }
 
   #prepare(sql: string): Prepared {

@@ -187,9 +187,10 @@ export function filesUnder(root: string) {
 }
 
 async function startBuilt(env: Env) {
-  const { url, output, signal } = await serve(env);
+  const { url, output, signal, child } = await serve(env);
   return {
     url,
+    pid: child.pid as number,
     log: () => output.stdout + output.stderr,
     kill: () => signal("SIGKILL") as Promise<unknown>,
     stop: () => signal("SIGTERM") as Promise<unknown>,
@@ -205,5 +206,5 @@ async function startInProcess(env: Env, now: () => number) {
     await app.stop();
     return runtime.board.store.close();
   };
-  return { url: app.url, log: () => lines.join(""), kill: stop, stop };
+  return { url: app.url, pid: process.pid, log: () => lines.join(""), kill: stop, stop };
 }

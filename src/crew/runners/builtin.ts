@@ -1,9 +1,10 @@
 import { spentBudget, type Usage } from "../../board/budgets.ts";
 import { getRun } from "../../board/runs.ts";
+import { isStorageFault } from "../../store/open.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { textOf, unansweredCalls } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
-import { callTool } from "../tools/call.ts";
+import { callIn, forModel } from "../tools/call.ts";
 import type { Picture } from "../tools/tool.ts";
 import type { Assignment, Outcome, Runner } from "./runner.ts";
 import { Transcript } from "./transcript.ts";
@@ -79,7 +80,11 @@ class Loop {
     for (const call of unansweredCalls(this.#transcript.messages)) {
       context.signal.throwIfAborted();
       if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
-      const { text, isError, picture } = await callTool(tools, call, context);
+      const { text, isError, picture } = await callIn(tools, call, context, (error) => {
+        // No model can mend a full disk. The run waits it out, and the call is made again.
+        if (isStorageFault(error)) throw error;
+        return forModel(error, context);
+      });
       if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
       // A tool that was stopped has no result; the next run calls it again.
       if (isError) context.signal.throwIfAborted();

@@ -1,0 +1,43 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Env, launch } from "../support/program.ts";
+
+const LONGEST_START_MS = 60_000;
+
+/** The built program, one life after another. */
+export class Bot {
+  /** Unset while it is down or starting. */
+  url: string | undefined;
+  startUpMs = 0;
+  log = "";
+  /** Ways in which it ended, or failed to start, that nobody asked for. */
+  readonly accidents: string[] = [];
+  readonly #env: Env;
+  #life: ReturnType<typeof launch> | undefined;
+
+  constructor(env: Env) {
+    this.#env = env;
+  }
+
+  /** Resolves once it is ready, or has ended. */
+  async start() {
+    const startedAt = Date.now();
+    const life = launch(["serve"], this.#env);
+    this.#life = life;
+    const ended = life.exited.then((code) => {
+      this.log += life.output.stderr;
+      if (!life.child.killed) this.accidents.push(`it exited with ${code}: ${life.output.stderr.slice(-600)}`);
+    });
+    const late = sleep(LONGEST_START_MS, "late", { ref: false });
+    if ((await Promise.race([once(life.child.stdout, "data"), ended, late])) === "late")
+      this.accidents.push("it did not start within a minute");
+    if (life.child.killed) return;
+    this.url = /http:\/\/127\.0\.0\.1:\d+/.exec(life.output.stdout)?.[0];
+    this.startUpMs = Date.now() - startedAt;
+  }
+
+  async end(signal: NodeJS.Signals) {
+    this.url = undefined;
+    return this.#life?.signal(signal);
+  }
+}

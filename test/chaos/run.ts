@@ -1,0 +1,148 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stringify } from "yaml";
+import { type LocalFeishu, type Playground, startPlayground } from "../../src/playground/index.ts";
+import { startModelServer } from "../support/model-server.ts";
+import { Bot } from "./bot.ts";
+import { checkChats, checkHome } from "./checks.ts";
+import { unsteadyCrew } from "./crew.ts";
+import { diceFor, Ledger } from "./ledger.ts";
+import { startRelay, unsteadyFeishu } from "./network.ts";
+import { People, type Room } from "./people.ts";
+
+export interface Trial {
+  seed: number;
+  requests: number;
+  kills: number;
+  /** An empty folder. Afterwards it also holds `bot.log` and `chats.txt`. */
+  home: string;
+  /** The folder of DWP's schemas, if it is at hand. */
+  schemas?: string;
+  onProgress?: (line: string) => void;
+}
+
+const CHATS = 12;
+const LONGEST_LIFE_MS = 1800;
+/** After the last kill, the run ends when Feishu has heard nothing for this long, and in any case after the longer time. */
+const PATIENCE_MS = { silence: 45_000, inAll: 600_000 };
+
+export async function runChaos({ seed, requests, kills, home, schemas, onProgress }: Trial) {
+  const ledger = new Ledger();
+  const playground = await startPlayground({ language: "zh-CN", appId: "cli_00000000000000aa", retryDelaysMs: [] });
+  const { feishu } = playground;
+  // Weeks of a team's work happen here in minutes.
+  Object.assign(feishu.limits, { urlCheckMs: 20_000, appCallsPerMinute: 1e6, monthlyCalls: 1e9 });
+  const model = await startModelServer(unsteadyCrew(ledger, seed));
+  const bot = new Bot(prepareHome(home, playground, model.url));
+  const relay = await startRelay(bot, ledger, diceFor(seed, "relay"));
+  const people = new People(feishu, bot, ledger, seed);
+  const dice = diceFor(seed, "kills");
+  let lastHeardAt = 0;
+  let onSend: (() => void) | undefined;
+  feishu.intercept(
+    unsteadyFeishu(ledger, diceFor(seed, "feishu"), async (message) => {
+      lastHeardAt = Date.now();
+      if (message.text.includes("交付 · 第")) delivered.add(message.id);
+      people.see(message);
+      if (!onSend || message.edits > 0) return;
+      onSend();
+      await bot.end("SIGKILL");
+    }),
+  );
+  const delivered = new Set<string>();
+
+  async function liveAndDie() {
+    const moment = dice.pick(["in start-up", "as a send is accepted", "at random", "at random", "at random"]);
+    const share = dice.upTo(1000) / 1000;
+    const started = bot.start();
+    if (moment === "in start-up") await Promise.race([started, sleep(share * bot.startUpMs)]);
+    else await started.then(() => sleep(share * LONGEST_LIFE_MS));
+    if (moment === "as a send is accepted")
+      await Promise.race([new Promise<void>((resolve) => (onSend = resolve)), sleep(LONGEST_LIFE_MS)]);
+    onSend = undefined;
+    await bot.end("SIGKILL");
+    ledger.count(`kills ${moment}`);
+  }
+
+  try {
+    await bot.start();
+    await playground.connect(relay.url);
+    const rooms = await openRooms(feishu);
+    await bot.end("SIGTERM");
+    for (let kill = 1; kill <= kills && bot.accidents.length === 0; kill++) {
+      while (ledger.requests.size < (requests * kill) / kills) people.ask(rooms);
+      await liveAndDie();
+      model.requests.length = 0;
+      if (kill % 20 === 0) onProgress?.(`${kill} kills, ${ledger.requests.size} asked, ${delivered.size} delivered`);
+    }
+    ledger.counts["delivered before the last kill"] = delivered.size;
+    ledger.isCalm = true;
+    await bot.start();
+    const calmAt = Date.now();
+    const isWaiting = () =>
+      Date.now() - Math.max(calmAt, lastHeardAt) < PATIENCE_MS.silence && Date.now() - calmAt < PATIENCE_MS.inAll;
+    const isSettled = () =>
+      people.busy === 0 &&
+      Date.now() - lastHeardAt > 1000 &&
+      !checkChats(ledger, feishu.messages()).some((problem) => /^(stranded|stale|lost: the command)/.test(problem));
+    while (bot.accidents.length === 0 && isWaiting() && !isSettled()) await sleep(500);
+    const code = await bot.end("SIGTERM");
+    if (code !== 0) bot.accidents.push(`SIGTERM ended it with ${code}`);
+    ledger.counts.delivered = delivered.size;
+    const problems = [
+      ...bot.accidents.map((accident) => `accident: ${accident}`),
+      ...checkChats(ledger, feishu.messages()),
+      ...checkHome(ledger, home, schemas),
+    ];
+    return { problems, counts: ledger.counts };
+  } finally {
+    ledger.isOver = true;
+    await bot.end("SIGKILL");
+    writeFileSync(join(home, "bot.log"), bot.log);
+    const lines = feishu.messages().map(({ id, parentId, text }) => JSON.stringify({ id, parentId, text }));
+    writeFileSync(join(home, "chats.txt"), lines.join("\n"));
+    relay.close();
+    model.close();
+    await playground.close();
+  }
+}
+
+function prepareHome(home: string, { domain, credentials }: Playground, modelUrl: string) {
+  const config = {
+    concurrency: 16,
+    feishu: { timeout_seconds: 3 },
+    model: { stall_seconds: 3 },
+    limits: { commands_per_minute: 100_000 },
+  };
+  writeFileSync(join(home, "config.yaml"), stringify(config));
+  return {
+    LARKCREW_HOME: home,
+    LARKCREW_PORT: "0",
+    FEISHU_DOMAIN: domain,
+    FEISHU_APP_ID: credentials.appId,
+    FEISHU_APP_SECRET: credentials.appSecret,
+    FEISHU_ENCRYPT_KEY: credentials.encryptKey,
+    FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
+    LARKCREW_MODEL_URL: modelUrl,
+    LARKCREW_MODEL: "scripted",
+  };
+}
+
+/** Every third group signs in two stages. */
+async function openRooms(feishu: LocalFeishu) {
+  const [lead, boss] = [feishu.addPerson("组长"), feishu.addPerson("总监")];
+  const rooms: Room[] = Array.from({ length: CHATS }, (_, at) => {
+    const requester = feishu.people[at % 2] as Room["requester"];
+    const chat = feishu.addGroup({ ownerId: requester.openId });
+    return { chat, requester, signers: at % 3 === 0 ? [lead, boss] : [requester] };
+  });
+  const staged = rooms.filter(({ signers }) => signers.length > 1);
+  for (const { chat, requester } of staged)
+    await feishu.say({ from: requester, chat, text: "@bot /reviewers @组长 然后 @总监" });
+  for (let tries = 0; staged.some(({ chat }) => feishu.messages(chat).length < 2); tries++) {
+    if (tries > 600) throw new Error("The bot did not answer /reviewers");
+    await sleep(50);
+  }
+  return rooms;
+}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
+import { FILE, forever, MENDED, PRICE, relayCrew } from "../support/model-server.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 /** Plays the story, calling `after` as each of its six steps ends. Agents wait there, so no step is overrun. */
@@ -99,4 +99,31 @@ test("a message that comes again after a restart, under a new event id, makes no
   await world.review();
   await world.settled();
   expect(world.store.value("SELECT count(*) FROM tasks")).toBe(1);
+});
+
+test("a tweak that comes between a death and the next run is not passed over by the hand-in that was saved", async () => {
+  const world = await startWorld({ built: true, config: { concurrency: 1 }, script: relayCrew });
+  const card = await world.write();
+  world.model.script = forever;
+  await world.ask("改 甲", { quote: card });
+  await until(() => world.status() === "running");
+  await world.ask("@bot /create 急事 --assignee writer --priority 90");
+  await world.bot().kill();
+  // As if it had died just after saving the model's last reply.
+  const handIn = { type: "tool-call", toolCallId: "c", toolName: "kanban_complete", input: { summary: "只改了甲" } };
+  world.store.insert("steps", {
+    run_id: world.store.value("SELECT run_id FROM tasks WHERE id = 1"),
+    messages_json: [
+      { role: "user", content: "# Task T1" },
+      { role: "assistant", content: [handIn] },
+    ],
+    state_json: { isFirst: true, heard: { commentId: 0, noteIds: [], attachmentId: 0, fields: [] } },
+    created_at: Date.now(),
+  });
+  await world.start();
+  await world.ask("改 乙", { quote: card });
+  world.model.script = relayCrew;
+  await world.ask("@bot /cancel T2");
+  expect((await world.review("T1", 2)).text).not.toContain("只改了甲");
+  expect(world.model.requests.findLast(({ isReview }) => !isReview)?.brief).toMatch(/^## Changes.*\n.*乙\n.*甲/);
 });

@@ -1,5 +1,7 @@
 import type { ModelMessage } from "ai";
+import type { Board } from "../../board/board.ts";
 import { recordUsage, type Usage } from "../../board/budgets.ts";
+import { commentsOf, openRejections } from "../../board/comments.ts";
 import { getRun, type Run, runsOf, stageDelivery } from "../../board/runs.ts";
 import { saveStep, stepsOf } from "../../board/steps.ts";
 import type { StoredFile } from "../../store/files.ts";
@@ -20,7 +22,7 @@ export class Transcript {
   constructor(assignment: Assignment) {
     this.#assignment = assignment;
     const { board, run, workspace } = assignment.context;
-    const earlier = workspace.wasKept ? runsCarriedOn(runsOf(board, run.taskId), run) : [];
+    const earlier = workspace.wasKept ? runsCarriedOn(board, run) : [];
     const all = earlier.flatMap(({ id }) => stepsOf<ModelMessage, { heard: Heard; isFirst: boolean }>(board, id));
     // A run that found its folder gone began a conversation of its own.
     const steps = all.slice(
@@ -83,8 +85,10 @@ export class Transcript {
   }
 }
 
-function runsCarriedOn(runs: Run[], run: Run): Run[] {
-  const before = runs.filter(({ id }) => id < run.id);
+function runsCarriedOn(board: Board, run: Run): Run[] {
+  // A conversation from before the latest change request may end in a hand-in that knows nothing of it.
+  const askedAt = openRejections(commentsOf(board, run.taskId))[0]?.createdAt ?? 0;
+  const before = runsOf(board, run.taskId).filter(({ id, startedAt }) => id < run.id && startedAt >= askedAt);
   const isSameWork = (other: Run): boolean =>
     other.role === run.role && JSON.stringify(other.inputs) === JSON.stringify(run.inputs);
   return before.slice(

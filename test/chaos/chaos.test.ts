@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { samplesFolder } from "../support/samples.ts";
+import { samplesFolder } from "../support/needs.ts";
 import { tempFolder } from "../support/temp.ts";
 import { runChaos } from "./run.ts";
 

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ChatMessage } from "../../src/playground/index.ts";
 import { openStore } from "../../src/store/open.ts";
 import { checkPlanFolder } from "../plans/folder/schemas.ts";
-import type { Ledger, Request } from "./ledger.ts";
+import { type Ledger, PLANNER_GAVE_UP, type Request } from "./ledger.ts";
 
 const versionOf = ({ text }: ChatMessage, pattern: RegExp) => Number(pattern.exec(text)?.[1] ?? 0);
 const reviewed = (card: ChatMessage) => versionOf(card, /第 (\d+) 版 · /);
@@ -18,7 +18,7 @@ export function checkChats(ledger: Ledger, messages: ChatMessage[]) {
   const answers = fromBot.filter(({ type }) => type === "text");
   const answered = new Set(fromBot.map(({ parentId }) => parentId));
   const about = new Map<Request | undefined, ChatMessage[]>();
-  for (const message of fromBot.filter(({ type }) => type !== "text")) {
+  for (const message of fromBot.filter(({ type, text }) => type !== "text" && !text.includes(PLANNER_GAVE_UP))) {
     const request = ledger.requestIn(contentOf(message));
     about.set(request, [...(about.get(request) ?? []), message]);
   }

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import type { Chat, Person } from "../../src/playground/index.ts";
 import { randomFrom } from "../support/random.ts";
 
+export const PLANNER_GAVE_UP = "这次没能处理";
+
 export type Dice = ReturnType<typeof diceFor>;
 
 /** Each part has dice of its own, so that one's luck does not depend on when another rolls. */

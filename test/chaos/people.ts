@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatMessage, LocalFeishu, Person } from "../../src/playground/index.ts";
 import type { Bot } from "./bot.ts";
-import { type Dice, diceFor, type Ledger, type Request, type Verdict } from "./ledger.ts";
+import { type Dice, diceFor, type Ledger, PLANNER_GAVE_UP, type Request, type Verdict } from "./ledger.ts";
 
 export type Room = Pick<Request, "chat" | "requester" | "signers">;
 
@@ -11,12 +11,13 @@ const WORDS = { approve: "通过", reject: "驳回 ", tweak: "改 " };
 /** From this version on, everybody approves. */
 const LAST_ARGUED = 3;
 
-/** They act on what the chat shows, and never say a thing twice: what the bot loses stays lost. */
+/** They act on what the chat shows, and repeat nothing unless told that it failed: what the bot loses stays lost. */
 export class People {
   /** How many of them are in the middle of something. */
   busy = 0;
   readonly #seen = new Set<string>();
   readonly #cards = new Map<string, ChatMessage>();
+  readonly #commands = new Map<string, Request>();
   readonly #turns = new Map<Request, Promise<unknown>>();
   readonly #stranger: Person;
   readonly #feishu: LocalFeishu;
@@ -41,15 +42,28 @@ export class People {
     const request: Request = { ...room, name, kind, verdicts: [], passed: new Set(), briefed: new Map() };
     this.#ledger.requests.set(name, request);
     this.#ledger.count(`requests: ${kind}`);
+    this.#command(request, dice.upTo(1000));
+  }
+
+  #command(request: Request, afterMs: number) {
+    const { kind, name, requester, chat } = request;
     const text = `@bot /${kind === "write" || kind === "plan" ? kind : `flow ${kind}`} ${name}`;
     this.#inTurn(request, async () => {
-      await sleep(dice.upTo(1000));
-      await this.#push(await this.#feishu.say({ from: room.requester, chat: room.chat, text, push: false }));
+      await sleep(afterMs);
+      const command = await this.#feishu.say({ from: requester, chat, text, push: false });
+      this.#commands.set(command.id, request);
+      await this.#push(command);
     });
   }
 
   see(message: ChatMessage) {
-    const { id, text, buttons } = message;
+    const { id, text, buttons, parentId = "" } = message;
+    const turnedAway = text.includes(PLANNER_GAVE_UP) && this.#commands.get(parentId);
+    if (turnedAway) {
+      this.#commands.delete(parentId);
+      this.#ledger.count("plans asked for again");
+      return this.#command(turnedAway, 0);
+    }
     const next = /(\w+ 第 \d+ 版)已通过上一级审核/.exec(text)?.[1];
     const card = next ? this.#cards.get(next) : message;
     const request = card && this.#ledger.requestIn(card.text);

@@ -23,7 +23,8 @@ export interface Trial {
 }
 
 const CHATS = 12;
-const LONGEST_LIFE_MS = 1800;
+const LONGEST_LIFE_MS = 1500;
+const LONGEST_WARM_UP_MS = 5000;
 /** After the last kill, the run ends when Feishu has heard nothing for this long, and in any case after the longer time. */
 const PATIENCE_MS = { silence: 45_000, inAll: 600_000 };
 
@@ -55,9 +56,16 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
   async function liveAndDie() {
     const moment = dice.pick(["in start-up", "as a send is accepted", "at random", "at random", "at random"]);
     const share = dice.upTo(1000) / 1000;
+    model.requests.length = 0;
     const started = bot.start();
     if (moment === "in start-up") await Promise.race([started, sleep(share * bot.startUpMs)]);
-    else await started.then(() => sleep(share * LONGEST_LIFE_MS));
+    else {
+      await started;
+      // The model's library loads on first use. On a busy machine, a life timed from the start would hold no work.
+      const giveUpAt = Date.now() + LONGEST_WARM_UP_MS;
+      while (model.requests.length === 0 && Date.now() < giveUpAt) await sleep(10);
+      await sleep(share * LONGEST_LIFE_MS);
+    }
     if (moment === "as a send is accepted")
       await Promise.race([new Promise<void>((resolve) => (onSend = resolve)), sleep(LONGEST_LIFE_MS)]);
     onSend = undefined;
@@ -73,7 +81,6 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
     for (let kill = 1; kill <= kills && bot.accidents.length === 0; kill++) {
       while (ledger.requests.size < (requests * kill) / kills) people.ask(rooms);
       await liveAndDie();
-      model.requests.length = 0;
       if (kill % 20 === 0) onProgress?.(`${kill} kills, ${ledger.requests.size} asked, ${delivered.size} delivered`);
     }
     ledger.counts["delivered before the last kill"] = delivered.size;

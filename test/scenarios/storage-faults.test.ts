@@ -1,9 +1,9 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, type TestContext, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { isSend } from "../support/faults.ts";
 import { FILE, forever, MENDED } from "../support/model-server.ts";
 import { needs } from "../support/needs.ts";
@@ -12,8 +12,6 @@ import { startWorld, until, type World } from "../support/world.ts";
 
 const FEISHU_WAITS_MS = 3000;
 
-const needPrlimit = (context: TestContext) =>
-  needs(context, spawnSync("prlimit", ["--version"]).status === 0, "prlimit is not installed");
 /** With a limit of 0, the kernel refuses the process's every write to a file. */
 const limitFiles = (pid: number, bytes: 0 | "unlimited") =>
   execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
@@ -31,7 +29,7 @@ const OUTAGES = {
 };
 
 test.for(Object.entries(OUTAGES))("%s gets Feishu a 503 in time, and costs no work", async ([name, begin], context) => {
-  if (name.includes("disk")) needPrlimit(context);
+  if (name.includes("disk")) needs(context, "prlimit");
   let isOut = false;
   const world = await startWorld({
     built: true,
@@ -78,7 +76,7 @@ test("a retry that falls due under a lock starts when the lock goes, with no eve
 });
 
 test("a log on the full disk does not end the process, and catches up", async (context) => {
-  needPrlimit(context);
+  needs(context, "prlimit");
   const world = await startWorld({ started: false });
   const path = join(world.home, "bot.log");
   const file = openSync(path, "a");

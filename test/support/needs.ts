@@ -17,6 +17,7 @@ const NEEDS = {
   bubblewrap: [hasSandbox, "bubblewrap is not installed, or cannot make namespaces here"],
   redis: [() => REDIS, "neither redis-server nor valkey-server is on PATH"],
   openssl: [() => findProgram("openssl"), "openssl is not on PATH"],
+  prlimit: [() => findProgram("prlimit"), "prlimit is not on PATH"],
   ps: [() => findProgram("ps"), "ps is not on PATH"],
 } as const;
 

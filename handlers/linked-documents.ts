@@ -9,7 +9,7 @@ import { fileSize } from "../src/text/shorten.ts";
 const MAX_LINKS = 5;
 
 /** The documents that `text` links to, read as the sender. Those of `aside` are left out if they cannot be had. */
-export function readLinkedDocuments(turn: Turn, text: string, aside = ""): StoredFile[] {
+export function readLinkedDocuments(turn: Turn, text: string, aside: string = ""): StoredFile[] {
   const { domain } = turn.services.config.feishu;
   const required = documentLinks(text, domain);
   if (required.length > MAX_LINKS) throw new Refusal("document_count", { count: required.length, limit: MAX_LINKS });

@@ -36,7 +36,7 @@ function putBlock(board: Board, actor: Actor, task: Task, block: Block): Task {
 }
 
 /** A person answers the question, grants another try or one more round, or starts a parked task or a draft. */
-export function unblockTask(board: Board, actor: Actor, taskId: number, answer = ""): Task {
+export function unblockTask(board: Board, actor: Actor, taskId: number, answer: string = ""): Task {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     expectStatus(task, "blocked", "scheduled", "triage");

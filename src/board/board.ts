@@ -49,6 +49,6 @@ export function checkFileSize(board: Board, file: { name: string; size: number }
   if (file.size > limit) throw new Refusal("file_too_large", { name: file.name, limit: megabytes(limit) });
 }
 
-export function megabytes(bytes: number): string {
+function megabytes(bytes: number): string {
   return `${Number((bytes / 2 ** 20).toPrecision(3))} MB`;
 }

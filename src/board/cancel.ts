@@ -20,7 +20,7 @@ import {
 // A task closed unfinished releases no child: they keep waiting, and say for what.
 
 /** All at once, so that the first to go does not leave the rest looking like a finished plan. */
-export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason = ""): void {
+export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason: string = ""): void {
   board.store.transaction(() => {
     const tasks = taskIds.map((id) => getTask(board, id));
     for (const task of tasks) {

@@ -6,7 +6,7 @@ import { STATUSES, type Status, type Task } from "./tasks.ts";
 // Pages of the board. Each read is bounded, so that a look costs the same however large the board is.
 
 /** A column's count stops here. */
-export const MOST_COUNTED = 100;
+const MOST_COUNTED = 100;
 /** No index serves a role or a word, so one page looks through this many tasks of its column and says where it stopped. */
 export const MOST_SEARCHED = 2000;
 const MOST_PLANS = 50;

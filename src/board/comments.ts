@@ -32,7 +32,7 @@ export function addComment(board: Board, actor: Actor, taskId: number, body: str
   });
 }
 
-export function commentsOf(board: Board, taskId: number, afterId = 0): Comment[] {
+export function commentsOf(board: Board, taskId: number, afterId: number = 0): Comment[] {
   return board.store.all("SELECT * FROM comments WHERE task_id = ? AND id > ? ORDER BY id", taskId, afterId);
 }
 

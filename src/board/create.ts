@@ -8,7 +8,7 @@ import { checkMayManage } from "./permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "./requests.ts";
 import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
 
-export const DEFAULT_PRIORITY = 50;
+const DEFAULT_PRIORITY = 50;
 
 export interface NewTask {
   /** Only for a planning task. */

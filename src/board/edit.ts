@@ -38,7 +38,13 @@ export function editTask(board: Board, actor: Actor, taskId: number, edit: Edit)
 }
 
 /** A running task changes hands only with `reclaim`, which stops its run. */
-export function assignTask(board: Board, actor: Actor, taskId: number, assignee: string | null, reclaim = false): Task {
+export function assignTask(
+  board: Board,
+  actor: Actor,
+  taskId: number,
+  assignee: string | null,
+  reclaim: boolean = false,
+): Task {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     checkMayManage(board, actor, task.requestId);

@@ -92,7 +92,7 @@ export function pausePlan(board: Board, actor: Actor, planId: number): Plan {
 }
 
 /** Lifts a pause, and resolves the plan's own blocker if it has one. */
-export function resumePlan(board: Board, actor: Actor, planId: number, answer = ""): Plan {
+export function resumePlan(board: Board, actor: Actor, planId: number, answer: string = ""): Plan {
   return board.store.transaction(() => {
     let plan = getPlan(board, planId);
     checkMayManage(board, actor, plan.requestId);

@@ -95,7 +95,7 @@ export function requestsStartedBy(
   return board.store.values(sql, messageId, threadId, chatId);
 }
 
-export function plansOf(board: Board, statuses?: Plan["status"][], chatId?: string, limit = -1): Plan[] {
+export function plansOf(board: Board, statuses?: Plan["status"][], chatId?: string, limit: number = -1): Plan[] {
   const conditions = [statuses && "status IN (SELECT value FROM json_each(?))", chatId && "chat_id = ?"].filter(
     Boolean,
   );

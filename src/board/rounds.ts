@@ -43,7 +43,7 @@ export interface Verdict {
   createdAt: number;
 }
 
-export function findRound(board: Board, id: number): Round | undefined {
+function findRound(board: Board, id: number): Round | undefined {
   return board.store.get("SELECT * FROM rounds WHERE id = ?", id);
 }
 

@@ -76,7 +76,7 @@ export function roleNeeded(task: Task): string | null {
   return task.phase === "author" ? task.assignee : REVIEWER;
 }
 
-export function isClaimable(task: Task): boolean {
+function isClaimable(task: Task): boolean {
   if (task.isHalted) return false;
   return task.status === "ready" || (task.status === "review" && task.phase === "agent_review" && task.runId === null);
 }

@@ -6,7 +6,7 @@ import { endRun } from "./runs.ts";
 import { changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
 /** Parks a task until a time, or with none until someone unblocks it. */
-export function scheduleTask(board: Board, actor: Actor, taskId: number, at: number | null, reason = ""): Task {
+export function scheduleTask(board: Board, actor: Actor, taskId: number, at: number | null, reason: string = ""): Task {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     checkMayManage(board, actor, task.requestId);

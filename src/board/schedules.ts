@@ -18,7 +18,7 @@ export interface Schedule<Recurrence = unknown, Message = unknown> {
   nextAt: number | null;
 }
 
-export const MAX_SCHEDULES = 20;
+const MAX_SCHEDULES = 20;
 
 export function createSchedule(
   board: Board,
@@ -60,7 +60,7 @@ export function moveSchedule(
   actor: Actor,
   schedule: Schedule,
   nextAt: number | null,
-  isRemoved = false,
+  isRemoved: boolean = false,
 ): void {
   checkMayManageOwn(board, actor, schedule.chatId, schedule.owner, scheduleRef(schedule.id));
   board.store.transaction(() => {

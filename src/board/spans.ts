@@ -40,7 +40,7 @@ export function spansOf(board: Board, requestId: number): Map<number, Span[]> {
   const sql = "SELECT * FROM events WHERE request_id = ? AND kind NOT IN ('heartbeat', 'commented') ORDER BY id";
   let isPaused = false;
   for (const { kind, taskId, runId, payload, createdAt: at } of board.store.all<BoardEvent>(sql, requestId)) {
-    const enter = (track: Track, next: SpanKind | undefined, isQueued = false): void => {
+    const enter = (track: Track, next: SpanKind | undefined, isQueued: boolean = false): void => {
       track.isQueued = isQueued;
       if (next === track.kind) return;
       const last = track.spans.at(-1);
@@ -50,7 +50,7 @@ export function spansOf(board: Board, requestId: number): Map<number, Span[]> {
     };
     const isDone = ({ id, completedAt }: Task): boolean =>
       tracks.get(id)?.isDone ?? (completedAt !== null && completedAt <= at);
-    const queue = (track: Track, needsTurn = false): void => {
+    const queue = (track: Track, needsTurn: boolean = false): void => {
       if (!track.parents.every(isDone)) enter(track, "parents", true);
       else if (needsTurn) enter(track, "time");
       else enter(track, isPaused || !track.assignee || personAssigned(track.assignee) ? "person" : "slot", true);

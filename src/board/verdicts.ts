@@ -32,7 +32,7 @@ export interface Rejection {
 }
 
 /** Signs for the stage whose turn it is. The last stage's signature approves the round, and so does a shell's. */
-export function approveRound(board: Board, actor: Actor, roundId: number, comment = ""): Round {
+export function approveRound(board: Board, actor: Actor, roundId: number, comment: string = ""): Round {
   return board.store.transaction(() => {
     const round = getRound(board, roundId);
     checkVerdict(board, actor, round);
@@ -85,7 +85,12 @@ export function rejectRound(board: Board, actor: Actor, roundId: number, rejecti
 }
 
 /** Throws why this actor cannot judge this round now. */
-export function checkVerdict(board: Board, actor: Actor, round: Round, mayReopen = false): { isOverrule: boolean } {
+export function checkVerdict(
+  board: Board,
+  actor: Actor,
+  round: Round,
+  mayReopen: boolean = false,
+): { isOverrule: boolean } {
   const standing = checkMayJudge(board, actor, round.requestId);
   const details = { ref: roundHeading(board, round).ref, version: round.number };
   const latest = seriesOf(board, round).length;

@@ -1,9 +1,10 @@
 import type { Board } from "../board/board.ts";
+import { HOUR_MS } from "../text/time.ts";
 
 /** Progress edits stop here, which leaves the rest of the quota to reviews and deliveries. */
 const NEAR_QUOTA = 0.8;
 /** Feishu's month is China's. */
-const QUOTA_ZONE_MS = 8 * 3_600_000;
+const QUOTA_ZONE_MS = 8 * HOUR_MS;
 
 export function quotaMonth(board: Board): string {
   return new Date(board.now() + QUOTA_ZONE_MS).toISOString().slice(0, "2026-01".length);

@@ -7,7 +7,7 @@ import { peopleDue } from "../board/stages.ts";
 import { getTask } from "../board/tasks.ts";
 import { isWorkingDay } from "../plans/calendar/index.ts";
 import { calendarOf } from "../plans/pace.ts";
-import { formatDate, formatTime } from "../text/time.ts";
+import { DAY_MS, formatDate, formatTime } from "../text/time.ts";
 import { fromWallClock } from "../text/when.ts";
 import { isOpenCall } from "./calls.ts";
 import { peopleToCall } from "./cards/question.ts";
@@ -16,7 +16,6 @@ import { isOpenBlocker } from "./plan-notices.ts";
 import { readerOf } from "./review-notices.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
-const DAY_MS = 86_400_000;
 /** The next sweep takes the next ones. */
 const AT_ONCE = 200;
 

@@ -108,7 +108,7 @@ export function roundsHere(turn: Turn, openSince: number = turn.message.writtenA
 }
 
 function couldSee(turn: Turn, round: Round, decision: "approve" | "reject"): boolean {
-  const first = (purpose: "review" | "delivery") => shownHere(turn, round, purpose)[0];
+  const first = (purpose: "review" | "delivery"): Outgoing | undefined => shownHere(turn, round, purpose)[0];
   const row = first("review") ?? first("delivery");
   // Work that Feishu refuses to show cannot be approved, but it can be sent back.
   if (row?.state === "failed") return decision === "reject";

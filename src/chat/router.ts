@@ -3,6 +3,7 @@ import { planOf } from "../board/requests.ts";
 import { findTask, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
+import { HOUR_MS, MINUTE_MS } from "../text/time.ts";
 import { accessRefusal, checkNotGuest, speaksToBot } from "./access.ts";
 import { noteArrival } from "./arrivals.ts";
 import type { EventHandler } from "./inbox.ts";
@@ -39,8 +40,6 @@ export interface Handlers {
 }
 
 const OPEN_TO_GUESTS = ["approve", "reject", "revise", "restore", "delegate", "mine", "admin"];
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 
 /** Picks the handler for an event, and turns its refusals into answers. */
 export class Router implements EventHandler {

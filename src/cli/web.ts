@@ -1,5 +1,5 @@
 import { Arguments } from "../text/arguments.ts";
-import { formatTime } from "../text/time.ts";
+import { formatTime, HOUR_MS } from "../text/time.ts";
 import { linkTo, renewSecret } from "../web/links.ts";
 import { type Main, print, printError } from "./command.ts";
 import { WEB } from "./commands.ts";
@@ -10,7 +10,7 @@ const MOST_HOURS = 24 * 365;
 /** The link alone goes to standard output, so that a script can open it. */
 export const main: Main = async ({ runtime: { board, config }, locale }, argv) => {
   const args = new Arguments(WEB, argv);
-  const expiresAt = board.now() + Math.min(args.number("hours", 0.01) ?? DEFAULT_HOURS, MOST_HOURS) * 3_600_000;
+  const expiresAt = board.now() + Math.min(args.number("hours", 0.01) ?? DEFAULT_HOURS, MOST_HOURS) * HOUR_MS;
   const origin =
     config.web.public_url || (board.store.setting<string>("served_at") ?? `http://127.0.0.1:${config.server.port}`);
   if (args.has("reset")) {

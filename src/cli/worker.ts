@@ -10,11 +10,11 @@ import { secretsOf } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Arguments } from "../text/arguments.ts";
 import { errorText } from "../text/shorten.ts";
+import { DAY_MS } from "../text/time.ts";
 import { exitSoonAfter, type Main, print, stopRequested } from "./command.ts";
 import { WORKER } from "./commands.ts";
 
 const DEFAULT_SLOTS = 4;
-const DAY_MS = 86_400_000;
 
 export const main: Main = async ({ runtime, locale }, argv) => {
   const args = new Arguments(WORKER, argv);

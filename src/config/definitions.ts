@@ -6,6 +6,7 @@ import type { Flow } from "../plans/flows.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
 import type { Settings } from "../runtime.ts";
 import { sha256 } from "../store/files.ts";
+import { readOwnJson } from "../text/json.ts";
 import { VARIABLES } from "./environment.ts";
 import { definitionFiles, shipped } from "./paths.ts";
 import type { Config } from "./schema.ts";
@@ -26,7 +27,7 @@ const SECRET_VARIABLE = /(_SECRET|_KEY|_TOKEN|_QUEUE_URL)$/;
 export async function loadDefinitions(settings: Settings): Promise<Definitions> {
   const path = join(settings.home.root, ".definitions.json");
   const fingerprint = fingerprintOf(settings);
-  const kept = readKept(path);
+  const kept = readOwnJson<Kept>(path);
   if (kept?.fingerprint === fingerprint) {
     settings.locales.defaultLanguage = kept.config.language;
     return { ...kept, config: withSecrets(kept.config, settings, true) };
@@ -65,14 +66,6 @@ function withSecrets(config: Config, { env }: Settings, isWanted: boolean): Conf
 }
 
 type Kept = Definitions & { fingerprint: string };
-
-function readKept(path: string): Kept | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8"));
-  } catch {
-    return undefined;
-  }
-}
 
 function keep(path: string, kept: Kept): void {
   try {

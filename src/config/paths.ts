@@ -46,7 +46,7 @@ export function isWithin(folder: string, path: string): boolean {
   return first !== ".." && !isAbsolute(first);
 }
 
-export function homeAt(path = "~/.larkcrew"): Home {
+export function homeAt(path: string = "~/.larkcrew"): Home {
   const root = resolve(expandTilde(path));
   return {
     root,

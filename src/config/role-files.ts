@@ -83,7 +83,7 @@ export function loadRoles(home: Home, locale: Locale): Role[] {
   });
 }
 
-export function splitFrontMatter(text: string, path: string): { settings: Mapping; body: string } {
+function splitFrontMatter(text: string, path: string): { settings: Mapping; body: string } {
   const [head = "", yaml = ""] = /^---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$)/.exec(text) ?? [];
   return { settings: parseMapping(yaml, path), body: text.slice(head.length).trim() };
 }

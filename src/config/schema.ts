@@ -30,8 +30,12 @@ function isTimeZone(timeZone: string): boolean {
 }
 
 /** Flags whichever of `keys` is empty once any of `triggers` is set. */
-function requireWith(triggers: string[], keys: string[], message: { error: string }) {
-  return (values: Record<string, unknown>, context: z.RefinementCtx): void => {
+function requireWith(
+  triggers: string[],
+  keys: string[],
+  message: { error: string },
+): (values: Record<string, unknown>, context: z.RefinementCtx) => void {
+  return (values, context) => {
     if (!triggers.some((key) => values[key])) return;
     for (const key of keys) if (!values[key]) context.addIssue({ code: "custom", path: [key], message: message.error });
   };

@@ -8,13 +8,14 @@ import { OPEN_STATUSES, type Task, tasksOf } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
 import type { Runtime } from "../runtime.ts";
 import { oneLine, shorten } from "../text/shorten.ts";
+import { DAY_MS } from "../text/time.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
 
 // What the planner's brief tells it beyond any other role's.
 
 const TASKS_PER_STATUS = 8;
 const EXCHANGES_RECALLED = 4;
-const CONVERSATION_MS = 24 * 60 * 60_000;
+const CONVERSATION_MS = DAY_MS;
 
 export function plannerSections(runtime: Runtime, task: Task): [title: string, lines: string[]][] {
   const { board, roles } = runtime;

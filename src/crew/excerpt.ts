@@ -5,7 +5,7 @@ export class Excerpt {
   #tail = Buffer.alloc(0);
   #size = 0;
 
-  constructor(keptBytes = 8000) {
+  constructor(keptBytes: number = 8000) {
     this.#keptBytes = keptBytes;
   }
 

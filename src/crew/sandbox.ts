@@ -29,7 +29,7 @@ export function hasSandbox(): boolean {
   return works;
 }
 
-export function checkShell({ config }: Host): void {
+function checkShell({ config }: Host): void {
   if (!hasSandbox() && !config.sandbox.allow_unsandboxed) throw new Refusal("no_sandbox");
 }
 

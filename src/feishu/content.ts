@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Content, Mention, Resource } from "../chat/message.ts";
+import { parseJson } from "../text/json.ts";
 
 /** The default spares an absent field the cost of failing first. */
 export const optionalText = z.string().default("").catch("");
@@ -39,14 +40,6 @@ export function decodeContent(type: string, json: string, mentions: Mention[] = 
   if (!flat) return { ...NOTHING, withheld: "recalled" };
   if (type === "text") return { text: flat.text.replace(SELF_LINK, "$1"), resources: [] };
   return { text: "", resources: type === "image" ? picture(flat.image_key) : file(flat, type) };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function decodePost(content: unknown, mentions: Mention[]): Body {

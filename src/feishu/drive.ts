@@ -18,7 +18,8 @@ const OPEN_LINKS = /^(tenant|partner_tenant|anyone)_(readable|editable)$/;
 
 const token = z.string().min(1);
 const words = z.string().catch("");
-const dataOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ data: z.object(shape) });
+const dataOf = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<{ data: z.ZodObject<Shape> }> =>
+  z.object({ data: z.object(shape) });
 
 const nodeSchema = dataOf({
   node: z.object({ node_token: token, origin_node_token: words, obj_type: z.string(), obj_token: token }),

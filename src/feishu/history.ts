@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Envelope, PastMessage } from "../chat/messenger.ts";
+import { parseJson } from "../text/json.ts";
 import { expect, type Get } from "./answers.ts";
-import { parseJson } from "./content.ts";
 import { idSchema } from "./decode.ts";
 
 const MOST_PAGES = 20;

@@ -3,7 +3,7 @@ import { originOf } from "./sdk.ts";
 /** The long connection takes no other form. */
 export const APP_ID_FORM = /^cli_[0-9a-f]{16}$/i;
 
-export function consoleUrl(domain: string, appId = ""): string {
+export function consoleUrl(domain: string, appId: string = ""): string {
   return new URL(appId ? `/app/${encodeURIComponent(appId)}` : "/app", originOf(domain)).href;
 }
 

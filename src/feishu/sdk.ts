@@ -5,7 +5,7 @@ import { z } from "zod";
 import { MessengerError } from "../chat/messenger.ts";
 import { agentFor } from "../proxy/agent.ts";
 import { type ProxyRule, proxyFor } from "../proxy/rule.ts";
-import { parseJson } from "./content.ts";
+import { parseJson } from "../text/json.ts";
 import { errorFor } from "./errors.ts";
 
 export interface SdkOptions {

@@ -2,7 +2,7 @@ import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { ZodError, z } from "zod";
 import type { ChatEvent, Toast } from "../chat/message.ts";
-import { parseJson } from "./content.ts";
+import { parseJson } from "../text/json.ts";
 import { decrypt, secretsMatch, signatureOf } from "./crypto.ts";
 import { decodeEvent, envelopeSchema } from "./decode.ts";
 

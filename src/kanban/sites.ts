@@ -20,7 +20,7 @@ export function siteFrom(context: VerbContext, args: Arguments): Site | undefine
 }
 
 /** A project that a chat may not use is refused like one that does not exist. */
-export function projectSite({ config, chat, home }: VerbContext, name: string): Site {
+function projectSite({ config, chat, home }: VerbContext, name: string): Site {
   const allowed = Object.entries(config.projects).filter(([, { chats }]) => !chat || chats.includes(chat.id));
   const project = allowed.find(([known]) => known === name)?.[1];
   const choices = allowed.map(([known]) => known);

@@ -22,7 +22,7 @@ export function bodyFrom({ board, chat }: VerbContext, args: Arguments): string 
     .replace(/\n+$/, "");
 }
 
-export function personFrom(typed: string): string {
+function personFrom(typed: string): string {
   const id = /^@?(ou_[\w-]+)$/.exec(typed)?.[1];
   if (!id) throw new Refusal("not_a_person", { name: typed });
   return id;

@@ -59,14 +59,14 @@ export function said({ locale, chat }: VerbContext, key: MessageKey, params?: Pa
   return { text: locale.text(key, { at: chat?.at ?? "", ...params }) };
 }
 
-export function taskCalled({ board, chat }: VerbContext, typed = ""): Task {
+export function taskCalled({ board, chat }: VerbContext, typed: string = ""): Task {
   const task = findTaskCalled(board, typed);
   if (!task || (chat && task.chatId !== chat.id)) throw new Refusal("unknown_task", { task: typed });
   return task;
 }
 
 /** A task, or all the tasks of a plan. */
-export function tasksCalled(context: VerbContext, typed = ""): { ref: string; tasks: [Task, ...Task[]] } {
+export function tasksCalled(context: VerbContext, typed: string = ""): { ref: string; tasks: [Task, ...Task[]] } {
   const planId = parsePlanRef(typed);
   if (planId === undefined) {
     const task = taskCalled(context, typed);

@@ -4,7 +4,7 @@ import type { Assignment } from "../crew/runners/runner.ts";
 import { type Listener, listen } from "../http.ts";
 import type { Visit } from "./visit.ts";
 
-export const MCP_PATH = "/mcp";
+const MCP_PATH = "/mcp";
 
 /** The way in for agents that run outside this process: each run's tools, over MCP. */
 export class McpDoor {

@@ -96,6 +96,6 @@ function isByPerson({ authorKind }: Comment): boolean {
   return authorKind === "person" || authorKind === "host";
 }
 
-function fit(items: string[], limit = ITEM_CHARS): string[] {
+function fit(items: string[], limit: number = ITEM_CHARS): string[] {
   return [...new Set(items.map((item) => oneLine(item, limit)).filter(Boolean))].slice(0, MAX_ITEMS);
 }

@@ -28,7 +28,12 @@ const REJECTED_BY_PERSON = 1.6;
 const REJECTED_BY_AGENT = 1.15;
 
 /** The records that are about the same thing, the best first. */
-export function relevantTo(board: Board, shelves: Shelf[], wanted: Wanted, excluded = new Set<number>()): Memory[] {
+export function relevantTo(
+  board: Board,
+  shelves: Shelf[],
+  wanted: Wanted,
+  excluded: Set<number> = new Set<number>(),
+): Memory[] {
   const terms = new Map<string, number>();
   const guesses = new Set<string>();
   const parts = Object.entries(PART_WEIGHTS).map(([name, weight]) => {

@@ -13,13 +13,12 @@ import { type Language, loadTexts } from "./texts.ts";
 import { pageRoutes } from "./web/routes.ts";
 
 export type { CallName } from "./api/endpoint.ts";
-export type { ApiCall, Fault, Interceptor } from "./api/gateway.ts";
+export type { Fault } from "./api/gateway.ts";
 export type { ChatMessage } from "./content/message.ts";
-export type { ClickResult } from "./push/click.ts";
 export type { Chat, Person } from "./tenant/directory.ts";
 export type { CloudDocument } from "./tenant/documents.ts";
-export { type Limits, MINIMUM_SCOPES, type Switches } from "./tenant/settings.ts";
-export { type Credentials, type Language, LocalFeishu, PLAYGROUND_APP_ID };
+export { MINIMUM_SCOPES } from "./tenant/settings.ts";
+export { type Credentials, type Language, LocalFeishu };
 
 export interface PlaygroundOptions {
   language: Language;

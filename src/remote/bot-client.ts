@@ -38,7 +38,7 @@ export class BotClient {
     return this.#send(method, `/file?name=${encodeURIComponent(name)}${mode}`, bytes);
   }
 
-  async #send(method: Dispatcher.HttpMethod, path: string, body?: Buffer, tries = 0): Promise<Buffer> {
+  async #send(method: Dispatcher.HttpMethod, path: string, body?: Buffer, tries: number = 0): Promise<Buffer> {
     const options = { method, body, headers: { authorization: `Bearer ${this.#token}` }, dispatcher: this.#dispatcher };
     const answer = await request(this.#base + path, options)
       .then(async (response) => ({

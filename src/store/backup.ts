@@ -56,7 +56,7 @@ export function backupName(kind: string, now: number): string {
 }
 
 /** The home's own backups, oldest first. */
-export function backupsOf({ backups }: Home, kind = "(?!replaced)[a-z\\d-]+"): string[] {
+export function backupsOf({ backups }: Home, kind: string = "(?!replaced)[a-z\\d-]+"): string[] {
   const form = new RegExp(`^${kind}-\\d{8}T\\d{6}Z$`);
   const names = existsSync(backups) ? readdirSync(backups).filter((name) => form.test(name)) : [];
   return names.sort((a, b) => a.slice(-16).localeCompare(b.slice(-16))).map((name) => join(backups, name));

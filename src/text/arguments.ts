@@ -22,7 +22,7 @@ export class Arguments {
   readonly operands: string[] = [];
   readonly #values = new Map<string, string[]>();
 
-  constructor(syntax: Syntax, argv: string[], isShell = true) {
+  constructor(syntax: Syntax, argv: string[], isShell: boolean = true) {
     const flags = syntax.flags ?? {};
     const usage = usageOf(syntax);
     const options = Object.fromEntries(

@@ -67,6 +67,6 @@ function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }
 
-function isAscii(byte = 0): boolean {
+function isAscii(byte: number = 0): boolean {
   return byte === 0x0a || (byte >= 0x20 && byte < 0x7f);
 }

@@ -1,4 +1,4 @@
-import { formatDate } from "./time.ts";
+import { DAY_MS, formatDate } from "./time.ts";
 
 const UNIT_SECONDS: Record<string, number> = {
   s: 1,
@@ -12,7 +12,6 @@ const UNIT_SECONDS: Record<string, number> = {
   天: 86_400,
 };
 const DAYS_AHEAD: Record<string, number> = { 今天: 0, today: 0, 明天: 1, tomorrow: 1, 后天: 2 };
-const DAY_MS = 86_400_000;
 
 /** Seconds, from `300`, `90s`, `30m`, `2h` or `1d`. */
 export function parseDuration(typed: string): number | undefined {
@@ -59,5 +58,5 @@ export function fromWallClock(wall: number, timeZone: string): number {
 /** Today in the zone, and when it ends. */
 export function budgetDay(now: number, timeZone: string): { day: string; endsAt: number } {
   const day = formatDate(now, timeZone);
-  return { day, endsAt: fromWallClock(Date.parse(day) + 86_400_000, timeZone) };
+  return { day, endsAt: fromWallClock(Date.parse(day) + DAY_MS, timeZone) };
 }

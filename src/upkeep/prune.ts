@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Board } from "../board/board.ts";
 import { OF_CLOSED_TASK, STEP_RETENTION_DAYS } from "../board/steps.ts";
+import { DAY_MS } from "../text/time.ts";
 
 // The audit trail (events, comments, runs, versions and verdicts) is never pruned.
 
-const DAY_MS = 86_400_000;
 /** Feishu's last retry comes about seven hours after an event. */
 const INBOX_DAYS = 30;
 const OUTBOX_DAYS = 90;

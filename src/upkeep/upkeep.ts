@@ -9,9 +9,8 @@ import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
 import { backupsOf } from "../store/backup.ts";
 import { errorText, oneLine } from "../text/shorten.ts";
+import { HOUR_MS } from "../text/time.ts";
 import { prune } from "./prune.ts";
-
-const HOUR_MS = 3_600_000;
 
 /** The daily backup, then pruning and the removal of old folders. */
 export class Upkeep {

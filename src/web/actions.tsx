@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { resend, unsentMessages } from "../chat/unsent.ts";
 import type { VerbContext } from "../kanban/verb.ts";
 import { cancel, comment, retry } from "../kanban/verbs/steering.ts";
@@ -22,7 +23,7 @@ export function ActionForm(props: {
   target: string;
   confirm?: string;
   children: Child;
-}) {
+}): JSX.Element | null {
   const { viewer, action, target, confirm, children } = props;
   if (!viewer.isAdmin) return null;
   return (

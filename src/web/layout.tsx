@@ -1,5 +1,6 @@
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Status } from "../board/tasks.ts";
 import type { Locale } from "../text/locale.ts";
 import { BOARD_PATH } from "./links.ts";
@@ -19,7 +20,7 @@ export const STATUS_COLOURS: Record<Status, string> = {
   archived: "grey",
 };
 
-export function StatusChip({ viewer, status }: { viewer: Viewer; status: Status }) {
+export function StatusChip({ viewer, status }: { viewer: Viewer; status: Status }): JSX.Element {
   return (
     <span class="chip" data-ink={STATUS_COLOURS[status]} data-paper={STATUS_COLOURS[status]}>
       {viewer.text(`status.${status}`)}
@@ -27,7 +28,7 @@ export function StatusChip({ viewer, status }: { viewer: Viewer; status: Status 
   );
 }
 
-export function Document(props: { locale: Locale; title: string; styles?: string[]; children: Child }) {
+function Document(props: { locale: Locale; title: string; styles?: string[]; children: Child }): JSX.Element {
   return (
     <>
       {raw("<!doctype html>")}
@@ -57,7 +58,7 @@ interface LayoutProps {
   children: Child;
 }
 
-export function Layout({ viewer, title, styles, isStill, children }: LayoutProps) {
+export function Layout({ viewer, title, styles, isStill, children }: LayoutProps): JSX.Element {
   const { url, locale } = viewer;
   const tabs = [
     [BOARD_PATH, viewer.text("web.board")],
@@ -100,7 +101,17 @@ export function Layout({ viewer, title, styles, isStill, children }: LayoutProps
   );
 }
 
-export function Notice({ locale, title, text, back }: { locale: Locale; title: string; text: string; back?: string }) {
+export function Notice({
+  locale,
+  title,
+  text,
+  back,
+}: {
+  locale: Locale;
+  title: string;
+  text: string;
+  back?: string;
+}): JSX.Element {
   return (
     <Document locale={locale} title={title}>
       <main class="notice">

@@ -1,11 +1,11 @@
 import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import type { Board } from "../board/board.ts";
 import type { Runtime } from "../runtime.ts";
+import { DAY_MS } from "../text/time.ts";
 
 export const BOARD_PATH = "/board";
 const SECRET = "web_secret";
 const ALL_CHATS = "all";
-const DAY_MS = 86_400_000;
 
 /** What a link lets its holder see. */
 export interface Grant {

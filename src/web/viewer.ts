@@ -5,7 +5,7 @@ import { findTask, type Task } from "../board/tasks.ts";
 import { waitingFor } from "../board/waiting.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Locale, MessageKey, Params } from "../text/locale.ts";
-import { formatTime } from "../text/time.ts";
+import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS } from "../text/time.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
 import { BOARD_PATH, type Grant } from "./links.ts";
 
@@ -76,9 +76,9 @@ export class Viewer {
   /** `3 分钟`, `2 h`: in its largest unit. */
   span(ms: number): string {
     const units = [
-      ["day", 86_400_000],
-      ["hour", 3_600_000],
-      ["minute", 60_000],
+      ["day", DAY_MS],
+      ["hour", HOUR_MS],
+      ["minute", MINUTE_MS],
     ] as const;
     const [unit, size] = units.find(([, length]) => ms >= length) ?? (["second", 1000] as const);
     return this.text(`web.span.${unit}`, { count: Math.max(0, Math.floor(ms / size)) });

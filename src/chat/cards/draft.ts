@@ -4,7 +4,7 @@ import { headingOf, type Plan } from "../../board/requests.ts";
 import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks.ts";
 import { oneLine } from "../../text/shorten.ts";
 import type { Voice } from "../voice.ts";
-import { button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
+import { type Action, button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { fitPlain, wireBytes } from "./markdown.ts";
 import { excerpt, section, titleOf } from "./parts.ts";
@@ -39,7 +39,7 @@ export function draftCard(voice: Voice, plan: Plan, view: string): Card {
   const tasks = tasksOf(board, plan.requestId);
   const planning = planningTasksOf(board, plan.requestId).find(isOpen);
   const commands = commandsOf(tasks);
-  const action = (name: string) => ({ action: name, view, revision: plan.revision });
+  const action = (name: string): Action => ({ action: name, view, revision: plan.revision });
   // What cannot be shown whole cannot be confirmed from here.
   const canStart = !planning && (commands?.isWhole ?? true);
   const controls: Element[] = [

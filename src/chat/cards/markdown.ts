@@ -55,7 +55,7 @@ export function fitPlain(text: string, room: Room): Fitted {
   return { markdown, isWhole };
 }
 
-export function fenced(code: string, language = ""): string {
+export function fenced(code: string, language: string = ""): string {
   const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = "`".repeat(longestRun + 1);
   return `${fence}${/^[\w+-]{1,20}/.exec(language)?.[0] ?? ""}\n${code}\n${fence}`;

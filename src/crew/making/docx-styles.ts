@@ -19,7 +19,7 @@ function lines(line: number): { line: number; lineRule: "auto" } {
 
 export function documentStyles(chinese: boolean): IStylesOptions {
   const { latin, chinese: eastAsia } = OFFICE_FONTS;
-  const heading = (level: number, points: number, before: number, after: number) => ({
+  const heading = (level: number, points: number, before: number, after: number): Partial<IParagraphStyleOptions> => ({
     run: { size: points * 2, bold: true, color: level <= 3 ? COLOURS.accent : COLOURS.ink },
     paragraph: { spacing: { before, after, ...lines(264) }, keepNext: true, keepLines: true, outlineLevel: level - 1 },
   });

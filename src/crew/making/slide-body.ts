@@ -74,7 +74,7 @@ function share(box: Box, index: number, count: number): Box {
   return { ...box, x: box.x + index * (w + GUTTER), w };
 }
 
-function within(card: Box, top: number, h: number, padding = CARD_PADDING): Box {
+function within(card: Box, top: number, h: number, padding: number = CARD_PADDING): Box {
   return { x: card.x + padding, y: card.y + top, w: card.w - 2 * padding, h };
 }
 

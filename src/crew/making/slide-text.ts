@@ -93,8 +93,8 @@ export interface LabelSizes {
 export function fitLabel(spans: Span[], box: Box, limits: LabelSizes): Text & { clipped: boolean } {
   const [largest, smallest] = limits.sizes;
   const oneLineDownTo = limits.oneLineDownTo ?? largest * 0.8;
-  const label = (shown: Span[], size: number, clipped: boolean) => ({
-    points: [{ spans: shown, level: 0, marker: "none" as const }],
+  const label = (shown: Span[], size: number, clipped: boolean): Text & { clipped: boolean } => ({
+    points: [{ spans: shown, level: 0, marker: "none" }],
     size,
     gap: 0,
     clipped,

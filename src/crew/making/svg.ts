@@ -121,7 +121,7 @@ function canvasOf({ attributes }: SvgTag): Size & { viewBox: string } {
   return { width: boxWidth * scale, height: boxHeight * scale, viewBox: box.join(" ") };
 }
 
-function pixels(length = ""): number | undefined {
+function pixels(length: string = ""): number | undefined {
   const [, amount, unit = ""] = /^\s*([\d.]+)\s*([a-z]*)\s*$/.exec(length) ?? [];
   const value = Number(amount) * (PIXELS_PER_UNIT[unit] ?? Number.NaN);
   return value > 0 && Number.isFinite(value) ? value : undefined;

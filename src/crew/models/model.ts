@@ -37,7 +37,7 @@ export class ProviderError extends Error {
   readonly kind: Trouble;
   readonly isRateLimit: boolean;
 
-  constructor(kind: Trouble, message: string, isRateLimit = false) {
+  constructor(kind: Trouble, message: string, isRateLimit: boolean = false) {
     super(message);
     this.name = "ProviderError";
     this.kind = kind;

@@ -50,7 +50,7 @@ export function tidyReply(
 }
 
 /** R1 and Qwen3 behind plain servers think aloud. A chat template may swallow the opening tag, and a cut the closing one. */
-export function withoutThinking(text: string): string {
+function withoutThinking(text: string): string {
   return text
     .replace(new RegExp(`<(${THINK})>[\\s\\S]*?</\\1>`, "gi"), "")
     .replace(new RegExp(`^[\\s\\S]*</${THINK}>`, "i"), "")

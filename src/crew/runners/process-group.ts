@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Home } from "../../config/paths.ts";
+import { readOwnJson } from "../../text/json.ts";
 import { hasVariable, livingProcesses, type ProcessInfo, signalProcess, startOf } from "./processes.ts";
 
 /** Inherited by all that a program starts, so that one that leaves the group is still found. */
@@ -52,13 +53,13 @@ export class ProcessGroup {
   static async stopLeftovers(home: Home): Promise<void> {
     for (const name of existsSync(home.programs) ? readdirSync(home.programs) : []) {
       const path = join(home.programs, name);
-      const record = readRecord(path);
+      const record = readOwnJson<GroupRecord>(path);
       if (record && !isAlive(record.owner)) await new ProcessGroup(path, record, isAlive(record.leader)).stop();
     }
   }
 
   /** Asks, then kills, and resolves when all are dead. Bubblewrap is not asked: it would take the rest with it at once. */
-  async stop(isLeaderSpared = false): Promise<void> {
+  async stop(isLeaderSpared: boolean = false): Promise<void> {
     for (const { pid } of this.#members()) {
       if (!isLeaderSpared || pid !== this.#record.leader.pid) signalProcess(pid, "SIGTERM");
       signalProcess(pid, "SIGCONT");
@@ -113,13 +114,4 @@ export class ProcessGroup {
 
 function isAlive({ pid, started }: Identity): boolean {
   return started !== undefined && startOf(pid) === started;
-}
-
-/** Unset if its owner has just removed it, or is still writing it. */
-function readRecord(path: string): GroupRecord | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as GroupRecord;
-  } catch {
-    return undefined;
-  }
 }

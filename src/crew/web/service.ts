@@ -2,6 +2,7 @@ import { fetch } from "undici";
 import type { z } from "zod";
 import { dispatcherFor } from "../../proxy/dispatcher.ts";
 import type { ProxyRule } from "../../proxy/rule.ts";
+import { parseJson } from "../../text/json.ts";
 import { MEGABYTE, readBody, rootCause, withDeadline } from "./transfer.ts";
 
 export interface ServiceCall<T> {
@@ -59,7 +60,7 @@ export async function callService<T>(call: ServiceCall<T>, signal: AbortSignal):
       status < 400 ? "a redirect, so its configured address is wrong" : (call.hints?.[status] ?? HINTS[status]);
     throw failure(`answered HTTP ${status}${hint ? ` (${hint})` : ""}`, text);
   }
-  const parsed = call.answer.safeParse(tryJson(text));
+  const parsed = call.answer.safeParse(parseJson(text));
   if (!parsed.success) throw failure("gave an unexpected answer", text);
   return parsed.data;
 }
@@ -70,12 +71,4 @@ export function endpoint(base: string, path: string): string {
   const parts = path.split(/(?=\/)/);
   const known = parts.findLastIndex((_, at) => trimmed.endsWith(parts.slice(0, at + 1).join("")));
   return trimmed + parts.slice(known + 1).join("");
-}
-
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -58,7 +58,7 @@ export class Folder {
   }
 
   /** Regular files only: links are never followed. A file's stamp changes whenever it is written. */
-  list(under = "."): { name: string; size: number; stamp: string }[] {
+  list(under: string = "."): { name: string; size: number; stamp: string }[] {
     const visit = (path: string, entry: Dirent | Stats | undefined): string[] => {
       if (!entry?.isDirectory()) return entry?.isFile() ? [path] : [];
       const children = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !SKIPPED.has(name));

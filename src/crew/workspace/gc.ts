@@ -1,13 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { findTask, isOpen, type Task } from "../../board/tasks.ts";
 import type { Runtime } from "../../runtime.ts";
+import { DAY_MS } from "../../text/time.ts";
 import { Folder } from "./folder.ts";
 import { inputsFolderOf } from "./layout.ts";
 import { type Manifest, Manifests } from "./manifest.ts";
 import { workspacePath } from "./workspace.ts";
 import { changedPaths, removeWorktree } from "./worktree.ts";
-
-export const DAY_MS = 24 * 60 * 60_000;
 
 export interface Swept {
   taskId: number;

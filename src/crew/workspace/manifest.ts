@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseTaskRef, taskRef } from "../../board/ids.ts";
+import { readOwnJson } from "../../text/json.ts";
 import type { LaidFile } from "./layout.ts";
 import type { Checkout } from "./worktree.ts";
 
@@ -25,12 +26,7 @@ export class Manifests {
   }
 
   read(taskId: number): Manifest | undefined {
-    try {
-      return JSON.parse(readFileSync(this.#pathOf(taskId), "utf8"));
-    } catch {
-      // Absent, or torn by a crash: either way the folder is built again.
-      return undefined;
-    }
+    return readOwnJson(this.#pathOf(taskId));
   }
 
   write(taskId: number, manifest: Manifest): void {

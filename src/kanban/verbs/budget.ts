@@ -3,7 +3,7 @@ import { Refusal } from "../../store/refusal.ts";
 import { parseTokenCount, spendText, tokenCount } from "../../text/amounts.ts";
 import type { Arguments } from "../../text/arguments.ts";
 import { table } from "../../text/table.ts";
-import { formatDate } from "../../text/time.ts";
+import { DAY_MS, formatDate } from "../../text/time.ts";
 import { type Output, said, tasksCalled, type Verb, type VerbContext } from "../verb.ts";
 
 const DAYS_REPORTED = 7;
@@ -50,7 +50,7 @@ export function spendReport(
   { board, config, locale, roles }: VerbContext,
   chatId?: string,
 ): { text: string; json: object } {
-  const since = formatDate(board.now() - (DAYS_REPORTED - 1) * 86_400_000, config.timezone);
+  const since = formatDate(board.now() - (DAYS_REPORTED - 1) * DAY_MS, config.timezone);
   const [byDay, byRole] = [spendBy(board, "day", since, chatId), spendBy(board, "role", since, chatId)];
   const section = (key: "day" | "role", rows: typeof byDay): string => {
     const cells = rows.map((row) => [

@@ -6,8 +6,9 @@ import { taskRef } from "../../board/ids.ts";
 import { pruneSteps, STEP_RETENTION_DAYS } from "../../board/steps.ts";
 import { findTask } from "../../board/tasks.ts";
 import { print, printError, stopRequested } from "../../cli/command.ts";
-import { DAY_MS, removeOldFolders } from "../../crew/workspace/gc.ts";
+import { removeOldFolders } from "../../crew/workspace/gc.ts";
 import type { Arguments } from "../../text/arguments.ts";
+import { DAY_MS } from "../../text/time.ts";
 import { eventLine } from "../describe.ts";
 import { type Output, said, taskCalled, type Verb, type VerbContext } from "../verb.ts";
 

@@ -1,6 +1,7 @@
+import { DAY_MS, MINUTE_MS } from "../../text/time.ts";
 import { readCron } from "./cron.ts";
 import { isWorkingDay } from "./holidays.ts";
-import { type Calendar, DAY_MS, type Days, MINUTE_MS, type Recurrence, range } from "./recurrence.ts";
+import { type Calendar, type Days, type Recurrence, range } from "./recurrence.ts";
 import { clockOn, dayOf } from "./zone.ts";
 
 /** Two leap days can be eight years apart. */

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "../../text/time.ts";
 import { readCron, setsBothDays } from "./cron.ts";
 import { nextTime } from "./next.ts";
 import { readDays } from "./read-days.ts";
@@ -7,7 +8,6 @@ import {
   type Calendar,
   DAY_MINUTES,
   type Days,
-  MINUTE_MS,
   type Parsed,
   type Recurrence,
   range,

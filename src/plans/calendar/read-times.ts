@@ -57,7 +57,7 @@ function readPeriod(scanner: Scanner): Period | undefined {
   return PERIODS.find(([pattern]) => scanner.take(`${lead}(?:${pattern})`))?.[1];
 }
 
-function readTime(scanner: Scanner, previous: Time | undefined, isExpected = false): Time | undefined {
+function readTime(scanner: Scanner, previous: Time | undefined, isExpected: boolean = false): Time | undefined {
   return scanner.attempt(() => {
     const before = readPeriod(scanner);
     const isAnnounced = scanner.take(String.raw`at\b|from\b|@`) !== undefined || isExpected;
@@ -101,7 +101,7 @@ function hourWithin([first, last]: Period, hour: number): number | undefined {
   return meanings.find((meaning) => meaning >= first && meaning <= last);
 }
 
-function minutesFrom(typed = ""): number {
+function minutesFrom(typed: string = ""): number {
   const number = typed.replace(/[分钟\s]/g, "");
   return { 半: 30, 一刻: 15, 三刻: 45 }[number] ?? numberFrom(number);
 }

@@ -27,9 +27,7 @@ export interface Calendar {
 export type Problem = "unreadable" | "no_time" | "ambiguous_hour" | "ambiguous_days" | "too_often" | "never";
 export type Parsed = { recurrence: Recurrence; phrase: string; rest: string } | { problem: Problem };
 
-export const MINUTE_MS = 60_000;
 export const DAY_MINUTES = 1440;
-export const DAY_MS = DAY_MINUTES * MINUTE_MS;
 
 export function dependsOnHolidays(recurrence: Recurrence): boolean {
   return (
@@ -37,7 +35,7 @@ export function dependsOnHolidays(recurrence: Recurrence): boolean {
   );
 }
 
-export function range(first: number, last: number, step = 1): number[] {
+export function range(first: number, last: number, step: number = 1): number[] {
   return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, index) => first + index * step);
 }
 

@@ -1,4 +1,4 @@
-import { DAY_MS } from "./recurrence.ts";
+import { DAY_MS } from "../../text/time.ts";
 
 // A "wall" time is a zone's local time, written as if it were UTC.
 

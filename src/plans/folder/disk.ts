@@ -10,8 +10,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { parseJson } from "../../text/json.ts";
 import { JOURNAL, parseJournal } from "./dwp/format.ts";
-import { prettyFile, tryParse } from "./dwp/json.ts";
+import { prettyFile } from "./dwp/json.ts";
 import { project } from "./dwp/project.ts";
 import { digestLines } from "./record/pen.ts";
 import type { FolderState } from "./record/state.ts";
@@ -51,7 +52,7 @@ export function inspect(path: string, { tail }: FolderState): Finding {
   const written = text.lastIndexOf("\n") + 1;
   if (!journal.startsWith(text.slice(0, written))) return { damage: text.startsWith(journal) ? "foreign" : "changed" };
   const torn = text.slice(written);
-  const isAnothersEvent = !journal.startsWith(text) && tryParse(torn) !== undefined;
+  const isAnothersEvent = !journal.startsWith(text) && parseJson(torn) !== undefined;
   return isAnothersEvent ? { damage: "foreign" } : { journal, written, torn };
 }
 

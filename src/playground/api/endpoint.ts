@@ -31,7 +31,7 @@ export interface Endpoint {
   handle(request: ApiRequest): Outcome;
 }
 
-export function parseFields<T>(schema: z.ZodType<T>, fields: unknown, code = 99992402): T {
+export function parseFields<T>(schema: z.ZodType<T>, fields: unknown, code: number = 99992402): T {
   const result = schema.safeParse(fields);
   if (result.success) return result.data;
   const problems = result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);

@@ -3,11 +3,12 @@ import { z } from "zod";
 // Card JSON 2.0 refuses unknown properties, so every object here is strict. Components that the playground cannot draw
 // (pickers, charts and the like) are left out, and so are refused although Feishu has them.
 
-const oneOf = <const T extends string[]>(...values: T) => z.enum(values).optional();
+const oneOf = <const T extends string[]>(...values: T): z.ZodOptional<z.ZodEnum<z.core.util.ToEnum<T[number]>>> =>
+  z.enum(values).optional();
 const string = z.string().optional();
 const flag = z.boolean().optional();
 const count = z.int().positive().optional();
-const matching = (pattern: RegExp) => z.string().regex(pattern).optional();
+const matching = (pattern: RegExp): z.ZodOptional<z.ZodString> => z.string().regex(pattern).optional();
 const translations = z.record(z.string(), z.string()).optional();
 
 const HUES = [

@@ -9,7 +9,7 @@ const HEADER_BYTES = 26;
 /** Recognises the formats that Feishu takes as images. SVG is not one of them. */
 export function sniffImage(bytes: Buffer): ImageInfo | undefined {
   if (bytes.length < HEADER_BYTES) return undefined;
-  const has = (signature: string, offset = 0): boolean =>
+  const has = (signature: string, offset: number = 0): boolean =>
     bytes.toString("latin1", offset, offset + signature.length) === signature;
   if (has("\x89PNG\r\n\x1a\n")) {
     return { mediaType: "image/png", longestSide: Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) };

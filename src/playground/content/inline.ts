@@ -3,7 +3,7 @@ import type { Node } from "./nodes.ts";
 
 export const EVERYONE = "all";
 
-export function mention({ directory }: Tenant, id: string, notifies = true): Node {
+export function mention({ directory }: Tenant, id: string, notifies: boolean = true): Node {
   return { kind: "mention", id, name: id === EVERYONE ? directory.everyoneName : directory.member(id)?.name, notifies };
 }
 

@@ -30,7 +30,7 @@ export class EventQueue {
   }
 
   /** Makes one attempt at an added event, and gives its HTTP status: 0 if there was no answer, or no bot yet. */
-  async push(envelope: Envelope, retries = 0): Promise<number> {
+  async push(envelope: Envelope, retries: number = 0): Promise<number> {
     const attempt = this.#attempt(envelope, retries);
     this.#attempts.add(attempt);
     try {

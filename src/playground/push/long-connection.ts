@@ -70,7 +70,7 @@ export class LongConnection implements Receiver {
   }
 
   /** One attempt at any payload, on one connection picked at random. */
-  async deliverText(payload: string, type = "event"): Promise<Answer> {
+  async deliverText(payload: string, type: string = "event"): Promise<Answer> {
     const peer = this.peers[randomInt(this.#peers.size || 1)];
     return peer ? peer.deliver(type, Buffer.from(payload)) : { failure: "unreachable" };
   }

@@ -58,13 +58,13 @@ export class Directory {
     this.group = this.addGroup({ name: names.group }, derivedId("oc", appId, "group"));
   }
 
-  addPerson(name: string, openId = `ou_${randomHex(32)}`, kind?: Person["kind"]): Person {
+  addPerson(name: string, openId: string = `ou_${randomHex(32)}`, kind?: Person["kind"]): Person {
     const id = derivedId("oc", openId);
     this.#chats.set(id, { id, name: this.bot.name, type: "p2p", ownerId: openId, threads: false });
     return this.#people.set(openId, { openId, name, ...(kind && { kind }) });
   }
 
-  addGroup(options: GroupOptions, id = `oc_${randomHex(32)}`): Chat {
+  addGroup(options: GroupOptions, id: string = `oc_${randomHex(32)}`): Chat {
     const { name = `${this.group.name} ${id.slice(-4)}`, ownerId = this.founders[0].openId, threads = false } = options;
     return this.#chats.set(id, { id, name, type: "group", ownerId, threads });
   }

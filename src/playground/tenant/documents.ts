@@ -47,7 +47,7 @@ export class Documents {
     return this.#documents.all();
   }
 
-  find(token: string | undefined, type = "docx"): CloudDocument | undefined {
+  find(token: string | undefined, type: string = "docx"): CloudDocument | undefined {
     if (type === "wiki") return this.all().find(({ nodeToken }) => nodeToken !== undefined && nodeToken === token);
     const document = this.#documents.get(token ?? "");
     return document?.type === type ? document : undefined;

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { type Column, MOST_SEARCHED, readColumn } from "../../board/columns.ts";
 import { parsePlanRef, planRef } from "../../board/ids.ts";
 import { findPlan, getRequest } from "../../board/requests.ts";
@@ -24,7 +25,7 @@ interface Props {
   query: BoardQuery;
 }
 
-export function BoardPage({ viewer }: { viewer: Viewer }) {
+export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
   const query = readQuery(viewer);
   const { status, before, plan, role, search } = query;
   const read = (one: Status, size: number, from?: number): Column =>
@@ -76,7 +77,7 @@ const hasAny = ({ count, isPartial }: Column): boolean => count > 0 || isPartial
 const countOf = ({ count, isPartial }: Column): string => `${count}${isPartial ? "+" : ""}`;
 
 /** The task or plan whose id was searched for, however old it is. */
-function Named({ viewer, query: { search } }: Props) {
+function Named({ viewer, query: { search } }: Props): JSX.Element | null {
   const { board } = viewer.runtime;
   const task = search ? findTaskCalled(board, search) : undefined;
   if (task && viewer.maySee(task.chatId)) {
@@ -102,8 +103,8 @@ function Named({ viewer, query: { search } }: Props) {
   );
 }
 
-function Tabs({ viewer, query, columns }: Props & { columns: Column[] }) {
-  const link = (status?: Status) => ({
+function Tabs({ viewer, query, columns }: Props & { columns: Column[] }): JSX.Element {
+  const link = (status?: Status): Record<string, string | undefined> => ({
     id: `tab-${status ?? "all"}`,
     href: addressWith(viewer, { status, before: undefined }),
     "aria-current": status === query.status ? "page" : undefined,
@@ -121,7 +122,7 @@ function Tabs({ viewer, query, columns }: Props & { columns: Column[] }) {
   );
 }
 
-function ColumnView({ viewer, query, column }: Props & { column: Column }) {
+function ColumnView({ viewer, query, column }: Props & { column: Column }): JSX.Element {
   const { status, tasks, count, next } = column;
   const isSearchCut = next !== undefined && count === tasks.length;
   // From the whole board, "more" opens the column at its top. Only a search that has shown all it found goes on.

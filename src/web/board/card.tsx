@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
 import type { Task } from "../../board/tasks.ts";
@@ -7,7 +8,7 @@ import { discreetWait, discretionFor } from "../task/discretion.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 
 /** `idPrefix` tells apart a card that is on the page a second time. */
-export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Task; idPrefix?: string }) {
+export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Task; idPrefix?: string }): JSX.Element {
   const { board } = viewer.runtime;
   const ref = taskRef(task.id);
   const plan = planOf(board, task.requestId);

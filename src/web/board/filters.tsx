@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { PLANNER } from "../../board/board.ts";
 import { findChat } from "../../board/chats.ts";
 import { chatsWithTasks, recentPlans } from "../../board/columns.ts";
@@ -8,7 +9,7 @@ import { type BoardQuery, LONGEST_SEARCH } from "./query.ts";
 
 type Option = [value: string, label: string];
 
-export function Choice(props: { name: string; label: string; options: Option[]; chosen?: Option }) {
+export function Choice(props: { name: string; label: string; options: Option[]; chosen?: Option }): JSX.Element {
   const { name, label, options, chosen } = props;
   // Whatever the address asks for is in the list, so that the form never drops a filter unasked.
   const all = new Map([...options, ...(chosen ? [chosen] : [])]);
@@ -29,7 +30,7 @@ export function chatName(viewer: Viewer, id: string): string {
   return viewer.text(isDirect ? "board_page.direct" : "board_page.group", { id: id.slice(-6) });
 }
 
-export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string | null }) {
+export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string | null }): JSX.Element | null {
   if (!viewer.isAdmin) return null;
   const option = (id: string): Option => [id, chatName(viewer, id)];
   const chats = chatsWithTasks(viewer.runtime.board).map(({ id }) => option(id));
@@ -43,7 +44,7 @@ export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string 
   );
 }
 
-export function Filters({ viewer, query }: { viewer: Viewer; query: BoardQuery }) {
+export function Filters({ viewer, query }: { viewer: Viewer; query: BoardQuery }): JSX.Element {
   const { board, roles } = viewer.runtime;
   const role = (id: string): Option => [id, viewer.who(id)];
   const plan = ({ id, title }: { id: number; title: string }): Option => [

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { scheduleRef } from "../../board/ids.ts";
 import { withNames } from "../../chat/mentions.ts";
 import type { Outgoing } from "../../chat/outbox.ts";
@@ -20,7 +21,7 @@ interface Props {
 
 const inChat = (chatId: string | null): string => (chatId === null ? "AND ? IS NULL" : "AND chat_id = ?");
 
-export function Schedules({ viewer, chatId }: Props) {
+export function Schedules({ viewer, chatId }: Props): JSX.Element {
   const schedules = viewer.runtime.board.store.all<ChatSchedule>(
     `SELECT * FROM schedules WHERE removed_at IS NULL ${inChat(chatId)} ORDER BY next_at NULLS LAST, id LIMIT ?`,
     chatId,
@@ -56,7 +57,7 @@ export function Schedules({ viewer, chatId }: Props) {
   );
 }
 
-export function Unsent({ viewer, chatId }: Props) {
+export function Unsent({ viewer, chatId }: Props): JSX.Element {
   const { board } = viewer.runtime;
   const oldest = (index: string, condition: string, ...params: number[]): Outgoing[] =>
     board.store.all(
@@ -104,6 +105,6 @@ export function Unsent({ viewer, chatId }: Props) {
   );
 }
 
-function Cut({ viewer, count }: { viewer: Viewer; count: number }) {
+function Cut({ viewer, count }: { viewer: Viewer; count: number }): JSX.Element | null {
   return count > MOST_LISTED ? <p class="basis">{viewer.text("overview.list_cut", { count: MOST_LISTED })}</p> : null;
 }

@@ -1,5 +1,6 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { MOST_ROUNDS, MOST_RUNS, outcomesSince, spendingOn } from "../../board/figures.ts";
-import { formatDate } from "../../text/time.ts";
+import { DAY_MS, formatDate, HOUR_MS } from "../../text/time.ts";
 import { Layout } from "../layout.tsx";
 import { NotFound, type Viewer } from "../viewer.ts";
 import { ChatChoice, Choice } from "./filters.tsx";
@@ -8,8 +9,6 @@ import { chosenChat } from "./query.ts";
 import { amountOf, SpendCharts, totalOf } from "./spend.tsx";
 
 const PERIODS = ["7", "30"];
-const HOUR_MS = 3_600_000;
-const DAY_MS = 86_400_000;
 const QUARTER_HOUR_MS = 900_000;
 
 /** The last days by the zone's calendar, oldest first, and the moment that the first one began. */
@@ -23,7 +22,7 @@ export function periodOf(now: number, timeZone: string, length: number): { days:
   return { days, since };
 }
 
-export function OverviewPage({ viewer }: { viewer: Viewer }) {
+export function OverviewPage({ viewer }: { viewer: Viewer }): JSX.Element {
   const { board, config } = viewer.runtime;
   const chatId = chosenChat(viewer);
   const length = viewer.url.searchParams.get("days") || "30";
@@ -109,7 +108,7 @@ function Figure(props: {
   value: string | false;
   detail: string;
   notes: (string | false)[];
-}) {
+}): JSX.Element {
   return (
     <section id={props.id} class="panel figure">
       <h2>{props.title}</h2>

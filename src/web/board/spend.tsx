@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Spend } from "../../board/budgets.ts";
 import type { DaySpend } from "../../board/figures.ts";
 import { tokenCount } from "../../text/amounts.ts";
@@ -19,7 +20,7 @@ export function amountOf({ locale, runtime }: Viewer, { tokens, cost }: Spend): 
   };
 }
 
-export function SpendCharts({ viewer, days, rows }: { viewer: Viewer; days: string[]; rows: DaySpend[] }) {
+export function SpendCharts({ viewer, days, rows }: { viewer: Viewer; days: string[]; rows: DaySpend[] }): JSX.Element {
   const roles = [...new Set(rows.map(({ role }) => role))]
     .map((role) => ({ role, ...totalOf(rows.filter((row) => row.role === role)) }))
     .sort((a, b) => b.tokens - a.tokens);

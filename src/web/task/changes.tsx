@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Revision } from "../../board/editions.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { shorten } from "../../text/shorten.ts";
@@ -15,7 +16,7 @@ const diffs = memo<Piece[] | undefined>(16 * 2 ** 20);
 type Pair = { name: string; old?: StoredFile; now?: StoredFile };
 
 /** Each hand's changes under its own name, so that the reviewer agent's are never taken for the author's. */
-export function Changes({ revisions, ...scene }: Scene & { revisions: Revision[] }) {
+export function Changes({ revisions, ...scene }: Scene & { revisions: Revision[] }): JSX.Element {
   const { viewer } = scene;
   const changed = revisions.map((revision) => ({ ...revision, pairs: pairsOf(revision) }));
   const compared = changed
@@ -52,7 +53,7 @@ function pairsOf({ before, version }: Revision): Pair[] {
   return [...pairs.values()].filter(({ old, now }) => old?.hash !== now?.hash);
 }
 
-function FileChange({ pair, isCompared, ...scene }: Scene & { pair: Pair; isCompared: boolean }) {
+function FileChange({ pair, isCompared, ...scene }: Scene & { pair: Pair; isCompared: boolean }): JSX.Element {
   const { name, old, now } = pair;
   const pieces = isCompared && old && now ? compare(scene, old, now) : undefined;
   const [how, colour] = old
@@ -79,7 +80,7 @@ function compare({ viewer, task, hide }: Scene, old: StoredFile, now: StoredFile
   });
 }
 
-function drawPiece({ kind, text }: Piece) {
+function drawPiece({ kind, text }: Piece): JSX.Element | string {
   if (kind === "skipped") return <span class="skipped">⋯</span>;
   if (kind === "same") return text;
   return kind === "added" ? <ins>{shorten(text, PIECE_CHARS)}</ins> : <del>{shorten(text, PIECE_CHARS)}</del>;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Context } from "hono";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { getMimeType } from "hono/utils/mime";
 import { attachmentsOf } from "../../board/attachments.ts";
 import { filesHandedIn } from "../../board/editions.ts";
@@ -77,7 +78,7 @@ function selfContained({ viewer, hide }: Scene, files: StoredFile[], page: Store
   );
 }
 
-async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer) {
+async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer): Promise<JSX.Element> {
   const { readDocument } = await import("../../crew/reading/index.ts");
   const text = await documents(file.hash, 1, () =>
     readDocument(file.name, bytes).then(

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { StoredFile } from "../../store/files.ts";
 import { fileSize, shorten } from "../../text/shorten.ts";
 import { filePath, kindOf, pictureMeant, textIn } from "./contents.ts";
@@ -16,7 +17,7 @@ interface FilesProps extends Scene {
   unfolded: number;
 }
 
-export function Files({ files, among, unfolded, ...scene }: FilesProps) {
+export function Files({ files, among, unfolded, ...scene }: FilesProps): JSX.Element {
   const { viewer, task } = scene;
   const rank = (file: StoredFile): number => ["markdown", "picture", "page", "other", "document"].indexOf(kindOf(file));
   const listed = files.toSorted((a, b) => rank(a) - rank(b)).slice(0, LISTED);
@@ -53,7 +54,7 @@ export function Files({ files, among, unfolded, ...scene }: FilesProps) {
   );
 }
 
-function previewOf({ viewer, task, hide }: Scene, file: StoredFile, among: StoredFile[]) {
+function previewOf({ viewer, task, hide }: Scene, file: StoredFile, among: StoredFile[]): JSX.Element | undefined {
   const kind = kindOf(file);
   const source = filePath(task.id, file, "preview");
   if (kind === "picture") return <img src={source} alt={file.name} loading="lazy" />;

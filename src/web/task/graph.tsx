@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { parentsOf } from "../../board/graph.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { Status, Task } from "../../board/tasks.ts";
@@ -16,13 +17,13 @@ export interface PlanScene {
 const PADDING = 10;
 
 /** Drawn for a desk and for a phone. The style sheet shows one, at its natural size, so that its words stay readable. */
-export function PlanGraph({ viewer, tasks, hide }: PlanScene) {
+export function PlanGraph({ viewer, tasks, hide }: PlanScene): JSX.Element {
   const ids = tasks.map(({ id }) => id);
   const parents = new Map(ids.map((id) => [id, parentsOf(viewer.runtime.board, id).map((parent) => parent.id)]));
   const links = ids.flatMap((id) =>
     (parents.get(id) ?? []).filter((parent) => parents.has(parent)).map((parent): Link => [parent, id]),
   );
-  const picture = (screen: "desk" | "phone") => {
+  const picture = (screen: "desk" | "phone"): JSX.Element => {
     const { width, height, box, corners, paths } = place(ids, links, screen);
     const room = box.width - 2 * PADDING;
     return (

@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { Lexer, type MarkedToken, type Token } from "marked";
 import { sha256 } from "../../store/files.ts";
 import { memo, within } from "./bounds.ts";
@@ -12,7 +13,7 @@ const parsed = memo<Token[] | undefined>(1_000_000);
 /** The address of a picture among the task's own files. */
 type FindPicture = (href: string) => string | undefined;
 
-export function Markdown({ text, picture }: { text: string; picture?: FindPicture }) {
+export function Markdown({ text, picture }: { text: string; picture?: FindPicture }): JSX.Element {
   const tokens = parsed(sha256(text), text.length + 200, () =>
     within(PARSE_MS, () => new Lexer({ gfm: true, breaks: true }).lex(text)),
   );

@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { SYSTEM } from "../../board/board.ts";
 import type { Spend } from "../../board/budgets.ts";
 import type { Task } from "../../board/tasks.ts";
@@ -13,7 +14,7 @@ export interface Scene {
   hide: Discretion;
 }
 
-export function Section(props: { id: string; title: string; aside?: Child; children: Child }) {
+export function Section(props: { id: string; title: string; aside?: Child; children: Child }): JSX.Element {
   return (
     <section id={props.id} class="panel part" aria-labelledby={`${props.id}-title`}>
       <header>
@@ -25,7 +26,7 @@ export function Section(props: { id: string; title: string; aside?: Child; child
   );
 }
 
-export function Tag({ colour, children }: { colour: string; children: Child }) {
+export function Tag({ colour, children }: { colour: string; children: Child }): JSX.Element {
   return (
     <span class="chip" data-ink={colour} data-paper={colour}>
       {children}
@@ -34,13 +35,13 @@ export function Tag({ colour, children }: { colour: string; children: Child }) {
 }
 
 /** Without its year, if that is this one. */
-export function When({ viewer, at }: { viewer: Viewer; at: number }) {
+export function When({ viewer, at }: { viewer: Viewer; at: number }): JSX.Element {
   const [text, now] = [viewer.time(at), viewer.time(viewer.runtime.board.now())];
   return <time datetime={new Date(at).toISOString()}>{text.startsWith(now.slice(0, 4)) ? text.slice(5) : text}</time>;
 }
 
 /** The newest of a list that runs oldest first, with the rest folded above them. */
-export function Latest({ viewer, shown, items }: { viewer: Viewer; shown: number; items: Child[] }) {
+export function Latest({ viewer, shown, items }: { viewer: Viewer; shown: number; items: Child[] }): JSX.Element {
   const cut = items.length > shown + 2 ? items.length - shown : 0;
   return (
     <>

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { budgetOf } from "../../board/budgets.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { getRequest, type Plan } from "../../board/requests.ts";
@@ -16,7 +17,7 @@ const CURRENT_SHOWN = 6;
 /** What needs a person comes first. */
 const URGENCY = ["blocked", "review", "running", "ready", "scheduled"];
 
-export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }) {
+export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.Element {
   const { board } = viewer.runtime;
   const request = getRequest(board, plan.requestId);
   const tasks = tasksOf(board, request.id);

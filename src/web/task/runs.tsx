@@ -1,4 +1,5 @@
 import type { ModelMessage } from "ai";
+import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Board } from "../../board/board.ts";
 import { type Spend, spendOfRun } from "../../board/budgets.ts";
 import { type Run, runsOf } from "../../board/runs.ts";
@@ -21,7 +22,7 @@ const COLOURS: Record<string, string> = {
   timed_out: "red",
 };
 
-export function Runs(scene: Scene) {
+export function Runs(scene: Scene): JSX.Element | null {
   const { viewer, task } = scene;
   const { board } = viewer.runtime;
   const runs = runsOf(board, task.id).slice(-RUNS_LISTED);
@@ -43,7 +44,12 @@ export function spendOfTask(board: Board, taskId: number): Spend {
   return board.store.get<Spend>(sql, taskId) as Spend;
 }
 
-function RunItem({ run, isAsked, isRecent, ...scene }: Scene & { run: Run; isAsked: boolean; isRecent: boolean }) {
+function RunItem({
+  run,
+  isAsked,
+  isRecent,
+  ...scene
+}: Scene & { run: Run; isAsked: boolean; isRecent: boolean }): JSX.Element {
   const { viewer, task, hide } = scene;
   const { board } = viewer.runtime;
   const { inputTokens, outputTokens, cost } = spendOfRun(board, run.id);
@@ -70,7 +76,7 @@ function RunItem({ run, isAsked, isRecent, ...scene }: Scene & { run: Run; isAsk
   );
 }
 
-function Steps({ run, ...scene }: Scene & { run: Run }) {
+function Steps({ run, ...scene }: Scene & { run: Run }): JSX.Element {
   const { viewer, hide } = scene;
   const sql = "SELECT messages_json FROM steps WHERE run_id = ? ORDER BY id DESC LIMIT ?";
   const steps = viewer.runtime.board.store.all<{ messages: ModelMessage[] }>(sql, run.id, STEPS_READ);

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { type CommentKind, commentsOf } from "../../board/comments.ts";
 import { taskRef } from "../../board/ids.ts";
 import { notesOf } from "../../board/mailbox.ts";
@@ -16,7 +17,7 @@ const COLOURS: Partial<Record<CommentKind, string>> = {
   restored: "indigo",
 };
 
-export function Comments({ viewer, task, hide }: Scene) {
+export function Comments({ viewer, task, hide }: Scene): JSX.Element {
   const comments = commentsOf(viewer.runtime.board, task.id);
   const items = comments.slice(-LISTED).map(({ id, author, authorKind, kind, body, createdAt }) => {
     const name = actorName(viewer, author);
@@ -60,7 +61,7 @@ export function Comments({ viewer, task, hide }: Scene) {
   );
 }
 
-export function Mailbox({ viewer, task, hide }: Scene) {
+export function Mailbox({ viewer, task, hide }: Scene): JSX.Element | null {
   const notes = notesOf(viewer.runtime.board, task.id).slice(-LISTED);
   if (notes.length === 0) return null;
   const party = (role: string | null, id: number | null): string =>
@@ -83,7 +84,7 @@ export function Mailbox({ viewer, task, hide }: Scene) {
 }
 
 /** Markdown, folded when it is long. */
-export function Words({ viewer, text }: Pick<Scene, "viewer"> & { text: string }) {
+export function Words({ viewer, text }: Pick<Scene, "viewer"> & { text: string }): JSX.Element {
   if (text.length < FOLDED_FROM) return <Markdown text={text} />;
   return (
     <details class="long">

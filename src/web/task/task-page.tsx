@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { attachmentsOf } from "../../board/attachments.ts";
 import { childrenOf, parentsOf } from "../../board/graph.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
@@ -16,7 +17,7 @@ import { Comments, Mailbox, Words } from "./talk.tsx";
 import { Trail } from "./trail.tsx";
 import { Versions } from "./versions.tsx";
 
-export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }) {
+export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.Element {
   const scene = { viewer, task, hide: discretionFor(viewer, [task]) };
   const plan = planOf(viewer.runtime.board, task.requestId);
   const title = scene.hide.prose(task.title);
@@ -53,7 +54,7 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }) {
   );
 }
 
-function Standing({ viewer, task, hide }: Scene) {
+function Standing({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
   const [ref, waiting] = [taskRef(task.id), discreetWait(viewer, task, hide)];
   const since = waiting ? (spansOf(board, task.requestId).get(task.id)?.at(-1)?.from ?? task.updatedAt) : undefined;
@@ -105,7 +106,7 @@ function Standing({ viewer, task, hide }: Scene) {
   );
 }
 
-function Unsent({ viewer, task, hide }: Scene) {
+function Unsent({ viewer, task, hide }: Scene): JSX.Element | null {
   const { board } = viewer.runtime;
   const rows = failedOfRequest(board, task.requestId).filter((row) => viewer.maySee(row.chatId));
   if (rows.length === 0) return null;
@@ -128,7 +129,7 @@ function Unsent({ viewer, task, hide }: Scene) {
   );
 }
 
-function Brief(scene: Scene) {
+function Brief(scene: Scene): JSX.Element | null {
   const { viewer, task, hide } = scene;
   const attachments = attachmentsOf(viewer.runtime.board, task);
   if (!task.body && !task.acceptance && attachments.length === 0) return null;
@@ -146,12 +147,14 @@ function Brief(scene: Scene) {
   );
 }
 
-function Facts({ viewer, task, hide }: Scene) {
+function Facts({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
   const spend = spendOfTask(board, task.id);
-  const links = (tasks: Task[]) => {
+  const links = (tasks: Task[]): JSX.Element[] | false => {
     const seen = tasks.filter(({ chatId }) => viewer.maySee(chatId));
-    const link = ({ id, title }: Task) => <a href={taskPath(id)}>{`${taskRef(id)} ${hide.prose(title)}`}</a>;
+    const link = ({ id, title }: Task): JSX.Element => (
+      <a href={taskPath(id)}>{`${taskRef(id)} ${hide.prose(title)}`}</a>
+    );
     return seen.length > 0 && seen.map(link);
   };
   const facts = [

@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { taskRef } from "../../board/ids.ts";
 import { isWork, SPAN_KINDS, type Span } from "../../board/spans.ts";
 import { taskPath } from "../viewer.ts";
@@ -8,7 +9,12 @@ import { timeScale } from "./time-scale.ts";
 /** In per cent. A narrower fold has no room for its length. */
 const LABELLED_FROM = 8;
 
-export function Timeline({ viewer, tasks, hide, spans }: PlanScene & { spans: Map<number, Span[]> }) {
+export function Timeline({
+  viewer,
+  tasks,
+  hide,
+  spans,
+}: PlanScene & { spans: Map<number, Span[]> }): JSX.Element | null {
   const all = [...spans.values()].flat();
   if (all.length === 0) return null;
   const scale = timeScale(all);

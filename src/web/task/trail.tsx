@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { REVIEWER } from "../../board/board.ts";
 import { type BoardEvent, eventsOf } from "../../board/events.ts";
 import { oneLine } from "../../text/shorten.ts";
@@ -5,7 +6,7 @@ import { actorName, Latest, type Scene, Section, When } from "./parts.tsx";
 
 const LISTED = 300;
 
-export function Trail(scene: Scene) {
+export function Trail(scene: Scene): JSX.Element {
   const { viewer, task } = scene;
   const told = eventsOf(viewer.runtime.board, task.id).filter(({ kind }) => kind !== "heartbeat");
   const items = told.slice(-LISTED).flatMap((event) => {

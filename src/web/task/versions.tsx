@@ -1,3 +1,4 @@
+import type { JSX } from "hono/jsx/jsx-runtime";
 import { findDelivery } from "../../board/deliveries.ts";
 import { type Edition, editionsOf } from "../../board/editions.ts";
 import { lastVerdictOnRound, lastVerdictOnVersion, type Round, type Verdict } from "../../board/rounds.ts";
@@ -14,7 +15,7 @@ const ROUND_COLOURS = { open: "orange", approved: "green", rejected: "red", reop
 
 const queryOf = ({ round, number }: Edition): [string, string] => [round ? "version" : "draft", String(number)];
 
-export function Versions(scene: Scene) {
+export function Versions(scene: Scene): JSX.Element {
   const { viewer, task } = scene;
   const editions = editionsOf(viewer.runtime.board, task);
   const query = viewer.url.searchParams;
@@ -41,7 +42,7 @@ export function Versions(scene: Scene) {
   );
 }
 
-function Shown({ edition, ...scene }: Scene & { edition: Edition }) {
+function Shown({ edition, ...scene }: Scene & { edition: Edition }): JSX.Element {
   const { viewer, hide } = scene;
   const { round, version, revisions, restoredFrom } = edition;
   const author = (revisions.findLast(({ isReview }) => !isReview)?.version ?? version).author;
@@ -72,7 +73,7 @@ function Shown({ edition, ...scene }: Scene & { edition: Edition }) {
   );
 }
 
-function Standing({ viewer, round }: { viewer: Viewer; round: Round }) {
+function Standing({ viewer, round }: { viewer: Viewer; round: Round }): JSX.Element {
   const { board } = viewer.runtime;
   const delivery = findDelivery(board, round.id)?.state;
   const isTweak = round.state === "rejected" && lastVerdictOnRound(board, round.id)?.isTweak;
@@ -89,7 +90,7 @@ function Standing({ viewer, round }: { viewer: Viewer; round: Round }) {
 }
 
 /** The reviewer agent's verdict, then people's, then those whose turn is still to come. */
-function Signatures({ viewer, hide, edition: { round, version } }: Scene & { edition: Edition }) {
+function Signatures({ viewer, hide, edition: { round, version } }: Scene & { edition: Edition }): JSX.Element | null {
   const { board } = viewer.runtime;
   const last = round && lastVerdictOnRound(board, round.id);
   const verdicts = [
@@ -100,7 +101,7 @@ function Signatures({ viewer, hide, edition: { round, version } }: Scene & { edi
   const progress = round?.state === "open" ? progressOf(board, round) : undefined;
   const stages = progress ? [progress.due, ...progress.later] : [];
   if (verdicts.length + stages.length === 0) return null;
-  const kindOf = ({ decision, isTweak }: Verdict) =>
+  const kindOf = ({ decision, isTweak }: Verdict): "approval" | "tweak" | "rejection" =>
     decision === "approve" ? "approval" : isTweak ? "tweak" : "rejection";
   const marks = { approval: ["✓", "green"], tweak: ["✎", "yellow"], rejection: ["✕", "red"] };
   return (

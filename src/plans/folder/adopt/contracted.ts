@@ -1,5 +1,5 @@
+import { parseJson } from "../../../text/json.ts";
 import { type Contract, type ContractTask, type Criterion, commandClass, type JournalEvent } from "../dwp/format.ts";
-import { tryParse } from "../dwp/json.ts";
 import { project, type Snapshot } from "../dwp/project.ts";
 import { lastReview } from "../dwp/receipt.ts";
 import type { Say, WordKey } from "../words.ts";
@@ -11,7 +11,7 @@ const STALE_LOCK_SECONDS = 900;
 /** A v6, v7 or v8 plan. Its state.json is not read: the journal says what is finished. */
 export function readContractedPlan(source: Source, now: number): ForeignPlan {
   const { say } = source;
-  const lock = tryParse(source.text("owner.json", ".ledger.lock") ?? "") as { epoch_ts?: number } | null | undefined;
+  const lock = parseJson(source.text("owner.json", ".ledger.lock") ?? "") as { epoch_ts?: number } | null | undefined;
   if (now / 1000 - (lock?.epoch_ts ?? 0) < STALE_LOCK_SECONDS) throw source.refusal("refuse.locked");
   const contract = readContracts(source).at(-1) as Contract;
   const { events, isTorn } = readJournal(source, contract);

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { parseJson } from "../../../text/json.ts";
 import { type Contract, generationOf, JOURNAL, type JournalEvent } from "../dwp/format.ts";
-import { contractIdOfText, tryParse } from "../dwp/json.ts";
+import { contractIdOfText } from "../dwp/json.ts";
 import type { Source } from "./source.ts";
 
 // Loads and checks the contracts and the journal of a v6, v7 or v8 plan.
@@ -91,7 +92,7 @@ const entrySchema = z.discriminatedUnion("type", [
 ]);
 
 export function checkGeneration(source: Source, json: string | undefined, family: string, known: number[]): number {
-  const url = (tryParse(json ?? "") as { schema?: unknown } | null | undefined)?.schema;
+  const url = (parseJson(json ?? "") as { schema?: unknown } | null | undefined)?.schema;
   const generation = generationOf(url, family);
   if (url !== undefined && !known.includes(generation ?? 0)) {
     throw source.refusal("refuse.generation", { schema: String(url) });
@@ -139,7 +140,7 @@ export function readJournal(source: Source, live: Contract): { events: JournalEv
     const lines = (source.text(file) ?? "").trimEnd().split("\n");
     for (const [at, line] of lines.entries()) {
       if (line.trim() === "") continue;
-      const value = tryParse(line);
+      const value = parseJson(line);
       if (value === undefined && file === JOURNAL && at === lines.length - 1) return { events, isTorn: true };
       const isEvent = envelopeSchema.safeParse(value).success && entrySchema.safeParse(value).success;
       if (!isEvent || !belongs(value as JournalEvent, live, events.at(-1)?.seq ?? 0)) {

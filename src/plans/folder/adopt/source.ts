@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { z } from "zod";
+import { parseJson } from "../../../text/json.ts";
 import { errorText } from "../../../text/shorten.ts";
-import { tryParse } from "../dwp/json.ts";
 import { refusal, type Say, type WordKey, type WordParams } from "../words.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
@@ -44,7 +44,7 @@ export class Source {
   }
 
   /** Plain files only: a link could bring any file of this machine into a chat. */
-  files(folder = ""): string[] {
+  files(folder: string = ""): string[] {
     const path = join(this.path, folder);
     return this.#reading(folder || ".", () => {
       if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -53,7 +53,7 @@ export class Source {
     });
   }
 
-  text(name: string, folder = ""): string | undefined {
+  text(name: string, folder: string = ""): string | undefined {
     if (!this.files(folder).includes(name)) return undefined;
     const path = join(this.path, folder, name);
     return this.#reading(name, () => {
@@ -64,7 +64,7 @@ export class Source {
 
   json<Value>(file: string, text: string | undefined, schema: z.ZodType<Value>): Value {
     if (text === undefined) throw this.refusal("refuse.missing", { file });
-    const result = schema.safeParse(tryParse(text));
+    const result = schema.safeParse(parseJson(text));
     if (result.success) return result.data;
     throw this.refusal("refuse.invalid", { file, field: result.error.issues[0]?.path.join(".") || "JSON" });
   }

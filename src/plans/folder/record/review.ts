@@ -92,7 +92,7 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   if (task === FINAL_REVIEW) pen.state.isSigned = isSigned;
 }
 
-export function withdrawFinalReview(pen: Pen, actor: Actor): void {
+function withdrawFinalReview(pen: Pen, actor: Actor): void {
   if (pen.state.passes[FINAL_REVIEW]?.length) pen.restart(actor, FINAL_REVIEW);
   pen.state.isSigned = false;
 }

@@ -83,23 +83,23 @@ export class Engine {
       if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
       if (this.#chat) step(this.#chat);
     };
-    this.#pump = new Pump(
-      board.store,
-      log,
-      {
+    this.#pump = new Pump(board.store, log, {
+      urgent: {
         inbox: withChat((chat) => receive?.(chat)),
         dispatcher: () => this.#dispatcher.wake(),
+        notices: withChat((chat) => postNotices(chat, log)),
+        sender: () => this.#sender?.wake(),
+      },
+      bookkeeping: {
         archive: () => this.#archivist.archive(),
         stages: () => continueRestaging(board),
-        notices: withChat((chat) => postNotices(chat, log)),
         folders: () => writePlanFolders(runtime, this.#onPlanError),
         memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
-        sender: () => this.#sender?.wake(),
         log: () => logMoves() && this.#pump.wake(),
         watchers: () => afterCommit?.(),
       },
       isFlooded,
-    );
+    });
     if (workers) workers.onChange = () => this.#pump.wake();
   }
 

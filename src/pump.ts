@@ -4,29 +4,36 @@ import type { Store } from "./store/store.ts";
 /** SQLite cannot signal another process's commit, and asking it costs microseconds. */
 const POLL_MS = 100;
 const RETRY_MS = 1000;
+/** Long enough for a run that has just started to send its first request. */
+const BOOKKEEPING_DELAY_MS = 20;
 /** In a flood of events, a pass is followed by a rest this many times as long. Feishu waits only 3 s for its answer. */
-const REST_IN_FLOOD = 5;
+const REST_IN_FLOOD = 6;
 const LONGEST_REST_MS = 500;
+
+type Steps = Record<string, () => void>;
+
+export interface Reactions {
+  /** What a person or a task is waiting for. */
+  urgent: Steps;
+  /** Records, which follow a moment later. */
+  bookkeeping: Steps;
+  isFlooded?: () => boolean;
+}
 
 /** Runs whatever reacts to the store after each commit, this process's or another's. */
 export class Pump {
   readonly #log: Log;
-  readonly #steps: Record<string, () => void>;
+  readonly #reactions: Reactions;
   readonly #poll: NodeJS.Timeout;
-  #scheduled: NodeJS.Immediate | undefined;
-  readonly #isFlooded: () => boolean;
-  #resting: NodeJS.Timeout | undefined;
-  #restUntil = 0;
+  /** The passes that are due, each with the way to call it off. */
+  readonly #due = new Map<Steps, () => void>();
   #retry: NodeJS.Timeout | undefined;
-  #isPassing = false;
-  /** During the pass under way, which therefore needs another after it. */
-  #wasWoken = false;
+  #restUntil = 0;
   #isStopped = false;
 
-  constructor(store: Store, log: Log, steps: Record<string, () => void>, isFlooded: () => boolean = () => false) {
-    this.#isFlooded = isFlooded;
+  constructor(store: Store, log: Log, reactions: Reactions) {
     this.#log = log;
-    this.#steps = steps;
+    this.#reactions = reactions;
     store.onCommit(() => this.wake());
     let seen = store.foreignChanges();
     this.#poll = setInterval(() => {
@@ -40,35 +47,41 @@ export class Pump {
   }
 
   wake(): void {
-    this.#wasWoken = this.#isPassing;
-    if (this.#isStopped || this.#isPassing || !this.isIdle) return;
-    const rest = this.#isFlooded() ? this.#restUntil - performance.now() : 0;
-    if (rest > 0) this.#resting = setTimeout(() => this.#pass(), rest);
-    else this.#scheduled = setImmediate(() => this.#pass());
-  }
-
-  #pass(): void {
-    const start = performance.now();
-    this.#isPassing = true;
-    this.#wasWoken = false;
-    this.#scheduled = this.#resting = undefined;
-    for (const [name, step] of Object.entries(this.#steps)) this.#guard(name, step);
-    const end = performance.now();
-    this.#restUntil = end + Math.min((end - start) * REST_IN_FLOOD, LONGEST_REST_MS);
-    this.#isPassing = false;
-    if (this.#wasWoken) this.wake();
+    this.#schedule(this.#reactions.urgent, 0);
+    this.#schedule(this.#reactions.bookkeeping, BOOKKEEPING_DELAY_MS);
   }
 
   get isIdle(): boolean {
-    return this.#scheduled === undefined && this.#resting === undefined;
+    return this.#due.size === 0;
   }
 
   stop(): void {
     this.#isStopped = true;
     clearInterval(this.#poll);
-    clearImmediate(this.#scheduled);
-    clearTimeout(this.#resting);
     clearTimeout(this.#retry);
+    for (const callOff of this.#due.values()) callOff();
+  }
+
+  #schedule(steps: Steps, delayMs: number): void {
+    if (this.#isStopped || this.#due.has(steps)) return;
+    if (delayMs > 0) {
+      const timer = setTimeout(() => this.#pass(steps), delayMs);
+      this.#due.set(steps, () => clearTimeout(timer));
+    } else {
+      const immediate = setImmediate(() => this.#pass(steps));
+      this.#due.set(steps, () => clearImmediate(immediate));
+    }
+  }
+
+  #pass(steps: Steps): void {
+    this.#due.delete(steps);
+    const start = performance.now();
+    if (start < this.#restUntil && this.#reactions.isFlooded?.()) this.#schedule(steps, this.#restUntil - start);
+    else {
+      for (const [name, step] of Object.entries(steps)) this.#guard(name, step);
+      const end = performance.now();
+      this.#restUntil = end + Math.min((end - start) * REST_IN_FLOOD, LONGEST_REST_MS);
+    }
   }
 
   /** One failing step holds up no other, and is tried again soon. */

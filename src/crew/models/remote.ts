@@ -6,10 +6,13 @@ import {
   type LanguageModel,
   type LanguageModelUsage,
   type ModelMessage,
+  type Schema,
   streamText,
   tool,
+  zodSchema,
 } from "ai";
 import { fetch, type RequestInit } from "undici";
+import type { ZodType } from "zod";
 import type { Usage } from "../../board/budgets.ts";
 import type { Config } from "../../config/schema.ts";
 import { redactor } from "../../log.ts";
@@ -72,6 +75,15 @@ function connect({ api, url, key, name }: Endpoint, proxy: ProxyRule): LanguageM
   return createOpenAICompatible({ name: "larkcrew", ...route, apiKey: key || undefined, includeUsage: true })(name);
 }
 
+const descriptions = new WeakMap<ZodType, Schema>();
+
+/** The package would work each tool's JSON schema out again for every call. */
+function described(input: ZodType): Schema {
+  const schema = descriptions.get(input) ?? zodSchema(input);
+  descriptions.set(input, schema);
+  return schema;
+}
+
 async function streamStep(
   endpoint: Endpoint,
   { system, messages, tools, signal, onWaste }: ModelRequest,
@@ -85,7 +97,7 @@ async function streamStep(
   try {
     const definitions = Object.entries(tools).map(([name, { description, input, jsonSchema: schema }]) => [
       name,
-      tool({ description, inputSchema: schema ? jsonSchema(schema) : input }),
+      tool({ description, inputSchema: schema ? jsonSchema(schema) : described(input) }),
     ]);
     const result = streamText({
       model: connect(endpoint, config.proxy),

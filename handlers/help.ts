@@ -1,8 +1,8 @@
 import type { Chat } from "../src/board/chats.ts";
 import { type Card, card, footnote, markdown } from "../src/chat/cards/elements.ts";
 import { section } from "../src/chat/cards/parts.ts";
+import type { Command } from "../src/chat/command.ts";
 import { enqueue } from "../src/chat/outbox.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { Voice } from "../src/chat/voice.ts";
 
 export type CommandGroups = Record<"work" | "review" | "tasks" | "memory" | "settings", Command[]>;

@@ -1,6 +1,6 @@
+import type { Command } from "../src/chat/command.ts";
 import { splitCommandLine } from "../src/chat/command-line.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { About, Turn } from "../src/chat/turn.ts";
 import { readApproval, takeRejected } from "../src/chat/verdict-words.ts";
 import { findVerb, summaryOf, verbs } from "../src/kanban/index.ts";

@@ -1,7 +1,7 @@
 import { checkMayManage, checkMayManageOwn } from "../src/board/permissions.ts";
 import { getTask } from "../src/board/tasks.ts";
+import type { Command } from "../src/chat/command.ts";
 import { takeRef } from "../src/chat/parse.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { memoryText, ruleRef } from "../src/memory/describe.ts";
 import { findMemory, forget, MAX_RULE_CHARS, recall, remember, rememberFile, rulesOf } from "../src/memory/index.ts";

@@ -1,11 +1,11 @@
 import { scheduleRef } from "../src/board/ids.ts";
 import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../src/board/schedules.ts";
 import { checkNotGuest } from "../src/chat/access.ts";
+import type { Command } from "../src/chat/command.ts";
 import { withNames } from "../src/chat/mentions.ts";
 import type { Message } from "../src/chat/message.ts";
 import { parseCommand, trimSeparators } from "../src/chat/parse.ts";
 import { type ChatSchedule, yearWithoutHolidays } from "../src/chat/recurring.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { nextTime, type Recurrence } from "../src/plans/calendar/index.ts";
 import { calendarOf, readRecurrence } from "../src/plans/pace.ts";

@@ -4,7 +4,7 @@ import { taskRef } from "../src/board/ids.ts";
 import { headingOf } from "../src/board/requests.ts";
 import { liveCard } from "../src/chat/cards/live.ts";
 import { boardCard, taskCard } from "../src/chat/cards/task.ts";
-import type { Command } from "../src/chat/router.ts";
+import type { Command } from "../src/chat/command.ts";
 import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
 import type { About, Turn } from "../src/chat/turn.ts";
 import type { Verb } from "../src/kanban/verb.ts";

@@ -3,10 +3,10 @@ import { standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../src/board/rounds.ts";
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
+import type { Command } from "../src/chat/command.ts";
 import { isUnshown } from "../src/chat/outbox.ts";
 import { type Ref, takeRef, trimSeparators } from "../src/chat/parse.ts";
 import { hasSeenDelivery, roundsMeant, shownHere } from "../src/chat/round-lookup.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
 import {
   isAssent,

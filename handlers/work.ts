@@ -1,5 +1,5 @@
+import type { Command } from "../src/chat/command.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
-import type { Command } from "../src/chat/router.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { create } from "../src/kanban/verbs/making.ts";
 import { Refusal } from "../src/store/refusal.ts";

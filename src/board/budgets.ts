@@ -135,3 +135,9 @@ export function spendBy(
     ...[since, ...(chatId ? [chatId] : [])],
   );
 }
+
+export function spendOfTask(board: Board, taskId: number): Spend {
+  const sql = `SELECT total(input_tokens + output_tokens) AS tokens, sum(cost) AS cost
+               FROM runs JOIN usage ON run_id = runs.id WHERE task_id = ?`;
+  return board.store.get<Spend>(sql, taskId) as Spend;
+}

@@ -42,3 +42,8 @@ export function rememberName(board: Board, id: string, name: string): void {
 export function nameOf(board: Board, id: string): string | undefined {
   return board.store.value("SELECT name FROM people WHERE id = ?", id);
 }
+
+/** A condition that takes `chatId` as its one parameter, and holds for every chat if that is `null`. */
+export function inChat(chatId: string | null): string {
+  return chatId === null ? "? IS NULL" : "chat_id = ?";
+}

@@ -1,5 +1,6 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Actor, Board } from "./board.ts";
+import { inChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { scheduleRef } from "./ids.ts";
 import { checkMayChangeReview, checkMayManageOwn } from "./permissions.ts";
@@ -44,6 +45,12 @@ export function createSchedule(
 
 export function schedulesOf<Recurrence, Message>(board: Board, chatId: string): Schedule<Recurrence, Message>[] {
   return board.store.all("SELECT * FROM schedules WHERE chat_id = ? AND removed_at IS NULL ORDER BY id", chatId);
+}
+
+/** Of one chat or (`null`) of all. Paused ones come last. */
+export function soonestSchedules<Row extends Schedule>(board: Board, chatId: string | null, limit: number): Row[] {
+  const sql = `SELECT * FROM schedules WHERE removed_at IS NULL AND ${inChat(chatId)} ORDER BY next_at NULLS LAST, id LIMIT ?`;
+  return board.store.all(sql, chatId, limit);
 }
 
 export function dueSchedules<Recurrence, Message>(board: Board, appId: string): Schedule<Recurrence, Message>[] {

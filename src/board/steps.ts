@@ -17,6 +17,16 @@ export function stepsOf<Message, State = unknown>(board: Board, runId: number): 
   return board.store.all("SELECT * FROM steps WHERE run_id = ? ORDER BY id", runId);
 }
 
+/** Oldest first. */
+export function latestSteps<Message>(board: Board, runId: number, limit: number): { messages: Message[] }[] {
+  const sql = "SELECT messages_json FROM steps WHERE run_id = ? ORDER BY id DESC LIMIT ?";
+  return board.store.all<{ messages: Message[] }>(sql, runId, limit).reverse();
+}
+
+export function latestStepId(board: Board): number {
+  return board.store.value<number>("SELECT max(id) FROM steps") ?? 0;
+}
+
 export const STEP_RETENTION_DAYS = 30;
 
 /** Holds for a step whose task was closed by the given time. */

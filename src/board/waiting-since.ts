@@ -21,6 +21,7 @@ const MOVES: EventKind[] = [
 /** Waits that begin with something that happens to the whole request. */
 const REQUEST_MOVES: Partial<Record<Wait["kind"], EventKind[]>> = {
   approval: ["round_opened", "round_signed", "delegated"],
+  slot: ["plan_resumed"],
   plan_pause: ["plan_paused"],
   plan_blocker: ["plan_blocked"],
 };

@@ -11,7 +11,7 @@ import type { ChatServices } from "./voice.ts";
 export function accessRefusal({ board, config }: ChatServices, event: ChatEvent): Refusal | undefined {
   const { chats, people, other_tenants } = config.access;
   const { chatId, senderId = "" } = event;
-  const isChatOpen = chats.length === 0 || chats.includes(chatId);
+  const isChatOpen = admits(chats, chatId);
   const closedChat = (): Refusal => new Refusal("chat_not_allowed", { chat: chatId });
   // A welcome speaks to the whole group, so it is not enough that an admin brought the bot in.
   if (event.kind === "joined" && !isChatOpen) return closedChat();
@@ -21,7 +21,12 @@ export function accessRefusal({ board, config }: ChatServices, event: ChatEvent)
   const isDirect = event.kind === "message" ? event.isDirect : findChat(board, chatId)?.isDirect;
   // Anyone can open a direct chat, so under a list of chats it takes a listed person.
   if (!isChatOpen && !(isDirect && (isListed || judgesPrivateCard(board, event)))) return closedChat();
-  return people.length > 0 && !isListed ? new Refusal("person_not_allowed", { person: senderId }) : undefined;
+  return admits(people, senderId) ? undefined : new Refusal("person_not_allowed", { person: senderId });
+}
+
+/** An empty list keeps nobody out. */
+function admits(list: string[], id: string): boolean {
+  return list.length === 0 || list.includes(id);
 }
 
 /** A reviewer outside an allowed group was sent its card, and must be able to answer it. */
@@ -36,7 +41,7 @@ function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
 /** Throws for someone who is let in only to review. Call it before anything else is done for them. */
 export function checkNotGuest({ board, config }: ChatServices, { chatId, senderId }: Message): void {
   const { chats, people } = config.access;
-  if (chats.length > 0 && !chats.includes(chatId) && !people.includes(senderId) && !isAdmin(board, senderId))
+  if (!admits(chats, chatId) && !people.includes(senderId) && !isAdmin(board, senderId))
     throw new Refusal("chat_not_allowed", { chat: chatId });
 }
 

@@ -1,33 +1,19 @@
 import { type Chat, meetChat, rememberName } from "../board/chats.ts";
-import { planOf } from "../board/requests.ts";
-import { findTask, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { HOUR_MS, MINUTE_MS } from "../text/time.ts";
 import { accessRefusal, checkNotGuest, speaksToBot } from "./access.ts";
 import { noteArrival } from "./arrivals.ts";
+import { type Command, takesWithoutSlash } from "./command.ts";
 import type { EventHandler } from "./inbox.ts";
 import { isForOthers, withoutBot } from "./mentions.ts";
 import type { ChatEvent, Click, Message, Toast } from "./message.ts";
 import type { Facts } from "./needs.ts";
 import { enqueue, findView } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
-import { commandMeant, type Named, parseCommand, takeRef } from "./parse.ts";
-import { requestsInContext } from "./subjects.ts";
+import { commandMeant, parseCommand } from "./parse.ts";
 import { Turn, Visit } from "./turn.ts";
 import { type ChatServices, Voice } from "./voice.ts";
-
-export interface Command extends Named {
-  run(turn: Turn, args: string): void;
-  /** Without a slash the word belongs to `onProse`, which reads it more warily. */
-  needsSlash?: boolean;
-  /** Without a slash it takes an id and no more: `取消 T3 的第二段` cancels nothing. */
-  isDrastic?: boolean;
-  /** Said to a question, as 继续 may be, it is the answer. */
-  isOrdinaryWord?: boolean;
-  /** It is meant to be said under a card or a file, so there it needs neither a slash nor an @. */
-  isReply?: boolean;
-}
 
 export interface Handlers {
   commands: Command[];
@@ -58,13 +44,12 @@ export class Router implements EventHandler {
   }
 
   isUnwanted(event: ChatEvent): boolean {
-    if (event.kind !== "message" || !accessRefusal(this.#services, event)) return false;
-    return !event.scheduleId && !speaksToBot(this.#services, event);
+    return accessRefusal(this.#services, event) !== undefined && this.#isChatter(event);
   }
 
   handle(event: ChatEvent, facts: Facts): Toast | undefined {
-    if (this.isUnwanted(event)) return undefined;
     const refusal = accessRefusal(this.#services, event);
+    if (refusal && this.#isChatter(event)) return undefined;
     if (refusal && !this.#isEnrolment(event)) return this.#turnAway(event, refusal);
     const chat = this.#chatOf(event);
     if (event.kind === "click")
@@ -79,6 +64,10 @@ export class Router implements EventHandler {
     if (event.kind === "click") return { type: "error", content: new Voice(this.#services, chat).text("chat.fault") };
     if (event.kind === "message") new Visit(this.#services, chat, event.senderId, event.id).answer("chat.fault");
     return undefined;
+  }
+
+  #isChatter(event: ChatEvent): boolean {
+    return event.kind === "message" && !event.scheduleId && !speaksToBot(this.#services, event);
   }
 
   /** The code is its own proof, and the first admin may be on no list yet. */
@@ -141,11 +130,11 @@ export class Router implements EventHandler {
   }
 
   #dispatch(turn: Turn, isFirstPass: boolean): void {
-    const { commands, onProse } = this.#handlers;
+    const { commands, isAnswer, onProse } = this.#handlers;
     // Between people, a leading 、 carries on a list.
     const isList = turn.text.startsWith("、") && !speaksToBot(this.#services, turn.message);
     const parsed = parseCommand(isList ? "" : turn.text, commands);
-    const isCommand = parsed.kind === "command" && (parsed.hasSlash || this.#takesWithoutSlash(turn, parsed));
+    const isCommand = parsed.kind === "command" && (parsed.hasSlash || takesWithoutSlash(turn, parsed, isAnswer));
     if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
     if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, turn.message);
     if (isCommand) parsed.command.run(turn, parsed.args);
@@ -155,39 +144,6 @@ export class Router implements EventHandler {
       if (!turn.isAddressed && !(meant && speaksToBot(this.#services, turn.message))) return;
       throw new Refusal(meant ? "mistyped_command" : "unknown_command", { word: parsed.word, meant: meant ?? "" });
     } else onProse(turn);
-  }
-
-  /** In answer to one of our cards, `设计 太素了` is a remark on the work and not a new request. */
-  #takesWithoutSlash(turn: Turn, { command, args }: { command: Command; args: string }): boolean {
-    if (command.needsSlash) return false;
-    const { ref, rest } = takeRef(args);
-    const quoted = turn.message.threadId === null ? turn.quoted() : undefined;
-    if (command.isReply) {
-      // A question may well be answered with 改 or 补充, and `定稿 T1 了吗` is one itself.
-      if (!ref && quoted && ["question", "plan_blocker"].includes(quoted.purpose)) return false;
-      if (/^了?(?:[吗么没]有?[?？]*|[?？]+)$/.test(rest) || (!ref && this.#handlers.isAnswer(turn))) return false;
-      const isOurTask = ref?.kind === "task" && findTask(turn.board, ref.id)?.chatId === turn.chat.id;
-      const isInOurThread = turn.message.threadId !== null && requestsInContext(turn).length > 0;
-      return turn.isAddressed || quoted !== undefined || isInOurThread || (isOurTask && turn.message.quotedId !== null);
-    }
-    // Said of something that is no plan, or not yet any task, the word must not reach other work.
-    if (!ref && quoted?.requestId && !planOf(turn.board, quoted.requestId)) {
-      if (command.isOrdinaryWord || (command.isDrastic && tasksOf(turn.board, quoted.requestId).length === 0))
-        return false;
-    }
-    if (command.isOrdinaryWord && !ref) {
-      if (quoted?.purpose === "question" || quoted?.purpose === "assignment" || quoted?.purpose === "plan_blocker")
-        return false;
-      return (
-        rest === "" &&
-        (turn.isAddressed ||
-          quoted !== undefined ||
-          (turn.message.threadId !== null && requestsInContext(turn).length > 0))
-      );
-    }
-    // To "what should change?", 取消 means "never mind".
-    if (command.isDrastic && (rest !== "" || (!ref && !quoted) || quoted?.purpose === "reason_prompt")) return false;
-    return quoted ? args === "" || ref !== undefined : turn.isAddressed;
   }
 
   /** Goes by when messages were written, so that a backlog after downtime is not taken for a flood. */

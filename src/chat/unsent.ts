@@ -1,4 +1,5 @@
 import type { Board } from "../board/board.ts";
+import { inChat } from "../board/chats.ts";
 import { moveDelivery } from "../board/deliveries.ts";
 import { headingOf } from "../board/requests.ts";
 import type { Locale } from "../text/locale.ts";
@@ -10,6 +11,8 @@ import { messagesOfRound, type Outgoing } from "./outbox.ts";
 const FAILED = "SELECT * FROM outbox INDEXED BY outbox_failed WHERE state = 'failed' AND NOT is_dropped";
 /** Refused for its words. A report that quoted them would be refused as well. */
 const CENSORED = /^(230022|230028)\b/;
+/** A message that has been in line for less than this is simply on its way. */
+const LATE_MS = 60_000;
 
 export function failedMessages(board: Board, appId: string): Outgoing[] {
   return board.store.all(`${FAILED} AND (SELECT app_id FROM chats WHERE id = chat_id) = ? ORDER BY id`, appId);
@@ -18,6 +21,25 @@ export function failedMessages(board: Board, appId: string): Outgoing[] {
 /** Those that failed, and those still in line. */
 export function unsentMessages(board: Board): Outgoing[] {
   return board.store.all(`${FAILED} UNION ALL SELECT * FROM outbox WHERE state = 'pending' ORDER BY id`);
+}
+
+/** Up to `limit` that failed, then as many that are held up, in one chat or (`null`) in all. */
+export function troubledMessages(board: Board, chatId: string | null, limit: number): Outgoing[] {
+  const oldest = `AND ${inChat(chatId)} ORDER BY id LIMIT ?`;
+  const late =
+    "SELECT * FROM outbox INDEXED BY outbox_unsent WHERE state = 'pending' AND (error IS NOT NULL OR created_at < ?)";
+  return [
+    ...board.store.all<Outgoing>(`${FAILED} ${oldest}`, chatId, limit),
+    ...board.store.all<Outgoing>(`${late} ${oldest}`, board.now() - LATE_MS, chatId, limit),
+  ];
+}
+
+/** One of `unsentMessages`, by its id as typed. */
+export function findUnsent(board: Board, id: string): Outgoing | undefined {
+  const sql = "SELECT * FROM outbox WHERE id = ? AND (state = 'pending' OR (state = 'failed' AND NOT is_dropped))";
+  const row = board.store.get<Outgoing>(sql, id);
+  // SQLite would take "1.0" or " 1" for 1.
+  return String(row?.id) === id ? row : undefined;
 }
 
 export function failedOfRequest(board: Board, requestId: number): Outgoing[] {

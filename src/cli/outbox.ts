@@ -1,6 +1,7 @@
+import type { Board } from "../board/board.ts";
 import { headingOf } from "../board/requests.ts";
 import type { Outgoing } from "../chat/outbox.ts";
-import { describeUnsent, drop, resend, unsentMessages } from "../chat/unsent.ts";
+import { describeUnsent, drop, findUnsent, resend, unsentMessages } from "../chat/unsent.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Arguments, usageOf } from "../text/arguments.ts";
 import { table } from "../text/table.ts";
@@ -20,7 +21,7 @@ export const main: Main = async (shell, argv) => {
   if (typedIds.length === 0 && !args.has("all")) throw new Refusal("usage_too_few", { usage: usageOf(OUTBOX) });
   const seconds = waitSecondsOf(args);
   const ids = board.store.transaction(() => {
-    const rows = choose(unsentMessages(board), typedIds);
+    const rows = choose(board, typedIds);
     (action === "drop" ? drop : resend)(board, rows);
     return rows.map(({ id }) => id);
   });
@@ -29,10 +30,10 @@ export const main: Main = async (shell, argv) => {
 };
 
 /** With no ids, those that failed. One that only waits its turn must be named. */
-function choose(unsent: Outgoing[], typedIds: string[]): Outgoing[] {
-  if (typedIds.length === 0) return unsent.filter(({ state }) => state === "failed");
+function choose(board: Board, typedIds: string[]): Outgoing[] {
+  if (typedIds.length === 0) return unsentMessages(board).filter(({ state }) => state === "failed");
   return typedIds.map((typed) => {
-    const row = unsent.find(({ id }) => String(id) === typed.normalize("NFKC").replace(/^#/, ""));
+    const row = findUnsent(board, typed.normalize("NFKC").replace(/^#/, ""));
     if (!row) throw new Refusal("not_in_outbox", { id: typed });
     return row;
   });

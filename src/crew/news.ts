@@ -2,7 +2,7 @@ import { commentsOf } from "../board/comments.ts";
 import { takeNotes } from "../board/mailbox.ts";
 import { getTask, type Task } from "../board/tasks.ts";
 import { sha256 } from "../store/files.ts";
-import { commentLine, noteLine } from "./brief.ts";
+import { commentLine, noteLine } from "./brief-lines.ts";
 import type { ToolContext } from "./tools/tool.ts";
 
 const EDITABLE = ["title", "body", "acceptance"] as const;

@@ -1,9 +1,7 @@
 import { checkCrons } from "../config/crons.ts";
 import { type Definitions, loadDefinitions } from "../config/definitions.ts";
 import { credentialsOf, openRuntime, type Settings } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import { phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import { explain } from "../text/locale.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";
@@ -48,7 +46,7 @@ async function checkSettings(settings: Settings): Promise<{ finding: Finding; de
     checkCrons(definitions.config);
     return { definitions, finding: ok("settings", "settings", { path: settings.home.root }) };
   } catch (error) {
-    const text = error instanceof Refusal ? settings.locales.get().say(phraseOf(error)) : errorText(error);
+    const text = explain(error, settings.locales.get());
     return { finding: fail("settings", "error", "settings", { error: text }) };
   }
 }

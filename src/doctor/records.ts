@@ -6,8 +6,8 @@ import type { Home } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import { openHomeStore } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Locale, phraseOf } from "../text/locale.ts";
-import { errorText, oneLine } from "../text/shorten.ts";
+import { explain, type Locale } from "../text/locale.ts";
+import { oneLine } from "../text/shorten.ts";
 import { formatTime } from "../text/time.ts";
 import { type Finding, fail, note, ok } from "./finding.ts";
 
@@ -24,7 +24,7 @@ export function checkDatabase(home: Home, locale: Locale): Finding {
     }
   } catch (error) {
     const isNewer = error instanceof Refusal && error.code === "database_newer";
-    const text = error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error);
+    const text = explain(error, locale);
     return fail("database", "error", isNewer ? "upgrade" : "database", { path, error: text });
   }
 }

@@ -2,13 +2,21 @@ import { Refusal } from "../store/refusal.ts";
 import type { Locale } from "../text/locale.ts";
 import { nearest } from "../text/nearest.ts";
 import type { Verb } from "./verb.ts";
+import { editingVerbs } from "./verbs/editing.ts";
 import { makingVerbs } from "./verbs/making.ts";
 import { operatingVerbs } from "./verbs/operating.ts";
 import { readingVerbs } from "./verbs/reading.ts";
 import { steeringVerbs } from "./verbs/steering.ts";
 import { workingVerbs } from "./verbs/working.ts";
 
-export const verbs: Verb[] = [...makingVerbs, ...readingVerbs, ...workingVerbs, ...steeringVerbs, ...operatingVerbs];
+export const verbs: Verb[] = [
+  ...makingVerbs,
+  ...editingVerbs,
+  ...readingVerbs,
+  ...workingVerbs,
+  ...steeringVerbs,
+  ...operatingVerbs,
+];
 
 /** Hermes Kanban's verbs that have no equal here. */
 const UNSUPPORTED =

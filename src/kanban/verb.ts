@@ -1,12 +1,14 @@
 import type { Actor } from "../board/board.ts";
-import { parsePlanRef, taskRef } from "../board/ids.ts";
+import { parsePlanRef, parseTaskRef, taskRef } from "../board/ids.ts";
+import { nearestTaskId } from "../board/listing.ts";
 import { findPlan, headingOf, type Origin } from "../board/requests.ts";
-import { findTaskCalled, isOpen, type Task, tasksOf } from "../board/tasks.ts";
+import { findTaskCalled, getTask, isOpen, type Task, tasksOf } from "../board/tasks.ts";
 import type { Runtime } from "../runtime.ts";
 import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Arguments, Syntax } from "../text/arguments.ts";
 import type { Locale, MessageKey, Params } from "../text/locale.ts";
+import { oneLine } from "../text/shorten.ts";
 
 // A verb is declared once, and serves the shell, the chat and both their helps.
 
@@ -104,4 +106,19 @@ export function refused(error: unknown): Output {
 export function gather(outputs: Output[]): Output {
   const text = outputs.map((output) => output.text).filter(Boolean);
   return { text: text.join("\n"), refusals: outputs.flatMap((output) => output.refusals ?? []) };
+}
+
+/** As `taskCalled`, but a refusal suggests the nearest id. */
+export function parentCalled(context: VerbContext, typed: string): Task {
+  try {
+    return taskCalled(context, typed);
+  } catch (error) {
+    const id = nearestTaskId(context.board, parseTaskRef(typed) ?? Number.MAX_SAFE_INTEGER, context.chat?.id);
+    if (id === undefined) throw error;
+    throw new Refusal("unknown_parent", {
+      task: typed,
+      nearest: taskRef(id),
+      title: oneLine(getTask(context.board, id).title, 30),
+    });
+  }
 }

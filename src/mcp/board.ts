@@ -1,9 +1,7 @@
 import { callIn } from "../crew/tools/call.ts";
 import type { ChatScope, VerbContext } from "../kanban/verb.ts";
 import { type Runtime, reachChat } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import { type Locale, phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import { explain, type Locale } from "../text/locale.ts";
 import { followingTools } from "./following.ts";
 import type { Offer } from "./serving.ts";
 import { verbTools } from "./verb-tools.ts";
@@ -18,12 +16,11 @@ export function boardOffer(runtime: Runtime, locale: Locale, chatId: string | un
   const chat = chatId === undefined ? undefined : scopeOf(runtime, chatId);
   const context: VerbContext = { ...runtime, locale, chat, actor: { kind: "host", id: "assistant" } };
   const tools = { ...verbTools(context), ...followingTools() };
-  const explain = (error: unknown): string =>
-    error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error);
   return {
     tools,
     instructions: INSTRUCTIONS,
-    call: (name, input, signal) => callIn(tools, { name, input }, { ...context, signal }, explain),
+    call: (name, input, signal) =>
+      callIn(tools, { name, input }, { ...context, signal }, (error) => explain(error, locale)),
   };
 }
 

@@ -20,8 +20,7 @@ import type { Runtime } from "../runtime.ts";
 import { FileStore } from "../store/files.ts";
 import { openStore } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
-import { phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import { explain } from "../text/locale.ts";
 import { BotClient, RunLost } from "./bot-client.ts";
 import { type BeatReply, type Job, PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
 import { Uplink } from "./uplink.ts";
@@ -123,7 +122,7 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
     if (outcome?.kind === "failed") await tell(outcome);
   } catch (error) {
     loseOn(error);
-    const message = error instanceof Refusal ? parts.locales.get().say(phraseOf(error)) : errorText(error);
+    const message = explain(error, parts.locales.get());
     if (!isEnded && !lost.signal.aborted)
       await tell(handingBack.aborted ? { kind: "interrupted" } : { kind: "error", message });
   } finally {

@@ -33,6 +33,11 @@ export function phraseOf(refusal: Refusal): Phrase {
   return { key: `refusal.${refusal.code}`, params: refusal.details };
 }
 
+/** A refusal in the locale's words, and any other error in its own. */
+export function explain(error: unknown, locale: Locale): string {
+  return error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error);
+}
+
 export class Locale {
   readonly language: Language;
   readonly #messages: Record<string, string>;

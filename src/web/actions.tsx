@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { resend, unsentMessages } from "../chat/unsent.ts";
+import { findUnsent, resend } from "../chat/unsent.ts";
 import type { VerbContext } from "../kanban/verb.ts";
 import { cancel, comment, retry } from "../kanban/verbs/steering.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -66,7 +66,7 @@ async function perform({ runtime, locale }: Viewer, action: string, target: stri
   const { board } = runtime;
   if (action === "resend") {
     return board.store.transaction(() => {
-      const row = unsentMessages(board).find(({ id }) => String(id) === target);
+      const row = findUnsent(board, target);
       if (!row) throw new Refusal("not_in_outbox", { id: target });
       resend(board, [row]);
     });

@@ -1,5 +1,6 @@
 import type { Board } from "../board/board.ts";
 import { latestEventId } from "../board/events.ts";
+import { latestStepId } from "../board/steps.ts";
 
 interface Watcher {
   chatId: string | null;
@@ -42,6 +43,6 @@ export class Changes {
   }
 
   #latest(): { event: number; step: number } {
-    return { event: latestEventId(this.#board), step: this.#board.store.value("SELECT max(id) FROM steps") ?? 0 };
+    return { event: latestEventId(this.#board), step: latestStepId(this.#board) };
   }
 }

@@ -2,7 +2,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { blockRun } from "../../src/board/blocks.ts";
 import { MOST_SEARCHED } from "../../src/board/columns.ts";
 import { completeRun } from "../../src/board/complete.ts";
+import { delegateReview } from "../../src/board/delegate.ts";
+import { pausePlan, resumePlan } from "../../src/board/plan-life.ts";
 import { createPlan } from "../../src/board/plans.ts";
+import { getTask } from "../../src/board/tasks.ts";
 import { AGENT, CHAT, REQUESTER, workOf } from "../board/open-board.ts";
 import { tempFolder } from "../support/temp.ts";
 import { cardsIn, HOUR, OTHER, openSite, wordsOf } from "./board-site.ts";
@@ -21,6 +24,25 @@ async function setUp() {
     cardsIn(await site.html(`/board?${new URLSearchParams(query)}`, chatId));
   return { ...site, plan, found };
 }
+
+test("a task's card and its page agree on when its wait began", async () => {
+  const { add, board, clock, html, plan, submit } = await setUp();
+  const delegated = add("周报");
+  const { id: planId } = plan("发布", CHAT);
+  submit(delegated);
+  pausePlan(board, REQUESTER, planId);
+  clock.now += HOUR;
+  const began = new Date(clock.now).toISOString();
+  delegateReview(board, REQUESTER, getTask(board, delegated).requestId, "ou_deputy");
+  resumePlan(board, REQUESTER, planId);
+  clock.now += HOUR;
+  const timeIn = async (path: string, id: string) =>
+    new RegExp(`id="${id}".*?datetime="([^"]+)"`, "s").exec(await html(path))?.[1];
+  for (const ref of ["T1", "T2"]) {
+    const shown = [await timeIn("/board", `card-${ref}`), await timeIn(`/board/task/${ref}`, "standing")];
+    expect(shown, ref).toEqual([began, began]);
+  }
+});
 
 test("a waiting task says what for and since when, and people's words stay text", async () => {
   const { add, board, claim, clock, html, submit } = await setUp();

@@ -81,6 +81,11 @@ test("schedules and undelivered messages are the chat's own, and only an admin c
   const form = /id="unsent-2".*?<\/form>/s.exec(await html("/board/overview", null))?.[0] ?? "";
   const body = new URLSearchParams();
   for (const [, name = "", value = ""] of form.matchAll(/name="(\w+)" value="([^"]*)"/g)) body.set(name, value);
+  board.store.update("outbox", 1, { is_dropped: 1 });
+  for (const target of ["1", "3", "2.0", "", "undefined"]) {
+    const wrong = new URLSearchParams({ ...Object.fromEntries(body), target });
+    expect((await visit("/board/act/resend", null, { method: "POST", body: wrong })).status, target).toBe(409);
+  }
   const { headers } = await visit("/board/act/resend", null, { method: "POST", body });
   expect(headers.get("location")).toBe("/board/overview");
   expect(await read("unsent", null)).not.toContain("机密");

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../../store/refusal.ts";
-import { phraseOf } from "../../text/locale.ts";
-import { errorText } from "../../text/shorten.ts";
+import { explain } from "../../text/locale.ts";
 import { type ToolCall, UNREADABLE } from "../models/model.ts";
 import type { Picture, Tool, ToolContext, Tools } from "./tool.ts";
 
@@ -43,6 +41,6 @@ export async function callIn<Context>(
 
 /** In English, and without the host's paths. */
 export function forModel(error: unknown, { locales, workspace }: ToolContext): string {
-  const text = error instanceof Refusal ? locales.get("en").say(phraseOf(error)) : errorText(error);
+  const text = explain(error, locales.get("en"));
   return text.replaceAll(workspace.root, ".");
 }

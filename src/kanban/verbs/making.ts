@@ -1,13 +1,8 @@
-import { nameOf } from "../../board/chats.ts";
-import { addComment } from "../../board/comments.ts";
 import { createTask, type NewTask } from "../../board/create.ts";
-import { assignTask, editTask } from "../../board/edit.ts";
-import { parseTaskRef, planRef, taskRef } from "../../board/ids.ts";
-import { linkTasks, unlinkTasks } from "../../board/links.ts";
-import { nearestTaskId } from "../../board/listing.ts";
+import { planRef, taskRef } from "../../board/ids.ts";
 import { createPlan } from "../../board/plans.ts";
 import type { Origin } from "../../board/requests.ts";
-import { getTask, type Task, tasksOf } from "../../board/tasks.ts";
+import { type Task, tasksOf } from "../../board/tasks.ts";
 import { endpointNamed } from "../../crew/models/endpoints.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
 import { projectCheck } from "../../crew/verify.ts";
@@ -17,12 +12,11 @@ import { reachChat } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
 import type { Arguments } from "../../text/arguments.ts";
-import { oneLine } from "../../text/shorten.ts";
 import { taskTable } from "../describe.ts";
 import { taskJson } from "../json.ts";
 import { siteFrom } from "../sites.ts";
-import { actorFrom, assigneeFrom, bodyFrom, metadataFrom, reviewersFrom, secondsFrom } from "../values.ts";
-import { said, taskCalled, type Verb, type VerbContext } from "../verb.ts";
+import { actorFrom, assigneeFrom, bodyFrom, reviewersFrom, secondsFrom } from "../values.ts";
+import { parentCalled, type Verb, type VerbContext } from "../verb.ts";
 
 const ORIGIN_FLAGS = {
   reviewer: "WHO...",
@@ -156,96 +150,7 @@ export const flow: Verb = {
   },
 };
 
-const edit: Verb = {
-  name: "edit",
-  operands: "ID",
-  flags: {
-    title: "TEXT",
-    body: "TEXT",
-    "body-file": "FILE",
-    acceptance: "TEXT",
-    priority: "N",
-    model: "NAME",
-    result: "TEXT",
-    summary: "TEXT",
-    metadata: "JSON",
-  },
-  chatFlags: ["title", "body", "acceptance", "priority"],
-  run(context, args) {
-    const task = taskCalled(context, args.operands[0]);
-    const [summary, metadata] = [args.text("summary"), metadataFrom(args)];
-    const change = {
-      title: args.text("title"),
-      body: bodyFrom(context, args),
-      acceptance: args.text("acceptance"),
-      priority: args.integer("priority"),
-      model: args.text("model"),
-      result: args.text("result"),
-      handoff: summary || metadata ? { ...(summary && { summary }), ...(metadata && { metadata }) } : undefined,
-    };
-    if (Object.values(change).every((value) => value === undefined)) throw new Refusal("usage_nothing_to_edit");
-    editTask(context.board, context.actor, task.id, change);
-    const isLate =
-      (change.title ?? change.body ?? change.acceptance) !== undefined &&
-      (task.phase !== "author" || task.completedAt !== null);
-    return said(context, isLate ? "kanban.edited_late" : "kanban.edited", { task: taskRef(task.id) });
-  },
-};
-
-const assign: Verb = {
-  name: "assign",
-  aliases: ["reassign"],
-  operands: "ID WHO",
-  flags: { reclaim: "", reason: "TEXT" },
-  chatFlags: ["reclaim"],
-  run(context, args) {
-    const { board, actor, locale } = context;
-    const { id } = taskCalled(context, args.operands[0]);
-    const assignee = assigneeFrom(context, args.operands[1]);
-    board.store.transaction(() => {
-      assignTask(board, actor, id, assignee, args.has("reclaim"));
-      if (args.text("reason")) addComment(board, actor, id, args.required("reason"));
-    });
-    const name = assignee && (nameOf(board, assignee.slice(1)) ?? assignee);
-    return said(context, "kanban.assigned", { task: taskRef(id), assignee: name ?? locale.text("unassigned") });
-  },
-};
-
-function linking(name: "link" | "unlink", operation: typeof linkTasks): Verb {
-  return {
-    name,
-    operands: "PARENT CHILD",
-    chatFlags: [],
-    run(context, args) {
-      const [parent, child] = [parentCalled(context, args.operands[0] ?? ""), taskCalled(context, args.operands[1])];
-      operation(context.board, context.actor, parent.id, child.id);
-      return said(context, `kanban.${name}ed`, { parent: taskRef(parent.id), child: taskRef(child.id) });
-    },
-  };
-}
-
-export const makingVerbs: Verb[] = [
-  create,
-  flow,
-  edit,
-  assign,
-  linking("link", linkTasks),
-  linking("unlink", unlinkTasks),
-];
-
-function parentCalled(context: VerbContext, typed: string): Task {
-  try {
-    return taskCalled(context, typed);
-  } catch (error) {
-    const id = nearestTaskId(context.board, parseTaskRef(typed) ?? Number.MAX_SAFE_INTEGER, context.chat?.id);
-    if (id === undefined) throw error;
-    throw new Refusal("unknown_parent", {
-      task: typed,
-      nearest: taskRef(id),
-      title: oneLine(getTask(context.board, id).title, 30),
-    });
-  }
-}
+export const makingVerbs: Verb[] = [create, flow];
 
 export function withInputs(
   { chat, locale }: VerbContext,

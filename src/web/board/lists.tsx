@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { scheduleRef } from "../../board/ids.ts";
+import { soonestSchedules } from "../../board/schedules.ts";
 import { withNames } from "../../chat/mentions.ts";
-import type { Outgoing } from "../../chat/outbox.ts";
 import type { ChatSchedule } from "../../chat/recurring.ts";
-import { describeUnsent } from "../../chat/unsent.ts";
+import { describeUnsent, troubledMessages } from "../../chat/unsent.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { ActionForm } from "../actions.tsx";
 import { discretionFor } from "../task/discretion.ts";
@@ -11,22 +11,14 @@ import type { Viewer } from "../viewer.ts";
 import { chatName } from "./filters.tsx";
 
 const MOST_LISTED = 50;
-/** A message that has been in line for less than this is simply on its way. */
-const LATE_MS = 60_000;
 
 interface Props {
   viewer: Viewer;
   chatId: string | null;
 }
 
-const inChat = (chatId: string | null): string => (chatId === null ? "AND ? IS NULL" : "AND chat_id = ?");
-
 export function Schedules({ viewer, chatId }: Props): JSX.Element {
-  const schedules = viewer.runtime.board.store.all<ChatSchedule>(
-    `SELECT * FROM schedules WHERE removed_at IS NULL ${inChat(chatId)} ORDER BY next_at NULLS LAST, id LIMIT ?`,
-    chatId,
-    MOST_LISTED + 1,
-  );
+  const schedules = soonestSchedules<ChatSchedule>(viewer.runtime.board, chatId, MOST_LISTED + 1);
   return (
     <section id="schedules" class="panel">
       <h2>{viewer.text("overview.schedules")}</h2>
@@ -59,16 +51,8 @@ export function Schedules({ viewer, chatId }: Props): JSX.Element {
 
 export function Unsent({ viewer, chatId }: Props): JSX.Element {
   const { board } = viewer.runtime;
-  const oldest = (index: string, condition: string, ...params: number[]): Outgoing[] =>
-    board.store.all(
-      `SELECT * FROM outbox INDEXED BY ${index} WHERE ${condition} ${inChat(chatId)} ORDER BY id LIMIT ?`,
-      ...[...params, chatId, MOST_LISTED + 1],
-    );
   const hide = discretionFor(viewer, []);
-  const rows = [
-    ...oldest("outbox_failed", "state = 'failed' AND NOT is_dropped"),
-    ...oldest("outbox_unsent", "state = 'pending' AND (error IS NOT NULL OR created_at < ?)", board.now() - LATE_MS),
-  ];
+  const rows = troubledMessages(board, chatId, MOST_LISTED + 1);
   return (
     <section id="unsent" class="panel">
       <h2>{viewer.text("overview.unsent")}</h2>

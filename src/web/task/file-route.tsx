@@ -87,7 +87,7 @@ async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, byt
     ),
   );
   return (
-    <Layout viewer={viewer} title={file.name} styles={["task"]} isStill>
+    <Layout viewer={viewer} title={file.name} styles={["task", "work"]} isStill>
       <div class="sheet narrow">
         <header class="heading">
           <p class="crumbs">

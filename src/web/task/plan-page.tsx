@@ -29,7 +29,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
   const done = tasks.filter(isFinished).length;
   const title = hide.prose(plan.title);
   return (
-    <Layout viewer={viewer} title={`${planRef(plan.id)} ${title}`} styles={["task", "plan"]}>
+    <Layout viewer={viewer} title={`${planRef(plan.id)} ${title}`} styles={["task", "work", "plan"]}>
       <div class="sheet">
         <header class="heading">
           <h1>

@@ -1,8 +1,8 @@
 import type { ModelMessage } from "ai";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Board } from "../../board/board.ts";
-import { type Spend, spendOfRun } from "../../board/budgets.ts";
+import { spendOfRun } from "../../board/budgets.ts";
 import { type Run, runsOf } from "../../board/runs.ts";
+import { latestSteps } from "../../board/steps.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { taskPath } from "../viewer.ts";
 import { Latest, type Scene, Section, spent, Tag, When } from "./parts.tsx";
@@ -36,12 +36,6 @@ export function Runs(scene: Scene): JSX.Element | null {
       <Latest viewer={viewer} shown={asked ? RUNS_LISTED : RUNS_WITH_STEPS} items={items} />
     </Section>
   );
-}
-
-export function spendOfTask(board: Board, taskId: number): Spend {
-  const sql = `SELECT total(input_tokens + output_tokens) AS tokens, sum(cost) AS cost
-               FROM runs JOIN usage ON run_id = runs.id WHERE task_id = ?`;
-  return board.store.get<Spend>(sql, taskId) as Spend;
 }
 
 function RunItem({
@@ -78,9 +72,8 @@ function RunItem({
 
 function Steps({ run, ...scene }: Scene & { run: Run }): JSX.Element {
   const { viewer, hide } = scene;
-  const sql = "SELECT messages_json FROM steps WHERE run_id = ? ORDER BY id DESC LIMIT ?";
-  const steps = viewer.runtime.board.store.all<{ messages: ModelMessage[] }>(sql, run.id, STEPS_READ);
-  const lines = steps.reverse().flatMap(({ messages }) => messages.flatMap((one) => linesOf(one, viewer.isAdmin)));
+  const steps = latestSteps<ModelMessage>(viewer.runtime.board, run.id, STEPS_READ);
+  const lines = steps.flatMap(({ messages }) => messages.flatMap((one) => linesOf(one, viewer.isAdmin)));
   if (lines.length === 0) return <p class="muted">{viewer.text("task_page.no_steps")}</p>;
   return (
     <ol class="steps">

@@ -1,10 +1,12 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { attachmentsOf } from "../../board/attachments.ts";
+import { spendOfTask } from "../../board/budgets.ts";
 import { childrenOf, parentsOf } from "../../board/graph.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
-import { spansOf } from "../../board/spans.ts";
 import { isAbandoned, isFinished, isOpen, type Task, tasksOf } from "../../board/tasks.ts";
+import { waitingFor } from "../../board/waiting.ts";
+import { waitingSince } from "../../board/waiting-since.ts";
 import { describeUnsent, failedOfRequest } from "../../chat/unsent.ts";
 import { ActionForm } from "../actions.tsx";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
@@ -12,7 +14,7 @@ import { planPath, taskPath, type Viewer } from "../viewer.ts";
 import { discreetWait, discretionFor } from "./discretion.ts";
 import { Files } from "./files.tsx";
 import { actorName, type Scene, Section, spent, When } from "./parts.tsx";
-import { Runs, spendOfTask } from "./runs.tsx";
+import { Runs } from "./runs.tsx";
 import { Comments, Mailbox, Words } from "./talk.tsx";
 import { Trail } from "./trail.tsx";
 import { Versions } from "./versions.tsx";
@@ -22,7 +24,7 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.
   const plan = planOf(viewer.runtime.board, task.requestId);
   const title = scene.hide.prose(task.title);
   return (
-    <Layout viewer={viewer} title={`${taskRef(task.id)} ${title}`} styles={["task"]}>
+    <Layout viewer={viewer} title={`${taskRef(task.id)} ${title}`} styles={["task", "work"]}>
       <div class="sheet">
         <header class="heading">
           {plan && (
@@ -57,7 +59,8 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.
 function Standing({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
   const [ref, waiting] = [taskRef(task.id), discreetWait(viewer, task, hide)];
-  const since = waiting ? (spansOf(board, task.requestId).get(task.id)?.at(-1)?.from ?? task.updatedAt) : undefined;
+  const wait = waitingFor(board, task);
+  const since = wait && waitingSince(board, task, wait);
   const took = viewer.span((task.completedAt ?? task.updatedAt) - task.createdAt);
   const closed = viewer.text(isFinished(task) ? "task_page.took" : "task_page.abandoned", { span: took });
   return (

@@ -1,6 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { REVIEWER } from "../../board/board.ts";
 import { type BoardEvent, eventsOf } from "../../board/events.ts";
+import { getRun } from "../../board/runs.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { actorName, Latest, type Scene, Section, When } from "./parts.tsx";
 
@@ -40,9 +41,9 @@ function inWords({ viewer, hide }: Scene, { kind, actor, runId, payload }: Board
   }[kind as string];
   const key = ["trail", kind, variant].filter(Boolean).join(".");
   if (!viewer.locale.has(key)) return undefined;
-  const role = viewer.runtime.board.store.value<string>("SELECT role FROM runs WHERE id = ?", runId);
+  const role = kind === "claimed" && runId !== null && getRun(viewer.runtime.board, runId).role;
   const words = viewer.text(key, {
-    who: actorName(viewer, String(facts.replaced_by ?? (kind === "claimed" && role ? role : actor))),
+    who: actorName(viewer, String(facts.replaced_by ?? (role || actor))),
     other: viewer.who((facts.assignee ?? facts.to ?? null) as string | null),
     version: String(facts.version),
     name: String(facts.filename ?? facts.parent),

@@ -1,5 +1,6 @@
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import type { Board } from "../board/board.ts";
+import { secretsMatch } from "../feishu/crypto.ts";
 import type { Runtime } from "../runtime.ts";
 import { DAY_MS } from "../text/time.ts";
 
@@ -29,8 +30,7 @@ export function sign(board: Board, text: string): string {
 export function isSigned(board: Board, text: string, signature: string): boolean {
   // With no secret no link was ever given, and a stranger's request must not cause a write.
   if (!board.store.setting(SECRET)) return false;
-  const [given, expected] = [Buffer.from(signature), Buffer.from(sign(board, text))];
-  return given.length === expected.length && timingSafeEqual(given, expected);
+  return secretsMatch(signature, sign(board, text));
 }
 
 export function linkTo(board: Board, origin: string, { chatId, expiresAt }: Grant, ref?: string): string {

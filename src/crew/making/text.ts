@@ -1,4 +1,5 @@
 import { parseHTML } from "linkedom";
+import { errorText } from "../../text/shorten.ts";
 
 /** Drops what XML 1.0 forbids: Office calls a file corrupt for one such character. */
 export function cleanText(text: string): string {
@@ -33,5 +34,5 @@ export function quoteStart(text: string): string {
 }
 
 export function causeOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).trim().replace(/\.$/, "");
+  return errorText(error).trim().replace(/\.$/, "");
 }

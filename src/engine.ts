@@ -78,11 +78,13 @@ export class Engine {
     this.#archivist = new Archivist(runtime, (err) =>
       log.error({ err }, "could not archive a delivery; the next sweep tries again"),
     );
-    const withChat = (step: (chat: ChatServices) => void) => (): void => {
-      const bot = this.identity?.bot;
-      if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
-      if (this.#chat) step(this.#chat);
-    };
+    const withChat =
+      (step: (chat: ChatServices) => void): (() => void) =>
+      (): void => {
+        const bot = this.identity?.bot;
+        if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
+        if (this.#chat) step(this.#chat);
+      };
     this.#pump = new Pump(board.store, log, {
       urgent: {
         inbox: withChat((chat) => receive?.(chat)),

@@ -13,8 +13,7 @@ import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
 import { isStorageFault } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
-import { phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import { explain } from "../text/locale.ts";
 import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
 import { News } from "./news.ts";
@@ -95,7 +94,7 @@ export async function attempt(
         holdOnTask(board, task, role.id) ? "outage" : "timed_out",
         locale.text(holdOnTask(board, task, role.id) ? "run.outage" : "run.timed_out", { seconds }),
       );
-    else await end("failed", error instanceof Refusal ? locale.say(phraseOf(error)) : errorText(error));
+    else await end("failed", explain(error, locale));
   } finally {
     clearTimeout(timer);
     workspace?.release();

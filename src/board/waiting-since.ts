@@ -6,6 +6,7 @@ import type { Wait } from "./waiting.ts";
 /** What gives a task something new to wait for. A comment or a new title does not. */
 const MOVES: EventKind[] = [
   "assigned",
+  "linked",
   "promoted",
   "scheduled",
   "claimed",

@@ -14,6 +14,7 @@ import type { Runtime } from "../runtime.ts";
 import { isStorageFault } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { explain } from "../text/locale.ts";
+import { errorText } from "../text/shorten.ts";
 import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
 import { News } from "./news.ts";

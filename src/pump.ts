@@ -7,7 +7,7 @@ const RETRY_MS = 1000;
 /** Long enough for a run that has just started to send its first request. */
 const BOOKKEEPING_DELAY_MS = 20;
 /** In a flood of events, a pass is followed by a rest this many times as long. Feishu waits only 3 s for its answer. */
-const REST_IN_FLOOD = 6;
+const REST_IN_FLOOD = 10;
 const LONGEST_REST_MS = 500;
 
 type Steps = Record<string, () => void>;

@@ -14,7 +14,11 @@ export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<
   try {
     return (await membersOf(parts, reader.unlessIn)).includes(reader.personId);
   } catch (error) {
-    if (!(error instanceof MessengerError)) throw error;
+    // Trouble that will pass is waited out like any other, and is no reason to write to everyone twice.
+    if (!(error instanceof MessengerError) || error.isPassing) {
+      recent.get(parts.messenger)?.delete(reader.unlessIn);
+      throw error;
+    }
     if (error.trouble === "scope") parts.board.store.transaction(() => alertOfScope(parts, "members", error));
     return false;
   }
@@ -24,7 +28,7 @@ function membersOf({ board, messenger }: SenderParts, chatId: string): Promise<s
   const chats = recent.get(messenger) ?? new Map();
   recent.set(messenger, chats);
   for (const [id, { until }] of chats) if (until <= board.now()) chats.delete(id);
-  // A failure is kept too, so that a card and the files before it get the same answer.
+  // A refusal is kept too, so that a card and the files before it get the same answer.
   if (!chats.has(chatId)) chats.set(chatId, { members: messenger.membersOf(chatId), until: board.now() + FRESH_MS });
   return chats.get(chatId).members;
 }

@@ -1,21 +1,27 @@
-import { createDecipheriv, createHash, timingSafeEqual } from "node:crypto";
+import { createDecipheriv, createHash, createSecretKey, type KeyObject, timingSafeEqual } from "node:crypto";
 
 function digest(...parts: (string | Uint8Array)[]): Buffer {
   return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
 }
 
-/** Hashing first makes the lengths equal, so the comparison takes constant time. */
+/** Takes as long whatever was given: one of another length is not compared, but the secret is, with itself. */
 export function secretsMatch(given: string, expected: string): boolean {
-  return timingSafeEqual(digest(given), digest(expected));
+  const [theirs, ours] = [Buffer.from(given), Buffer.from(expected)];
+  const isSameLength = theirs.length === ours.length;
+  return timingSafeEqual(isSameLength ? theirs : ours, ours) && isSameLength;
 }
 
 /** The SDK hashes re-serialised JSON and so refuses valid bodies; this hashes the bytes as they came. */
 export function signatureOf(timestamp: string, nonce: string, encryptKey: string, body: Uint8Array): string {
-  return digest(timestamp, nonce, encryptKey, body).toString("hex");
+  return digest(timestamp + nonce + encryptKey, body).toString("hex");
 }
 
-export function decrypt(encryptKey: string, base64: string): string {
+export function cipherKeyOf(encryptKey: string): KeyObject {
+  return createSecretKey(digest(encryptKey));
+}
+
+export function decrypt(key: KeyObject, base64: string): string {
   const bytes = Buffer.from(base64, "base64");
-  const decipher = createDecipheriv("aes-256-cbc", digest(encryptKey), bytes.subarray(0, 16));
+  const decipher = createDecipheriv("aes-256-cbc", key, bytes.subarray(0, 16));
   return Buffer.concat([decipher.update(bytes.subarray(16)), decipher.final()]).toString("utf8");
 }

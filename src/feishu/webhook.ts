@@ -1,9 +1,10 @@
+import type { KeyObject } from "node:crypto";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { ZodError, z } from "zod";
 import type { ChatEvent, Toast } from "../chat/message.ts";
 import { parseJson } from "../text/json.ts";
-import { decrypt, secretsMatch, signatureOf } from "./crypto.ts";
+import { cipherKeyOf, decrypt, secretsMatch, signatureOf } from "./crypto.ts";
 import { decodeEvent, envelopeSchema } from "./decode.ts";
 
 export interface WebhookOptions {
@@ -20,6 +21,7 @@ const urlCheckSchema = z.object({ type: z.literal("url_verification"), challenge
 
 /** Takes events and card callbacks. The timestamp's age is not checked: retries come hours late, and dedupe stops replays. */
 export function webhook(options: WebhookOptions): Hono {
+  const key = cipherKeyOf(options.encryptKey);
   const limit = bodyLimit({
     maxSize: options.maxBytes,
     onError: (c) => c.json({ error: "body too large", limit: options.maxBytes }, 413, { connection: "close" }),
@@ -35,9 +37,10 @@ export function webhook(options: WebhookOptions): Hono {
     if (signature !== undefined && !secretsMatch(signature, expectedSignature(c, options.encryptKey, body))) {
       return unauthorized(c);
     }
-    const payload = unseal(options.encryptKey, body);
+    const payload = unseal(key, body);
 
-    const urlCheck = urlCheckSchema.safeParse(payload).data;
+    // A parse that fails is slow, and this one would on every event.
+    const urlCheck = Object.hasOwn(Object(payload), "challenge") ? urlCheckSchema.safeParse(payload).data : undefined;
     if (urlCheck && secretsMatch(urlCheck.token, options.verificationToken)) {
       return c.json({ challenge: urlCheck.challenge });
     }
@@ -64,11 +67,11 @@ function expectedSignature(c: Context, encryptKey: string, body: Buffer): string
   return signatureOf(timestamp, c.req.header("x-lark-request-nonce") ?? "", encryptKey, body);
 }
 
-function unseal(encryptKey: string, body: Buffer): unknown {
+function unseal(key: KeyObject, body: Buffer): unknown {
   const outer = parseJson(body.toString("utf8"));
   const sealed = sealedSchema.safeParse(outer).data;
   try {
-    return sealed ? parseJson(decrypt(encryptKey, sealed.encrypt)) : outer;
+    return sealed ? parseJson(decrypt(key, sealed.encrypt)) : outer;
   } catch {
     return undefined;
   }

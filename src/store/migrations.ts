@@ -356,7 +356,7 @@ CREATE INDEX events_by_task ON events (task_id) WHERE task_id IS NOT NULL;
 CREATE TABLE inbox (
   id INTEGER PRIMARY KEY,
   key TEXT NOT NULL UNIQUE,
-  twin_key TEXT UNIQUE,
+  twin_key TEXT,
   app_id TEXT NOT NULL,
   state TEXT NOT NULL CHECK (state IN ('pending', 'waiting', 'done', 'failed')),
   event_json TEXT NOT NULL,
@@ -365,6 +365,7 @@ CREATE TABLE inbox (
   error TEXT,
   received_at INTEGER NOT NULL
 );
+CREATE UNIQUE INDEX inbox_twins ON inbox (twin_key) WHERE twin_key IS NOT NULL;
 CREATE INDEX inbox_open ON inbox (app_id, state, id) WHERE state IN ('pending', 'waiting');
 
 -- One row a chat message. 'stale' means sent, and changed since.

@@ -26,6 +26,8 @@ export function openStore(path: string, opening: Opening = {}): Store {
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
+    // 16 MB. A page that is written again and again is then copied back a quarter as often.
+    db.pragma("wal_autocheckpoint = 4000");
     // Or each nested transaction's journal may spill into a file.
     db.pragma("temp_store = MEMORY");
     migrate(db, path, opening);

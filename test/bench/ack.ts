@@ -7,7 +7,7 @@ import { withServer } from "./server.ts";
 const CONNECTIONS = 50;
 const SECONDS = 10;
 const WARM_UP_SECONDS = 2;
-const MOST_PER_SECOND = 9000;
+const MOST_PER_SECOND = 13_000;
 const CHATS = 20;
 export const MOST_ACK_MS = 250;
 

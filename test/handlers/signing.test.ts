@@ -109,3 +109,17 @@ test("a change of reviewers reaches every open review, however many there are", 
   board.store.close();
   await expect.poll(() => world.store.values("SELECT person FROM awaited")).toEqual(Array(60).fill("ou_new"));
 });
+
+test("a hiccup in listing the group's members sends no private copy to one of them", async () => {
+  const { lead, ...world } = await withStages();
+  const before = world.feishu.calls.length;
+  const stop = world.feishu.intercept(({ path }) => {
+    if (!path.endsWith("/members")) return undefined;
+    stop();
+    return { code: 1500, status: 500 };
+  });
+  await world.write();
+  await world.settled();
+  const lookups = world.feishu.calls.slice(before).filter(({ path }) => path.endsWith("/members"));
+  expect([lookups.map(({ code }) => code), world.fromBot(world.feishu.directChat(lead))]).toEqual([[1500, 0], []]);
+});

@@ -1,7 +1,7 @@
 import { type Board, SYSTEM } from "./board.ts";
 import { resumedStatus } from "./graph.ts";
 import { planOf } from "./requests.ts";
-import { asRun, endRun, LOCAL_OWNER, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
+import { asRun, endRun, LOCAL_OWNER, liveLeases, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
 import { type Block, changeTask, type Task } from "./tasks.ts";
 
 export type Stop = Extract<
@@ -62,7 +62,7 @@ export function recoverLocalRuns(board: Board, error: string): void {
 }
 
 export function expireLeases(board: Board, error: string): void {
-  const expired = (): number[] => liveRuns(board).flatMap((run) => (run.leaseUntil <= board.now() ? run.id : []));
+  const expired = (): number[] => [...liveLeases(board)].flatMap(([id, until]) => (until <= board.now() ? id : []));
   if (expired().length === 0) return;
   board.store.transaction(() => {
     for (const runId of expired()) stopRun(board, runId, "stale", error);

@@ -72,6 +72,12 @@ export function liveRuns(board: Board): Run[] {
   return board.store.all("SELECT * FROM runs INDEXED BY runs_live WHERE ended_at IS NULL");
 }
 
+/** When each live run's lease ends, by the run's id. */
+export function liveLeases(board: Board): Map<number, number> {
+  const sql = "SELECT id, lease_until FROM runs INDEXED BY runs_live WHERE ended_at IS NULL";
+  return new Map(board.store.all<Run>(sql).map(({ id, leaseUntil }) => [id, leaseUntil]));
+}
+
 export function roleNeeded(task: Task): string | null {
   return task.phase === "author" ? task.assignee : REVIEWER;
 }

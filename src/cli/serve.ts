@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type DestinationStream, destination } from "pino";
 import { type App, startApp } from "../app.ts";
 import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
@@ -23,6 +24,8 @@ export const main: Main = async (shell, argv) => {
   outliveStorageFaults(runtime.board.store, log);
   const stopped = exitSoonAfter(stopRequested());
   const app = await startApp(runtime, log);
+  // Left alone, V8 lets the heap grow to four times what is in use. Set after start-up, which the change would slow.
+  setFlagsFromString("--heap-growing-percent=25");
   try {
     print(greeting(shell, app).join("\n"));
     await stopped;

@@ -4,7 +4,7 @@ import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
 import { holdOn } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
 import { laneHeads, nextDeadline } from "../board/queue.ts";
-import { claimTask, extendLease, getRun, LOCAL_OWNER, type Run, roleNeeded } from "../board/runs.ts";
+import { claimTask, extendLease, LOCAL_OWNER, liveLeases, type Run, roleNeeded } from "../board/runs.ts";
 import { releaseDueTasks } from "../board/schedule.ts";
 import type { Task } from "../board/tasks.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
@@ -16,6 +16,8 @@ import { isRemote, type Staffing } from "./staffing.ts";
 const PLANNER_SLOTS = 2;
 /** Runs of a role that may wait on a provider in trouble. The second finds out whether the trouble is only the first's. */
 const PROBES = 2;
+/** Starting a run takes milliseconds, and events must be acknowledged in between. */
+const STARTS_AT_ONCE = 4;
 const LEASE_MS = 60_000;
 const RENEW_BEFORE_MS = 40_000;
 const LONGEST_SLEEP_MS = 60 * 60_000;
@@ -56,7 +58,8 @@ export class Dispatcher {
     this.#tendActive();
     expireLeases(board, locales.get().text("run.lease_ended"));
     releaseDueTasks(board);
-    while (this.#startNext());
+    // Each claim is a commit, which wakes this again for the rest.
+    for (let started = 0; started < STARTS_AT_ONCE && this.#startNext(); ) started++;
     const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
     const deadline = (nextDeadline(board) ?? Number.POSITIVE_INFINITY) - board.now();
     this.#timer = setTimeout(() => this.#wakeSafely(), Math.min(renewal, deadline));
@@ -85,9 +88,10 @@ export class Dispatcher {
 
   #tendActive(): void {
     const { board } = this.#parts;
+    const leases = liveLeases(board);
     for (const { run, abort } of this.#active.values()) {
-      const { endedAt, leaseUntil } = getRun(board, run.id);
-      if (endedAt !== null) abort.abort();
+      const leaseUntil = leases.get(run.id);
+      if (leaseUntil === undefined) abort.abort();
       else if (leaseUntil - board.now() <= RENEW_BEFORE_MS) extendLease(board, run.id);
     }
   }

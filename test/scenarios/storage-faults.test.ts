@@ -70,7 +70,7 @@ test("a retry that falls due under a lock starts when the lock goes, with no eve
   await sleep(300);
   const end = OUTAGES["a locked database"](world);
   world.model.script = undefined;
-  await until(() => world.bot().log().includes("database is locked"));
+  await until(() => world.bot().log().includes("SQLITE_BUSY"));
   end();
   await until(() => world.status() === "done");
 });
@@ -94,7 +94,7 @@ test("a log on the full disk does not end the process, and catches up", async (c
   expect([await world.feishu.redeliver(command.id), await world.feishu.redeliver(command.id)]).toEqual([503, 503]);
   limitFiles(bot.pid as number, "unlimited");
   await world.review();
-  expect(readFileSync(path, "utf8")).toContain("disk I/O error");
+  expect(readFileSync(path, "utf8")).toContain("SQLITE_IOERR");
 });
 
 test("a storage fault that nothing catches leaves the bot running, and any other error ends it", async () => {
@@ -104,9 +104,9 @@ test("a storage fault that nothing catches leaves the bot running, and any other
   const world = await startWorld({ built: true, env });
   process.kill(world.bot().pid, "SIGUSR2");
   await world.write();
-  expect(world.bot().log()).toContain("thrown SQLITE_IOERR");
+  expect(world.bot().log()).toContain('"code":"SQLITE_IOERR"');
   process.kill(world.bot().pid, "SIGUSR2");
-  await until(() => world.bot().log().includes("thrown OTHER"));
+  await until(() => world.bot().log().includes('"code":"OTHER"'));
   expect(await world.bot().stop()).toBe(1);
 });
 

@@ -15,6 +15,7 @@ import { isPerson } from "../chat/outbox.ts";
 import { safeName } from "../store/file-names.ts";
 import { expect } from "./answers.ts";
 import { idSchema } from "./decode.ts";
+import { readDownload } from "./download.ts";
 import { FeishuDrive } from "./drive.ts";
 import { isTokenRejected } from "./errors.ts";
 import { readHistory } from "./history.ts";
@@ -142,22 +143,10 @@ export class FeishuClient implements Messenger {
     );
   }
 
-  async download(messageId: string, { key, type }: Resource, maxBytes: number): Promise<Buffer> {
+  download(messageId: string, { key, type }: Resource, maxBytes: number): Promise<Buffer> {
     // The SDK puts path values in unencoded.
     const payload = { path: { message_id: messageId, file_key: encodeURIComponent(key) }, params: { type } };
-    const answer = await this.#call((auth) => this.#sdk.im.messageResource.get(payload, auth));
-    const chunks: Buffer[] = [];
-    let size = 0;
-    try {
-      for await (const chunk of answer.getReadableStream()) {
-        chunks.push(chunk);
-        size += chunk.length;
-        if (size > maxBytes) break;
-      }
-    } catch {
-      throw new MessengerError("outage", "download cut off");
-    }
-    return Buffer.concat(chunks);
+    return this.#call(async (auth) => readDownload(await this.#sdk.im.messageResource.get(payload, auth), maxBytes));
   }
 
   #get(path: string, params?: object): Promise<unknown> {

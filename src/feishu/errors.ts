@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { MessengerError, type Trouble } from "../chat/messenger.ts";
 
 /** Feishu sends most errors as HTTP 400 and some as 200, so the code decides, not the status. */
@@ -16,6 +17,10 @@ const CODES: Record<Trouble, number[]> = {
 };
 
 const TOKEN_CODES = [99991661, 99991663, 99991665];
+/** The longest window of any rate limit. A spent quota may name its reset, weeks away, but can be raised any day. */
+const LONGEST_RESET_SECONDS = 60;
+
+export const answerSchema = z.object({ code: z.number(), msg: z.string().catch("") });
 
 export function isTokenRejected(error: unknown): boolean {
   return error instanceof MessengerError && TOKEN_CODES.includes(error.code ?? 0);
@@ -30,8 +35,15 @@ export interface Answer {
 
 export function errorFor({ status, code, msg, resetSeconds }: Answer): MessengerError {
   const listed = (Object.keys(CODES) as Trouble[]).find((trouble) => CODES[trouble].includes(code ?? 0));
-  // With no code, the answer came from a proxy or a gateway and says nothing about the message.
-  const unlisted = status === 429 ? "busy" : status >= 500 || code === undefined ? "outage" : "permanent";
   const message = code === undefined ? `HTTP ${status}` : `${code} ${msg ?? ""}`.trim().slice(0, 300);
-  return new MessengerError(listed ?? unlisted, message, { code, retryAfterMs: resetSeconds && resetSeconds * 1000 });
+  const retryAfterMs = resetSeconds && Math.min(resetSeconds, LONGEST_RESET_SECONDS) * 1000;
+  return new MessengerError(listed ?? troubleOfStatus(status, code), message, { code, retryAfterMs });
+}
+
+function troubleOfStatus(status: number, code: number | undefined): Trouble {
+  if (status === 429) return "busy";
+  // It would be as large at every try, and hold up its chat meanwhile.
+  if (status === 413) return "too_rich";
+  // With no code, the answer came from a proxy or a gateway and says nothing about the message.
+  return status >= 500 || code === undefined ? "outage" : "permanent";
 }

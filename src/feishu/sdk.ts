@@ -1,12 +1,11 @@
 import { createRequire } from "node:module";
 import { Readable } from "node:stream";
 import type * as Lark from "@larksuiteoapi/node-sdk";
-import { z } from "zod";
 import { MessengerError } from "../chat/messenger.ts";
 import { agentFor } from "../proxy/agent.ts";
 import { type ProxyRule, proxyFor } from "../proxy/rule.ts";
 import { parseJson } from "../text/json.ts";
-import { errorFor } from "./errors.ts";
+import { answerSchema, errorFor } from "./errors.ts";
 
 export interface SdkOptions {
   appId: string;
@@ -20,7 +19,6 @@ export interface SdkOptions {
 const DOMAINS: Record<string, string> = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" };
 /** Files take longer than messages: 30 MB needs minutes on a slow line. */
 const TRANSFER_TIMEOUT_FACTOR = 20;
-const answerSchema = z.object({ code: z.number(), msg: z.string().catch("") });
 
 // The SDK's own logger prints the app secret and bearer tokens.
 const ignore = (): void => {};

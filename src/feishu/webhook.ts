@@ -18,6 +18,8 @@ export interface WebhookOptions {
 
 const sealedSchema = z.object({ encrypt: z.string() });
 const urlCheckSchema = z.object({ type: z.literal("url_verification"), challenge: z.string(), token: z.string() });
+/** The envelope of schema 1.0, which some events that the console offers still have. The bot uses none of them. */
+const oldEventSchema = z.object({ type: z.literal("event_callback"), token: z.string() });
 
 /** Takes events and card callbacks. The timestamp's age is not checked: retries come hours late, and dedupe stops replays. */
 export function webhook(options: WebhookOptions): Hono {
@@ -55,6 +57,8 @@ export function webhook(options: WebhookOptions): Hono {
       event = decodeEvent(envelope);
     } catch (error) {
       if (!(error instanceof ZodError)) throw error;
+      const old = oldEventSchema.safeParse(payload).data;
+      if (old) return secretsMatch(old.token, options.verificationToken) ? c.json({}) : unauthorized(c);
       return c.json({ error: "malformed event", at: error.issues[0]?.path.join(".") || "body" }, 400);
     }
     const toast = event && (await options.receive(event));

@@ -61,6 +61,8 @@ test.for([
   [400, "no header", signed(seal({ event: {} }))],
   [400, "a message event with no message", signed(seal(joined({ event_type: "im.message.receive_v1" })))],
   [400, "an id that is no id", signed(seal(joined({}, { chat_id: "../chats" })))],
+  [200, "an event of schema 1.0", signed(seal({ type: "event_callback", token: "token", event: {} }))],
+  [401, "one with a wrong token", signed(seal({ type: "event_callback", token: "other", event: {} }))],
   [413, "a body past the limit", signed(seal(joined()).padEnd(4097))],
   [200, "an unknown event type at the limit", signed(seal(joined({ event_type: "calendar.changed_v9" })).padEnd(4096))],
   [

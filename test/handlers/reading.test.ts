@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { MINIMUM_SCOPES } from "../../src/playground/tenant/settings.ts";
+import { failOnce } from "../support/faults.ts";
 import { forever } from "../support/model-server.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
@@ -143,4 +144,15 @@ test.for([true, false])("the main job needs only the minimum scopes (a quote add
   const hints = world.fromBot().flatMap(({ text }) => text.match(/(?:@Larkcrew )?(?:\/[a-z]+|通过|驳回) T1/g) ?? []);
   expect(hints.length).toBeGreaterThan(0);
   expect(hints.filter((hint) => !hint.startsWith("@"))).toEqual([]);
+});
+
+test("a refused download never passes for the file, whatever the HTTP status", async () => {
+  const world = await idleWorld();
+  world.feishu.switches.errorsAsHttp200 = true;
+  const bytes = Buffer.from('{"code":404,"msg":"a file of their own"}');
+  const quote = await world.feishu.attach({ from: world.colleague, name: "错误.json", bytes });
+  failOnce(world, (name) => name === "download", { code: 234038 }, { code: 99991663 });
+  expect(await world.ask("@bot /write 总结", { quote })).toMatch(/234038.*还没有开始/);
+  await world.ask("@bot /write 总结", { quote });
+  expect(world.store.values("SELECT size FROM attachments")).toEqual([bytes.length]);
 });

@@ -11,23 +11,33 @@ const UUID_WINDOW_MS = 59 * 60_000;
 /** How far Feishu's clock may be behind ours. */
 const CLOCK_SLACK_MS = 5 * 60_000;
 
+type Sighting = Receipt | "absent" | "unknown";
+
 export function isPastUuidWindow({ unconfirmedSince }: Outgoing, now: number): boolean {
   return unconfirmedSince !== null && now - unconfirmedSince >= UUID_WINDOW_MS;
 }
 
-/**
- * What became of a send whose answer was lost. Messages go to a chat one at a time, so one of ours that the outbox
- * does not know is very likely this one. Any doubt gives `unknown`: a labelled repeat is better than a loss.
- */
-export async function lookInHistory(parts: SenderParts, row: Outgoing): Promise<Receipt | "absent" | "unknown"> {
-  const { board, messenger } = parts;
-  const since = (row.unconfirmedSince ?? 0) - CLOCK_SLACK_MS;
-  if (isPerson(row.chatId)) return "unknown";
-  const past = await messenger.history(row, since).catch((error: unknown) => {
+/** What became of a send whose answer was lost. Any doubt gives `unknown`: a labelled repeat is better than a loss. */
+export function lookInHistory(parts: SenderParts, row: Outgoing): Promise<Sighting> {
+  return search(parts, row).catch((error: unknown) => {
     if (!(error instanceof MessengerError) || error.isPassing) throw error;
-    if (error.trouble === "scope") board.store.transaction(() => alertOfScope(parts, "history", error));
-    return undefined;
+    if (error.trouble === "scope") parts.board.store.transaction(() => alertOfScope(parts, "history", error));
+    return "unknown";
   });
+}
+
+/** For a message that Feishu took without naming it. With no id it could not be edited, nor a reply to it known. */
+export async function findReceipt(parts: SenderParts, row: Outgoing): Promise<Receipt | undefined> {
+  const sighting = await search(parts, row).catch((error: unknown) => {
+    if (!(error instanceof MessengerError)) throw error;
+  });
+  return typeof sighting === "object" ? sighting : undefined;
+}
+
+/** Messages go to a chat one at a time, so one of ours that the outbox does not know is very likely this one. */
+async function search({ board, messenger }: SenderParts, row: Outgoing): Promise<Sighting> {
+  const since = (row.unconfirmedSince ?? 0) - CLOCK_SLACK_MS;
+  const past = isPerson(row.chatId) ? undefined : await messenger.history(row, since);
   if (!past) return "unknown";
   const strays = past.filter(
     ({ type, messageId }) => type === row.content.type && !findSent(board, row.chatId, messageId),

@@ -13,6 +13,7 @@ import { enqueue, findView } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
 import { commandMeant, parseCommand } from "./parse.ts";
 import { Turn, Visit } from "./turn.ts";
+import { retrySoon } from "./unsent.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 export interface Handlers {
@@ -120,6 +121,7 @@ export class Router implements EventHandler {
     const isMute = message.withheld !== undefined && !["folder", "merge_forward"].includes(message.withheld);
     if (isMute || isForOthers(message, bot)) return;
     const turn = new Turn(this.#services, chat, message, facts);
+    if (turn.isAddressed) retrySoon(board, chat.id);
     try {
       board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));
     } catch (error) {

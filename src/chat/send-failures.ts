@@ -6,6 +6,8 @@ import type { Locale } from "../text/locale.ts";
 import { alertOfRefusal, alertOfScope, alertOfUnsent } from "./alerts.ts";
 import { liveView } from "./cards/live.ts";
 import { controlsOf, wordsOf } from "./cards/simpler.ts";
+import { noteRefusedByChat } from "./closed-chats.ts";
+import { masked } from "./masking.ts";
 import type { MessengerError } from "./messenger.ts";
 import { enqueue, findView, getOutgoing, type Outgoing, privateReaderOf, retireView } from "./outbox.ts";
 import { picturesIn } from "./pictures.ts";
@@ -19,6 +21,11 @@ const MAX_ATTEMPTS = 300;
 /** Inside a refused card's error: it names a person whom Feishu does not know. */
 const BAD_USER = /\b100290\b/;
 
+/** The memo of a word about a failed message, whose own failure gets no word in turn. */
+interface Notice {
+  isAboutSending?: true;
+}
+
 /** Decides what becomes of a message that Feishu did not take. `before` is its row as it stood before the attempt. */
 export function recordFailure(parts: SenderParts, before: Outgoing, failure: MessengerError, locale: Locale): void {
   const { board } = parts;
@@ -31,12 +38,16 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
     update({ unconfirmed_since: before.unconfirmedSince, tried_revision: before.triedRevision });
   if (trouble === "operator" || trouble === "quota") alertOfRefusal(parts, failure);
   if (trouble === "scope") alertOfScope(parts, row.content.type === "file" ? "files" : "messages", failure);
+  if (trouble === "chat_closed") noteRefusedByChat(board, row);
+  const discreet = trouble === "censored" && masked(board, row, locale.text("send.masked"));
 
   if (isWorthWaiting(row, failure)) {
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
     update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
   } else if (trouble === "too_rich" && simplify(board, row, failure, locale)) {
     update({ attempts: 0 });
+  } else if (discreet) {
+    update({ content_json: discreet, attempts: 0 });
   } else if (row.state === "stale") {
     update({ state: "sent" });
     if (trouble === "target_gone" || trouble === "too_rich") postAnew(board, row);
@@ -115,7 +126,12 @@ function tellGroup({ board, locales }: SenderParts, row: Outgoing, failure: Mess
 }
 
 function tellChat(board: Board, row: Outgoing, failure: MessengerError, locale: Locale): void {
-  if (row.purpose === "answer" || row.requestId === null) return;
+  if (row.purpose === "answer" || row.requestId === null) {
+    // Only the code, since Feishu's words may quote what it refused.
+    const text = locale.text("send.answer_failed", { error: failure.code ?? failure.message });
+    if (row.replyTo !== null && !(row.memo as Notice | null)?.isAboutSending) tellAbout(board, row, text);
+    return;
+  }
   const { content } = row;
   const at = getChat(board, row.chatId).isDirect ? "" : locale.text("send.at");
   const name = content.type === "file" ? content.file.name : "";
@@ -136,5 +152,6 @@ export function sendAsFiles(
 }
 
 export function tellAbout(board: Board, { chatId, replyTo, requestId }: Outgoing, text: string): void {
-  enqueue(board, { chatId, replyTo, requestId, purpose: "answer" }, { type: "text", text });
+  const memo: Notice = { isAboutSending: true };
+  enqueue(board, { chatId, replyTo, requestId, purpose: "answer", memo }, { type: "text", text });
 }

@@ -10,8 +10,9 @@ import { countCalls } from "./call-count.ts";
 import { type Card, withFootnote } from "./cards/elements.ts";
 import { defuseText } from "./cards/escape.ts";
 import { inForm } from "./cards/simpler.ts";
+import { catchUpChat } from "./closed-chats.ts";
 import { offerCopy } from "./copy-making.ts";
-import { isPastUuidWindow, lookInHistory } from "./lost-answers.ts";
+import { findReceipt, isPastUuidWindow, lookInHistory } from "./lost-answers.ts";
 import { isSeenInGroup } from "./members.ts";
 import { MessengerError, type Payload, type Receipt } from "./messenger.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
@@ -63,13 +64,13 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
   if (!row) return;
   const startedAt = board.now();
   const mayRepeat = isPastUuidWindow(row, startedAt);
-  const receipt = await messenger.send(
+  const given = await messenger.send(
     row,
     payloadOf(parts, row, mayRepeat ? locale.text("send.may_repeat") : undefined),
   );
   // On a first try, success without an id proves nothing. On a repeat it says that the earlier try arrived.
-  if (receipt.messageId === null && queued.unconfirmedSince === null)
-    throw new MessengerError("outage", "no message id");
+  if (given.messageId === null && queued.unconfirmedSince === null) throw new MessengerError("outage", "no message id");
+  const receipt = given.messageId === null ? ((await findReceipt(parts, row)) ?? given) : given;
   await commitSoon(board.store, () => {
     const shownAt = receipt.shownAt ?? (receipt.messageId === null ? row.unconfirmedSince : startedAt);
     recordReceipt(parts, row, { ...receipt, shownAt });
@@ -130,6 +131,7 @@ function recordReceipt(parts: SenderParts, row: Outgoing, receipt: Receipt): voi
   // A repeated uuid leaves the first try's content in the chat, whatever this try carried.
   markShown(parts, row.id, row.triedRevision ?? row.revision);
   updateDelivery(board, row);
+  catchUpChat(board, row.chatId);
   const pictures = row.content.type === "card" ? picturesIn(inForm(row.content.card, row.form)) : [];
   sendAsFiles(
     board,

@@ -13,6 +13,7 @@ const FAILED = "SELECT * FROM outbox INDEXED BY outbox_failed WHERE state = 'fai
 const CENSORED = /^(230022|230028)\b/;
 /** A message that has been in line for less than this is simply on its way. */
 const LATE_MS = 60_000;
+const SHORT_WAIT_MS = 10_000;
 
 export function failedMessages(board: Board, appId: string): Outgoing[] {
   return board.store.all(`${FAILED} AND (SELECT app_id FROM chats WHERE id = chat_id) = ? ORDER BY id`, appId);
@@ -67,6 +68,16 @@ export function resend(board: Board, rows: Outgoing[]): void {
     );
   }
   for (const row of rows) updateDelivery(board, row);
+}
+
+/** Whoever has just mended the app tries the bot, and should not sit out a long back-off. It costs no attempt. */
+export function retrySoon(board: Board, chatId: string): void {
+  board.store.run(
+    `UPDATE outbox SET due_at = 0, attempts = max(attempts - 1, 1) WHERE error NOT NULL AND due_at > ?
+     AND id = (SELECT min(id) FROM outbox INDEXED BY outbox_unsent WHERE state = 'pending' AND chat_id = ?)`,
+    board.now() + SHORT_WAIT_MS,
+    chatId,
+  );
 }
 
 /** They stay failed, so that a delivery is not taken as made, nor unseen work as seen. */

@@ -2,6 +2,7 @@ import type { Board } from "../board/board.ts";
 import { hasAdmin } from "../board/permissions.ts";
 import { type Arrival, firstArrival } from "../chat/arrivals.ts";
 import { callsThisMonth, isNearQuota } from "../chat/call-count.ts";
+import { failedMessages } from "../chat/unsent.ts";
 import type { Home } from "../config/paths.ts";
 import type { Config } from "../config/schema.ts";
 import { openHomeStore } from "../store/open.ts";
@@ -48,12 +49,15 @@ export function checkRecords(board: Board, config: Config): Finding[] {
   ];
 }
 
-function checkOutbox({ store }: Board, appId: string): Finding {
-  const count = store.value<number>(
-    "SELECT count(*) FROM outbox JOIN chats ON chats.id = chat_id WHERE state = 'failed' AND app_id = ?",
+function checkOutbox(board: Board, appId: string): Finding {
+  const count = failedMessages(board, appId).length;
+  if (count > 0) return fail("outbox", "outbox_failed", "outbox", { count });
+  const error = board.store.value<string>(
+    `SELECT error FROM outbox JOIN chats ON chats.id = chat_id
+     WHERE state = 'pending' AND error NOT NULL AND app_id = ? ORDER BY attempts DESC`,
     appId,
   );
-  return count ? fail("outbox", "outbox_failed", "outbox", { count }) : ok("outbox", "outbox");
+  return error ? note("outbox", "outbox_held", "outbox_held", { error }) : ok("outbox", "outbox");
 }
 
 function checkCalls(board: Board, appId: string, quota: number): Finding {

@@ -187,9 +187,73 @@ test("what cannot be sent is kept, shown, told to admins once, and can be sent a
 
 test("the alert about a censored message does not repeat its words, and so arrives", async () => {
   const world = await withAdmin();
-  world.feishu.intercept(({ body }) => (String(body?.content).includes("13800138000") ? { code: 230028 } : undefined));
-  await world.ask("@bot /show T13800138000");
+  world.feishu.intercept(({ body }) => (String(body?.content).includes("T6222021") ? { code: 230028 } : undefined));
+  expect(await world.ask("@bot /show T6222021")).toContain("飞书没有放行我的回复（230028）");
   expect(world.alerts()).toEqual([expect.stringContaining("230028")]);
+});
+
+test("when the word about a refused answer is refused too, that is the end of it", async () => {
+  const world = await startWorld();
+  world.feishu.intercept(({ name }) => (isSend(name) ? { code: 230022 } : undefined));
+  await world.ask("@bot /show T9");
+  expect(world.store.values("SELECT state FROM outbox")).toEqual(["failed", "failed"]);
+});
+
+describe("under leak prevention", () => {
+  const CONTACT = /13800138000|li@example\.com/;
+  const preventLeaks = (world) =>
+    world.feishu.intercept(({ body }) => (CONTACT.test(String(body.content)) ? { code: 230028 } : undefined));
+
+  test("a contact in a title or a reason is hidden, and stops neither the work nor the board", async () => {
+    const world = await startWorld();
+    preventLeaks(world);
+    const first = await world.write("给 13800138000 的短信");
+    expect(first.text).toMatch(/138••••8000.*已隐去/s);
+    expect(await world.ask("@bot /board")).toContain("138••••8000");
+    await world.say("驳回：要写上价格，问 li@example.com", { quote: first });
+    await world.message("第 1 版 · 已驳回", "li@•••");
+    await world.click(await world.review("T1", 2), "通过");
+    await world.message("已交付");
+  });
+
+  test("the work is never shown altered, and the version that drops the number gets through", async () => {
+    const notice = (brief: string) =>
+      `# 通知\n\n周五放假。\n\n下周一照常。\n\n找${brief.includes("去掉") ? "前台" : " 13800138000"}\n`;
+    const world = await startWorld({
+      script: ({ isReview, step, brief }) =>
+        !isReview && step === 0 ? call("write_file", { path: FILE, content: notice(brief) }) : undefined,
+    });
+    preventLeaks(world);
+    await world.say("@bot /write 通知");
+    await world.message("驳回 T1 去掉敏感信息");
+    await world.say("@bot 驳回 T1 去掉敏感信息");
+    expect((await world.review("T1", 2)).text).toContain("找前台");
+  });
+});
+
+test("what a muted group refused, edits included, arrives once it takes any message", async () => {
+  const world = await startWorld();
+  const card = await world.write();
+  await world.settled();
+  const unmute = world.feishu.intercept(() => ({ code: 230035 }));
+  await world.click(card, "通过");
+  await world.settled();
+  unmute();
+  await world.ask("@bot /board");
+  await world.message("已交付");
+  await world.message("第 1 版 · 已通过");
+  expect([world.deliveries().length, world.files()]).toEqual([1, [[FILE, MENDED]]]);
+});
+
+test("speaking to the bot ends a long back-off", async () => {
+  const world = await startWorld();
+  world.feishu.scopes.delete("im:message:send_as_bot");
+  await world.say("@bot /show T8");
+  await until(() => world.store.value("SELECT attempts FROM outbox"));
+  world.store.run("UPDATE outbox SET attempts = 20");
+  await until(() => world.store.value("SELECT attempts > 20 FROM outbox"));
+  world.feishu.scopes.add("im:message:send_as_bot");
+  expect(await world.ask("@bot /show T9")).toBe("找不到任务 T9。");
 });
 
 test("a delivery for a group that removed the bot arrives when it is added again", async () => {

@@ -103,6 +103,7 @@ test("no text from a person or a model can mention anyone or break a card", asyn
 test("if Feishu accepts a repeated uuid without naming the message, nothing repeats or waits, and its buttons work", async () => {
   const world = await startWorld();
   world.feishu.switches.repeatedUuid = "noMessageId";
+  world.feishu.scopes.delete("im:message:readonly");
   failOnce(world, (name) => name === "send", { afterAccepting() {}, loseAnswer: true });
   const card = await world.write();
   await world.settled();
@@ -111,6 +112,16 @@ test("if Feishu accepts a repeated uuid without naming the message, nothing repe
   await world.message("已交付");
   await world.settled();
   expect([world.fromBot().length, world.fromBot().flatMap(({ buttons }) => buttons)]).toEqual([4, []]);
+});
+
+test("where the history can be read, such a card is still edited, and a reply to it counts", async () => {
+  const world = await startWorld();
+  world.feishu.switches.repeatedUuid = "noMessageId";
+  for (const kind of ["reply", "send"])
+    failOnce(world, (name) => name === kind, { afterAccepting() {}, loseAnswer: true });
+  await world.say("通过", { quote: await world.write() });
+  await world.message("已交付");
+  expect(world.deliveries()).toHaveLength(1);
 });
 
 test("work that Feishu will not show cannot be approved, and the way out is named", async () => {

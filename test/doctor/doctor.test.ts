@@ -14,7 +14,7 @@ import { type Env, runProgram } from "../support/program.ts";
 import { HEALTHY_APP, startJsonServer } from "../support/scripted-server.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
-import { APP_ID, MODEL_KEY, startWorld } from "../support/world.ts";
+import { APP_ID, MODEL_KEY, startWorld, until } from "../support/world.ts";
 
 const PING = call("ping", { word: "lark" });
 
@@ -173,4 +173,18 @@ test("little space is a note, and almost none a failure", () => {
     "note",
     "fail",
   ]);
+});
+
+test("a message that is held up is a note, a failed one a failure, and one given up neither", async () => {
+  const world = await startWorld({ script: () => PING });
+  let code = 230027;
+  world.feishu.intercept(({ name, body }) => (name === "reply" && body.content ? { code } : undefined));
+  await world.say("@bot /help");
+  await until(() => world.store.value("SELECT attempts FROM outbox"));
+  expect((await doctor(world.env)).notes).toContain("outbox");
+  code = 230002;
+  await world.ask("@bot /help");
+  expect((await doctor(world.env)).failed).toEqual(["outbox"]);
+  await world.cli("outbox", "drop", "--all");
+  expect((await doctor(world.env)).failed).toEqual([]);
 });

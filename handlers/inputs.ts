@@ -52,7 +52,7 @@ export function readInputs(turn: Turn): Inputs {
     ? readLinkedDocuments(turn, turn.text, theirs)
     : readLinkedDocuments(turn, `${turn.text}\n${theirs}`);
   const files = [...readAttached(turn), ...quoted.files, ...documents, ...lastTimesFiles(turn)];
-  return { quotedText: quoted.text, quotedFrom: quoted.from, files };
+  return { quotedText: turn.withEveryone(quoted.text), quotedFrom: quoted.from, files };
 }
 
 function pointsBack(text: string): boolean {

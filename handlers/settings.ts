@@ -6,7 +6,7 @@ import type { Command } from "../src/chat/command.ts";
 import { takeMentions } from "../src/chat/mentions.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import type { Turn } from "../src/chat/turn.ts";
-import { plain } from "../src/chat/typing.ts";
+import { plain, withoutFullStop } from "../src/chat/typing.ts";
 import { Voice } from "../src/chat/voice.ts";
 import { budget } from "../src/kanban/verbs/budget.ts";
 import { Refusal } from "../src/store/refusal.ts";
@@ -45,7 +45,9 @@ const THEN = /然后再?是?|再由?|接着|最后|之后|\b(?:and )?then\b|-*[>
 
 function readSettings(turn: Turn, args: string): ReviewSettings {
   const { ids, rest } = takeMentions(args, turn.message.mentions);
-  const word = rest.normalize("NFKC").toLowerCase();
+  const bot = turn.message.mentions.find(({ id, isBot }) => isBot && ids.includes(id));
+  if (bot) throw new Refusal("reviewer_is_bot", { name: bot.name });
+  const word = plain(rest);
   const stages = args
     .replace(/^(?:先由?|first\b)/i, "")
     .split(THEN)
@@ -67,7 +69,7 @@ export function confirmedOwner(turn: Turn): string | undefined {
 }
 
 function language(turn: Turn, args: string): void {
-  const word = plain(args).replace(/[.。]$/, "");
+  const word = withoutFullStop(plain(args));
   const wanted = /^(zh(-cn)?|cn|chinese|中文|汉语|简体中文)$/.test(word)
     ? "zh-CN"
     : /^(en|english|英文|英语)$/.test(word)

@@ -31,9 +31,28 @@ const LEADING_MENTIONS = /^(?:@_user_\d+\s*)+/;
 /** People put a comma or a colon after a name. */
 const AFTER_NAME = /^[\s:：,，;；]+/;
 const SLASH_COMMAND = /^[/／、]\s*\p{L}/u;
+/** Any other words before a command may be talk about it, as in `不要 /cancel`. */
+const GREETING = /^(?:(?:请|麻烦你?|[你您]好|帮我|帮忙|hi|hello|hey|please)[\s,，!！:：]*){1,3}(?=[/／]\p{L})/iu;
+/** A hint copied from a card, with the marks around it. */
+const COPIED_HINT = /^[「“"`]\s*([@＠/／][^「」“”"`\n]+)[」”"`][。.]?$/;
 
-/** Takes the bot's own mention out, wherever it stands. Other placeholders stay. */
-export function withoutBot(message: Message, bot: Bot): { text: string; isAddressed: boolean } {
+interface Addressing {
+  text: string;
+  isAddressed: boolean;
+}
+
+/** Takes the bot's own mention out, wherever it stands, and what only wraps a command. Other placeholders stay. */
+export function withoutBot(message: Message, bot: Bot): Addressing {
+  const { text, isAddressed } = withoutName(message, bot);
+  if (!isAddressed) return { text, isAddressed };
+  const copied = COPIED_HINT.exec(text)?.[1];
+  return {
+    text: copied ? withoutName({ ...message, text: copied }, bot).text : text.replace(GREETING, ""),
+    isAddressed,
+  };
+}
+
+function withoutName(message: Message, bot: Bot): Addressing {
   const own = new Set(message.mentions.filter(({ id }) => id === bot.openId).map(({ key }) => key));
   const mark = "\0";
   const typed = trimBlank(message.text.replaceAll(mark, ""));

@@ -20,6 +20,7 @@ export interface Content {
   resources: Resource[];
   /** Why some or all of it cannot be had: `recalled`, or the message type that Feishu keeps from bots. */
   withheld?: string;
+  isVoice?: true;
 }
 
 /** What a person said, the same whichever transport and message type brought it. */

@@ -32,10 +32,18 @@ export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Re
   const round = waiting ?? (label ? seen.at(-1) : undefined);
   if (round) return [round, ...others];
   const unseen = rounds.findLast(({ state }) => state === "open");
-  if (!unseen) throw label ? new Refusal("not_up_for_review", { ref: label }) : new Refusal("no_review_waiting");
+  if (!unseen) throw label ? new Refusal("not_up_for_review", { ref: label }) : noneMeant(turn);
   const isUnsendable = messagesOfRound(board, unseen.id, "review")[0]?.state === "failed";
   const details = { ref: roundHeading(board, unseen).ref, version: unseen.number };
   throw new Refusal(isUnsendable ? "review_incomplete" : "verdict_before_card", details);
+}
+
+/** Under a colleague's remark, or in another thread, a verdict finds no review even though one waits in the chat. */
+function noneMeant({ board, chat }: Turn): Refusal {
+  const open = roundsOpenSince(board, chat.id, board.now()).findLast(({ state }) => state === "open");
+  return open
+    ? new Refusal("verdict_elsewhere", { ref: roundHeading(board, open).ref })
+    : new Refusal("no_review_waiting");
 }
 
 /** The reviews that were waiting in this thread, or else in this chat, when the message was written. */

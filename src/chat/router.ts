@@ -116,7 +116,8 @@ export class Router implements EventHandler {
     for (const { id, name } of others) rememberName(board, id, name);
     // Whether @all reaches a bot that hears only mentions is not documented, so it proves nothing.
     const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
-    if (isBare && !message.scheduleId) noteArrival(board, bot.appId, "bare");
+    // Nor does a recalled message, which may have lost its @ with its words.
+    if (isBare && !message.scheduleId && message.withheld !== "recalled") noteArrival(board, bot.appId, "bare");
     // Stickers, polls, red packets and the like ask for nothing.
     const isMute = message.withheld !== undefined && !["folder", "merge_forward"].includes(message.withheld);
     if (isMute || isForOthers(message, bot)) return;
@@ -138,6 +139,11 @@ export class Router implements EventHandler {
     const parsed = parseCommand(isList ? "" : turn.text, commands);
     const isCommand = parsed.kind === "command" && (parsed.hasSlash || takesWithoutSlash(turn, parsed, isAnswer));
     if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
+    // Taken for a file, it would settle a question with an answer that no agent can hear.
+    if (turn.message.isVoice) {
+      if (speaksToBot(this.#services, turn.message)) turn.answer("chat.no_voice");
+      return;
+    }
     if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, turn.message);
     if (isCommand) parsed.command.run(turn, parsed.args);
     else if (parsed.kind === "unknown") {

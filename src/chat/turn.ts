@@ -78,7 +78,12 @@ export class Turn extends Visit {
 
   /** Part of the text as the person saw it, with names in place of placeholders. */
   spelled(text: string): string {
-    return withNames(text, this.message.mentions);
+    return this.withEveryone(withNames(text, this.message.mentions));
+  }
+
+  /** Feishu gives @all a placeholder and no name. */
+  withEveryone(text: string): string {
+    return text.replaceAll("@_all", this.voice.text("chat.everyone"));
   }
 
   /** Returns the fact, or abandons this handling until the inbox has fetched it. */

@@ -6,7 +6,7 @@ const ALL_INVISIBLE = new RegExp(INVISIBLE, "g");
 /** Each traditional character of the commands and verdict words, followed by its simplified form. */
 const PAIRS =
   "寫写調调設设計计開开發发審审劃划畫划創创幫帮評评論论試试暫暂繼继續续啟启動动執执時时憶忆記记預预員员這这" +
-  "過过駁驳確确認认準准沒没問问題题嗎吗麼么後后還还絕绝決决謝谢錯错點点對对樣样現现別别瞭了讚赞佈布線线鈕钮話话";
+  "過过駁驳確确認认準准沒没問问題题嗎吗麼么後后還还絕绝決决謝谢錯错點点對对樣样現现別别瞭了讚赞佈布線线鈕钮話话關关閉闭";
 const SIMPLIFIED = new Map((PAIRS.match(/../g) ?? []).map((pair) => [pair.charAt(0), pair.charAt(1)]));
 
 /** Half-width letters and digits, lower case, simplified characters, and nothing invisible. */

@@ -39,6 +39,7 @@ export function decodeContent(type: string, json: string, mentions: Mention[] = 
   if (!["text", "post", "image", "file", "audio", "media"].includes(type)) return { ...NOTHING, withheld: type };
   if (!flat) return { ...NOTHING, withheld: "recalled" };
   if (type === "text") return { text: flat.text.replace(SELF_LINK, "$1"), resources: [] };
+  if (type === "audio") return { text: "", resources: file(flat, type), isVoice: true };
   return { text: "", resources: type === "image" ? picture(flat.image_key) : file(flat, type) };
 }
 

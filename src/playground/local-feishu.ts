@@ -141,7 +141,7 @@ export class LocalFeishu {
     return this.#post(posting, { type: "post", ...encodePost(this.#tenant, posting.title ?? "", posting.lines) });
   }
 
-  sendSealed(posting: Posting & { type: "folder" | "sticker" }): Promise<ChatMessage> {
+  sendSealed(posting: Posting & { type: "folder" | "sticker" | "audio" }): Promise<ChatMessage> {
     return this.#post(posting, { type: posting.type, content: { file_key: `file_${randomHex(16)}` }, mentions: [] });
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MINIMUM_SCOPES } from "../../src/playground/tenant/settings.ts";
 import { failOnce } from "../support/faults.ts";
-import { forever } from "../support/model-server.ts";
+import { call, forever } from "../support/model-server.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 const PNG = Buffer.from(
@@ -31,6 +31,7 @@ test("one request, however and wherever it is typed, makes the same task", async
     `\u200b@bot\u00a0／wri\u200bte\u3000${body}`,
     `@同事 @bot /寫${body}`,
     `@bot\n/write. ${body}`,
+    `麻烦 @bot 帮我 /write ${body}`,
   ];
   for (const text of typings) await world.say(text, { chat: feishu.addGroup() });
   await world.say(`、写 ${body}`, { chat: feishu.directChat(from) });
@@ -155,4 +156,46 @@ test("a refused download never passes for the file, whatever the HTTP status", a
   expect(await world.ask("@bot /write 总结", { quote })).toMatch(/234038.*还没有开始/);
   await world.ask("@bot /write 总结", { quote });
   expect(world.store.values("SELECT size FROM attachments")).toEqual([bytes.length]);
+});
+
+test("a copied hint is its command, and talk about a command is not", async () => {
+  const world = await idleWorld();
+  await world.ask("@bot /write 周报");
+  await world.say("@bot 不要 /cancel T1");
+  await world.ask("「/cancel T1」");
+  expect(world.status()).not.toBe("cancelled");
+  await world.ask("@bot 「/cancel T1」");
+  expect(world.status()).toBe("cancelled");
+});
+
+test("@all in a request or a quote reads as it was typed", async () => {
+  const world = await idleWorld();
+  await world.ask("@bot /write 通知 @所有人", { quote: await world.say("@所有人 周五放假") });
+  expect(JSON.stringify(tasks(world))).toMatch(/通知 @所有人.*@所有人 周五放假/);
+});
+
+test("a voice message answers no question, and its sender is told", async () => {
+  const world = await startWorld({ script: () => call("kanban_block", { reason: "写给谁看？" }) });
+  await world.say("@bot /write 周报");
+  const question = await world.message("写给谁看？", "需要你处理");
+  await world.feishu.sendSealed({ from: world.requester, type: "audio" });
+  await world.feishu.sendSealed({ from: world.requester, type: "audio", quote: question.id });
+  await world.settled();
+  expect(world.fromBot().filter(({ text }) => text.includes("听不了语音"))).toHaveLength(1);
+  expect(world.comments()).toEqual(["question: 写给谁看？"]);
+});
+
+test("a verdict under a colleague's remark is not told that nothing waits", async () => {
+  const world = await startWorld();
+  const remark = await world.say("我觉得不错", { from: world.colleague, quote: await world.write() });
+  expect(await world.ask("@bot 通过", { quote: remark })).toMatch(/没有生效.*通过 T1/);
+  expect(world.status()).toBe("review");
+});
+
+test("settings take what a phone types, and no bot as a reviewer", async () => {
+  const world = await idleWorld();
+  world.feishu.addPerson("打卡助手", "bot");
+  expect(await world.ask("@bot /reviewers @打卡助手")).toContain("打卡助手 是机器人");
+  expect(await world.ask("@bot /審核人 關閉")).toContain("已关闭人工审核");
+  expect(await world.ask("@bot /lang English!")).toContain("now speaks English");
 });

@@ -41,7 +41,7 @@ export function nodesOf(tenant: Tenant, message: StoredMessage): Node[] {
 function read(tenant: Tenant, message: StoredMessage): Node[] {
   const { type, content, fromBot, mentions } = message;
   if (type === "interactive") return readCard(tenant, content).nodes;
-  if (type === "folder" || type === "sticker" || type === "merge_forward") return [`[${type}]`];
+  if (type === "folder" || type === "sticker" || type === "audio" || type === "merge_forward") return [`[${type}]`];
   if (type === "post" && !fromBot) return readPersonPost(tenant, content, mentions);
   if (type === "post") return readPost(tenant, postSchema.parse(content));
   const upload = uploadOf(tenant, message);

@@ -7,7 +7,7 @@ export const messageTypeSchema = z.enum(["text", "post", "interactive", "file", 
 export type MessageType = z.infer<typeof messageTypeSchema>;
 
 /** Only people send these, and a bot can download none of them. */
-const sealedTypeSchema = z.enum(["folder", "sticker", "merge_forward"]);
+const sealedTypeSchema = z.enum(["folder", "sticker", "audio", "merge_forward"]);
 
 export const contentSchema = z.record(z.string(), z.unknown());
 export type Content = z.infer<typeof contentSchema>;

@@ -9,6 +9,7 @@ import { getRound, roundHeading } from "../src/board/rounds.ts";
 import { getTask, isOpen, tasksOf } from "../src/board/tasks.ts";
 import { checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
 import { isOpenCall } from "../src/chat/calls.ts";
+import { documentLinks } from "../src/chat/document-links.ts";
 import { type BudgetMemo, isOpenBudgetCall } from "../src/chat/hold-notices.ts";
 import { heldMessages } from "../src/chat/inbox.ts";
 import { withoutBot } from "../src/chat/mentions.ts";
@@ -22,16 +23,20 @@ import { paceFrom } from "../src/plans/pace.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { tokenCount } from "../src/text/amounts.ts";
 import { formatTime } from "../src/text/time.ts";
+import { takeOffer } from "./offers.ts";
 import { sendCard } from "./signing.ts";
-import { takeOffer, tweak } from "./tweaks.ts";
+import { tweak, tweakAnswer } from "./tweaks.ts";
 import { approve, takeRole } from "./verdicts.ts";
 
 export function onClick(visit: Visit, click: Click): Toast {
   const row = cardClicked(visit, click);
   const text = typeof click.form.reason === "string" ? click.form.reason.trim() : "";
   const action = String(click.value.action);
+  // A click must be answered at once, so it cannot wait for a document, and no agent can open one.
+  if (documentLinks(text, visit.services.config.feishu.domain).length > 0)
+    return { type: "warning", content: visit.voice.text("toast.link_needs_reply") };
   if (row.purpose === "review") return judge(visit, row.roundId ?? 0, action, text);
-  if (row.purpose === "tweak_offer") return takeOffer(visit, row);
+  if (row.purpose === "tweak_offer") return takeOffer(visit, row, action);
   if (row.purpose === "mine") return sendCard(visit, click);
   if (row.purpose === "live" || row.purpose === "plan_blocker") return steer(visit, row, click);
   if (row.purpose === "budget") return raise(visit, row);
@@ -57,8 +62,8 @@ function judge(visit: Visit, roundId: number, action: string, text: string): Toa
   const part = tasksBehind(board, round).find(({ id }) => id === named.ref?.id);
   if (action === "tweak") {
     if (text === "") return { type: "warning", content: voice.text("toast.reason_first") };
-    tweak(visit, round, part ? named.rest : text, part && named.ref);
-    return { type: "success", content: voice.text("tweak.taken", { ref }) };
+    const taskIds = tweak(visit, round, part ? named.rest : text, part && named.ref);
+    return { type: "success", content: tweakAnswer(visit, ref, taskIds) };
   }
   checkVerdict(board, actor, round);
   // A click cannot wait its turn, and must not jump ahead of a verdict that was typed first.

@@ -1,22 +1,26 @@
 import { posix } from "node:path";
 import { attachFile } from "../src/board/attachments.ts";
+import { unblockTask } from "../src/board/blocks.ts";
+import type { Actor } from "../src/board/board.ts";
 import { addComment } from "../src/board/comments.ts";
+import { needsReview, needsSignature } from "../src/board/gate.ts";
 import { hasLiveChild } from "../src/board/graph.ts";
 import { taskRef } from "../src/board/ids.ts";
 import { replaceWork } from "../src/board/redraft.ts";
 import { headingOf, requestsStartedBy } from "../src/board/requests.ts";
-import { roundsOf } from "../src/board/rounds.ts";
-import { isAbandoned, isOpen, type Task } from "../src/board/tasks.ts";
+import { roundsOf, seriesOf } from "../src/board/rounds.ts";
+import { isAbandoned, isHandedIn, type Task } from "../src/board/tasks.ts";
 import { currentVersion, deliverables, type Version, type Work } from "../src/board/versions.ts";
 import type { Command } from "../src/chat/command.ts";
 import { canShow } from "../src/chat/pictures.ts";
 import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
-import type { Turn } from "../src/chat/turn.ts";
+import type { Turn, Visit } from "../src/chat/turn.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
 import type { StoredFile } from "../src/store/files.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { type Inputs, readInputs, readOwnFiles } from "./inputs.ts";
-import { offerTweak } from "./tweaks.ts";
+import { namingFiles } from "./material.ts";
+import { offerTweak, offerTweakOf } from "./offers.ts";
 
 // What people bring to work that has begun: their own version of it, or more material.
 
@@ -28,34 +32,51 @@ const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
 
 function replace(turn: Turn, args: string): void {
   const { rest, ...subject } = takeSubject(turn, args, "replace");
-  const task = lastStepOf(turn, subject);
-  const ref = taskRef(task.id);
   const { files, quotedFrom } = broughtBy(turn, subject);
+  const isQuoted = quotedFrom !== undefined && readOwnFiles(turn).length === 0;
+  const author: Actor = isQuoted ? { kind: "person", id: quotedFrom } : turn.actor;
+  const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
+  const { task, answer } = takeOwnVersion(turn, subject, files, author, note);
+  turn.tell(answer, { requestId: task.requestId, taskId: task.id });
+}
+
+export function takeOwnVersion(
+  visit: Visit,
+  subject: Subject,
+  files: StoredFile[],
+  author: Actor,
+  note: string = "",
+): { task: Task; answer: string } {
+  const { board, actor, voice } = visit;
+  const before = lastStepOf(visit, subject);
+  const ref = taskRef(before.id);
   const empty = files.find(({ size }) => size === 0);
   if (empty) throw new Refusal("empty_file", { name: empty.name });
   if (files.length === 0) throw new Refusal("replace_needs_file", { ref });
+  const current = currentVersion(board, before);
+  // Said twice, it would void the signatures that the first has gathered.
+  const isRepeat = current?.isVerbatim && files.every((file) => current.files.some(({ hash }) => hash === file.hash));
+  if (isRepeat && isHandedIn(before)) throw new Refusal("already_own_version", { ref });
   const named = files.map((file) => ({ ...file, name: file.name.replace(VERSION_MARK, "") }));
-  const author = quotedFrom ? ({ kind: "person", id: quotedFrom } as const) : turn.actor;
-  const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
-  replaceWork(
-    turn.board,
-    turn.actor,
-    task.id,
-    withTheRest(personsWork(turn.board, task, note, named), currentVersion(turn.board, task)),
-    author,
-  );
-  turn.answer("draft.replaced", { ref }, { requestId: task.requestId, taskId: task.id });
+  const work = withTheRest(personsWork(board, before, note, named), current);
+  const task = replaceWork(board, actor, before.id, work, author);
+  const outcome = !needsReview(task) ? "handed_on" : needsSignature(board, task) ? "to_sign" : "unsigned";
+  return { task, answer: voice.text(`draft.replaced.${outcome}`, { ref }) };
 }
 
 /**
- * A file takes the place of every form of the same piece (`正文.docx` of `正文.md` and `正文.html`), which would be out
- * of date. One with a new name takes the place of all the pictures, or of all that is no picture.
+ * A file takes the place of every form of the same piece (`正文.docx` or `正文-改.docx` of `正文.md` and `正文.html`),
+ * which would be out of date. One with a new name takes the place of all the pictures, or of all that is no picture.
  */
 function withTheRest(own: Work, before: Version | undefined): Work {
   const stem = ({ name }: StoredFile): string => posix.parse(name).name;
   const old = before ? deliverables(before) : [];
-  const replaces = (file: StoredFile, other: StoredFile): boolean =>
-    old.some((one) => stem(one) === stem(file)) ? stem(other) === stem(file) : canShow(other) === canShow(file);
+  const replaces = (file: StoredFile, other: StoredFile): boolean => {
+    const isAlike = (one: StoredFile): boolean => canShow(one) === canShow(file);
+    const kin = old.filter((one) => stem(one) === stem(file) || (isAlike(one) && stem(file).startsWith(stem(one))));
+    const [piece] = kin.map(stem).sort((a, b) => b.length - a.length);
+    return piece === undefined ? isAlike(other) : stem(other) === piece;
+  };
   return { ...own, files: [...own.files, ...old.filter((other) => !own.files.some((file) => replaces(file, other)))] };
 }
 
@@ -78,13 +99,13 @@ function broughtBy(turn: Turn, { requestId }: Subject): Inputs {
   };
 }
 
-function lastStepOf(turn: Turn, subject: Subject): Task {
+function lastStepOf(visit: Visit, subject: Subject): Task {
   if (subject.task) return subject.task;
-  const live = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
-  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(turn.board, task.id));
+  const live = tasksIn(visit, subject).filter((task) => !isAbandoned(task));
+  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(visit.board, task.id));
   if (only && !another) return only;
   throw new Refusal("replace_which", {
-    ref: headingOf(turn.board, subject.requestId).ref,
+    ref: headingOf(visit.board, subject.requestId).ref,
     tasks: live.map(({ id }) => taskRef(id)),
   });
 }
@@ -95,14 +116,32 @@ function attach(turn: Turn, args: string): void {
   const { requestId, task } = subject;
   const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
   const { quotedText, files } = broughtBy(turn, subject);
-  const words = [rest, quotedText, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
+  const words = namingFiles([rest, quotedText], files);
   if (words === "") throw new Refusal("attach_needs_something", { ref });
   const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));
   if (tasks.length === 0) throw new Refusal("wrong_status", { task: ref, status: "cancelled" });
   for (const file of files) attachFile(board, actor, { requestId, taskId: task?.id }, file);
-  const listening = tasks.filter((one) => isOpen(one) && one.phase !== "human_review");
+  // Material is very often what the agent's question asked for.
+  if (task?.block?.kind === "question") {
+    unblockTask(board, actor, task.id, words);
+    turn.answer("draft.attached", { ref }, { requestId, taskId: task.id });
+    return;
+  }
+  const listening = tasks.filter((one) => !isHandedIn(one));
   for (const { id } of listening.length > 0 ? listening : tasks) addComment(board, actor, id, words);
-  const round = roundsOf(board, requestId).at(-1);
-  if (listening.length > 0 || !round) turn.answer("draft.attached", { ref }, { requestId, taskId: task?.id });
-  else offerTweak(turn, round, "draft.attached_late", `${turn.voice.text("draft.use_material")}\n${words}`, task?.id);
+  if (listening.length === 0) offerLate(turn, subject, ref, words);
+  else {
+    const blocked = listening.find(({ block }) => block);
+    const key = blocked ? "comment.kept_still_blocked" : "draft.attached";
+    turn.answer(key, { ref: blocked ? taskRef(blocked.id) : ref }, { requestId, taskId: task?.id });
+  }
+}
+
+/** No author is left to read it. */
+function offerLate(turn: Turn, { requestId, task }: Subject, ref: string, words: string): void {
+  const text = `${turn.voice.text("draft.use_material")}\n${words}`;
+  const round = seriesOf(turn.board, { requestId, taskId: null }).at(-1);
+  if (task) offerTweakOf(turn, task, "draft.attached_late", text);
+  else if (round) offerTweak(turn, round, "draft.attached_late", text);
+  else turn.answer("draft.attached", { ref }, { requestId });
 }

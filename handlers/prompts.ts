@@ -35,6 +35,11 @@ interface Answer {
 /** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */
 const PROMPT_WINDOW_MS = 10 * 60_000;
 
+/** Said by someone who has been given a task and has not done it. */
+const PUTS_IT_OFF =
+  /^(?:请?稍等|等一?[下等会]|我(?:先|来)?看[看一下]|正?在[做写弄]了)|(?:给你|发你|[做干]不了|没空|没时间)[吧啊哈。.!！~]*$|^(?:hold on|one (?:moment|sec)|on it|i['’]ll|i can['’]t)\b/i;
+const LONGEST_EXCUSE = 30;
+
 /** Each returns false when the message turns out to be something other than an answer. */
 const READERS: Partial<Record<Purpose, (answer: Answer) => boolean>> = {
   reason_prompt: readReason,
@@ -167,6 +172,7 @@ function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
     (text === "" ||
       /^(好的?|收到|行|嗯+|没问题|ok(ay)?|sure|got it|will do)([\s,，。.!！].{0,30})?$/i.test(text) ||
       isCourtesy(text) ||
+      (text.length <= LONGEST_EXCUSE && PUTS_IT_OFF.test(text)) ||
       reading?.decision === "approve" ||
       /^.{0,40}[?？吗]$/.test(text))
   )

@@ -1,4 +1,4 @@
-import { standingOf } from "../src/board/permissions.ts";
+import { mayManage, standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, roundsHolding } from "../src/board/rounds.ts";
 import { findTask } from "../src/board/tasks.ts";
@@ -11,6 +11,7 @@ import { answersPlanner, followsPlanner } from "./planner-replies.ts";
 import { isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt, followsQuestion } from "./prompts.ts";
 import { managesSchedule } from "./schedules.ts";
+import { handsOnReview } from "./signing.ts";
 import { commentOn, withAttachments } from "./tasks.ts";
 import { restoresVersion } from "./tweaks.ts";
 import { giveVerdict, keepAndAsk } from "./verdicts.ts";
@@ -25,6 +26,7 @@ export function onProse(turn: Turn): void {
   const quotesUs = turn.message.threadId === null && turn.quoted()?.requestId;
   if (
     (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
+    ((turn.isAddressed || quotesUs) && handsOnReview(turn)) ||
     answersPrompt(turn, reading) ||
     isToColleague(turn) ||
     ((turn.isAddressed || requestsInContext(turn).length > 0) && restoresVersion(turn, turn.text)) ||
@@ -37,6 +39,14 @@ export function onProse(turn: Turn): void {
     if (isVerdict) giveVerdict(turn, reading);
     else remark(turn, reading);
   } else if (reading) overhear(turn, reading);
+  else noticeFileInThread(turn);
+}
+
+/** In a thread a file can be neither quoted nor addressed to us, so one posted under an open review gets the offer. */
+function noticeFileInThread(turn: Turn): void {
+  const hasFile = turn.message.threadId !== null && turn.message.resources.some(({ type }) => type === "file");
+  const round = hasFile ? reviewRepliedTo(turn) : undefined;
+  if (round?.state === "open" && mayManage(turn.board, turn.actor, round.requestId)) keepAndAsk(turn, round);
 }
 
 /** With a review waiting as well, 改 is for the review. */
@@ -71,7 +81,9 @@ function remark(turn: Turn, reading: Reading | undefined): void {
   const named = taskNamedFirst(turn);
   const subject = named ?? subjectInContext(turn);
   const hasFiles = turn.message.resources.length > 0;
-  if (hasFiles && subject) commentOn(turn, subject, withAttachments(turn, subject));
+  const reviewed = hasFiles && !named ? reviewRepliedTo(turn) : undefined;
+  if (reviewed) keepAndAsk(turn, reviewed);
+  else if (hasFiles && subject) commentOn(turn, subject, withAttachments(turn, subject));
   else if (turn.text === "") hint(turn, hasFiles || turn.message.withheld === "merge_forward");
   else if (turn.isAddressed && isQuestion(turn) && turn.message.quotedId === null) tellPlanner(turn, turn.text);
   else if (reading?.ref) giveVerdict(turn, reading);
@@ -88,6 +100,11 @@ function remark(turn: Turn, reading: Reading | undefined): void {
           (reading !== undefined && !isQuestion(turn)),
       ),
     );
+}
+
+function reviewRepliedTo(turn: Turn): Round | undefined {
+  const round = roundRemarkedOn(turn, requestsInContext(turn).length > 0);
+  return round?.state === "open" || round?.state === "approved" ? round : undefined;
 }
 
 function keep(turn: Turn, subject: Subject | undefined, round: Round | undefined): void {

@@ -22,6 +22,13 @@ export const mineCommand: Command = { name: "mine", aliases: ["待我审", "待�
 
 const LISTED = 15;
 
+/** `转审给@周梅` has no space to mark it as a command. False if the words are anything else. */
+export function handsOnReview(turn: Turn): boolean {
+  const [, args] = /^转审给?\s*(@_user_\d.*)$/s.exec(turn.text) ?? [];
+  if (args) delegate(turn, args);
+  return args !== undefined;
+}
+
 function delegate(turn: Turn, args: string): void {
   const { board, actor } = turn;
   const { ids, rest } = takeMentions(args, turn.message.mentions);
@@ -65,7 +72,7 @@ function showRounds(turn: Turn, rounds: Round[]): void {
   const shown = card({ title: voice.text("mine.title"), colour: "orange" }, [
     ...rounds.slice(0, LISTED).flatMap(entry),
     rounds.length > LISTED && footnote(voice.text("mine.more", { count: LISTED })),
-    !chat.isDirect && footnote(voice.text("mine.hint", { ref: roundHeading(board, first).ref })),
+    footnote(voice.text(chat.isDirect ? "mine.hint_direct" : "mine.hint", { ref: roundHeading(board, first).ref })),
   ]);
   turn.show(shown, { purpose: "mine", view });
 }

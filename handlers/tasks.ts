@@ -12,6 +12,7 @@ import { cancel, comment, retry } from "../src/kanban/verbs/steering.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { readOwnFiles } from "./inputs.ts";
 import { runVerb } from "./kanban.ts";
+import { namingFiles } from "./material.ts";
 
 export const taskCommands: Command[] = [
   { name: "board", aliases: ["看板"], run: (turn) => turn.show(boardCard(turn.voice, turn.chat.id)) },
@@ -73,5 +74,5 @@ export function commentOn(turn: Turn, subject: Subject, text: string): void {
 export function withAttachments(turn: Turn, subject: Subject): string {
   const files = readOwnFiles(turn);
   for (const file of files) attachFile(turn.board, turn.actor, about(subject), file);
-  return [turn.spelled(turn.text), ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
+  return namingFiles([turn.spelled(turn.text)], files);
 }

@@ -1,23 +1,24 @@
-import { restoreRound, tweakWork } from "../src/board/redraft.ts";
+import { attachFile } from "../src/board/attachments.ts";
+import { planRef, taskRef } from "../src/board/ids.ts";
+import { restoreRound, tweakTask, tweakWork } from "../src/board/redraft.ts";
 import { headingOf, planOf } from "../src/board/requests.ts";
-import { getRound, type Round, roundHeading, seriesOf } from "../src/board/rounds.ts";
-import { button, card, paragraph } from "../src/chat/cards/elements.ts";
+import { type Round, roundHeading, seriesOf } from "../src/board/rounds.ts";
+import { findTask, getTask, isAbandoned, isHandedIn, tasksOf } from "../src/board/tasks.ts";
+import { tasksBehind } from "../src/board/verdicts.ts";
 import type { Command } from "../src/chat/command.ts";
-import type { Toast } from "../src/chat/message.ts";
-import { type Outgoing, redraw } from "../src/chat/outbox.ts";
 import { type Ref, takeRef } from "../src/chat/parse.ts";
 import { quotedRound, roundsHere, roundsNamed } from "../src/chat/round-lookup.ts";
-import { subjectInContext, subjectNamed } from "../src/chat/subjects.ts";
+import { type Subject, subjectInContext, subjectNamed, tasksIn } from "../src/chat/subjects.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
 import { plain } from "../src/chat/typing.ts";
 import { takeRejected } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
-import type { MessageKey } from "../src/text/locale.ts";
 import { oneLine } from "../src/text/shorten.ts";
+import { attachForTasks, withMaterial } from "./material.ts";
 import { answersPlanner } from "./planner-replies.ts";
 import { tellPlanner } from "./plans.ts";
 import { commentOn } from "./tasks.ts";
-import { takeRole } from "./verdicts.ts";
+import { roleNamedFirst, takeRole } from "./verdicts.ts";
 
 export const reviseCommand: Command = {
   name: "revise",
@@ -34,35 +35,58 @@ export const restoreCommand: Command = {
   },
 };
 
-interface Offer {
-  text: string;
-  taskId?: number;
-  isTaken?: true;
-}
-
 /** A tweak that quotes nothing may follow one that has just closed the review. */
 const IN_A_ROW_MS = 30 * 60_000;
 const CHOICES_SHOWN = 8;
+const COLON_AFTER_COMMAND = /^[/／、]?\s*(?:修?改(?:一下)?|revise|tweak)\s*[:：]/i;
 
 function revise(turn: Turn, args: string): void {
-  const { ref, rest } = takeRejected(args);
-  const text = turn.spelled(rest);
+  // Past a colon the words have begun, and P3 is a slide.
+  const { ref, rest } = takeRejected(COLON_AFTER_COMMAND.test(turn.text) ? `:${args}` : args);
+  checkQuoteAgrees(turn, ref);
   const round = workMeant(turn, ref, "revise");
   if (round) {
-    tweak(turn, round, text, ref);
+    const { words, files } = withMaterial(turn, turn.spelled(rest));
+    const taskIds = tweak(turn, round, words, ref);
+    attachForTasks(turn, taskIds, files);
     // With nothing quoted, they should see which work it went to. A card that changes says so itself.
-    if (round.state !== "open" || (!ref && !turn.quoted()))
-      turn.answer(
-        "tweak.taken",
-        { ref: roundHeading(turn.board, round).ref },
-        { requestId: round.requestId, roundId: round.id },
-      );
+    if (round.state !== "open" || (!ref && !turn.quoted())) {
+      const answer = tweakAnswer(turn, roundHeading(turn.board, round).ref, taskIds);
+      turn.tell(answer, { requestId: round.requestId, roundId: round.id });
+    }
     return;
   }
   const subject = ref ? subjectNamed(turn, ref) : subjectInContext(turn);
-  // Before there is a first version, it is one more thing for the author, or for the planner, to know.
-  if (subject && planOf(turn.board, subject.requestId)?.status !== "draft") commentOn(turn, subject, text);
+  if (subject && planOf(turn.board, subject.requestId)?.status !== "draft") reviseEarly(turn, subject, rest);
   else if (!answersPlanner(turn, undefined)) tellPlanner(turn, turn.text);
+}
+
+/** `改 P3 的图`, under a deck's card, is not meant for plan P3. */
+function checkQuoteAgrees(turn: Turn, ref: Ref | undefined): void {
+  const { board } = turn;
+  const quoted = quotedRound(turn);
+  if (!ref || !quoted) return;
+  const isSameWork =
+    ref.kind === "plan"
+      ? planOf(board, quoted.requestId)?.id === ref.id
+      : [...tasksBehind(board, quoted), ...tasksOf(board, quoted.requestId)].some(({ id }) => id === ref.id);
+  const named = ref.kind === "plan" ? planRef(ref.id) : taskRef(ref.id);
+  if (!isSameWork) throw new Refusal("quote_and_tweak_differ", { quoted: roundHeading(board, quoted).ref, named });
+}
+
+/** Before there is a first version it is one more thing for the author to know, unless the author has handed in. */
+function reviseEarly(turn: Turn, subject: Subject, typed: string): void {
+  const { words, files } = withMaterial(turn, turn.spelled(typed));
+  const tasks = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
+  const role = roleNamedFirst(turn, words);
+  const meant = subject.task ?? tasks.findLast(({ assignee }) => assignee === role);
+  const ref = meant ? taskRef(meant.id) : headingOf(turn.board, subject.requestId).ref;
+  if (words === "") throw new Refusal("tweak_needs_words", { ref });
+  for (const file of files) attachFile(turn.board, turn.actor, { requestId: subject.requestId }, file);
+  if (meant && isHandedIn(meant)) {
+    tweakTask(turn.board, turn.actor, meant.id, words);
+    turn.tell(tweakAnswer(turn, ref, [meant.id]), { requestId: meant.requestId, taskId: meant.id });
+  } else commentOn(turn, { ...subject, task: meant }, words);
 }
 
 /** The latest round of the work that a message is about, open or not. */
@@ -70,7 +94,12 @@ function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | u
   const { board, message } = turn;
   const quoted = ref ? undefined : quotedRound(turn);
   if (quoted) return seriesOf(board, quoted).at(-1);
-  if (ref) return roundsNamed(turn, ref, "reject").rounds.at(-1);
+  if (ref) {
+    const { rounds } = roundsNamed(turn, ref, "reject");
+    // What others have since built on a task has reviews of its own, which are not the task's.
+    const own = ref.kind === "task" ? findTask(board, ref.id)?.requestId : undefined;
+    return rounds.findLast(({ requestId }) => requestId === own) ?? rounds.at(-1);
+  }
   const { rounds, label } = roundsHere(turn, message.writtenAt - IN_A_ROW_MS);
   if (label) return rounds.at(-1);
   const latest = [...new Map(rounds.map((round) => [round.requestId, round])).values()];
@@ -83,10 +112,19 @@ function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | u
   throw new Refusal("which_work", { command, list, ref: headings[0]?.ref ?? "" });
 }
 
-export function tweak(visit: Visit, round: Round, typed: string, ref?: Ref): void {
+/** Returns the tasks that are to make the change. */
+export function tweak(visit: Visit, round: Round, typed: string, ref?: Ref): number[] {
   const { taskIds, reason } =
     ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(visit, round, typed);
-  tweakWork(visit.board, visit.actor, round.id, reason, taskIds);
+  return tweakWork(visit.board, visit.actor, round.id, reason, taskIds);
+}
+
+/** A task that waits for a person goes on waiting, and nobody should think that it is at work. */
+export function tweakAnswer({ board, voice }: Visit, ref: string, taskIds: number[]): string {
+  const blocked = taskIds.find((id) => getTask(board, id).block);
+  return blocked
+    ? voice.text("comment.kept_still_blocked", { ref: taskRef(blocked) })
+    : voice.text("tweak.taken", { ref });
 }
 
 /** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. False if the words are anything else. */
@@ -113,27 +151,3 @@ export function restoresVersion(turn: Turn, typed: string): boolean {
 
 const RESTORES =
   /^(?:还是|就)?(?:用回?|换回|改回|恢复到?|回到|use|restore|(?:go )?back to|revert to)\s*([tp]-?\d+\s*的?)?\s*(?:(?:v|version|第)\s*(\d{1,4})|第([一二三四五六七八九十]))\s*版?(.*)$/;
-
-/** One tap turns a remark into a tweak. */
-export function offerTweak(turn: Turn, round: Round, key: MessageKey, text: string, taskId?: number): void {
-  const said = turn.voice.text(key, { ref: roundHeading(turn.board, round).ref });
-  const view = `offer:${turn.message.id}`;
-  const offer = card({ summary: said }, [
-    paragraph(said),
-    button(turn.voice.text("button.make_tweak"), { action: "tweak", view }, "primary_filled"),
-  ]);
-  const memo: Offer = { text, taskId };
-  turn.show(offer, { purpose: "tweak_offer", view, memo, requestId: round.requestId, roundId: round.id });
-}
-
-export function takeOffer(visit: Visit, row: Outgoing): Toast {
-  const { board, voice } = visit;
-  const { text, taskId, isTaken } = row.memo as Offer;
-  if (isTaken) throw new Refusal("question_settled");
-  const round = getRound(board, row.roundId ?? 0);
-  tweak(visit, round, text, taskId ? { kind: "task", id: taskId } : undefined);
-  const content = voice.text("tweak.taken", { ref: roundHeading(board, round).ref });
-  board.store.update("outbox", row.id, { memo_json: { text, isTaken: true } });
-  redraw(board, row, card({ summary: content }, [paragraph(content)]));
-  return { type: "success", content };
-}

@@ -1,5 +1,6 @@
+import { attachFile } from "../src/board/attachments.ts";
 import { addComment } from "../src/board/comments.ts";
-import { standingOf } from "../src/board/permissions.ts";
+import { mayManage, standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../src/board/rounds.ts";
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../src/board/verdicts.ts";
@@ -18,7 +19,10 @@ import {
 } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
-import { offerTweak } from "./tweaks.ts";
+import { readOwnFiles } from "./inputs.ts";
+import { readLinkedDocuments } from "./linked-documents.ts";
+import { attachForTasks, namingFiles, withMaterial } from "./material.ts";
+import { offerTweak } from "./offers.ts";
 
 /** A verdict that waits for its writer to say which review they meant. */
 export interface PendingVerdict {
@@ -70,8 +74,9 @@ export function approve(visit: Visit, round: Round): void {
 export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): boolean {
   const isAfterDelivery = hasSeenDelivery(turn, round);
   checkVerdict(turn.board, turn.actor, round, isAfterDelivery);
+  const { words, files } = withMaterial(turn, typed);
   const { taskIds, reason } =
-    ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(turn, round, typed);
+    ref?.kind === "task" ? { taskIds: [ref.id], reason: words } : takeRole(turn, round, words);
   if (reason === "") {
     const about = {
       requestId: round.requestId,
@@ -80,18 +85,26 @@ export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): bool
     };
     const prompt = { ...about, purpose: "reason_prompt", addressee: turn.actor.id } as const;
     turn.answer("verdict.ask_reason", { ref: roundHeading(turn.board, round).ref }, prompt);
-  } else rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery });
+  } else
+    attachForTasks(turn, rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery }), files);
   return reason !== "";
 }
 
 /** `画师 图不对` sends back the designer's part. A role with no part in the work is just a word of the reason. */
 export function takeRole(visit: Visit, round: Round, typed: string): { taskIds: number[]; reason: string } {
-  const [word = ""] = typed.split(/[\s:：,，]/, 1);
-  const role = visit.services.roles.find(word.replace(/^@/, ""))?.id;
+  const role = roleNamedFirst(visit, typed);
   const behind = tasksBehind(visit.board, round);
   const named = behind.filter((task) => task.assignee === role).map((task) => task.id);
   if (named.length === 0 || behind.length === 1) return { taskIds: [], reason: typed };
-  return { taskIds: named, reason: trimSeparators(typed.slice(word.length)) };
+  return { taskIds: named, reason: trimSeparators(typed.slice(firstWord(typed).length)) };
+}
+
+export function roleNamedFirst({ services }: Visit, typed: string): string | undefined {
+  return services.roles.find(firstWord(typed).replace(/^@/, ""))?.id;
+}
+
+function firstWord(typed: string): string {
+  return typed.split(/[\s:：,，]/, 1)[0] ?? "";
 }
 
 function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
@@ -110,15 +123,22 @@ function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
 /** Words that are no clear verdict are kept on the task, and whoever could decide is asked to. */
 export function keepAndAsk(turn: Turn, round: Round): void {
   const { board, actor } = turn;
-  const text = turn.spelled(turn.text);
+  const { requestId } = round;
+  const sent = turn.message.resources.length > 0 ? readOwnFiles(turn) : undefined;
+  // A remark is worth keeping even if its link cannot be read.
+  const files = sent ?? readLinkedDocuments(turn, "", turn.text);
+  for (const file of files) attachFile(board, actor, { requestId }, file);
+  const text = namingFiles([turn.spelled(turn.text)], files);
   for (const { taskId } of versionsIn(board, round.id)) addComment(board, actor, taskId, text);
-  const mayJudge = standingOf(board, actor, getRequest(board, round.requestId)) !== "none";
+  const mayJudge = standingOf(board, actor, getRequest(board, requestId)) !== "none";
   const isDelivered = round.state === "approved" && round.taskId === null;
   let key: "comment.kept" | "verdict.unsure" | "verdict.unsure_delivered" = "comment.kept";
   if (mayJudge && round.state === "open") key = "verdict.unsure";
   if (mayJudge && isDelivered) key = "verdict.unsure_delivered";
-  if (key !== "comment.kept" && mayAskForChange(turn.text)) offerTweak(turn, round, key, text);
-  else turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId: round.requestId, roundId: round.id });
+  const mayTweak = (round.state === "open" || isDelivered) && mayManage(board, actor, requestId);
+  if (mayTweak && (sent || mayAskForChange(turn.text)))
+    offerTweak(turn, round, sent || key === "comment.kept" ? "comment.kept_offer" : key, text, sent);
+  else turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId, roundId: round.id });
 }
 
 /** 好的 and 通过？ name nothing to change. */

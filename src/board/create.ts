@@ -3,6 +3,7 @@ import { Refusal } from "../store/refusal.ts";
 import { attachFile } from "./attachments.ts";
 import { type Actor, type Board, checkLength } from "./board.ts";
 import { firstCharacters, isLongerThan } from "./characters.ts";
+import { getChat } from "./chats.ts";
 import { personAssigned, taskRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "./requests.ts";
@@ -50,7 +51,7 @@ export function createTask(
 export function insertTask(board: Board, actor: Actor, request: Request, draft: NewTask): Task {
   const { title, body } = fitTitle(board, draft.title, draft.body ?? "");
   checkLength(board, draft.acceptance ?? "");
-  checkAssignable(draft.assignee, request.chatId);
+  checkAssignable(board, draft.assignee, request);
   const parents = [...new Set(draft.parents)].map((id) => checkParent(board, actor, id, request.chatId));
   const { held } = draft;
   const plan = planOf(board, request.id);
@@ -82,9 +83,13 @@ export function insertTask(board: Board, actor: Actor, request: Request, draft: 
   return task;
 }
 
-/** A person is told of their task in its chat, so it must have one. */
-export function checkAssignable(assignee: string | null, chatId: string | null): void {
-  if (personAssigned(assignee) && chatId === null) throw new Refusal("person_needs_chat");
+/** A person is told of their task in its chat, so it must have one that they can be in. */
+export function checkAssignable(board: Board, assignee: string | null, { chatId, requester }: Request): void {
+  const person = personAssigned(assignee);
+  if (!person) return;
+  if (chatId === null) throw new Refusal("person_needs_chat");
+  if (requester !== null && person !== requester && getChat(board, chatId).isDirect)
+    throw new Refusal("person_needs_group");
 }
 
 /** Files flow along links, so a link never crosses from one chat to another. */

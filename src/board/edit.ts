@@ -4,6 +4,7 @@ import { checkAssignable, fitTitle } from "./create.ts";
 import { resumedStatus } from "./graph.ts";
 import { taskRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
+import { getRequest } from "./requests.ts";
 import { endRun } from "./runs.ts";
 import { changeTask, expectStatus, getTask, isFinished, type Task, type TaskOptions } from "./tasks.ts";
 
@@ -48,7 +49,7 @@ export function assignTask(
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     checkMayManage(board, actor, task.requestId);
-    checkAssignable(assignee, task.chatId);
+    checkAssignable(board, assignee, getRequest(board, task.requestId));
     if (task.assignee === assignee) return task;
     expectStatus(task, "triage", "todo", "scheduled", "ready", "running", "blocked");
     if (task.status === "running" && !reclaim) throw new Refusal("running_needs_reclaim", { task: taskRef(taskId) });

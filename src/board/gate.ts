@@ -71,11 +71,11 @@ function awaitsRound(board: Board, requestId: number, finals: Task[]): boolean {
 
 function startRound(board: Board, tasks: [Task, ...Task[]], ownerId: number | null): void {
   const round = insertRound(board, SYSTEM, tasks, ownerId);
-  const needsPerson =
-    round.chatId !== null &&
-    !getChat(board, round.chatId).isReviewOff &&
-    !isUnreviewedOccurrence(board, round.requestId);
-  if (!needsPerson) acceptRound(board, SYSTEM, round);
+  if (!needsSignature(board, round)) acceptRound(board, SYSTEM, round);
+}
+
+export function needsSignature(board: Board, { chatId, requestId }: Pick<Round, "chatId" | "requestId">): boolean {
+  return chatId !== null && !getChat(board, chatId).isReviewOff && !isUnreviewedOccurrence(board, requestId);
 }
 
 export function acceptRound(board: Board, actor: Actor, round: Round, details?: object): void {

@@ -40,12 +40,16 @@ export function checkMayJudge(board: Board, actor: Actor, requestId: number): { 
   return { isOverrule: standing === "overrules" };
 }
 
-export function checkMayManage(board: Board, actor: Actor, requestId: number): void {
-  if (actor.kind !== "person") return;
+export function mayManage(board: Board, actor: Actor, requestId: number): boolean {
+  if (actor.kind !== "person") return true;
   const request = getRequest(board, requestId);
-  if (request.requester === actor.id || standingOf(board, actor, request) !== "none") return;
-  if (request.chatId && getChat(board, request.chatId).stages.flat().includes(actor.id)) return;
-  throw new Refusal("may_not_manage", { ref: headingOf(board, requestId).ref });
+  if (request.requester === actor.id || standingOf(board, actor, request) !== "none") return true;
+  return request.chatId !== null && getChat(board, request.chatId).stages.flat().includes(actor.id);
+}
+
+export function checkMayManage(board: Board, actor: Actor, requestId: number): void {
+  if (!mayManage(board, actor, requestId))
+    throw new Refusal("may_not_manage", { ref: headingOf(board, requestId).ref });
 }
 
 /** For what a person made in a chat outside any request: a schedule or a rule. */

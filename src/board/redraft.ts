@@ -3,15 +3,24 @@ import { versionsBehind } from "./basis.ts";
 import { type Actor, type Board, REVIEWER } from "./board.ts";
 import { addComment } from "./comments.ts";
 import { handOver } from "./complete.ts";
-import { handOn, needsReview, settleRequest } from "./gate.ts";
+import { handOn, needsReview, needsSignature, settleRequest } from "./gate.ts";
 import { unfinishedParents } from "./graph.ts";
-import { taskRef } from "./ids.ts";
+import { personAssigned, taskRef } from "./ids.ts";
 import { checkMayManage, standingOf } from "./permissions.ts";
 import { reopenTasks } from "./reopen.ts";
 import { getRequest, planOf } from "./requests.ts";
-import { closeRound, getRound, insertVerdict, type Round, roundHeading, seriesOf, versionsIn } from "./rounds.ts";
-import { changeTask, getTask, isAbandoned, isFinished, type Task } from "./tasks.ts";
-import { tasksToRedo } from "./verdicts.ts";
+import {
+  closeRound,
+  getRound,
+  insertVerdict,
+  type Round,
+  roundHeading,
+  roundsOf,
+  seriesOf,
+  versionsIn,
+} from "./rounds.ts";
+import { changeTask, getTask, isAbandoned, isFinished, isHandedIn, type Task } from "./tasks.ts";
+import { tasksBehind, tasksToRedo } from "./verdicts.ts";
 import type { Work } from "./versions.ts";
 
 // Ways to a new version that are no rejection: a tweak, an earlier version, a person's own. Each ends in a new round.
@@ -26,22 +35,35 @@ export function tweakWork(board: Board, actor: Actor, roundId: number, text: str
     checkMayManage(board, actor, round.requestId);
     const reason = text.trim();
     if (reason === "") throw new Refusal("tweak_needs_words", { ref: roundHeading(board, round).ref });
-    const tasks = tasksToRedo(board, round, named).map((id) => notAbandoned(getTask(board, id)));
+    const tasks = tasksToRedo(board, actor, round, named).map((id) => notAbandoned(getTask(board, id)));
     if (round.state === "open" || round.state === "approved") {
       const isOverrule = standingOf(board, actor, getRequest(board, round.requestId)) === "overrules";
       insertVerdict(board, actor, { round_id: round.id }, { decision: "reject", reason, isTweak: true, isOverrule });
       closeRound(board, actor, round, round.state === "open" ? "rejected" : "reopened", { tweak: true });
     }
-    for (const { id } of tasks) addComment(board, actor, id, reason, "tweak");
-    // One that has yet to start will find it in its brief, and keeps what it waits for.
-    const begun = tasks.filter((task) => isFinished(task) || task.runId !== null || task.phase !== "author");
-    reopenTasks(
-      board,
-      actor,
-      begun.map(({ id }) => id),
-    );
+    askForTweak(board, actor, tasks, reason);
     return tasks.map(({ id }) => id);
   });
+}
+
+/** The same for one task, whose work people may not have been shown yet. */
+export function tweakTask(board: Board, actor: Actor, taskId: number, text: string): void {
+  board.store.transaction(() => {
+    const task = notAbandoned(getTask(board, taskId));
+    checkMayManage(board, actor, task.requestId);
+    const round = roundsOf(board, task.requestId).findLast((one) =>
+      tasksBehind(board, one).some(({ id }) => id === taskId),
+    );
+    if (round) tweakWork(board, actor, round.id, text, [taskId]);
+    else askForTweak(board, actor, [task], text.trim());
+  });
+}
+
+function askForTweak(board: Board, actor: Actor, tasks: Task[], reason: string): void {
+  for (const { id } of tasks) addComment(board, actor, id, reason, "tweak");
+  // One that has yet to start will find it in its brief, and keeps what it waits for.
+  const begun = tasks.filter((task) => isHandedIn(task) || task.runId !== null).map(({ id }) => id);
+  reopenTasks(board, actor, begun);
 }
 
 /** Puts an earlier round's very files before people again, and the steps behind them as they were. The reviewer agent has seen them. */
@@ -79,12 +101,13 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
   });
 }
 
-/** Makes a person's files the task's next version. Anyone may, while the work is open: people still have to sign. */
+/** Makes a person's files the task's next version. Anyone may, while the work is open and people still have to sign. */
 export function replaceWork(board: Board, actor: Actor, taskId: number, work: Work, author: Actor = actor): Task {
   return board.store.transaction(() => {
     const task = notAbandoned(getTask(board, taskId));
-    if (isFinished(task) || task.status === "triage" || task.block?.kind === "manual")
-      checkMayManage(board, actor, task.requestId);
+    const isHeld = task.status === "triage" || task.block?.kind === "manual";
+    const goesUnsigned = !needsSignature(board, task) && personAssigned(task.assignee) !== actor.id;
+    if (isFinished(task) || isHeld || goesUnsigned) checkMayManage(board, actor, task.requestId);
     if (planOf(board, task.requestId)?.status === "draft")
       throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
     reopenTasks(board, actor, [taskId]);

@@ -135,6 +135,11 @@ export function isFinished(task: Task): boolean {
   return task.completedAt !== null;
 }
 
+/** Its author is through with it, and will read nothing more unless it is sent back. */
+export function isHandedIn(task: Task): boolean {
+  return isFinished(task) || (isOpen(task) && task.phase !== "author");
+}
+
 /** Closed without its work being done. */
 export function isAbandoned(task: Task): boolean {
   return !isOpen(task) && !isFinished(task);

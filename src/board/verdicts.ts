@@ -2,9 +2,9 @@ import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, REVIEWER } from "./board.ts";
 import { addComment, type Comment, commentsOf } from "./comments.ts";
 import { acceptRound } from "./gate.ts";
-import { ancestorsOf, parentsOf } from "./graph.ts";
+import { ancestorsOf, descendantsOf, parentsOf } from "./graph.ts";
 import { taskRef } from "./ids.ts";
-import { checkMayJudge, isAdmin } from "./permissions.ts";
+import { checkMayJudge, checkMayManage, isAdmin } from "./permissions.ts";
 import { reopenTasks } from "./reopen.ts";
 import {
   closeRound,
@@ -14,6 +14,7 @@ import {
   logRoundEvent,
   type Round,
   roundHeading,
+  roundsHolding,
   seriesOf,
   type Verdict,
   versionsIn,
@@ -76,7 +77,7 @@ export function rejectRound(board: Board, actor: Actor, roundId: number, rejecti
     const { isOverrule } = checkVerdict(board, actor, round, rejection.isAfterDelivery);
     const reason = rejection.reason.trim();
     if (reason === "") throw new Refusal("reason_required", { ref: roundHeading(board, round).ref });
-    const taskIds = tasksToRedo(board, round, rejection.taskIds ?? []);
+    const taskIds = tasksToRedo(board, actor, round, rejection.taskIds ?? []);
     insertVerdict(board, actor, { round_id: roundId }, { decision: "reject", reason, isOverrule });
     closeRound(board, actor, round, round.state === "open" ? "rejected" : "reopened", { overrule: isOverrule });
     reopenTasks(board, actor, taskIds, reason);
@@ -127,7 +128,19 @@ export function requestsBefore(board: Board, round: Round): Comment[] {
   return [...new Map(asked.sort((a, b) => a.id - b.id).map((comment) => [comment.body, comment])).values()];
 }
 
-export function tasksToRedo(board: Board, round: Round, named: number[]): number[] {
+export function tasksToRedo(board: Board, actor: Actor, round: Round, named: number[]): number[] {
+  const taskIds = namedOrAuthors(board, round, named);
+  // Anyone may build on delivered work, and that gives them no say over it.
+  const hasOwnReview = (task: Task): boolean =>
+    task.requestId !== round.requestId && roundsHolding(board, task.id).length > 0;
+  for (const task of taskIds.map((id) => getTask(board, id))) {
+    if (task.requestId !== round.requestId && [task, ...descendantsOf(board, [task.id])].some(hasOwnReview))
+      checkMayManage(board, actor, task.requestId);
+  }
+  return taskIds;
+}
+
+function namedOrAuthors(board: Board, round: Round, named: number[]): number[] {
   if (named.length > 0) {
     const behind = tasksBehind(board, round).map((task) => task.id);
     const stranger = named.find((id) => !behind.includes(id));

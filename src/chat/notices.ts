@@ -4,12 +4,13 @@ import { findDelivery } from "../board/deliveries.ts";
 import { type BoardEvent, follow } from "../board/events.ts";
 import { childrenOf, parentsOf } from "../board/graph.ts";
 import { holdOn } from "../board/holds.ts";
+import { personAssigned } from "../board/ids.ts";
 import { awaitedOf } from "../board/planning.ts";
 import { requestsInLine } from "../board/queue.ts";
 import { getRequest, type Request } from "../board/requests.ts";
 import { getRound, type Round, roundsOf } from "../board/rounds.ts";
 import { peopleDue } from "../board/stages.ts";
-import { getTask, type Task, tasksOf } from "../board/tasks.ts";
+import { findTask, getTask, type Task, tasksOf } from "../board/tasks.ts";
 import { currentVersion, deliverables } from "../board/versions.ts";
 import type { Log } from "../log.ts";
 import { safeName } from "../store/file-names.ts";
@@ -73,7 +74,8 @@ function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "hold_changed") return requestsInLine(board, CARDS_PER_HOLD);
   if (event.kind === "budget_changed" && !String(event.payload?.scope).startsWith("request:"))
     return requestsInLine(board, CARDS_PER_HOLD);
-  if (event.requestId === null || ["commented", "heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
+  if (event.requestId === null || ["heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
+  if (event.kind === "commented" && !personAssigned(findTask(board, event.taskId ?? 0)?.assignee ?? null)) return [];
   // A child in another request says which parents it still waits for.
   const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
   const children = endsWait ? childrenOf(board, event.taskId ?? 0).map((child) => child.requestId) : [];
@@ -121,7 +123,8 @@ class Notices {
     postPlanNotice(this.#voice, this.#request, this.#address, event);
     if (event.kind === "round_opened") postReview(this.#voice, round(), this.#address);
     if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#voice, round());
-    if (event.kind === "round_signed") callNext(this.#voice, round(), this.#address, "review.next");
+    if (event.kind === "round_signed")
+      callNext(this.#voice, round(), this.#address, "review.next", peopleDue(board, round()));
     if (event.kind === "delivery_created") this.#postDelivery(round());
     if (event.kind === "delivery_changed" && event.payload?.state === "void") {
       withdraw(board, messagesOfRound(board, round().id, "delivery"));
@@ -130,8 +133,8 @@ class Notices {
     if (event.kind !== "restaged" && event.kind !== "delegated") return;
     for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
       redrawReview(this.#voice, open);
-      if (peopleDue(board, open).includes(String(event.payload?.to)))
-        callNext(this.#voice, open, this.#address, "review.delegated");
+      const to = String(event.payload?.to);
+      if (peopleDue(board, open).includes(to)) callNext(this.#voice, open, this.#address, "review.delegated", [to]);
     }
   }
 
@@ -142,9 +145,13 @@ class Notices {
       messagesOfRequest(board, this.#request.id, purpose),
     );
     for (const row of posted) {
-      if (row.content.type !== "card" || isOpenCall(board, row)) continue;
-      if (isUnshown(row)) withdraw(board, [row]);
-      else redraw(board, row, settledCallCard(this.#voice, getTask(board, row.taskId ?? 0), row.content.card));
+      if (row.content.type !== "card" || row.view === null) continue;
+      const task = getTask(board, row.taskId ?? 0);
+      if (isOpenCall(board, row)) {
+        // The card is a person's whole brief, so it follows edits and further tweaks.
+        if (row.purpose === "assignment") redraw(board, row, callCard(this.#voice, task, row.view));
+      } else if (isUnshown(row)) withdraw(board, [row]);
+      else redraw(board, row, settledCallCard(this.#voice, task, row.content.card));
     }
     for (const task of tasksOf(board, this.#request.id)) {
       const call = callFor(board, task);

@@ -90,13 +90,13 @@ export function redrawReview(voice: Voice, round: Round): void {
 }
 
 /** An edit notifies nobody, so whoever is next gets a message. Answering it is answering the card. */
-export function callNext(voice: Voice, round: Round, to: To, key: MessageKey): void {
+export function callNext(voice: Voice, round: Round, to: To, key: MessageKey, mentions: string[]): void {
   const { board } = voice;
   const row = findView(board, viewOf(round));
   if (!row || round.state !== "open") return;
   const text = voice.text(key, { ref: roundHeading(board, round).ref, version: round.number });
   const address = { ...to, replyTo: row.messageId ?? to.replyTo, purpose: "reminder", memo: { of: row.id } } as const;
-  enqueue(board, address, { type: "text", text, mentions: peopleDue(board, round) });
+  enqueue(board, address, { type: "text", text, mentions });
   // Each stage gets its own reminders.
   board.store.update("outbox", row.id, { reminders: 0, remind_at: board.now() + QUIET_MS });
 }

@@ -6,6 +6,7 @@ import { createTask } from "../../src/board/create.ts";
 import { changeReviewSettings } from "../../src/board/permissions.ts";
 import { claimTask } from "../../src/board/runs.ts";
 import { AGENT, CLAIM, HOST, openBoard, workOf } from "../board/open-board.ts";
+import { call } from "../support/model-server.ts";
 import { APP_ID, startWorld } from "../support/world.ts";
 
 async function withStages(options = {}) {
@@ -122,4 +123,20 @@ test("a hiccup in listing the group's members sends no private copy to one of th
   await world.settled();
   const lookups = world.feishu.calls.slice(before).filter(({ path }) => path.endsWith("/members"));
   expect([lookups.map(({ code }) => code), world.fromBot(world.feishu.directChat(lead))]).toEqual([[1500, 0], []]);
+});
+
+test.for(["转审给@副总", "转审@副总", "转审给 @副总"])("%s calls only the one who takes over", async (words) => {
+  const world = await startWorld();
+  const [lead, , deputy] = ["组长", "老板", "副总"].map((name) => world.feishu.addPerson(name));
+  await world.ask("@bot /reviewers @组长 @老板");
+  await world.say(words, { quote: await world.write(), from: lead });
+  expect((await world.message("转给你审核了")).mentioned).toEqual([deputy.openId]);
+});
+
+test("the reviewer agent's last objection also calls the requester, since the reviewer may be outside", async () => {
+  const { lead, ...world } = await withStages({
+    script: ({ isReview }) => (isReview ? call("kanban_request_changes", { reason: "不行" }) : undefined),
+  });
+  await world.say("@bot /write 介绍");
+  expect((await world.message("请你决定怎么办")).mentioned).toEqual([lead.openId, world.requester.openId]);
 });

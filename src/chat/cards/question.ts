@@ -18,9 +18,10 @@ export function peopleToCall(voice: Voice, task: Task): string[] {
   const assigned = task.block ? undefined : personAssigned(task.assignee);
   if (assigned) return [assigned];
   const request = getRequest(voice.board, task.requestId);
-  return task.block?.kind !== "rejections" && request.requester
-    ? [request.requester]
-    : firstReviewersOf(voice.board, request);
+  const reviewers = firstReviewersOf(voice.board, request);
+  if (request.requester === null) return reviewers;
+  // The reviewers may all be outside the chat, where this card does not reach them.
+  return task.block?.kind === "rejections" ? [...new Set([...reviewers, request.requester])] : [request.requester];
 }
 
 /** The second element of every call holds its matter, which is all that stays once it is settled. */

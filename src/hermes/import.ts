@@ -5,6 +5,8 @@ import { taskRef } from "../board/ids.ts";
 import { type ForeignTask, importLink, importTask } from "../board/import.ts";
 import { findTaskByAlias, type Site } from "../board/tasks.ts";
 import { readHostFile } from "../cli/read-file.ts";
+import { loadGuidance, skillNamed } from "../crew/skills.ts";
+import { checkedSite } from "../kanban/sites.ts";
 import type { Runtime } from "../runtime.ts";
 import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
@@ -100,15 +102,15 @@ class Import {
       status: isClosed ? (row.status as "done" | "archived") : "triage",
       formerStatus: row.status ?? "",
       options: {
-        site: siteOf(row),
+        site: isFinished ? siteOf(row) : this.#usableSite(row),
         tenant: row.tenant ?? undefined,
         result: row.result ?? undefined,
         maxRuntimeSeconds: row.max_runtime_seconds ?? undefined,
         maxRetries: row.max_retries ?? undefined,
         key: row.current_step_key ?? undefined,
-        skills: Array.isArray(row.skills) ? row.skills.map(String) : undefined,
+        skills: skillsOf(row),
         model: row.model_override ?? undefined,
-        provider: row.provider_override ?? undefined,
+        provider: isFinished ? (row.provider_override ?? undefined) : this.#usableProvider(row),
         sessionId: row.session_id ?? undefined,
       },
       idempotencyKey: row.idempotency_key,
@@ -146,6 +148,31 @@ class Import {
       })),
       attachments,
     };
+  }
+
+  /** A folder that is only missing may yet be put in place. One that `create` would refuse as unsafe is dropped. */
+  #usableSite(row: Row): Site | undefined {
+    const site = siteOf(row);
+    const refusal = site && this.#listRefusal(row, () => checkedSite(this.#runtime.home, site.kind, site.path));
+    return refusal?.code === "folder_holds_home" ? undefined : site;
+  }
+
+  /** No verb changes a task's provider, so with one that is unknown here it could never run. */
+  #usableProvider({ id, provider_override: name }: Row): string | undefined {
+    if (name === null || Object.hasOwn(this.#runtime.config.providers, name)) return name ?? undefined;
+    this.#leaveOut(id as string, "import.settings", { names: [`provider_override=${name}`] });
+    return undefined;
+  }
+
+  #listRefusal({ id }: Row, check: () => unknown): Refusal | undefined {
+    try {
+      check();
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#report.leftOut.push({ id: id as string, why: phraseOf(error) });
+      return error;
+    }
   }
 
   /** During a review Hermes hands the card to the reviewer; here it stays its author's. */
@@ -199,6 +226,10 @@ class Import {
     if (settings.length > 0) this.#leaveOut(id, "import.settings", { names: settings });
     if (isClosed) return;
     if (row.model_override) this.#leaveOut(id, "import.model", { name: row.model_override });
+    for (const name of skillsOf(row) ?? []) {
+      const { skills } = loadGuidance(this.#runtime.home.workspace, siteOf(row)?.path);
+      this.#listRefusal(row, () => skillNamed(skills, name));
+    }
     const isScratch = (row.workspace_kind ?? "scratch") === "scratch";
     if (row.workspace_path && (isScratch || row.workspace_kind === "worktree") && row.started_at) {
       this.#leaveOut(id, "import.working_files", { path: row.workspace_path });
@@ -241,6 +272,10 @@ function siteOf({ workspace_kind: kind, workspace_path: path, branch_name, proje
     branch: branch_name ?? undefined,
     project: project_id ?? undefined,
   };
+}
+
+function skillsOf({ skills }: Row): string[] | undefined {
+  return Array.isArray(skills) ? skills.map(String) : undefined;
 }
 
 function uniquelyNamed(files: StoredFile[]): StoredFile[] {

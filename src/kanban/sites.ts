@@ -30,7 +30,7 @@ function projectSite({ config, chat, home }: VerbContext, name: string): Site {
       nearest: nearest(name, choices),
     });
   try {
-    return { ...checked(home, project.workspace, project.path), project: name };
+    return { ...checkedSite(home, project.workspace, project.path), project: name };
   } catch (error) {
     // The host's paths are not for a chat to see.
     throw chat && error instanceof Refusal ? new Refusal("project_unusable", { name }) : error;
@@ -41,12 +41,12 @@ function workspaceSite(home: Home, value: string): Site | undefined {
   if (value === "scratch") return undefined;
   const [, kind, typed] = /^(dir|worktree)(?::(.+))?$/s.exec(value) ?? [];
   const path = typed && expandTilde(typed);
-  if (kind === "worktree") return checked(home, kind, resolve(path ?? "."));
-  if (kind === "dir" && path && isAbsolute(path)) return checked(home, kind, resolve(path));
+  if (kind === "worktree") return checkedSite(home, kind, resolve(path ?? "."));
+  if (kind === "dir" && path && isAbsolute(path)) return checkedSite(home, kind, resolve(path));
   throw new Refusal("usage_bad_workspace", { value });
 }
 
-function checked(home: Home, kind: Site["kind"], path: string): Site {
+export function checkedSite(home: Home, kind: Site["kind"], path: string): Site {
   if (kind === "worktree") return { kind, path: repositoryAt(path) };
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal("no_such_folder", { path });
   // An agent there could read the keys, or approve its own work in the database.

@@ -26,6 +26,7 @@ test("Hermes's own board comes over whole, starts nothing, and can be imported a
       ...theirs,
       status: isClosed ? status : "triage",
       assignee: status === "review" ? "writer" : assignee,
+      provider_override: null,
     });
   }
   const theirs = sample("show-reviewed.json");
@@ -82,4 +83,23 @@ test("a live, older and untidy board is read with its WAL, and whatever is left 
     code: 1,
     stderr: expect.stringContaining("not a Hermes board"),
   });
+});
+
+test("an open task's folder, skills and provider are checked as on create, and it can still be run", async () => {
+  const { env, home, json, kanban, statuses } = await startShell({ script: relayCrew });
+  const folder = tempFolder();
+  const db = new Sqlite(join(folder, "kanban.db"));
+  db.exec("CREATE TABLE tasks (id, title, assignee, workspace_kind, workspace_path, skills, provider_override)");
+  const insert = db.prepare("INSERT INTO tasks VALUES (?, '甲', 'writer', 'dir', ?, ?, ?)");
+  insert.run("t_0000000a", home, '["pdf"]', "nous");
+  insert.run("t_0000000b", join(folder, "gone"), null, null);
+  db.close();
+  const { left_out } = JSON.parse((await runProgram(["import", "hermes", folder, "--json"], env)).stdout);
+  expect(left_out.map(({ reason }) => reason)).toEqual(
+    ["pdf", home, "provider_override=nous", "gone"].map((words) => expect.stringContaining(words)),
+  );
+  expect((await json("list")).map(({ workspace_kind }) => workspace_kind)).toEqual(["scratch", "dir"]);
+  await kanban("promote", "t_0000000a");
+  await kanban("dispatch");
+  expect(await statuses()).toEqual(["done", "triage"]);
 });

@@ -17,11 +17,16 @@ export type TurnResult =
 
 /** Checks the plan, stops if it is blocked, starts at most one task, projects its state, and yields. */
 export function takeTurn(runtime: Runtime, planId: number): TurnResult {
-  const { board } = runtime;
+  const { board, config } = runtime;
   // One transaction, so two turns can never overlap, even from two processes.
   return board.store.transaction(() => {
     checkPlanFolder(runtime, planId);
     const plan = getPlan(board, planId);
+    // Whatever set it off, this turn stands for all that are overdue.
+    if (plan.nextTurnAt !== null && plan.nextTurnAt <= board.now()) {
+      const next = nextTime(plan.pace?.recurrence as Recurrence, board.now(), calendarOf(config));
+      board.store.update("plans", planId, { next_turn_at: next ?? null });
+    }
     if (plan.blocker) return { kind: "blocked" };
     const result = startOne(board, plan);
     projectPlan(runtime, planId);
@@ -53,19 +58,9 @@ function startOne(board: Board, plan: Plan): TurnResult {
 
 /** A paced plan whose time has come gets one turn, however many it has missed. */
 export function takePacedTurns(runtime: Runtime, onError: (error: unknown) => void): void {
-  const { board, config } = runtime;
-  for (const plan of board.store.all<Plan>(
-    "SELECT * FROM plans WHERE status = 'active' AND next_turn_at <= ?",
-    board.now(),
-  )) {
-    const next = nextTime(plan.pace?.recurrence as Recurrence, board.now(), calendarOf(config));
-    guarded(onError, () =>
-      board.store.transaction(() => {
-        board.store.update("plans", plan.id, { next_turn_at: next ?? null });
-        takeTurn(runtime, plan.id);
-      }),
-    );
-  }
+  const { board } = runtime;
+  const sql = "SELECT id FROM plans WHERE status = 'active' AND next_turn_at <= ?";
+  for (const id of board.store.values<number>(sql, board.now())) guarded(onError, () => takeTurn(runtime, id));
 }
 
 /** Every open plan's turn. For one that moves by events and has dropped nothing, that is only a look at its folder. */

@@ -181,7 +181,11 @@ function planCalled({ board, chat }: VerbContext, typed: string | undefined, sta
   const plans = plansOf(board, statuses, chat?.id, PLANS_OFFERED);
   const [only, another] = plans;
   if (only && !another) return only;
-  if (!only) throw new Refusal(statuses.includes("draft") ? "no_draft" : "no_open_plan");
+  if (!only) {
+    if (statuses.includes("draft")) throw new Refusal("no_draft");
+    const [draft] = plansOf(board, ["draft"], chat?.id, 1);
+    throw draft ? new Refusal("plan_is_draft", { plan: planRef(draft.id) }) : new Refusal("no_open_plan");
+  }
   const choices = plans.slice(0, PLANS_OFFERED).map(({ id, title }) => `${planRef(id)} ${oneLine(title, 30)}`);
   throw new Refusal("which_plan", {
     list: choices.join("\n"),

@@ -255,3 +255,14 @@ test("a changed config or flow file is noticed at once, and no secret from the e
   });
   expect(await attempt("list")).toMatchObject({ code: 1, stderr: expect.stringMatching(/loop.yaml: .*a → b → a/) });
 });
+
+test("promote takes several ids, and request-review refuses another role as its reviewer by name", async () => {
+  const { kanban, attempt, statuses } = await startShell();
+  for (const title of ["a", "b", "c"]) await kanban("create", title, "--assignee", "writer", "--triage");
+  await kanban("promote", "T1", "T3");
+  expect(await statuses()).toEqual(["ready", "triage", "ready"]);
+  expect(await attempt("request-review", "T1", "--reviewer", "coder")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("can only be reviewer"),
+  });
+});

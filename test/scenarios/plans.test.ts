@@ -262,3 +262,45 @@ test("a sample plan is adopted as a draft that shows its commands, and finished"
   expect(world.files()).toEqual([["welcome.txt", "Welcome\n"]]);
   await expectValidPlanFolder(context, await folderOf(world));
 });
+
+test("a plan that closed while paused works again when it is retried or sent back", async () => {
+  const world = await startWorld({ script: forever });
+  for (const line of ["/flow serial 甲", "/pause P1", "/cancel P1"]) await world.ask(`@bot ${line}`);
+  world.model.script = relayCrew;
+  await world.ask("@bot /retry P1");
+  const review = await world.review("P1");
+  await world.ask("@bot /pause P1");
+  await world.say("通过", { quote: review });
+  await world.say("驳回 太短", { quote: await until(() => world.deliveries()[0]) });
+  await world.review("P1", 2);
+});
+
+test("neither a retry nor a set time starts a draft's work", async (context) => {
+  const world = await startWorld({ script: proposing(TWO_STEPS) });
+  await world.say("@bot /plan 发布会");
+  await world.message("计划草稿");
+  for (const line of ["/resume", "/kanban schedule T1 --at +1s"])
+    expect(await world.ask(`@bot ${line}`), line).toContain("P1 还是草稿");
+  for (const ref of ["T1", "P1"]) {
+    await world.ask(`@bot /cancel ${ref}`);
+    expect(await world.ask(`@bot /retry ${ref}`)).toContain("P1 还是草稿");
+    await world.settled();
+    expect([world.status(1), world.status(2), workers(world)]).toEqual(["triage", "triage", []]);
+  }
+  await world.say("再细一点", { quote: await world.message("计划草稿") });
+  await world.say("开始", { quote: await world.message("草稿已更新") });
+  await world.review("P1");
+  await world.settled();
+  await expectValidPlanFolder(context, await folderOf(world));
+});
+
+test("resuming a paced plan is one turn, however many passed during the pause", async () => {
+  const world = await startWorld({ script: relayCrew });
+  for (const line of ["/flow parallel 发布会 --pace 每天凌晨2点", "/pause P1"]) await world.ask(`@bot ${line}`);
+  world.clock.skew += 48 * HOUR_MS;
+  expect(await world.ask("@bot /resume")).toContain("开始 T1");
+  await world.settled();
+  await world.restart();
+  await world.settled();
+  expect(workers(world)).toEqual(["T1"]);
+});

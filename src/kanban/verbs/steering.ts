@@ -3,8 +3,9 @@ import { blockRun, blockTask, unblockTask } from "../../board/blocks.ts";
 import { archiveTask, cancelTasks, reviveTasks } from "../../board/cancel.ts";
 import { addComment } from "../../board/comments.ts";
 import { reclaimTask } from "../../board/edit.ts";
-import { taskRef } from "../../board/ids.ts";
+import { planRef, taskRef } from "../../board/ids.ts";
 import { checkMayManage } from "../../board/permissions.ts";
+import { planOf } from "../../board/requests.ts";
 import { getRun, LOCAL_OWNER } from "../../board/runs.ts";
 import { scheduleTask } from "../../board/schedule.ts";
 import { getTask, isAbandoned, type Task } from "../../board/tasks.ts";
@@ -70,6 +71,20 @@ function idsFrom(args: Arguments): string[] {
   return [...args.operands.slice(0, 1), ...args.list("ids")];
 }
 
+/** `cancel T1 T2` means both, not T1 for the reason "T2". */
+function idsAndReason(args: Arguments): { ids: string[]; reason: string } {
+  const words = args.words(1).split(/[\s,，、]+/);
+  return words.every((word) => /^([tp]-?|#)\d+$|^t_[0-9a-f]{8}$/i.test(word))
+    ? { ids: [...idsFrom(args), ...words], reason: "" }
+    : { ids: idsFrom(args), reason: args.words(1) };
+}
+
+/** The id of the request's plan, if nobody has started it. */
+function draftOf({ board }: VerbContext, requestId: number): string | undefined {
+  const plan = planOf(board, requestId);
+  return plan?.status === "draft" ? planRef(plan.id) : undefined;
+}
+
 const block: Verb = {
   name: "block",
   operands: "ID [REASON...]",
@@ -104,8 +119,10 @@ const promote: Verb = {
   flags: { ids: "IDS..." },
   chatFlags: [],
   unsupported: ["force", "dry-run", "json"],
-  run: (context, args) =>
-    moveEach(context, idsFrom(args), ({ id }) => unblockTask(context.board, context.actor, id, args.words(1))),
+  run(context, args) {
+    const { ids, reason } = idsAndReason(args);
+    return moveEach(context, ids, ({ id }) => unblockTask(context.board, context.actor, id, reason));
+  },
 };
 
 const schedule: Verb = {
@@ -120,7 +137,11 @@ const schedule: Verb = {
     if (at === undefined) throw new Refusal("usage_bad_time", { value: value ?? "" });
     if (at !== null && at < board.now() - 1000)
       throw new Refusal("time_passed", { time: formatTime(at, config.timezone), zone: config.timezone });
-    return moveEach(context, idsFrom(args), ({ id }) => scheduleTask(board, actor, id, at, args.words(1)));
+    return moveEach(context, idsFrom(args), ({ id, requestId }) => {
+      const draft = draftOf(context, requestId);
+      if (draft) throw new Refusal("plan_is_draft", { plan: draft });
+      scheduleTask(board, actor, id, at, args.words(1));
+    });
   },
 };
 
@@ -138,16 +159,14 @@ export const cancel: Verb = {
   flags: { ids: "IDS..." },
   chatFlags: [],
   run(context, args) {
-    // `cancel T1 T2` means both, not T1 for the reason "T2".
-    const words = args.words(1).split(/[\s,，、]+/);
-    const isAllIds = words.every((word) => /^([tp]-?|#)\d+$|^t_[0-9a-f]{8}$/i.test(word));
-    return forEach([...idsFrom(args), ...(isAllIds ? words : [])], (typed) => {
+    const { ids, reason } = idsAndReason(args);
+    return forEach(ids, (typed) => {
       const { ref, tasks } = tasksCalled(context, typed);
       cancelTasks(
         context.board,
         context.actor,
         stillOpen(tasks).map(({ id }) => id),
-        isAllIds ? "" : args.words(1),
+        reason,
       );
       return said(context, "task.cancelled", { ref });
     });
@@ -174,7 +193,10 @@ export const retry: Verb = {
       ) {
         reviveTasks(board, actor, abandoned);
         if (args.words(1)) for (const id of abandoned) addComment(board, actor, id, args.words(1));
-        return said(context, "task.retrying", { ref });
+        const draft = draftOf(context, tasks[0].requestId);
+        return draft
+          ? said(context, "refusal.plan_is_draft", { plan: draft })
+          : said(context, "task.retrying", { ref });
       }
       const failed = failedOfRequest(board, tasks[0].requestId);
       if (failed.length === 0) throw new Refusal("nothing_to_retry", { ref });

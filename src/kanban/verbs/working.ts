@@ -1,4 +1,5 @@
 import { acceptAsItIs } from "../../board/blocks.ts";
+import { REVIEWER } from "../../board/board.ts";
 import { askForReview, completeAsPerson, DEFAULT_LEASE_MS, takeOver } from "../../board/by-hand.ts";
 import { approveRun, completeRun, requestChanges } from "../../board/complete.ts";
 import { editTask, reclaimTask } from "../../board/edit.ts";
@@ -15,7 +16,7 @@ import { Refusal } from "../../store/refusal.ts";
 import type { Arguments } from "../../text/arguments.ts";
 import { stateLine } from "../describe.ts";
 import { taskJson } from "../json.ts";
-import { metadataFrom, reviewersFrom, secondsFrom } from "../values.ts";
+import { metadataFrom, secondsFrom } from "../values.ts";
 import { gather, type Output, refused, said, taskCalled, tasksCalled, type Verb, type VerbContext } from "../verb.ts";
 
 // The verbs by which a script or a person does an agent's part.
@@ -80,7 +81,8 @@ const requestReview: Verb = {
   operands: "ID",
   flags: { summary: "TEXT", reviewer: "ROLE", metadata: "JSON", force: "", run: "N" },
   run(context, args) {
-    if (reviewersFrom(context, args).length > 0) throw new Refusal("usage_reviewer_at_create");
+    if (context.roles.find(args.text("reviewer") ?? REVIEWER)?.id !== REVIEWER)
+      throw new Refusal("usage_reviewer_at_create");
     return handIn(context, args.operands[0], args, true);
   },
 };

@@ -2,16 +2,18 @@ import { attachFile } from "../src/board/attachments.ts";
 import { planRef } from "../src/board/ids.ts";
 import { askToRevise, continueExchange, dropExchange, recentPlanning } from "../src/board/planning.ts";
 import { findPlan, getRequest, type Plan, planOf } from "../src/board/requests.ts";
-import { isOpen, planningTasksOf, type Task, tasksOf } from "../src/board/tasks.ts";
+import { findTask, getTask, isOpen, planningTasksOf, type Task, tasksOf } from "../src/board/tasks.ts";
 import { liveView } from "../src/chat/cards/live.ts";
 import { retireView } from "../src/chat/outbox.ts";
-import { takeRef } from "../src/chat/parse.ts";
+import { parseCommand, type Ref, takeRef } from "../src/chat/parse.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isAssent, isCourtesy, isGoAhead, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
 import { start } from "../src/plans/verbs.ts";
+import { Refusal } from "../src/store/refusal.ts";
 import { readOwnFiles } from "./inputs.ts";
 import { runLine } from "./kanban.ts";
 import { tellPlanner } from "./plans.ts";
+import { reviseCommand } from "./tweaks.ts";
 
 /** How long the next thing that a person says is taken to go on from the planner's last card. */
 const CONVERSATION_MS = 10 * 60_000;
@@ -22,8 +24,11 @@ interface StartMemo {
 
 /** A reply to the planner's card: its draft, its question or its answer. Returns whether it was one. */
 export function answersPlanner(turn: Turn, reading: Reading | undefined): boolean {
-  const named = draftNamedFirst(turn);
-  if (named) return answersDraft(turn, named, takeRef(turn.text).rest, reading, true);
+  if (revisesDraft(turn)) return true;
+  const { ref, rest } = takeRef(turn.text);
+  // `P1 再加一张海报`.
+  const named = turn.isAddressed && ref?.kind === "plan" && rest !== "" ? draftNamed(turn, ref) : undefined;
+  if (named) return answersDraft(turn, named, rest, reading, true);
   const { requestId, isQuoted = false } = plannersCard(turn) ?? {};
   if (requestId === undefined || turn.text === "" || reading?.ref) return false;
   const draft = planOf(turn.board, requestId);
@@ -61,10 +66,26 @@ function attachOwnFiles(turn: Turn, requestId: number): void {
   for (const file of readOwnFiles(turn)) attachFile(turn.board, turn.actor, { requestId }, file);
 }
 
-/** `P1 再加一张海报`. */
-function draftNamedFirst({ board, chat, text, isAddressed }: Turn): Plan | undefined {
-  const { ref, rest } = takeRef(text);
-  const plan = isAddressed && ref?.kind === "plan" && rest !== "" ? findPlan(board, ref.id) : undefined;
+/** `改 P1 再加一张海报`. The id may be a step's, or left to the planner's last card. */
+function revisesDraft(turn: Turn): boolean {
+  const parsed = parseCommand(turn.text, [reviseCommand]);
+  if (parsed.kind !== "command" || !(parsed.hasSlash || turn.isAddressed)) return false;
+  const { ref, rest } = takeRef(parsed.args);
+  const draft = ref ? draftNamed(turn, ref) : planOf(turn.board, plannersCard(turn)?.requestId ?? 0);
+  if (draft?.status !== "draft") return false;
+  if (rest === "") throw new Refusal("tweak_needs_words", { ref: planRef(draft.id) });
+  // The planner knows a draft's steps by their titles.
+  revise(turn, draft, ref?.kind === "task" ? `[${getTask(turn.board, ref.id).title}] ${rest}` : rest);
+  return true;
+}
+
+function revise(turn: Turn, draft: Plan, text: string): void {
+  askToRevise(turn.board, turn.actor, draft.id, turn.spelled(text));
+  attachOwnFiles(turn, draft.requestId);
+}
+
+function draftNamed({ board, chat }: Turn, { kind, id }: Ref): Plan | undefined {
+  const plan = kind === "plan" ? findPlan(board, id) : planOf(board, findTask(board, id)?.requestId ?? 0);
   return plan?.status === "draft" && getRequest(board, plan.requestId).chatId === chat.id ? plan : undefined;
 }
 
@@ -81,7 +102,7 @@ function plannersCard(turn: Turn): { requestId: number; isQuoted: boolean } | un
 }
 
 function answersDraft(turn: Turn, draft: Plan, text: string, reading: Reading | undefined, isQuoted: boolean): boolean {
-  const { board, actor, message } = turn;
+  const { message } = turn;
   const [ref, requestId] = [planRef(draft.id), draft.requestId];
   // Unquoted, a verdict is for a review.
   if (!isQuoted && reading && reading.decision !== "unsure" && !(reading.decision === "approve" && reading.isCasual))
@@ -96,9 +117,6 @@ function answersDraft(turn: Turn, draft: Plan, text: string, reading: Reading | 
   else if (isCourtesy(text)) return true;
   // In a group's main flow, words that quote nothing may as well be a new request.
   else if (!isQuoted && !(turn.isAddressed && (turn.chat.isDirect || message.threadId !== null))) return false;
-  else {
-    askToRevise(board, actor, draft.id, turn.spelled(text));
-    attachOwnFiles(turn, requestId);
-  }
+  else revise(turn, draft, text);
   return true;
 }

@@ -8,7 +8,7 @@ import { FIRST_PLANNING_ID, planRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
 import { changePlan, expectPlanStatus, getPlan } from "./plan-life.ts";
 import { insertPlan, insertSteps, type NewPlan, parentsFirst, type Step } from "./plans.ts";
-import { getRequest, insertRequest, type Origin, planOf, type Request } from "./requests.ts";
+import { getRequest, insertRequest, type Origin, type Plan, planOf, type Request } from "./requests.ts";
 import { asRun, endRun } from "./runs.ts";
 import { changeTask, isOpen, planningTasksOf, type Task, type TaskOptions, tasksOf } from "./tasks.ts";
 
@@ -17,6 +17,7 @@ import { changeTask, isOpen, planningTasksOf, type Task, type TaskOptions, tasks
 
 /** Someone is waiting at the other end. */
 const PLANNING_PRIORITY = 1_000_000;
+const STEPS = "(SELECT id FROM tasks WHERE request_id = ? AND id > 0)";
 
 export function askPlanner(
   board: Board,
@@ -38,7 +39,7 @@ export function askToRevise(board: Board, actor: Actor, planId: number, words: s
   return board.store.transaction(() => {
     const plan = getPlan(board, planId);
     checkMayManage(board, actor, plan.requestId);
-    expectPlanStatus(plan, "draft");
+    checkRewritable(board, plan);
     const pending = planningTasksOf(board, plan.requestId).filter(isOpen);
     for (const task of pending) closePlanning(board, actor, task, "cancelled");
     return insertPlanningTask(
@@ -123,9 +124,7 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
     const draft = planOf(board, request.id);
     const { pace } = task.options;
     if (draft) {
-      expectPlanStatus(draft, "draft");
-      if (tasksOf(board, request.id).some(({ status }) => status !== "triage"))
-        throw new Refusal("draft_has_work", { plan: planRef(draft.id) });
+      checkRewritable(board, draft);
       // The goal is in every brief, so comments outlive the steps that they were made on.
       const goal = [draft.goal, ...commentsOnDraft(board, request.id), wordsOf(task)].join("\n\n");
       removeSteps(board, request.id);
@@ -163,20 +162,25 @@ export function commentsOnDraft(board: Board, requestId: number): string[] {
   );
 }
 
+/** A revision replaces every step, so none may be closed, or be waited for by other work. */
+function checkRewritable(board: Board, plan: Plan): void {
+  const { requestId } = plan;
+  expectPlanStatus(plan, "draft");
+  const followed = `SELECT 1 FROM links WHERE parent_id IN ${STEPS} AND child_id NOT IN ${STEPS}`;
+  if (
+    tasksOf(board, requestId).some(({ status }) => status !== "triage") ||
+    board.store.value(followed, requestId, requestId)
+  )
+    throw new Refusal("draft_has_work", { plan: planRef(plan.id) });
+}
+
 /** Steps that never ran leave nothing to keep but their events. */
 function removeSteps({ store }: Board, requestId: number): void {
-  const steps = "(SELECT id FROM tasks WHERE request_id = ? AND id > 0)";
-  const follower = store.value(
-    `SELECT 1 FROM links WHERE parent_id IN ${steps} AND child_id NOT IN ${steps}`,
-    requestId,
-    requestId,
-  );
-  if (follower) throw new Refusal("draft_has_work", { plan: "" });
-  store.run(`DELETE FROM links WHERE child_id IN ${steps}`, requestId);
-  store.run(`DELETE FROM comments WHERE task_id IN ${steps}`, requestId);
-  store.run(`DELETE FROM notes WHERE to_task IN ${steps}`, requestId);
+  store.run(`DELETE FROM links WHERE child_id IN ${STEPS}`, requestId);
+  store.run(`DELETE FROM comments WHERE task_id IN ${STEPS}`, requestId);
+  store.run(`DELETE FROM notes WHERE to_task IN ${STEPS}`, requestId);
   for (const table of ["attachments", "events", "outbox"])
-    store.run(`UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${steps}`, requestId, requestId);
+    store.run(`UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${STEPS}`, requestId, requestId);
   store.run("DELETE FROM tasks WHERE request_id = ? AND id > 0", requestId);
 }
 

@@ -99,3 +99,25 @@ test("an order that looks like a question is a comment on its task", async () =>
   );
   expect(workers(world)).toHaveLength(world.model.requests.length);
 });
+
+test("改 revises the draft that it names, or whose step it names, and makes no second plan", async () => {
+  const world = await startWorld({ script: proposing(TWO_STEPS) });
+  await world.say("@bot /plan 发布会");
+  await world.message("计划草稿");
+  expect(await world.ask("@bot 改 P1")).toContain("P1 哪里要改");
+  const lastStep = () => world.store.value("SELECT max(id) FROM tasks");
+  for (const line of [() => "改 P1 再加海报", () => `/revise T${lastStep()} 短一点`, () => "/revise 用英文"]) {
+    await world.ask(`@bot ${line()}`);
+    await world.settled();
+  }
+  expect(world.store.values("SELECT goal FROM plans")).toEqual(["发布会\n\n再加海报\n\n[方案] 短一点\n\n用英文"]);
+});
+
+test("a draft that cannot be rewritten says so at once, without asking the model", async () => {
+  const world = await startWorld({ script: proposing(TWO_STEPS) });
+  await world.say("@bot /plan 发布会");
+  const draft = await world.message("计划草稿");
+  await world.ask("@bot /cancel T2");
+  expect(await world.ask("再加一张海报", { quote: draft })).toContain("草稿 P1 里已有");
+  expect(world.model.requests).toHaveLength(1);
+});

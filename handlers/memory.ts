@@ -18,14 +18,23 @@ export const memoryCommands: Command[] = [
     aliases: ["回忆"],
     run(turn, args) {
       const { board, chat, voice } = turn;
-      const found = args === "" ? rulesOf(board, chat.id) : recall(board, chat.id, turn.spelled(args), RECORDS_SHOWN);
+      const words = turn.spelled(args);
+      const rules = rulesOf(board, chat.id).filter((rule) => hasWords(memoryText(rule, voice.locale), words));
+      const found = [...rules, ...recall(board, chat.id, words, RECORDS_SHOWN)];
       if (found.length > 0) turn.tell(found.map((memory) => memoryText(memory, voice.locale)).join("\n\n"));
       else turn.answer(args === "" ? "memory.no_rules" : "memory.nothing");
     },
   },
   { name: "remember", aliases: ["记住", "记住这个"], run: rememberSome },
-  { name: "forget", aliases: ["忘记"], isDrastic: true, run: forgetOne },
+  { name: "forget", aliases: ["忘记"], run: forgetOne },
 ];
+
+function hasWords(text: string, words: string): boolean {
+  return words
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));
+}
 
 function rememberSome(turn: Turn, args: string): void {
   const { board, chat, actor } = turn;
@@ -62,15 +71,15 @@ function materialOf(turn: Turn, words: string): Inputs {
 /** By a rule's id, its exact words or its file's name, or by the id of the task that a record is of. */
 function forgetOne(turn: Turn, args: string): void {
   const { board, chat, actor } = turn;
-  const { ref } = takeRef(args);
-  const id = /^r-?(\d+)$/i.exec(args.normalize("NFKC"))?.[1];
-  const named =
-    ref?.kind === "task"
-      ? findMemory(board, chat.id, { taskId: ref.id })
-      : id && findMemory(board, chat.id, { id: Number(id) });
+  const { ref, rest } = takeRef(args);
+  const id = Number(/^r-?(\d+)$/i.exec(args.normalize("NFKC"))?.[1]);
+  // Rules and records are numbered together, so R1 may well be some task's record, which nobody means by it.
   const memory =
-    named ||
-    rulesOf(board, chat.id).find(({ text, file }) => args !== "" && [text, file?.name].includes(turn.spelled(args)));
+    ref?.kind === "task" && rest === ""
+      ? findMemory(board, chat.id, { taskId: ref.id })
+      : rulesOf(board, chat.id).find(
+          (rule) => rule.id === id || (args !== "" && [rule.text, rule.file?.name].includes(turn.spelled(args))),
+        );
   if (!memory) throw new Refusal("nothing_to_forget");
   if (memory.taskId !== null) checkMayManage(board, actor, getTask(board, memory.taskId).requestId);
   else checkMayManageOwn(board, actor, chat.id, memory.author, ruleRef(memory.id));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { scheduleRef } from "../src/board/ids.ts";
 import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../src/board/schedules.ts";
 import { checkNotGuest } from "../src/chat/access.ts";
@@ -6,7 +7,7 @@ import { withNames } from "../src/chat/mentions.ts";
 import type { Message } from "../src/chat/message.ts";
 import { parseCommand, trimSeparators } from "../src/chat/parse.ts";
 import { type ChatSchedule, yearWithoutHolidays } from "../src/chat/recurring.ts";
-import type { Turn } from "../src/chat/turn.ts";
+import type { About, Turn } from "../src/chat/turn.ts";
 import { nextTime, type Recurrence } from "../src/plans/calendar/index.ts";
 import { calendarOf, readRecurrence } from "../src/plans/pace.ts";
 import { Refusal } from "../src/store/refusal.ts";
@@ -18,55 +19,75 @@ import { workCommands } from "./work.ts";
 
 const TIMES_SHOWN = 3;
 const ACTIONS = {
-  pause: /^(pause|暂停)$/,
-  resume: /^(resume|继续|恢复)$/,
-  remove: /^(remove|delete|rm|cancel|删除|取消)$/,
+  pause: /^(pause|stop|暂停|停[止掉用]?)$/,
+  resume: /^(resume|继续|恢复|启用)$/,
+  remove: /^(remove|delete|rm|cancel|删[除掉]?|移除|取消)$/,
   review_off: /^(review off|免审|关闭审核)$/,
   review_on: /^(review on|要审|开启审核|恢复审核)$/,
 };
 
 type Action = keyof typeof ACTIONS;
 
+interface ScheduleMemo {
+  scheduleId?: number;
+}
+
 export const everyCommand: Command = {
   name: "every",
   aliases: ["定时"],
   run(turn, args) {
-    if (/^(list|列表|s-?\d+)?$/i.test(args.trim())) list(turn);
-    else if (!managesSchedule(turn, args)) add(turn, args);
+    if (managesSchedule(turn, args)) return;
+    // The list ends with how to manage a schedule, which answers all of these.
+    if (/^(?:list|列表|help|帮助)?$|^s-?\d+\b/i.test(args.trim()) || actionIn(args)) list(turn);
+    else add(turn, args);
   },
 };
 
-/** `S1 暂停` or `pause S1`. Returns whether it was that. */
+/** `S1 暂停`, `pause S1`, or `暂停` in reply to what we said of a schedule. Returns whether it was that. */
 export function managesSchedule(turn: Turn, typed: string): boolean {
   const words = typed.normalize("NFKC").toLowerCase().trim();
-  const [, before = "", id, after = ""] = /^(\D{0,12}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
-  const action = (Object.keys(ACTIONS) as Action[]).find((name) => ACTIONS[name].test(`${before}${after}`.trim()));
-  if (!id || !action) return false;
+  const [, before = words, named, after = ""] = /^(\D{0,20}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
+  const action = actionIn(`${before}${after}`);
+  const id = action && (named ? Number(named) : (turn.quoted()?.memo as ScheduleMemo | null)?.scheduleId);
+  if (!action || id === undefined) return false;
   checkNotGuest(turn.services, turn.message);
-  manage(turn, Number(id), action);
+  manage(turn, id, action);
   return true;
 }
 
-/** Lets `/pause`, `/resume` and `/cancel` take a schedule's id too. */
+function actionIn(words: string): Action | undefined {
+  const bare = words.replace(/定时(?:任务)?|\bschedule\b/i, "").trim();
+  return (Object.keys(ACTIONS) as Action[]).find((name) => ACTIONS[name].test(bare));
+}
+
+/** Lets `/pause`, `/resume`, `/cancel` and `/show` take a schedule's id too. */
 export function orOnSchedule(command: Command): Command {
   return {
     ...command,
     run(turn, args) {
-      if (!managesSchedule(turn, `${command.name} ${args}`)) command.run(turn, args);
+      if (command.name === "show" && /^s-?\d+$/i.test(args)) list(turn);
+      else if (!managesSchedule(turn, `${command.name} ${args}`)) command.run(turn, args);
     },
   };
 }
 
+function about(scheduleId: number): About {
+  return { memo: { scheduleId } satisfies ScheduleMemo };
+}
+
 function add(turn: Turn, args: string): void {
   const { board, actor, chat, message, services, voice } = turn;
-  const { recurrence, phrase, rest, nextAt } = readRecurrence(services, args);
+  const { rest, ...asked } = readRecurrence(services, args);
   const typed = trimSeparators(rest);
   const parsed = parseCommand(typed, [...workCommands, planCommand]);
   if (typed === "" || parsed.kind === "unknown") throw new Refusal("schedule_needs_work");
   const work = parsed.kind === "command" ? parsed : { command: planCommand, args: typed };
   rehearse(turn, work.command, work.args);
   const repeated: Message = { ...message, text: `/${work.command.name} ${work.args}` };
-  const id = createSchedule(board, actor, { chatId: chat.id, recurrence, phrase, message: repeated, nextAt });
+  const standing = sameSchedule(turn, asked.phrase, repeated);
+  const id = standing?.id ?? createSchedule(board, actor, { ...asked, chatId: chat.id, message: repeated });
+  const { recurrence, phrase } = standing ?? asked;
+  const nextAt = standing?.nextAt ?? asked.nextAt;
 
   const times = [nextAt];
   for (
@@ -87,7 +108,24 @@ function add(turn: Turn, args: string): void {
     work.command === planCommand && voice.text("schedule.needs_starting"),
     year && voice.text("schedule.no_holiday_data", { year }),
   ];
-  turn.tell([made, ...warnings].filter(Boolean).join("\n"));
+  turn.tell([made, ...warnings].filter(Boolean).join("\n"), about(id));
+}
+
+/** Someone who says it again, having missed the answer, does not want the work twice a day for good. */
+function sameSchedule({ board, chat, actor }: Turn, phrase: string, message: Message): ChatSchedule | undefined {
+  const workOf = ({ text, mentions, quotedId, threadId, resources }: Message): unknown[] => [
+    withNames(text, mentions),
+    quotedId,
+    threadId,
+    resources,
+  ];
+  return schedulesOf<Recurrence, Message>(board, chat.id).find(
+    (one) =>
+      one.nextAt !== null &&
+      one.owner === actor.id &&
+      one.phrase === phrase &&
+      isDeepStrictEqual(workOf(one.message), workOf(message)),
+  );
 }
 
 /** Runs the command and undoes it, so that a mistake in it is refused now and not at nine tomorrow. */
@@ -141,5 +179,5 @@ function manage(turn: Turn, id: number, action: Action): void {
     review_off: "review_off",
     review_on: "review_on",
   } as const;
-  turn.answer(`schedule.${answers[action]}`, { ref });
+  turn.answer(`schedule.${answers[action]}`, { ref }, about(id));
 }

@@ -4,6 +4,7 @@ import { inChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { scheduleRef } from "./ids.ts";
 import { checkMayChangeReview, checkMayManageOwn } from "./permissions.ts";
+import { planOf } from "./requests.ts";
 import { isOpen, isUnderWay, planningTasksOf, tasksOf } from "./tasks.ts";
 
 /** A command that repeats. The board keeps its recurrence and its message without reading them. */
@@ -110,7 +111,9 @@ export function isUnreviewedOccurrence(board: Board, requestId: number): boolean
 
 /** Waiting for a turn, a start or an answer counts. Waiting for people's review does not. */
 export function isStillRunning(board: Board, requestId: number): boolean {
-  const open = [...planningTasksOf(board, requestId), ...tasksOf(board, requestId)].filter(isOpen);
+  const planning = planningTasksOf(board, requestId);
+  if (planning.at(-1)?.options.reply?.isQuestion && !planOf(board, requestId)) return true;
+  const open = [...planning, ...tasksOf(board, requestId)].filter(isOpen);
   return open.some(isUnderWay) || (open.length > 0 && !open.some(({ status }) => status === "review"));
 }
 
@@ -118,13 +121,16 @@ export function lastOccurrence(board: Board, scheduleId: number): number | undef
   return board.store.value("SELECT max(id) FROM requests WHERE schedule_id = ?", scheduleId);
 }
 
-/** The latest round of any occurrence before the given request. */
+/** The latest round of any occurrence before the given request. One that was given up has no result. */
 export function lastResult(
   board: Board,
   scheduleId: number,
   before: number = Number.MAX_SAFE_INTEGER,
 ): number | undefined {
   const sql = `SELECT rounds.id FROM requests JOIN rounds ON request_id = requests.id
-               WHERE schedule_id = ? AND requests.id < ? AND task_id IS NULL ORDER BY requests.id DESC, rounds.id DESC LIMIT 1`;
+               WHERE schedule_id = ? AND requests.id < ? AND task_id IS NULL AND EXISTS (
+                 SELECT 1 FROM tasks WHERE tasks.request_id = requests.id AND is_final
+                 AND (completed_at IS NOT NULL OR status NOT IN ('cancelled', 'archived')))
+               ORDER BY requests.id DESC, rounds.id DESC LIMIT 1`;
   return board.store.value(sql, scheduleId, before);
 }

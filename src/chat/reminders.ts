@@ -4,7 +4,7 @@ import { awaitedOf } from "../board/planning.ts";
 import { getRequest, headingOf } from "../board/requests.ts";
 import { getRound, roundHeading } from "../board/rounds.ts";
 import { peopleDue } from "../board/stages.ts";
-import { getTask } from "../board/tasks.ts";
+import { getTask, isOpen, tasksOf } from "../board/tasks.ts";
 import { isWorkingDay } from "../plans/calendar/index.ts";
 import { calendarOf } from "../plans/pace.ts";
 import { DAY_MS, formatDate, formatTime } from "../text/time.ts";
@@ -78,7 +78,8 @@ function stillWaiting(voice: Voice, row: Outgoing): Waiting | undefined {
     return { kind: "review", ref: roundHeading(board, round).ref, people: reader ? [] : people };
   }
   if (row.purpose === "plan_blocker" || row.purpose === "live") {
-    const kind = row.purpose === "live" ? awaitedOf(board, request.id) : isOpenBlocker(board, row) && "call";
+    const holdsUpWork = (): boolean => isOpenBlocker(board, row) && tasksOf(board, request.id).some(isOpen);
+    const kind = row.purpose === "live" ? awaitedOf(board, request.id) : holdsUpWork() && "call";
     return kind ? { kind, ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() } : undefined;
   }
   return isOpenCall(board, row)

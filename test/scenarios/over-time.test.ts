@@ -1,3 +1,5 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { proposing, TWO_STEPS } from "../support/planner.ts";
@@ -185,4 +187,72 @@ test("a standing rule is in every brief of its chat until forgotten, and agents 
   expect(["T1", "T2", "T3"].map(heard)).toEqual([Array(4).fill(true), Array(4).fill(false), Array(4).fill(false)]);
   const recalled = (task: string) => world.model.requests.filter((one) => one.task === task)[1]?.lastResult;
   expect(["T2", "T3"].map(recalled)).toEqual(["Nothing was found.", expect.stringContaining("T1 甲")]);
+});
+
+test("/forget takes only what it names, with or without its slash, and /recall finds rules too", async () => {
+  const world = await startWorld();
+  await world.say("通过", { quote: await world.write() });
+  await until(() => world.store.value("SELECT 1 FROM memories"));
+  for (const rule of ["产品价格一律含税", "不用感叹号"]) await world.ask(`@bot /remember ${rule}`);
+  for (const line of ["/forget R1", "/forget T1 的第二段"]) expect(await world.ask(`@bot ${line}`)).toContain("没找到");
+  expect(await world.ask("@bot /recall 产品")).toMatch(/^R2 产品价格一律含税\s+T1 产品介绍/);
+  expect(await world.ask("@bot 忘记 R2")).toContain("已忘记");
+  expect(await world.ask("@bot /recall")).toBe("R3 不用感叹号");
+});
+
+test("a schedule said twice is one, and is managed in everyday words or by a reply that leaves plans alone", async () => {
+  const world = await startWorld({ script: forever });
+  await world.ask("@bot /flow serial 甲");
+  for (const _ of [1, 2]) expect(await world.ask("@bot /every 每天9点 /write 日报")).toContain("已设定 S1");
+  expect(await world.ask("@bot /every 每天9点 /write 周报")).toContain("已设定 S2");
+  expect(await world.ask("暂停", { quote: await world.message("已设定 S1") })).toBe("S1 已暂停。");
+  expect(await world.ask("继续", { quote: await world.message("S1 已暂停") })).toBe("S1 已恢复。");
+  for (const line of ["/show S1", "/every 删除", "/every S1 改成每天10点"])
+    expect(await world.ask(`@bot ${line}`), line).toMatch(/^S1 每天9点[\s\S]*管理/);
+  expect(await world.ask("@bot 停止 S1")).toBe("S1 已暂停。");
+  expect(await world.ask("@bot 取消定时任务 S2")).toBe("S2 已删除。");
+  expect(world.store.value("SELECT status FROM plans")).toBe("active");
+});
+
+test("an occurrence that was cancelled is not the last result", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T08:00", { script: relayCrew });
+  await world.ask("@bot /every 每天 9:00 /write 日报");
+  await moveTo("2025-03-03T09:00");
+  await world.ask("通过", { quote: await world.review("T1") });
+  await moveTo("2025-03-04T09:00");
+  await world.review("T2");
+  await world.ask("@bot /cancel T2");
+  await moveTo("2025-03-05T09:00");
+  expect((await until(() => world.model.requests.find(({ task }) => task === "T3"))).brief).toMatch(
+    /This work recurs.*\nT1 的摘要/,
+  );
+});
+
+test("a schedule does not ask the planner's question again while it is unanswered", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T08:00", {
+    script: () => call("kanban_block", { reason: "给谁看？" }),
+  });
+  await world.ask("@bot /every 每天 9:00 做个日报");
+  await moveTo("2025-03-03T09:00");
+  const question = await world.message("给谁看？");
+  await moveTo("2025-03-04T09:00");
+  await world.message("S1 这次跳过了");
+  await world.ask("算了", { quote: question });
+  await moveTo("2025-03-05T09:00");
+  await world.settled();
+  expect(world.model.requests).toHaveLength(2);
+});
+
+test("nobody is reminded of the blocker of a plan that they cancelled", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T10:00", { script: forever });
+  await world.ask("@bot /flow serial 甲");
+  const name = await until(() => world.store.value<string>("SELECT name FROM plan_folders"));
+  await world.bot().stop();
+  appendFileSync(join(world.home, "workspace/.dwp/plans", name, "journal.ndjson"), '{"someone": "else"}\n');
+  await world.start();
+  await world.message("这个计划已停下");
+  await moveTo("2025-03-04T10:00");
+  await world.ask("@bot /cancel P1");
+  await moveTo("2025-03-05T10:00");
+  expect(world.fromBot().filter(({ text }) => text.includes("还在等你处理"))).toHaveLength(1);
 });

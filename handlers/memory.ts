@@ -1,5 +1,6 @@
+import { taskRef } from "../src/board/ids.ts";
 import { checkMayManage, checkMayManageOwn } from "../src/board/permissions.ts";
-import { getTask } from "../src/board/tasks.ts";
+import { findTask } from "../src/board/tasks.ts";
 import type { Command } from "../src/chat/command.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import type { Turn } from "../src/chat/turn.ts";
@@ -81,8 +82,17 @@ function forgetOne(turn: Turn, args: string): void {
           (rule) => rule.id === id || (args !== "" && [rule.text, rule.file?.name].includes(turn.spelled(args))),
         );
   if (!memory) throw new Refusal("nothing_to_forget");
-  if (memory.taskId !== null) checkMayManage(board, actor, getTask(board, memory.taskId).requestId);
-  else checkMayManageOwn(board, actor, chat.id, memory.author, ruleRef(memory.id));
+  // A draft's step may have been revised away since it left its record.
+  const task = findTask(board, memory.taskId ?? 0);
+  if (task) checkMayManage(board, actor, task.requestId);
+  else
+    checkMayManageOwn(
+      board,
+      actor,
+      chat.id,
+      memory.author,
+      memory.taskId ? taskRef(memory.taskId) : ruleRef(memory.id),
+    );
   forget(board, memory.id);
   turn.answer("memory.forgotten", { text: oneLine(memory.file?.name || memory.text || memory.title, 60) });
 }

@@ -15,7 +15,7 @@ import { readRecurrence } from "../src/plans/pace.ts";
 import { createPlanVerb, pause, resume, start } from "../src/plans/verbs.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { originOf, readInputs, readOwnFiles } from "./inputs.ts";
-import { runLine } from "./kanban.ts";
+import { REVIEWERS_IN_WORDS, runLine } from "./kanban.ts";
 import { takeReviewers } from "./work.ts";
 
 const ASKS_FOR_PLAN = /^create a plan (?:for|to)\s+(?=\S)/i;
@@ -32,8 +32,17 @@ export const planSteering: Command[] = [
 function plan(turn: Turn, args: string): void {
   if (args === "") throw new Refusal("empty_request", { command: "plan" });
   // A goal is free text, in which most dashes are not flags.
-  if (/(?:--|—|–)pace\b/.test(args) && hasPlanner(turn)) runLine(turn, createPlanVerb, withPaceLast(turn, args));
+  if (/(?:--|—|–)pace\b/.test(args) && hasPlanner(turn))
+    runLine(turn, createPlanVerb, withPaceLast(turn, withReviewerFlag(args)));
   else tellPlanner(turn, args);
+}
+
+/** `请 @a 审核` may end the goal or the whole line. */
+function withReviewerFlag(args: string): string {
+  return args
+    .split(/(?=(?:--|—|–)pace\b)/)
+    .map((part) => part.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")} `))
+    .join("");
 }
 
 /** Put first, the flag's words would run on into the goal. */

@@ -1,5 +1,6 @@
 import { Refusal } from "../store/refusal.ts";
 import type { Columns } from "../store/store.ts";
+import { unblockTask } from "./blocks.ts";
 import { type Actor, type Board, SYSTEM } from "./board.ts";
 import { addComment } from "./comments.ts";
 import { type EventKind, logEvent } from "./events.ts";
@@ -91,15 +92,16 @@ export function pausePlan(board: Board, actor: Actor, planId: number): Plan {
   });
 }
 
-/** Lifts a pause, and resolves the plan's own blocker if it has one. */
+/** Lifts a pause, and resolves the plan's own blocker. If it has none, an answer is for its first blocked task. */
 export function resumePlan(board: Board, actor: Actor, planId: number, answer: string = ""): Plan {
   return board.store.transaction(() => {
     let plan = getPlan(board, planId);
     checkMayManage(board, actor, plan.requestId);
     if (!plan.blocker) expectPlanStatus(plan, "active", "paused");
-    if (answer.trim() !== "")
-      for (const { id } of tasksOf(board, plan.requestId).filter(isOpen))
-        addComment(board, actor, id, answer, "answer");
+    const told = answer.trim() === "" ? [] : tasksOf(board, plan.requestId).filter(isOpen);
+    const blocked = plan.blocker ? undefined : told.find(({ block }) => block);
+    if (blocked) unblockTask(board, actor, blocked.id, answer);
+    else for (const { id } of told) addComment(board, actor, id, answer, "answer");
     if (plan.blocker) plan = changePlan(board, actor, plan, { blocker_json: null }, "plan_unblocked", { answer });
     return plan.status === "paused" ? changePlan(board, actor, plan, { status: "active" }, "plan_resumed") : plan;
   });

@@ -1,4 +1,4 @@
-import { parsePlanRef, planRef, taskRef } from "../board/ids.ts";
+import { parsePlanRef, parseTaskRef, planRef, taskRef } from "../board/ids.ts";
 import { pacePlan, pausePlan, resumePlan, startPlan } from "../board/plan-life.ts";
 import { askPlanner } from "../board/planning.ts";
 import { createPlan } from "../board/plans.ts";
@@ -172,7 +172,9 @@ export const planVerbs: Verb[] = [
 
 /** The plan named, or with none named the only one in these states. */
 function planCalled({ board, chat }: VerbContext, typed: string | undefined, statuses: Plan["status"][]): Plan {
+  const command = statuses.includes("draft") ? "start" : statuses.includes("paused") ? "resume" : "pause";
   if (typed !== undefined) {
+    if (chat && parseTaskRef(typed) !== undefined) throw new Refusal("not_a_plan", { command });
     const plan = findPlan(board, parsePlanRef(typed) ?? 0);
     if (!plan || (chat && getRequest(board, plan.requestId).chatId !== chat.id))
       throw new Refusal("unknown_plan", { plan: typed });
@@ -190,7 +192,7 @@ function planCalled({ board, chat }: VerbContext, typed: string | undefined, sta
   throw new Refusal("which_plan", {
     list: choices.join("\n"),
     plan: planRef(only.id),
-    command: statuses.includes("draft") ? "start" : statuses.includes("paused") ? "resume" : "pause",
+    command,
   });
 }
 

@@ -304,3 +304,27 @@ test("resuming a paced plan is one turn, however many passed during the pause", 
   await world.settled();
   expect(workers(world)).toEqual(["T1"]);
 });
+
+test("an answer given with /resume resolves the question that stopped the plan", async () => {
+  const world = await startWorld({
+    script: (asked) =>
+      asked.task === "T1" && !asked.brief.includes("给客户")
+        ? call("kanban_block", { reason: "给谁看？" })
+        : relayCrew(asked),
+  });
+  await world.say("@bot /flow serial 甲");
+  await until(() => world.status(1) === "blocked");
+  expect(await world.ask("@bot /resume T1")).toContain("请写上计划编号");
+  expect(await world.ask("@bot /resume P1")).toContain("卡住了");
+  await world.say("@bot /resume P1 --answer 给客户");
+  await world.review("P1");
+});
+
+test("a paced plan keeps the reviewers named in words, before or after its pace", async () => {
+  const world = await startWorld({ script: forever });
+  const named = `请 @${world.colleague.name} 审核`;
+  for (const line of [`甲 ${named} --pace 每天2:00`, `甲 --pace 每天2:00 ${named}`, `--pace 每天2:00 甲 ${named}`])
+    await world.ask(`@bot /plan ${line}`);
+  const asked = world.store.all("SELECT title, reviewers_json FROM requests JOIN tasks ON request_id = requests.id");
+  expect(asked).toEqual(Array(3).fill({ title: "甲", reviewers: [world.colleague.openId] }));
+});

@@ -2,6 +2,7 @@ import { headingOf, type Origin, requestsStartedBy } from "../src/board/requests
 import { getRound, roundsOf } from "../src/board/rounds.ts";
 import { lastResult } from "../src/board/schedules.ts";
 import type { Answers, Fact, Failure } from "../src/chat/needs.ts";
+import { lastRecentIn, type Outgoing } from "../src/chat/outbox.ts";
 import { roundsShownPrivately } from "../src/chat/round-lookup.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { withSuffix } from "../src/store/file-names.ts";
@@ -52,11 +53,24 @@ export function readInputs(turn: Turn): Inputs {
     ? readLinkedDocuments(turn, turn.text, theirs)
     : readLinkedDocuments(turn, `${turn.text}\n${theirs}`);
   const files = [...readAttached(turn), ...quoted.files, ...documents, ...lastTimesFiles(turn)];
+  if (files.length === 0 && meansFileJustSent(turn)) throw new Refusal("quote_the_file");
   return { quotedText: turn.withEveryone(quoted.text), quotedFrom: quoted.from, files };
 }
 
 function pointsBack(text: string): boolean {
   return text.length <= LONGEST_POINTER && POINTS_BACK.test(text);
+}
+
+/** `总结这个文件`, quoting nothing, straight after a file. Work on it would look complete and lack its subject. */
+function meansFileJustSent(turn: Turn): boolean {
+  const { board, chat, message } = turn;
+  if (!chat.isDirect || message.quotedId !== null || message.scheduleId || !pointsBack(turn.text)) return false;
+  const last = lastRecentIn(board, chat.id);
+  return last !== undefined && isFileHint(turn, last);
+}
+
+function isFileHint({ voice }: Turn, { content }: Outgoing): boolean {
+  return content.type === "text" && content.text === voice.text("chat.file_hint");
 }
 
 function lastTimesFiles({ board, message }: Turn): StoredFile[] {
@@ -71,7 +85,11 @@ function readQuoted(turn: Turn): Answers["quoted"] {
   if (quotedId === null) return { text: "", files: [] };
   if (threadId !== null) return readThreadRoot(turn, quotedId) ?? { text: "", files: [] };
   const ours = turn.quoted();
-  if (!ours) return valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId: quotedId }));
+  const read = (messageId: string): Answers["quoted"] =>
+    valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId }));
+  if (!ours) return read(quotedId);
+  // Told to quote their file, people also quote the message that told them.
+  if (isFileHint(turn, ours) && ours.replyTo) return read(ours.replyTo);
   if (ours.content.type === "file") return { text: "", files: [ours.content.file] };
   if (ours.requestId === null) return { text: ours.content.type === "text" ? ours.content.text : "", files: [] };
   // One of our cards stands for the work that it shows.

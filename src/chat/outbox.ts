@@ -77,6 +77,7 @@ export const EDIT_DELAY_MS = 500;
 
 /** Nobody is reminded of a card that is newer than this. */
 export const QUIET_MS = 12 * 60 * 60_000;
+const RECENT_ROWS = 500;
 const AWAITS_A_PERSON: Purpose[] = ["review", "question", "assignment", "plan_blocker"];
 
 /** The address of a person's direct chat, which Feishu names only once something has been sent there. */
@@ -165,6 +166,13 @@ export function lastPromptTo(board: Board, chatId: string, personId: string): Ou
   const sql =
     "SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ? ORDER BY id DESC LIMIT 1";
   return board.store.get(sql, chatId, personId);
+}
+
+/** The chat's latest message, if it is among the last few of all chats. No index leads to an older one. */
+export function lastRecentIn(board: Board, chatId: string): Outgoing | undefined {
+  const sql =
+    "SELECT * FROM outbox WHERE id > (SELECT max(id) FROM outbox) - ? AND chat_id = ? ORDER BY id DESC LIMIT 1";
+  return board.store.get(sql, RECENT_ROWS, chatId);
 }
 
 /** Whether the chat may have been shown, by the given time, a message whose id is not stored yet. */

@@ -24,6 +24,9 @@ const PLEASANTRY =
 const REJECTION =
   /^(?:驳回(?:一下)?|[打退]回去?(?=重[写做]|修改)|(?:(?:审核|审批|验收)?不予?(?:通过|批准)(?:审核|审批)?|[打退]回去?|拒绝|否决)(?=$|[了吧啦]?[\s\p{P}]|t-?\d)|(?:reject(?:ed)?|request(?:ing)? changes|changes requested)(?![a-z]))/u;
 const MENTIONS_VERDICT = /通过|批准|驳回|打回|不同意|不行|approv|reject|lgtm/;
+/** Said alone, these often mean approval, and as often something else. */
+const LEANS_TO_APPROVAL =
+  /^(?:(?:好的?|不错|很好|挺好的?|行)[\s,，!！。]*)?(?:就这[样版]|发(?:出去)?吧|审?过了|过|ok了|没有?意见|无异议|确认(?:无误)?|满意|pass(?:ed)?)[了吧]?[\s。.!！~]*$/;
 
 /** Marks that add nothing to a word. An ellipsis or a question mark is not among them. */
 const FLOURISH =
@@ -43,7 +46,9 @@ export function readVerdict(typed: string): Reading | undefined {
   if (approval) return approval;
   const approving = (FORMAL_APPROVAL.exec(text) ?? CASUAL_APPROVAL.exec(text))?.[0];
   if (approving) return { decision: "unsure", ref: leadingRef ?? takeRef(text.slice(approving.length)).ref };
-  return MENTIONS_VERDICT.test(text) ? { decision: "unsure", ref: leadingRef } : undefined;
+  return MENTIONS_VERDICT.test(text) || LEANS_TO_APPROVAL.test(text)
+    ? { decision: "unsure", ref: leadingRef }
+    : undefined;
 }
 
 /** `after` is what follows the approving word. */

@@ -56,6 +56,13 @@ for (const [kind, texts] of Object.entries(NEITHER)) {
   });
 }
 
+test.for(phrasings("不错，就这样吧 | 就这版 | 发吧 | 过 | 过了 | OK了 | 没意见 | 确认无误 | 满意！| Pass"))(
+  "%j gets the question",
+  (text) => {
+    expect(readVerdict(text)?.decision).toBe("unsure");
+  },
+);
+
 test.for(REJECTIONS)("%j rejects, with the reason as typed", (row) => {
   const [text = "", reason] = row.split("→");
   expect(readVerdict(text)).toMatchObject({ decision: "reject", reason });

@@ -199,3 +199,14 @@ test("settings take what a phone types, and no bot as a reviewer", async () => {
   expect(await world.ask("@bot /審核人 關閉")).toContain("已关闭人工审核");
   expect(await world.ask("@bot /lang English!")).toContain("now speaks English");
 });
+
+test("a request that means the file just sent never starts without it unawares", async () => {
+  const world = await idleWorld();
+  const chat = world.feishu.directChat(world.requester);
+  await world.feishu.attach({ from: world.requester, chat, name: "合同.txt", bytes: Buffer.from("甲方") });
+  const hint = await world.messageIn(chat, "收到文件");
+  expect(await world.ask("/write 总结这个文件", { chat })).toContain("请引用那个文件");
+  expect(tasks(world)).toEqual([]);
+  await world.ask("/write 总结这个文件", { quote: hint });
+  expect([tasks(world), attached(world)]).toEqual([[{ title: "总结这个文件", body: "" }], ["合同.txt"]]);
+});

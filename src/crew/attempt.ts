@@ -4,7 +4,7 @@ import type { Actor, Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { completeRun } from "../board/complete.ts";
 import { type Stop, stopRun } from "../board/failures.ts";
-import { holdOnTask } from "../board/holds.ts";
+import { type Hold, holdOnTask } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
 import { replyAsPlanner } from "../board/planning.ts";
 import { getRun, type Run } from "../board/runs.ts";
@@ -38,6 +38,9 @@ export type CrewParts = Runtime & {
 
 /** `setTimeout` fires at once past this. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The chat has been told the fix, and that work then goes on by itself, so however long these last they block no task. */
+const TOLD_DAILY: Hold["kind"][] = ["bad_key", "no_balance", "unknown_model"];
 
 /** Sees one claimed run through to an end on the board. `stop` aborts it when the process stops or the run is superseded. */
 export async function attempt(
@@ -90,12 +93,11 @@ export async function attempt(
       await untilWritable(board, stop);
       // As after a death: no failure of the task's, and the next run goes on from the last saved step.
       await end("crashed", errorText(error));
-    } else if (deadline.signal.aborted)
-      await end(
-        holdOnTask(board, task, role.id) ? "outage" : "timed_out",
-        locale.text(holdOnTask(board, task, role.id) ? "run.outage" : "run.timed_out", { seconds }),
-      );
-    else await end("failed", explain(error, locale));
+    } else if (deadline.signal.aborted) {
+      const hold = holdOnTask(board, getTask(board, task.id), role.id);
+      if (!hold) await end("timed_out", locale.text("run.timed_out", { seconds }));
+      else await end(TOLD_DAILY.includes(hold.kind) ? "interrupted" : "outage", locale.text("run.outage", { seconds }));
+    } else await end("failed", explain(error, locale));
   } finally {
     clearTimeout(timer);
     workspace?.release();

@@ -1,11 +1,11 @@
 import { getChat } from "../board/chats.ts";
-import { ownHoldKey, setHold } from "../board/holds.ts";
+import { type Hold, ownHoldKey, setHold } from "../board/holds.ts";
 import type { Task } from "../board/tasks.ts";
 import type { Config } from "../config/schema.ts";
 import type { McpDoor } from "../mcp/door.ts";
 import type { Runtime } from "../runtime.ts";
 import { Refusal } from "../store/refusal.ts";
-import { type Endpoint, endpointNamed, endpointsFor } from "./models/endpoints.ts";
+import { type Endpoint, endpointNamed, endpointsFor, keylessProvider } from "./models/endpoints.ts";
 import { Failover } from "./models/failover.ts";
 import { type Model, ProviderError } from "./models/model.ts";
 import { rehearsalModel } from "./models/rehearsal.ts";
@@ -53,19 +53,19 @@ export function staff({ board, roles, config, locales, appId, isPlayground, door
     roles.all.filter(({ runner }) => runner === "builtin").map((role) => [role, endpointsFor(config, role)]),
   );
   const ownModels = new Map<number, Endpoint[]>();
+  const lackOf = (role: Role): Hold => {
+    const keyless = !isRehearsal && keylessProvider(config, role);
+    if (!keyless) return { kind: "no_model", ...(isRehearsal && { exceptApp: appId }) };
+    const { provider, variable } = keyless;
+    const detail = locales.get().text("run.key_unset", { role: role.id, provider });
+    return { kind: "bad_key", detail, model: provider, variable };
+  };
   const publishHolds = (): void => {
     board.store.transaction(() => {
       for (const [taskId, endpoints] of ownModels) setHold(board, ownHoldKey(taskId), failover.holdOn(endpoints));
       for (const role of roles.all) if (!usual.has(role)) setHold(board, role.id, undefined);
-      for (const [{ id }, endpoints] of usual) {
-        setHold(
-          board,
-          id,
-          endpoints.length > 0
-            ? failover.holdOn(endpoints)
-            : { kind: "no_model", ...(isRehearsal && { exceptApp: appId }) },
-        );
-      }
+      for (const [role, endpoints] of usual)
+        setHold(board, role.id, endpoints.length > 0 ? failover.holdOn(endpoints) : lackOf(role));
     });
   };
   const failover = new Failover(board.now, publishHolds);

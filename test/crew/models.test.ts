@@ -3,8 +3,18 @@ import { expect, onTestFinished, test } from "vitest";
 import { endpointNamed } from "../../src/crew/models/endpoints.ts";
 import { PRESETS } from "../../src/crew/models/presets.ts";
 import { tidyReply } from "../../src/crew/models/quirks.ts";
+import { withoutThinking } from "../../src/crew/models/thinking.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
-import { call, DRAFT, FILE, forever, MENDED, type Reply, startModelServer } from "../support/model-server.ts";
+import {
+  type Asked,
+  call,
+  DRAFT,
+  FILE,
+  forever,
+  MENDED,
+  type Reply,
+  startModelServer,
+} from "../support/model-server.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld, until, type World } from "../support/world.ts";
@@ -173,6 +183,18 @@ test.for([
   JSON.stringify(JSON_ARGUMENTS),
 ])("broken tool JSON is mended: %s", (sent) => expect(callsOf("", sent)).toEqual(WRITE));
 
+test.for(["\\alpha 和 \\d+", 'a "x" + "y" b'])("a repair that would change the words is not made: %s", (content) =>
+  expect(callsOf("", `{"path": "a.md", "content": "${content}"}`)).toEqual([
+    ["write_file", { unreadable_arguments: true }],
+  ]),
+);
+
+test("an article about reasoning tags keeps them, and all that follows", () => {
+  const article = "推理写在 `<think>` 里，到 `</think>` 为止：\n\n```\n<think>例</think>\n```\n\n第二节";
+  for (const before of ["", "<think>用 ` 还是 ``` 呢</think>\n", "心里话</think>"])
+    expect(withoutThinking(before + article)).toBe(article);
+});
+
 test("arguments that were cut off are never mended into half a file", () => {
   const unreadable = [["write_file", { unreadable_arguments: true }]];
   expect(callsOf("", '{"path": "a.md", "content": "一半')).toEqual(unreadable);
@@ -199,6 +221,8 @@ test.for([
   ["an empty answer", [{ text: "" }]],
   ["an answer that is only thinking", [{ text: "<think>嗯</think>" }]],
   ["a truncated answer", [{ text: "# 写到一半", finish: "length" }]],
+  ["an answer that a filter cut", [{ text: "# 写到一半", finish: "content_filter" }]],
+  ["an answer that the provider gave up", [{ text: "# 写到一半", finish: "insufficient_system_resource" }]],
   ["a truncated call", [{ calls: [["write_file", '{"path": "半.md", "content": "写到一半']], finish: "length" }]],
   ["a call written as text", [{ text: '<tool_call>{"name": "list_files", "arguments": {}}</tool_call>' }]],
   ["a stalled stream", [{ text: "写到一半", breaks: "stall" }]],
@@ -292,4 +316,53 @@ test("answers that keep breaking off are paid for, and fail the run", async () =
   await world.say("@bot /write 甲");
   await world.message("需要你处理", "中途断开");
   expect([world.model.requests.length, world.store.value("SELECT output_tokens > 1000 FROM usage")]).toEqual([3, 1]);
+});
+
+test("an answer that breaks off past the budget pauses the work, and is no failure", async () => {
+  const world = await afterFaults([{ text: "字".repeat(1000), breaks: "cut" }], { limits: { request_tokens: 500 } });
+  await world.say("@bot /write 甲");
+  await world.message("T1 预算用完");
+  expect(outcomes(world)).toEqual(["over_budget"]);
+});
+
+test("a balance that stays empty run after run blocks no task, and a top-up is all that it takes", async () => {
+  const world = await startWorld({ script: () => ({ status: 402, message: "Insufficient Balance" }) });
+  await world.cli("kanban", "create", "甲", "--assignee", "writer", "--max-runtime", "1");
+  await until(() => outcomes(world).length > 5 || world.status() === "blocked");
+  expect(world.status()).not.toBe("blocked");
+  world.store.run("UPDATE tasks SET options_json = '{}'");
+  world.model.script = undefined;
+  await until(() => world.status() === "done");
+});
+
+test("a role whose provider has no key names that key", async () => {
+  const world = await startWorld({
+    prepare: (home) => writeFiles(home, { "roles/writer.md": "---\nmodel: anthropic\n---\n" }),
+  });
+  await world.say("@bot /write 甲");
+  await world.message("T1 暂停了", "ANTHROPIC_API_KEY", "还没有设置");
+});
+
+test("a content filter's refusal is put in the chat's words", async () => {
+  const world = await afterFaults([{ status: 400, message: "Content Exists Risk" }], { limits: { failed_runs: 1 } });
+  await world.say("@bot /write 甲");
+  await world.message("需要你处理", "内容审核");
+});
+
+test("one picture that is refused leaves later runs their sight", async () => {
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="9" height="9"/></svg>';
+  const sees = ({ messages }: Asked) => JSON.stringify(messages).includes("image_url");
+  const world = await startWorld({
+    script(asked) {
+      if (asked.isReview)
+        return asked.step === 0 ? call("read_file", { path: "图.png" }) : call("kanban_approve", { comment: "好" });
+      if (sees(asked)) return { status: 400, message: "The image length and width do not meet the restrictions" };
+      return asked.step === 0
+        ? call("render_svg", { path: "图.png", svg })
+        : call("kanban_complete", { summary: "好" });
+    },
+  });
+  await world.say("@bot /design 图");
+  await world.review();
+  expect(world.model.requests.filter(({ isReview }) => isReview).map(sees)).toEqual([false, true]);
 });

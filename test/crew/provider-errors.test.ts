@@ -69,12 +69,15 @@ const CASES: Record<ProviderFault, Case[]> = {
     ["vLLM", 400, "BadRequestError", "Qwen/Qwen3-8B is not a multimodal model"],
     ["Ollama", 500, "", "this model is missing data required for image input"],
   ],
-  other: [
+  content_refused: [
+    ["DeepSeek", 400, "invalid_request_error", "Content Exists Risk"],
     ["DashScope", 400, "data_inspection_failed", "Input data may contain inappropriate content."],
+    ["Moonshot", undefined, "content_filter", "The request was rejected because it was considered high risk"],
+  ],
+  other: [
     ["DashScope", 400, "InvalidParameter", "Range of max_tokens should be [1, 8192]"],
     ["OpenAI", 403, "unsupported_country_region_territory", "Country, region, or territory not supported"],
     ["a wrong URL", 404, "", "page not found"],
-    ["Moonshot", undefined, "content_filter", "The request was rejected because it was considered high risk"],
   ],
 };
 

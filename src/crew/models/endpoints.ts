@@ -62,6 +62,13 @@ export function endpointsFor(config: Config, role: Role, own?: string): Endpoint
   );
 }
 
+/** The provider that a role names, if all that it lacks is its key. */
+export function keylessProvider(config: Config, role: Role): { provider: string; variable: string } | undefined {
+  const [provider = ""] = (role.model ?? "").split(":");
+  const preset = Object.hasOwn(PRESETS, provider) ? PRESETS[provider as keyof typeof PRESETS] : undefined;
+  return preset && !config.providers[provider]?.key ? { provider, variable: preset.variable } : undefined;
+}
+
 export function labelOf({ provider, name }: Endpoint): string {
   return provider === CUSTOM ? name : `${provider}:${name}`;
 }

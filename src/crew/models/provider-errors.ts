@@ -1,5 +1,13 @@
 export type ProviderFault =
-  "bad_key" | "no_balance" | "unknown_model" | "rate_limit" | "outage" | "context_overflow" | "no_vision" | "other";
+  | "bad_key"
+  | "no_balance"
+  | "unknown_model"
+  | "rate_limit"
+  | "outage"
+  | "context_overflow"
+  | "no_vision"
+  | "content_refused"
+  | "other";
 
 /** The first match wins. Words come before the status, since providers give one status to several faults. */
 const WORDINGS: [ProviderFault, RegExp][] = [
@@ -29,6 +37,8 @@ const WORDINGS: [ProviderFault, RegExp][] = [
   ["no_vision", /unexpected item type in content/i], // DashScope
   ["no_vision", /not a multimodal model|at most 0 image|missing data required for image input/i], // vLLM, Ollama
   ["no_vision", /not support (image input|images|vision|multimodal)|image input (is )?not supported/i],
+
+  ["content_refused", /content exists risk|data_?inspection_?failed|content_filter/i], // DeepSeek, DashScope, Moonshot
 
   ["unknown_model", /model_?not_?found|model not exist|supported API model names|not found the model/i],
   ["unknown_model", /\bmodel \S+ (does not exist|not found)/i], // vLLM, Ollama

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AssistantContent, AssistantModelMessage, ModelMessage } from "ai";
 import { jsonrepair } from "jsonrepair";
 import { UNREADABLE } from "./model.ts";
+import { withoutLeadingThought, withoutThinking } from "./thinking.ts";
 
 // What real models get wrong, put right in one place before anything else sees their reply.
 
@@ -11,7 +12,6 @@ interface WrittenCall {
   input: unknown;
 }
 
-const THINK = "(?:think|thinking|thought|reasoning)";
 const VERDICT_TOOLS = ["kanban_approve", "kanban_request_changes"];
 
 /**
@@ -49,15 +49,6 @@ export function tidyReply(
   return [{ role: "assistant", content: [...reasoning, ...(text ? [{ type: "text", text } as const] : []), ...calls] }];
 }
 
-/** R1 and Qwen3 behind plain servers think aloud. A chat template may swallow the opening tag, and a cut the closing one. */
-function withoutThinking(text: string): string {
-  return text
-    .replace(new RegExp(`<(${THINK})>[\\s\\S]*?</\\1>`, "gi"), "")
-    .replace(new RegExp(`^[\\s\\S]*</${THINK}>`, "i"), "")
-    .replace(new RegExp(`<${THINK}>[\\s\\S]*$`, "i"), "")
-    .trim();
-}
-
 /** Mends trailing commas, raw newlines, fences and double encoding. Never closes what was cut off: half a file would be saved as whole. */
 function readArguments(given: unknown, isTruncated: boolean): unknown {
   let input = given;
@@ -65,17 +56,27 @@ function readArguments(given: unknown, isTruncated: boolean): unknown {
     const source = input.trim().replace(/^```(?:json)?\s*|\s*```$/g, "");
     if (isTruncated || !/["\d\]}el]\s*,?\s*\}"?$|^\{\s*\}$|'\s*\}$/.test(source)) break;
     try {
-      input = JSON.parse(jsonrepair(source));
+      const mended = jsonrepair(source);
+      if (substanceOf(mended) !== substanceOf(source)) break;
+      input = JSON.parse(mended);
     } catch {
       break;
     }
   }
   if (typeof input !== "object" || input === null) return { [UNREADABLE]: true };
-  // Only at the start, where it cannot be part of an article about such tags.
-  const leading = new RegExp(`^\\s*<(${THINK})>[\\s\\S]*?</\\1>\\s*`, "i");
   return Object.fromEntries(
-    Object.entries(input).map(([key, value]) => [key, typeof value === "string" ? value.replace(leading, "") : value]),
+    Object.entries(input).map(([key, value]) => [
+      key,
+      typeof value === "string" ? withoutLeadingThought(value) : value,
+    ]),
   );
+}
+
+/** All but JSON's own notation. A repair that changes this has changed the words, as by dropping the backslash of `\d`. */
+function substanceOf(json: string): string {
+  return json
+    .replace(/\\[nrtbf"']|[\s"'“”‘’,:{}[\]]/g, "")
+    .replace(/True|False|None/g, (word) => (word === "None" ? "null" : word.toLowerCase()));
 }
 
 /** Served without their tool parser, models write calls in their template's own notation. */

@@ -29,7 +29,9 @@ import { tidyReply } from "./quirks.ts";
 const HARDEST_COMPACTION = 3;
 /** For a provider that reports no usage: budgets must still run out. */
 const CHARS_PER_TOKEN = 2.5;
-/** Models that have refused a picture since the process started. */
+/** Reasons to finish with which an answer may stop anywhere, beyond those that the package knows. */
+const GAVE_UP = /insufficient_system_resource|abort|error|sensitive|length/i;
+/** Models that have said, since the process started, that they take no pictures at all. */
 const blind = new Set<string>();
 
 // The package would print these on standard output.
@@ -40,12 +42,13 @@ export function remoteModel(endpoint: Endpoint, config: Config): Model {
   const redact = redactor([endpoint.key, ...proxySecrets(config.proxy)]);
   const label = labelOf(endpoint);
   let compaction = 0;
+  let hasRefusedPicture = false;
   return async (request) => {
-    for (let mayShow = endpoint.mayTakePictures && !blind.has(label); ; ) {
+    for (let mayShow = endpoint.mayTakePictures && !hasRefusedPicture && !blind.has(label); ; ) {
       const messages = compact(mayShow ? request.messages : withoutPictures(request.messages), compaction);
       try {
         const reply = await streamStep(endpoint, { ...request, messages }, config);
-        if (!mayShow && hasPictures(request.messages)) blind.add(label);
+        hasRefusedPicture ||= !mayShow;
         return reply;
       } catch (error) {
         request.signal.throwIfAborted();
@@ -53,8 +56,11 @@ export function remoteModel(endpoint: Endpoint, config: Config): Model {
         const { status, body, message } = describe(error);
         const kind = classifyProviderError(status, body);
         const text = oneLine(redact(message), 200);
+        if (kind === "no_vision") blind.add(label);
+        const mayBePicture = kind === "no_vision" || kind === "content_refused" || (kind === "other" && status);
         if (kind === "context_overflow" && compaction < HARDEST_COMPACTION) compaction++;
-        else if ((kind === "no_vision" || (kind === "other" && status)) && hasPictures(messages)) mayShow = false;
+        else if (mayBePicture && hasPictures(messages)) mayShow = false;
+        else if (kind === "content_refused") throw new Refusal("content_refused", { detail: text });
         else if (kind === "bad_key" || kind === "no_balance" || kind === "unknown_model")
           throw new ProviderError(kind, text);
         // With no status, the connection failed, stalled or was cut.
@@ -127,7 +133,11 @@ async function streamStep(
       result.rawFinishReason,
     ]);
     // A stream that just ends, with no reason given, may have been cut anywhere.
-    const isTruncated = finishReason === "length" || !rawFinishReason;
+    const isTruncated =
+      finishReason === "length" ||
+      finishReason === "content-filter" ||
+      !rawFinishReason ||
+      GAVE_UP.test(rawFinishReason);
     const said = response.messages.filter((message) => message.role === "assistant");
     const sent = new Map(calls.map(({ toolCallId, input }) => [toolCallId, input]));
     const usage = usageOf(await result.usage, [system, messages], said);

@@ -52,7 +52,10 @@ class Loop {
         transcript.save([], usage);
         if (++cuts >= MAX_CUTS || spentBudget(board, task)) throw new Refusal("answer_keeps_breaking");
       };
-      const reply = await this.#model({ system, messages: transcript.forModel(), tools, signal, onWaste });
+      const reply = await this.#model({ system, messages: transcript.forModel(), tools, signal, onWaste }).catch(
+        (error: unknown) => (cuts > 0 && spentBudget(board, task) ? undefined : Promise.reject(error)),
+      );
+      if (!reply) return { kind: "over_budget" };
       const isCutProse = reply.isTruncated && unansweredCalls(reply.messages).length === 0;
       // Half an answer is not kept, so that it can never be handed in as a whole one.
       transcript.save(isCutProse ? [] : reply.messages, reply.usage);

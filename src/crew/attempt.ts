@@ -19,6 +19,7 @@ import { brief, systemPrompt } from "./brief.ts";
 import { proseAsWork } from "./hand-in.ts";
 import { News } from "./news.ts";
 import type { Role } from "./roles.ts";
+import { hearingNewsFirst } from "./runners/last-word.ts";
 import { ProcessGroup } from "./runners/process-group.ts";
 import type { Runner } from "./runners/runner.ts";
 import { hasSandbox } from "./sandbox.ts";
@@ -75,7 +76,7 @@ export async function attempt(
     await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
     const news = new News(context);
-    const outcome = await runner({
+    const assignment = hearingNewsFirst({
       system: systemPrompt(role, run.isReview),
       brief: brief(parts, { task, run, laid: workspace.laid, guidance, hasConflicts: workspace.hasConflicts }),
       tools: toolsFor(role, context),
@@ -83,6 +84,7 @@ export async function attempt(
       news,
       handInProse: (text) => handInProse(context, text),
     });
+    const outcome = await runner(assignment);
     if (outcome.kind === "over_budget") await end("over_budget", "");
     if (outcome.kind === "failed")
       await end("failed", locale.text(`run.${outcome.why}`, { steps: config.limits.run_steps }));

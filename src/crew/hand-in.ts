@@ -19,6 +19,8 @@ import { carries } from "./workspace/carrying.ts";
 export type Desk = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
 
 const SUMMARY_CHARS = 120;
+/** Prose longer than this is no remark in passing. */
+export const REMARK_CHARS = 200;
 const CARRIED_CHARS = 600;
 const UNREAD_LISTED = 10;
 
@@ -160,7 +162,7 @@ function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], name
 
 /**
  * An author answered in prose instead of calling a tool. If it wrote nothing, the prose is the piece,
- * unless it is too slight to replace the last version: then it is only talk, and there is no work.
+ * unless it is only talk: then there is no work.
  */
 export async function proseAsWork(desk: Desk, prose: string): Promise<Work | undefined> {
   const { task, workspace } = desk;
@@ -168,7 +170,7 @@ export async function proseAsWork(desk: Desk, prose: string): Promise<Work | und
   const isUntouched = (file: StoredFile): boolean => workspace.laid.some(({ hash }) => hash === file.hash);
   if (!files.every(isUntouched)) return authorsWork(desk, prose);
   const lastSize = files.reduce((sum, { size }) => sum + size, 0);
-  if (Buffer.byteLength(prose) < lastSize * 0.8 || (files.length > 0 && /[?？]$/.test(prose))) return undefined;
+  if (!answersByPrinting(desk) && isOnlyTalk(desk, prose, lastSize)) return undefined;
   // A step after a review that finds nothing to change says so, and its words do not replace the piece.
   const isAfterReview = parentsOf(desk.board, task.id).some(({ assignee }) => assignee === REVIEWER);
   const inheritedSize = workspace.laid.reduce((sum, { versionId, size }) => sum + (versionId ? size : 0), 0);
@@ -180,7 +182,34 @@ export async function proseAsWork(desk: Desk, prose: string): Promise<Work | und
     only?.name.endsWith(".md") && !another ? only.name : freeName(pieceName(task), isInput),
     Buffer.from(prose),
   );
-  return authorsWork(desk, oneLine(prose.replace(/^#+\s*/gm, ""), SUMMARY_CHARS));
+  return authorsWork(desk, summaryOf(prose));
+}
+
+function summaryOf(prose: string): string {
+  return oneLine(prose.replace(/^#+\s*/gm, ""), SUMMARY_CHARS);
+}
+
+/** Too slight to replace the last version, a question, or a word on a message that it has staged. */
+function isOnlyTalk({ board, run }: Desk, prose: string, lastSize: number): boolean {
+  const isShort = prose.length <= REMARK_CHARS;
+  return (
+    Buffer.byteLength(prose) < lastSize * 0.8 ||
+    ((lastSize > 0 || isShort) && /[?？]$/.test(prose)) ||
+    (isShort && getRun(board, run.id).staged !== null)
+  );
+}
+
+/** A program whose output was its last piece has no other way to hand in the next, however much shorter. */
+function answersByPrinting({ board, roles, task, actor }: Desk): boolean {
+  if (roles.find(actor.id)?.runner !== "command") return false;
+  const id = board.store.value<number>(
+    "SELECT max(id) FROM versions WHERE task_id = ? AND author = ?",
+    task.id,
+    actor.id,
+  );
+  const last = id ? getVersion(board, id) : undefined;
+  const piece = last?.files.find(({ name }) => name === pieceName(task));
+  return piece !== undefined && last?.summary.startsWith(summaryOf(board.files.read(piece).toString())) === true;
 }
 
 /** What a person sent in a chat. Words that come without a file become one, so that they can be reviewed and handed on. */
@@ -193,6 +222,6 @@ export function personsWork(board: Board, task: Task, text: string, sent: Stored
   return { files, artifacts: null, summary, message: null, metadata: null };
 }
 
-function pieceName(task: Task): string {
+export function pieceName(task: Task): string {
   return safeName(`${oneLine(task.title, 40)}.md`);
 }

@@ -9,6 +9,7 @@ import { taskRef } from "../board/ids.ts";
 import { claimTask, endRun, LOCAL_OWNER } from "../board/runs.ts";
 import { getTask } from "../board/tasks.ts";
 import type { Role } from "../crew/roles.ts";
+import { hearingNewsFirst } from "../crew/runners/last-word.ts";
 import type { Assignment } from "../crew/runners/runner.ts";
 import { staff } from "../crew/staffing.ts";
 import { BOARD_TOOLS, toolsFor } from "../crew/tools/index.ts";
@@ -118,7 +119,8 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
     if (start.protocol > PROTOCOL) throw new Refusal("worker_too_old");
     await uplink.fetch(start.files);
     const runner = staff({ ...parts, appId: undefined, isPlayground: false })(task, role);
-    const outcome = await runner?.(assignmentOf(start, role, context, uplink, tell, beforeTool));
+    // News that an earlier call of the same step brought is here, and the bot takes it for told.
+    const outcome = await runner?.(hearingNewsFirst(assignmentOf(start, role, context, uplink, tell, beforeTool)));
     if (outcome?.kind === "failed") await tell(outcome);
   } catch (error) {
     loseOn(error);

@@ -72,7 +72,8 @@ export class Uplink {
     this.#reported = { number, stepId: steps.at(-1)?.id ?? this.#reported.stepId };
     const reply = await this.#bot.json<Reply>("POST", "/report", report);
     this.news = [this.news, reply.news].filter(Boolean).join("\n\n");
-    if (reply.news !== "") await this.fetch(reply.attachments);
+    // A hand-in that is turned back has the news in its text.
+    if (reply.news !== "" || reply.isError) await this.fetch(reply.attachments);
     return reply;
   }
 

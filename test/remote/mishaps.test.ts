@@ -5,7 +5,7 @@ import { pipeline } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
 import { call, startModelServer } from "../support/model-server.ts";
 import { needs } from "../support/needs.ts";
-import { makeRepository } from "../support/shell.ts";
+import { makeRepository, writeFiles } from "../support/shell.ts";
 import { until } from "../support/world.ts";
 import { startFarm } from "./farm.ts";
 
@@ -150,3 +150,20 @@ test("a worker that has lost the bot takes no runs until it has it back", async 
   isCut = false;
   await world.review();
 });
+
+test.for([[[]], [[["send_message", { text: "请查收" }]]]])(
+  "a file attached during a worker's last step is read before the work is handed in (%j)",
+  async ([before], context) => {
+    const { world, model, startWorker } = await startFarm(context);
+    const complete = (summary: string) => ["kanban_complete", { summary }];
+    model.script = async ({ step, lastResult }) => {
+      if (step === 1) return { calls: [["read_file", { path: "报价.txt" }]] };
+      if (step === 2) return { calls: [complete(lastResult)] };
+      await world.cli("kanban", "attach", "T1", `${writeFiles(world.home, { "报价.txt": "每月 29 元" })}/报价.txt`);
+      return { calls: [...before, complete("没看到")] };
+    };
+    await startWorker();
+    await world.write();
+    expect(world.comments()).toContain("handoff: 每月 29 元");
+  },
+);

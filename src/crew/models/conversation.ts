@@ -39,6 +39,18 @@ export function unansweredCalls(messages: ModelMessage[]): ToolCall[] {
   return calls.slice(parts.filter(({ type }) => type === "tool-result").length);
 }
 
+/** Whether a call of the latest reply has already ended in an error. */
+export function hasFailedCall(messages: ModelMessage[]): boolean {
+  return messages
+    .slice(messages.findLastIndex(({ role }) => role === "assistant"))
+    .flatMap(partsOf)
+    .some((part) => part.type === "tool-result" && part.output.type === "error-text");
+}
+
+export function toolsCalled(messages: ModelMessage[]): string[] {
+  return messages.flatMap(partsOf).flatMap((part) => (part.type === "tool-call" ? part.toolName : []));
+}
+
 export function hasPictures(messages: ModelMessage[]): boolean {
   return messages.flatMap(partsOf).some(({ type }) => type === "image");
 }

@@ -5,6 +5,7 @@ import * as acp from "@agentclientprotocol/sdk";
 import { PACKAGE_ROOT } from "../../config/paths.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { errorText, shorten } from "../../text/shorten.ts";
+import { withoutThinking } from "../models/thinking.ts";
 import type { Engagement } from "./engagement.ts";
 import { answerWith, isGranted, SERVER_NAME } from "./permissions.ts";
 import type { Outcome } from "./runner.ts";
@@ -79,7 +80,7 @@ class Conversation {
       await engagement.report();
       text = await engagement.whilePaused(async () => news.take());
       if (!text) {
-        const prose = engagement.clean(this.#prose);
+        const prose = withoutThinking(engagement.clean(this.#prose));
         // Half an answer is never handed in as a whole one.
         const isWork =
           !context.run.isReview && stopReason === "end_turn" && prose !== "" && this.#prose.length < PROSE_CHARS;

@@ -3,9 +3,10 @@ import { getRun } from "../../board/runs.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { textOf, unansweredCalls } from "../models/conversation.ts";
-import type { Model } from "../models/model.ts";
-import { callIn, forModel } from "../tools/call.ts";
+import type { Model, ToolCall } from "../models/model.ts";
+import { callIn, forModel, type ToolResult } from "../tools/call.ts";
 import type { Picture } from "../tools/tool.ts";
+import { prematureHandIn } from "./premature.ts";
 import type { Assignment, Outcome, Runner } from "./runner.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -78,16 +79,12 @@ class Loop {
   }
 
   async #runTools(): Promise<Outcome | undefined> {
-    const { tools, context } = this.#assignment;
+    const { context } = this.#assignment;
     const pictures: Picture[] = [];
     for (const call of unansweredCalls(this.#transcript.messages)) {
       context.signal.throwIfAborted();
       if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
-      const { text, isError, picture } = await callIn(tools, call, context, (error) => {
-        // No model can mend a full disk. The run waits it out, and the call is made again.
-        if (isStorageFault(error)) throw error;
-        return forModel(error, context);
-      });
+      const { text, isError, picture } = await this.#call(call);
       if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
       // A tool that was stopped has no result; the next run calls it again.
       if (isError) context.signal.throwIfAborted();
@@ -106,6 +103,17 @@ class Loop {
     // Most providers take pictures only from the user, and only after every call has its result.
     for (const picture of pictures) this.#transcript.show(picture);
     return undefined;
+  }
+
+  async #call(call: ToolCall): Promise<ToolResult> {
+    const { tools, context } = this.#assignment;
+    const objection = prematureHandIn(call, this.#transcript.messages);
+    if (objection) return { text: `Error: ${objection}`, isError: true };
+    return callIn(tools, call, context, (error) => {
+      // No model can mend a full disk. The run waits it out, and the call is made again.
+      if (isStorageFault(error)) throw error;
+      return forModel(error, context);
+    });
   }
 
   #count(signature: string): number {

@@ -5,6 +5,8 @@ import { StringDecoder } from "node:string_decoder";
 import { getChat } from "../../board/chats.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { Excerpt } from "../excerpt.ts";
+import { pieceName } from "../hand-in.ts";
+import { withoutLeadingThought } from "../models/thinking.ts";
 import type { Engagement } from "./engagement.ts";
 import type { Outcome } from "./runner.ts";
 
@@ -39,8 +41,8 @@ export async function runProgram(engagement: Engagement): Promise<Outcome> {
     if (engagement.hasEnded) return { kind: "ended" };
     if (context.run.isReview) return { kind: "failed", why: "no_verdict" };
     await engagement.report();
-    const latest = reruns < MAX_RERUNS && news.take();
-    if (!latest) return handIn(engagement, output, listing() !== before);
+    const latest = news.take();
+    if (!latest || reruns >= MAX_RERUNS) return handIn(engagement, output, listing() !== before);
     progress.told(latest);
     prompt += `\n\n## This came while you worked; the files that you wrote are still in your folder\n${latest}`;
   }
@@ -88,7 +90,7 @@ async function outputOf(engagement: Engagement, args: string[], read: string[], 
   const code = await engagement.unlessStopped(program.exited);
   await program.stop();
   if (isFlooding()) throw new Refusal("program_floods", { role: role.id, megabytes: MAX_OUTPUT_MB });
-  const text = engagement.clean(output.text());
+  const text = withoutLeadingThought(engagement.clean(output.text()));
   if (code === 0) return text;
   throw new Refusal("program_failed", {
     role: role.id,
@@ -99,15 +101,18 @@ async function outputOf(engagement: Engagement, args: string[], read: string[], 
 
 async function handIn(engagement: Engagement, output: string, hasWritten: boolean): Promise<Outcome> {
   const { tools, context, handInProse } = engagement.assignment;
-  const { board, task, locales } = context;
+  const { board, task, locales, workspace } = context;
   const summary =
     asSummary(output) || locales.get(task.chatId && getChat(board, task.chatId).language).text("run.silent");
   // Output that is the only work, and too long for a summary, is kept whole as a file.
   const isThePiece =
     !tools.kanban_complete || (!hasWritten && !task.options.site && Buffer.byteLength(output) > SUMMARY_BYTES);
-  const objection = isThePiece
-    ? await engagement.whilePaused(() => handInProse(output || summary))
-    : await engagement.endWith("kanban_complete", { summary });
+  const asPiece = (): Promise<string | undefined> => engagement.whilePaused(() => handInProse(output || summary));
+  // Short output may still be the next version of a piece that was printed.
+  const mayReplace =
+    !isThePiece && !hasWritten && output !== "" && !task.options.site && workspace.has(pieceName(task));
+  if (mayReplace && (await asPiece()) === undefined) return { kind: "ended" };
+  const objection = isThePiece ? await asPiece() : await engagement.endWith("kanban_complete", { summary });
   if (objection !== undefined) throw new Refusal("program_work_refused", { reason: objection });
   return { kind: "ended" };
 }

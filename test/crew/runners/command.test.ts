@@ -130,3 +130,26 @@ test("a comment that arrives while a program runs reaches it before its work is 
   await world.review();
   expect(fileOf(world.home, "T1/got.txt")).toContain("要写上价格");
 });
+
+test("a program that prints its piece can print a shorter one, and its thinking is left out", async () => {
+  const role = roleFile(sh('if grep -q 太长; then echo "<think>心里话</think>短稿"; else seq 5000; fi'));
+  const world = await startWorld({
+    script: () => ({ calls: [["kanban_approve", { comment: "可以" }]] }),
+    prepare: (home) => writeFiles(home, { "roles/writer.md": role }),
+  });
+  await world.say("驳回 太长", { quote: await world.write() });
+  await world.say("通过", { quote: await world.review("T1", 2) });
+  await world.message("已交付");
+  expect(world.files().at(-1)).toEqual(["产品介绍.md", "短稿"]);
+});
+
+test("a program that wrote its piece as a file keeps it when it later only remarks", async () => {
+  const role = roleFile(sh("if grep -q 太长; then echo 不用改; else seq 50 > 产品介绍.md; echo 写好了; fi"));
+  const world = await startWorld({
+    script: () => ({ calls: [["kanban_approve", { comment: "可以" }]] }),
+    prepare: (home) => writeFiles(home, { "roles/writer.md": role }),
+  });
+  await world.say("驳回 太长", { quote: await world.write() });
+  expect((await world.review("T1", 2)).text).toContain("不用改");
+  expect(fileOf(world.home, "T1/产品介绍.md")).toContain("49\n50");
+});

@@ -1,0 +1,27 @@
+import type { Tools } from "../tools/tool.ts";
+import type { Assignment } from "./runner.ts";
+
+/** The tools that pass work on as finished. */
+export const HANDING_IN = ["kanban_complete", "kanban_approve"];
+
+/** What comes while a model writes its last step would never be heard, so a hand-in is turned back to hear it first. */
+export function hearingNewsFirst(assignment: Assignment): Assignment {
+  const { tools, news, context, handInProse } = assignment;
+  if (context.task.options.isPlanning) return assignment;
+  const objection = (): string | undefined => {
+    const latest = news.take();
+    return latest ? `Not yet: this came while you worked. Deal with it, then end your run.\n\n${latest}` : undefined;
+  };
+  const guarded: Tools = { ...tools };
+  for (const [name, tool] of Object.entries(tools).filter(([one]) => HANDING_IN.includes(one))) {
+    guarded[name] = {
+      ...tool,
+      async run(...args) {
+        const unheard = objection();
+        if (unheard) throw new Error(unheard);
+        return tool.run(...args);
+      },
+    };
+  }
+  return { ...assignment, tools: guarded, handInProse: async (text) => objection() ?? handInProse(text) };
+}

@@ -4,7 +4,7 @@ import { basename, join, relative } from "node:path";
 import type * as Yaml from "yaml";
 import { isWithin, shipped } from "../config/paths.ts";
 import { Refusal } from "../store/refusal.ts";
-import { decodeText, tryDecodeText } from "../text/decode.ts";
+import { decodeText } from "../text/decode.ts";
 import { nearest } from "../text/nearest.ts";
 import { errorText, oneLine } from "../text/shorten.ts";
 
@@ -32,9 +32,10 @@ const VALID_NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 /** `project` is a task's own folder or repository, and wins a clash of names, as the home does over what ships. Links out of it are not followed. */
 export function loadGuidance(workspace: string, project?: string): Guidance {
   const guidance: Guidance = { skills: [], rules: [], warnings: [] };
+  const { warnings } = guidance;
   const skills = new Map<string, Skill>();
-  for (const folder of foldersIn(shipped("skills"))) {
-    const skill = readSkill(folder, folder, guidance.warnings);
+  for (const folder of foldersIn(shipped("skills"), warnings)) {
+    const skill = readSkill(folder, folder, warnings);
     if (skill) skills.set(skill.name, skill);
   }
   for (const root of [workspace, ...(project ? [project] : [])].filter(existsSync)) {
@@ -42,13 +43,12 @@ export function loadGuidance(workspace: string, project?: string): Guidance {
       existsSync(path) && (root === workspace || isWithin(realpathSync(root), realpathSync(path)));
     const rules = join(root, "AGENTS.md");
     if (isOurs(rules) && statSync(rules).isFile()) {
-      const text = tryDecodeText(readFileSync(rules));
-      if (text === undefined) guidance.warnings.push({ path: rules, problem: "not text" });
-      else guidance.rules.push(text);
+      const text = orWarning(rules, warnings, () => decodeText(readFileSync(rules), rules));
+      if (text !== undefined) guidance.rules.push(text);
     }
-    for (const pack of foldersIn(join(root, ".agents", "skills")).filter(isOurs)) {
-      for (const folder of skillFolders(pack, 1).filter((one) => isOurs(join(one, "SKILL.md")))) {
-        const skill = readSkill(folder, pack, guidance.warnings);
+    for (const pack of foldersIn(join(root, ".agents", "skills"), warnings).filter(isOurs)) {
+      for (const folder of skillFolders(pack, 1, warnings).filter((one) => isOurs(join(one, "SKILL.md")))) {
+        const skill = readSkill(folder, pack, warnings);
         if (skill) skills.set(skill.name, skill);
       }
     }
@@ -78,27 +78,33 @@ export function readSkillFile({ folder, pack }: Skill, path: string): string {
   return files.map((entry) => relative(folder, join(entry.parentPath, entry.name))).join("\n");
 }
 
-function foldersIn(path: string): string[] {
-  const isFolder = (one: string): boolean => statSync(one, { throwIfNoEntry: false })?.isDirectory() === true;
-  const names = isFolder(path)
-    ? readdirSync(path).filter((name) => !name.startsWith(".") && name !== "node_modules")
-    : [];
-  return names
-    .sort()
-    .map((name) => join(path, name))
-    .filter(isFolder);
+/** One link that leads nowhere, or one folder that cannot be read, must not fail every run. */
+function orWarning<Result>(path: string, warnings: Guidance["warnings"], read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    warnings.push({ path, problem: errorText(error).split("\n", 1)[0] ?? "" });
+    return undefined;
+  }
 }
 
-function skillFolders(folder: string, depth: number): string[] {
-  return [
-    folder,
-    ...(depth < DEEPEST_SKILL ? foldersIn(folder).flatMap((inner) => skillFolders(inner, depth + 1)) : []),
-  ];
+function foldersIn(path: string, warnings: Guidance["warnings"]): string[] {
+  const names = existsSync(path) ? (orWarning(path, warnings, () => readdirSync(path)) ?? []) : [];
+  return names
+    .filter((name) => !name.startsWith(".") && name !== "node_modules")
+    .sort()
+    .map((name) => join(path, name))
+    .filter((one) => orWarning(one, warnings, () => statSync(one).isDirectory()));
+}
+
+function skillFolders(folder: string, depth: number, warnings: Guidance["warnings"]): string[] {
+  const inner = depth < DEEPEST_SKILL ? foldersIn(folder, warnings) : [];
+  return [folder, ...inner.flatMap((one) => skillFolders(one, depth + 1, warnings))];
 }
 
 function readSkill(folder: string, pack: string, warnings: Guidance["warnings"]): Skill | undefined {
   const path = join(folder, "SKILL.md");
-  try {
+  return orWarning(path, warnings, () => {
     if (!statSync(path).isFile()) throw new Error("not a file");
     const text = decodeText(readFileSync(path), path);
     const [head = "", yaml = ""] = /^---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/.exec(text) ?? [];
@@ -114,10 +120,7 @@ function readSkill(folder: string, pack: string, warnings: Guidance["warnings"])
       folder,
       pack,
     };
-  } catch (error) {
-    warnings.push({ path, problem: errorText(error).split("\n", 1)[0] ?? "" });
-    return undefined;
-  }
+  });
 }
 
 /** Many packs have an unquoted colon in a description, which strict YAML refuses. */

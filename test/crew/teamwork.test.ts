@@ -1,8 +1,10 @@
 import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { loadGuidance } from "../../src/crew/skills.ts";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
+import { tempFolder } from "../support/temp.ts";
 import { startWorld, until } from "../support/world.ts";
 
 const PACK = {
@@ -178,4 +180,13 @@ test("an agent that hands part of its work on still has its own delivered", asyn
   await world.say("通过", { quote: await world.review("P1") });
   await world.message("已交付");
   expect(world.files().map(([name]) => name)).toEqual(["图.md", "文章.md"]);
+});
+
+test("a skill's link that leads nowhere, or to itself, is a warning", () => {
+  const workspace = join(writeFiles(tempFolder(), PACK), "workspace");
+  for (const [name, target] of Object.entries({ loop: "loop", gone: "nowhere" }))
+    symlinkSync(target, join(workspace, ".agents/skills", name));
+  const { skills, warnings } = loadGuidance(workspace);
+  expect(skills.map(({ name }) => name)).toContain("press");
+  expect(warnings.map(({ path }) => basename(path))).toEqual(["gone", "loop", "SKILL.md"]);
 });

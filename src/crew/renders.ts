@@ -3,7 +3,7 @@ import type { Board } from "../board/board.ts";
 import { type StoredFile, sha256 } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 
-// Which source each made file came from, so that an edit to the source cannot be handed in with the old result.
+// Which sources each made file came from, so that an edit to one cannot be handed in with the old result.
 
 interface Render {
   hash: string;
@@ -12,8 +12,12 @@ interface Render {
   sourceHash: string;
 }
 
-export function noteRender(board: Board, tool: string, source: { name: string; bytes: Buffer }, output: Buffer): void {
-  saveRender(board, { hash: sha256(output), sourceHash: sha256(source.bytes), sourceName: source.name, tool });
+const WORKING_MATERIAL: Record<string, string> = { render_svg: ".svg", make_slides: ".json" };
+
+/** `sources` are the text that it was made from and the pictures that it holds, by name. */
+export function noteRender(board: Board, tool: string, sources: Map<string, Buffer>, output: Buffer): void {
+  const hash = sha256(output);
+  for (const [sourceName, bytes] of sources) saveRender(board, { hash, sourceHash: sha256(bytes), sourceName, tool });
 }
 
 export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }: Render): void {
@@ -21,24 +25,28 @@ export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }:
   board.store.run(sql, hash, sourceHash, sourceName, tool);
 }
 
-function madeFiles(board: Board, files: StoredFile[]): { output: StoredFile; source: StoredFile; renders: Render[] }[] {
-  return files.flatMap((output) => {
-    const renders = board.store.all<Render>("SELECT * FROM renders WHERE hash = ?", output.hash);
-    const source = files.find(({ name }) => renders.some(({ sourceName }) => sourceName === name));
-    return source ? { output, source, renders } : [];
-  });
+/** Each made file's records, of the sources that are still beside it. */
+function rendersAmong(board: Board, files: StoredFile[]): (Render & { output: string })[] {
+  return files.flatMap(({ name: output, hash }) =>
+    board.store
+      .all<Render>("SELECT * FROM renders WHERE hash = ?", hash)
+      .flatMap((render) => (files.some(({ name }) => name === render.sourceName) ? { ...render, output } : [])),
+  );
 }
 
 export function checkRendersCurrent(board: Board, files: StoredFile[]): void {
-  for (const { output, source, renders } of madeFiles(board, files)) {
-    if (renders.some(({ sourceHash }) => sourceHash === source.hash)) continue;
-    throw new Refusal("stale_render", { output: output.name, source: source.name, tool: renders[0]?.tool ?? "" });
-  }
+  const renders = rendersAmong(board, files);
+  // By content, because of two parents' files with one name the second is laid in under another.
+  const current = renders.filter(({ sourceHash }) => files.some(({ hash }) => hash === sourceHash));
+  const stale = renders.find(
+    ({ output, sourceName }) => !current.some((other) => other.output === output && other.sourceName === sourceName),
+  );
+  if (stale) throw new Refusal("stale_render", { output: stale.output, source: stale.sourceName, tool: stale.tool });
 }
 
 /** A picture's SVG and a deck's outline are working material. A document's Markdown is worth having. */
 export function workingSources(board: Board, files: StoredFile[]): string[] {
-  return madeFiles(board, files).flatMap(({ source }) =>
-    [".svg", ".json"].includes(posix.extname(source.name)) ? source.name : [],
+  return rendersAmong(board, files).flatMap(({ sourceName, tool }) =>
+    WORKING_MATERIAL[tool] === posix.extname(sourceName) ? sourceName : [],
   );
 }

@@ -29,7 +29,7 @@ async function makeFile(
   context: ToolContext,
   recipe: Recipe,
   names: { path: string; source?: string | null },
-  content?: string | null,
+  given?: string | null | ((saved: () => string) => string),
 ): Promise<{ name: string; made: Made }> {
   const { board, workspace, signal } = context;
   // A model often gives the source as `path`.
@@ -37,15 +37,24 @@ async function makeFile(
     .nameOf(workspace.pathOf(names.path))
     .replace(/(\.slides)?\.(docx|html|pptx|png|md|svg|json)$/i, "");
   const name = stem + recipe.extension;
-  const load: LoadFile = (file) => readFileSync(workspace.existingFile(file));
+  const sources = new Map<string, Buffer>();
+  const load: LoadFile = (file) => {
+    const found = workspace.existingFile(file);
+    const loaded = readFileSync(found);
+    sources.set(workspace.nameOf(found), loaded);
+    return loaded;
+  };
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
+  const content = typeof given === "function" ? given(() => decodeText(load(sourceName), sourceName)) : given;
   const bytes = content ? Buffer.from(content) : load(sourceName);
   const made = await recipe.make(decodeText(bytes, sourceName), load, name);
   checkFileSize(board, { name, size: made.bytes.length });
   signal.throwIfAborted();
   if (content) workspace.write(sourceName, bytes);
   workspace.write(name, made.bytes);
-  noteRender(board, recipe.tool, { name: sourceName, bytes }, made.bytes);
+  // Its own last state, read for its colour or drawn over, is gone now.
+  sources.set(sourceName, bytes).delete(name);
+  noteRender(board, recipe.tool, sources, made.bytes);
   const saved = `Saved ${name} (${fileSize(made.bytes.length)}). To change it, edit ${sourceName} and call ${recipe.tool} again.`;
   return { name, made: { ...made, warnings: [saved, ...made.warnings] } };
 }
@@ -133,7 +142,9 @@ export const documentTools = {
         return makeSlides(parsed.data, load);
       };
       const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make };
-      const content = deck.slides && JSON.stringify(deck, (_, value) => value ?? undefined, 1);
+      const asJson = (whole: object): string => JSON.stringify(whole, (_, value) => value ?? undefined, 1);
+      const rethemed = (saved: () => string): string => asJson({ ...JSON.parse(saved()), theme: deck.theme });
+      const content = deck.slides ? asJson(deck) : deck.theme && rethemed;
       return (await makeFile(context, recipe, { path: name, source: from }, content)).made.warnings.join("\n");
     },
   }),

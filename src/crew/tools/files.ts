@@ -5,6 +5,7 @@ import { pictureType } from "../../store/file-types.ts";
 import { sha256 } from "../../store/files.ts";
 import { decodeText } from "../../text/decode.ts";
 import { fileSize } from "../../text/shorten.ts";
+import { BYTE_ORDER_MARK, encodeAsBefore } from "./encoding.ts";
 import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
@@ -38,10 +39,15 @@ export async function readBytes(name: string, bytes: Buffer, wanted?: number | n
   return pageOf(text, wanted ?? 1);
 }
 
-function writeText({ board, workspace }: ToolContext, name: string, content: string): string {
+/** Excel reads a CSV without the mark in the system's own encoding. A program would take the mark for data. */
+function asNewFile({ actor, task }: ToolContext, name: string, content: string): Buffer {
+  const isForExcel = /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site && /\P{ASCII}/u.test(content);
+  return Buffer.from(isForExcel && !content.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + content : content);
+}
+
+function writeText({ board, workspace }: ToolContext, name: string, content: string, bytes: Buffer): string {
   if (/\.(docx|pptx|xlsx|pdf|png|jpe?g|zip)$/i.test(name))
     throw new Error("That kind of file is not text. Use the tool that makes it, or hand in Markdown.");
-  const bytes = Buffer.from(content);
   checkFileSize(board, { name, size: bytes.length });
   workspace.write(name, bytes);
   return `Saved ${name} (${[...content].length} characters).`;
@@ -68,22 +74,25 @@ export const fileTools = {
   write_file: defineTool({
     description: "Create or replace a text file in your folder.",
     input: z.object({ path, content: z.string() }),
-    run: (input, context) => writeText(context, input.path, input.content),
+    run: (input, context) =>
+      writeText(context, input.path, input.content, asNewFile(context, input.path, input.content)),
   }),
 
   edit_file: defineTool({
     description: "Replace one passage of a text file. `old` must match exactly, and only once.",
     input: z.object({ path, old: z.string().min(1), new: z.string() }),
     run(input, context) {
-      const text = decodeText(bytesOf(context, input.path), input.path);
-      // Models write \n whatever the file uses.
-      const inFileStyle = (passage: string): string =>
-        text.includes("\r\n") ? passage.replace(/\r?\n/g, "\r\n") : passage;
+      const bytes = bytesOf(context, input.path);
+      const text = decodeText(bytes, input.path);
+      // Models write \n whatever the file uses, and a file may use both.
+      const isAsWritten = !text.includes("\r\n") || (/[^\r]\n/.test(input.old) && text.includes(input.old));
+      const inFileStyle = (passage: string): string => (isAsWritten ? passage : passage.replace(/\r?\n/g, "\r\n"));
       const pieces = text.split(inFileStyle(input.old));
       if (pieces.length === 1) throw new Error("`old` is not in the file. Read the file and copy the passage exactly.");
       if (pieces.length > 2)
         throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
-      return writeText(context, input.path, pieces.join(inFileStyle(input.new)));
+      const edited = pieces.join(inFileStyle(input.new));
+      return writeText(context, input.path, edited, encodeAsBefore(bytes, text, edited));
     },
   }),
 

@@ -3,7 +3,16 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../store/refusal.ts";
 
 /** Tools' own clutter, never an output. */
-const SKIPPED = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store"]);
+const SKIPPED = new Set([
+  ".git",
+  "node_modules",
+  "__pycache__",
+  ".pytest_cache",
+  ".mypy_cache",
+  ".ruff_cache",
+  ".venv",
+  ".DS_Store",
+]);
 
 /** A folder that an agent's paths cannot leave. */
 export class Folder {

@@ -6,13 +6,16 @@ import { addComment } from "../src/board/comments.ts";
 import { needsReview, needsSignature } from "../src/board/gate.ts";
 import { hasLiveChild } from "../src/board/graph.ts";
 import { taskRef } from "../src/board/ids.ts";
+import { checkMayManage } from "../src/board/permissions.ts";
 import { replaceWork } from "../src/board/redraft.ts";
 import { headingOf, requestsStartedBy } from "../src/board/requests.ts";
 import { roundsOf, seriesOf } from "../src/board/rounds.ts";
-import { isAbandoned, isHandedIn, type Task } from "../src/board/tasks.ts";
+import { getTask, isAbandoned, isHandedIn, type Task } from "../src/board/tasks.ts";
 import { currentVersion, deliverables, type Version, type Work } from "../src/board/versions.ts";
 import type { Command } from "../src/chat/command.ts";
+import { takeRef } from "../src/chat/parse.ts";
 import { canShow } from "../src/chat/pictures.ts";
+import { roundsNamed } from "../src/chat/round-lookup.ts";
 import { type Subject, takeSubject, tasksIn } from "../src/chat/subjects.ts";
 import type { Turn, Visit } from "../src/chat/turn.ts";
 import { personsWork } from "../src/crew/hand-in.ts";
@@ -31,13 +34,25 @@ export const attachCommand: Command = { name: "attach", aliases: ["补充"], isR
 const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
 
 function replace(turn: Turn, args: string): void {
-  const { rest, ...subject } = takeSubject(turn, args, "replace");
+  const { rest, ...subject } = takeShownPrivately(turn, args) ?? takeSubject(turn, args, "replace");
   const { files, quotedFrom } = broughtBy(turn, subject);
   const isQuoted = quotedFrom !== undefined && readOwnFiles(turn).length === 0;
   const author: Actor = isQuoted ? { kind: "person", id: quotedFrom } : turn.actor;
   const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
   const { task, answer } = takeOwnVersion(turn, subject, files, author, note);
   turn.tell(answer, { requestId: task.requestId, taskId: task.id });
+}
+
+/** A reviewer outside the group knows the work only from the card that came to their direct chat. */
+function takeShownPrivately(turn: Turn, args: string): (Subject & { rest: string }) | undefined {
+  const { board, actor, chat } = turn;
+  const { ref, rest } = takeRef(args);
+  const round = ref && chat.isDirect ? roundsNamed(turn, ref, "approve").rounds.at(-1) : undefined;
+  if (!round || round.chatId === chat.id) return undefined;
+  const task = ref?.kind === "task" ? getTask(board, ref.id) : undefined;
+  const { requestId } = task ?? round;
+  checkMayManage(board, actor, requestId);
+  return { requestId, task, rest: turn.spelled(rest) };
 }
 
 export function takeOwnVersion(

@@ -34,6 +34,7 @@ interface Answer {
 
 /** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */
 const PROMPT_WINDOW_MS = 10 * 60_000;
+const QUESTIONS_SHOWN = 8;
 
 /** Said by someone who has been given a task and has not done it. */
 const PUTS_IT_OFF =
@@ -69,10 +70,14 @@ function promptJustBefore(turn: Turn): Outgoing | undefined {
   if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;
   const prompt = lastPromptTo(board, chat.id, message.senderId);
   if (prompt?.state === "pending") turn.awaitConfirmations();
-  if (!prompt?.shownAt || prompt.threadId !== message.threadId || prompt.shownAt > message.writtenAt) return undefined;
+  return prompt && isAwaitingAnswer(turn, prompt) ? prompt : undefined;
+}
+
+function isAwaitingAnswer({ chat, message }: Turn, prompt: Outgoing): boolean {
+  if (!prompt.shownAt || prompt.threadId !== message.threadId || prompt.shownAt > message.writtenAt) return false;
   // In a thread or a direct chat an open question is plainly what comes next, however late.
   const waitsOn = prompt.taskId !== null && prompt.roundId === null && (chat.isDirect || message.threadId !== null);
-  return waitsOn || message.writtenAt - prompt.shownAt < PROMPT_WINDOW_MS ? prompt : undefined;
+  return waitsOn || message.writtenAt - prompt.shownAt < PROMPT_WINDOW_MS;
 }
 
 function readReason({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
@@ -125,6 +130,7 @@ function readDecision(answer: Answer): boolean {
   const ref = taskRef(task.id);
   if (task.block?.kind === "question") {
     if (!isQuoted && isForSomethingElse(answer, task)) return false;
+    if (!isQuoted && text !== "") checkIsOnlyQuestion(turn);
     const words = withAttachments(turn, subject);
     if (words !== "") unblockTask(turn.board, turn.actor, task.id, words);
     return words !== "";
@@ -139,6 +145,23 @@ function readDecision(answer: Answer): boolean {
     turn.answer("task.retrying", { ref }, { requestId: task.requestId, taskId: task.id });
   }
   return true;
+}
+
+/** Steps that run side by side ask side by side, and the answer must not simply go to the last of them. */
+function checkIsOnlyQuestion(turn: Turn): void {
+  const { board, chat, message } = turn;
+  const sql = `SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ?
+               ORDER BY id DESC LIMIT ?`;
+  const asking = board.store
+    .all<Outgoing>(sql, chat.id, message.senderId, QUESTIONS_SHOWN)
+    .filter((row) => row.purpose === "question" && isAwaitingAnswer(turn, row) && isOpenCall(board, row))
+    .map((row) => getTask(board, row.taskId ?? 0))
+    .reverse();
+  const lines = asking.flatMap(({ id, block }) =>
+    block?.kind === "question" ? `${taskRef(id)} ${oneLine(block.text, 30)}` : [],
+  );
+  if (lines.length > 1)
+    throw new Refusal("which_question", { list: lines.join("\n"), ref: taskRef(asking[0]?.id ?? 0) });
 }
 
 function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {

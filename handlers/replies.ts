@@ -1,3 +1,5 @@
+import { unblockTask } from "../src/board/blocks.ts";
+import { taskRef } from "../src/board/ids.ts";
 import { mayManage, standingOf } from "../src/board/permissions.ts";
 import { getRequest } from "../src/board/requests.ts";
 import { type Round, roundHeading, roundsHolding } from "../src/board/rounds.ts";
@@ -6,7 +8,7 @@ import { takeRef } from "../src/chat/parse.ts";
 import { quotedRound, reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import { requestsInContext, type Subject, subjectInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
-import { isCourtesy, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
+import { isCourtesy, isNeverMind, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
 import { answersPlanner, followsPlanner } from "./planner-replies.ts";
 import { isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt, followsQuestion } from "./prompts.ts";
@@ -30,6 +32,7 @@ export function onProse(turn: Turn): void {
     answersPrompt(turn, reading) ||
     isToColleague(turn) ||
     ((turn.isAddressed || requestsInContext(turn).length > 0) && restoresVersion(turn, turn.text)) ||
+    answersNamedQuestion(turn, reading) ||
     answersPlanner(turn, reading)
   )
     return;
@@ -52,6 +55,18 @@ function noticeFileInThread(turn: Turn): void {
 /** With a review waiting as well, 改 is for the review. */
 export function isAnswer(turn: Turn): boolean {
   return (followsQuestion(turn) || followsPlanner(turn)) && reviewsWaitingHere(turn).length === 0;
+}
+
+/** `T2 用红色`, while T2's agent waits for an answer. */
+function answersNamedQuestion(turn: Turn, reading: Reading | undefined): boolean {
+  const subject = turn.isAddressed ? taskNamedFirst(turn) : undefined;
+  const { rest } = takeRef(turn.text);
+  const isNoAnswer = rest === "" || isQuestion(turn) || isNeverMind(rest) || reading?.decision === "reject";
+  if (subject?.task?.block?.kind !== "question" || isNoAnswer) return false;
+  const { id, requestId } = subject.task;
+  unblockTask(turn.board, turn.actor, id, withAttachments(turn, subject));
+  turn.answer("task.retrying", { ref: taskRef(id) }, { requestId, taskId: id });
+  return true;
 }
 
 /** `@周梅 你看看`, even under one of our cards. */

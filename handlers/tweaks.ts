@@ -133,7 +133,7 @@ export function restoresVersion(turn: Turn, typed: string): boolean {
   const [, inner, digits, han, tail] = RESTORES.exec(plain(before.rest)) ?? [];
   if (tail === undefined) return false;
   const after = takeRef(inner ?? tail);
-  if (!/^[\s吧了。.!！~]*$/.test(inner ? tail : after.rest)) return false;
+  if (!/^(?:[\s吧了。.,，!！~]|谢谢|thanks|please)*$/.test(inner ? tail : after.rest)) return false;
   const round = workMeant(turn, before.ref ?? after.ref, "restore");
   if (!round) return false;
   const number = digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1;
@@ -150,4 +150,4 @@ export function restoresVersion(turn: Turn, typed: string): boolean {
 }
 
 const RESTORES =
-  /^(?:还是|就)?(?:用回?|换回|改回|恢复到?|回到|use|restore|(?:go )?back to|revert to)\s*([tp]-?\d+\s*的?)?\s*(?:(?:v|version|第)\s*(\d{1,4})|第([一二三四五六七八九十]))\s*版?(.*)$/;
+  /^(?:还是|就)?(?:用回?|换回|改回|恢复到?|回到|use|restore|(?:go )?back to|revert to)\s*([tp]-?\d+\s*的?)?\s*(?:(?:v|version|版本|第)\s*(\d{1,4})|第([一二三四五六七八九十]))\s*(?:个?版本?|稿)?(.*)$/;

@@ -155,3 +155,16 @@ test("a person's version of a middle step is not said to go to the reviewers as 
   await world.review("P1");
   expect(await world.ask("定稿 T1", { quote: await post(world, "out.md") })).toContain("后面的步骤");
 });
+
+test("with several questions waiting, an answer goes only to the one that it names", async () => {
+  const world = await start(({ task }) => call("kanban_block", { reason: `${task} 用什么颜色？` }));
+  await world.say("@bot /flow 并联 发布会");
+  await world.message("T1 用什么颜色");
+  await world.settled();
+  world.model.script = forever;
+  expect((await world.ask("@bot 蓝色")).match(/用什么颜色/g)).toHaveLength(3);
+  expect(await world.ask("@bot T2 红色")).toContain("T2 继续");
+  expect(world.store.values("SELECT task_id || ' ' || body FROM comments WHERE kind = 'answer'")).toEqual([
+    "2 T2 红色",
+  ]);
+});

@@ -70,22 +70,27 @@ test("a remark is offered as a tweak, once", async () => {
   expect(rounds(world)).toEqual(["rejected", "open"]);
 });
 
-test.for(["用 v1", "@bot 还是用第一版吧", "@bot T1 用V1", "@bot /restore T1 v1", "@bot use v1"])(
-  "%s brings a version back as a new round, with no model call",
-  async (words) => {
-    const world = await startWorld();
-    await world.say("改 要写上价格", { quote: await world.write() });
-    const second = await world.review("T1", 2);
-    const calls = world.model.requests.length;
-    expect(await world.ask("用 v7", { quote: second })).toContain("没有第 7 版");
-    await world.say(words, words.startsWith("@") ? {} : { quote: second });
-    const third = await world.review("T1", 3);
-    expect(third.text).toContain("恢复自第 1 版");
-    await world.click(third, "通过");
-    await world.message("已交付");
-    expect([world.files(), world.model.requests.length]).toEqual([[[FILE, MENDED]], calls]);
-  },
-);
+test.for([
+  "用 v1",
+  "用 V1 版本吧，谢谢",
+  "用第1个版本",
+  "@bot 还是用第一版吧",
+  "@bot T1 用V1",
+  "@bot /restore T1 v1",
+  "@bot use v1",
+])("%s brings a version back as a new round, with no model call", async (words) => {
+  const world = await startWorld();
+  await world.say("改 要写上价格", { quote: await world.write() });
+  const second = await world.review("T1", 2);
+  const calls = world.model.requests.length;
+  expect(await world.ask("用 v7", { quote: second })).toContain("没有第 7 版");
+  await world.say(words, words.startsWith("@") ? {} : { quote: second });
+  const third = await world.review("T1", 3);
+  expect(third.text).toContain("恢复自第 1 版");
+  await world.click(third, "通过");
+  await world.message("已交付");
+  expect([world.files(), world.model.requests.length]).toEqual([[[FILE, MENDED]], calls]);
+});
 
 test("a person's own version is not edited or sent back, whatever the reviewer agent tries", async () => {
   const world = await startWorld();

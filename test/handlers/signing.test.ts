@@ -140,3 +140,20 @@ test("the reviewer agent's last objection also calls the requester, since the re
   await world.say("@bot /write 介绍");
   expect((await world.message("请你决定怎么办")).mentioned).toEqual([lead.openId, world.requester.openId]);
 });
+
+test("a reviewer outside the group can send their own version, for as long as they review", async () => {
+  const { lead, boss, ...world } = await withStages();
+  const { feishu } = world;
+  feishu.leave(feishu.group, boss);
+  await world.click(await world.write(), "通过", undefined, lead);
+  const chat = feishu.directChat(boss);
+  await world.review("T1", 1, chat);
+  const send = async (text: string) => {
+    const quote = await feishu.attach({ from: boss, chat, name: "产品介绍.md", bytes: Buffer.from(text) });
+    return world.ask("定稿 T1", { from: boss, chat, quote });
+  };
+  await send("老板写的");
+  expect((await world.review("T1", 2)).text).toMatch(/老板 的定稿.*老板写的/s);
+  await world.ask("@bot /reviewers @组长");
+  expect(await send("再改")).toContain("只有发起人");
+});

@@ -135,6 +135,8 @@ export class Inbox {
     };
     if (need.kind === "confirmations") {
       if (!hasUnconfirmed(board, row.event.chatId, row.receivedAt, need.of)) learn({ value: true });
+    } else if (need.kind === "turn") {
+      if (!hasEarlierOpen(this.#parts, row)) learn({ value: true });
     } else if (!this.#lookups.has(row.id)) {
       const { signal } = this.#stopping;
       const lookup = lookUp(need, signal)
@@ -146,6 +148,12 @@ export class Inbox {
       this.#lookups.set(row.id, lookup);
     }
   }
+}
+
+function hasEarlierOpen({ board, appId }: InboxParts, { id, event }: Row): boolean {
+  const sql = `SELECT 1 FROM inbox INDEXED BY inbox_open WHERE state IN ('pending', 'waiting')
+               AND app_id = ? AND id < ? AND event_json ->> 'chatId' = ?`;
+  return board.store.value(sql, appId, id, event.chatId) === 1;
 }
 
 /** Does nothing if either key is already known. */

@@ -13,7 +13,9 @@ export type Need =
   /** `writingIn` is a chat that the person is known to be in. */
   | { kind: "document"; ref: DocumentRef; personId: string; isOutsider: boolean; writingIn: string | null }
   /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
-  | { kind: "confirmations"; of: Purpose[] | null };
+  | { kind: "confirmations"; of: Purpose[] | null }
+  /** That the chat's earlier events have been handled. */
+  | { kind: "turn" };
 
 export interface Answers {
   owner: string | null;
@@ -21,13 +23,14 @@ export interface Answers {
   files: StoredFile[];
   document: StoredFile;
   confirmations: true;
+  turn: true;
 }
 
 /** `withheld` is as in `Content`, or `scope` when the app may not read messages. A document has causes of its own. */
 export type Failure = { error: string; withheld?: string };
 export type Fact<Value = unknown> = { value: Value } | Failure;
 export type Facts = Record<string, Fact>;
-export type RemoteNeed = Exclude<Need, { kind: "confirmations" }>;
+export type RemoteNeed = Exclude<Need, { kind: "confirmations" | "turn" }>;
 export type Lookup = (need: RemoteNeed, signal: AbortSignal) => Promise<Fact>;
 
 export class MissingFact extends Error {

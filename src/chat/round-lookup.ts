@@ -5,6 +5,7 @@ import { headingOf, planOf } from "../board/requests.ts";
 import { getRound, type Round, roundHeading, roundsHolding, roundsOf, roundsOpenSince } from "../board/rounds.ts";
 import { tasksBehind } from "../board/verdicts.ts";
 import { Refusal } from "../store/refusal.ts";
+import { heldMessages } from "./inbox.ts";
 import { messagesOfRound, type Outgoing, type Purpose } from "./outbox.ts";
 import type { Ref } from "./parse.ts";
 import { requestsInContext, subjectNamed } from "./subjects.ts";
@@ -18,6 +19,8 @@ const PRIVATE_CARDS_KNOWN = 200;
 /** One round, or the several that the person must choose from. */
 export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Ref): [Round, ...Round[]] {
   const { board } = turn;
+  // Of two verdicts the first wins, even if it is still waiting for its screenshot.
+  if (heldMessages(board, turn.chat.id).length > 0) turn.know({ kind: "turn" });
   const quoted = quotedRound(turn);
   if (quoted && !ref) return [quoted];
   const { rounds, label } = ref ? roundsNamed(turn, ref, decision) : roundsHere(turn);

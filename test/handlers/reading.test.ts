@@ -210,3 +210,20 @@ test("a request that means the file just sent never starts without it unawares",
   await world.ask("/write 总结这个文件", { quote: hint });
   expect([tasks(world), attached(world)]).toEqual([[{ title: "总结这个文件", body: "" }], ["合同.txt"]]);
 });
+
+test("a rejection that waits for its picture is not overtaken by a later approval", async () => {
+  const world = await startWorld();
+  const card = await world.write();
+  let resolve = () => {};
+  const approved = new Promise<void>((done) => {
+    resolve = done;
+  });
+  failOnce(world, (name) => name === "download", { afterAccepting: () => approved });
+  await world.feishu.sayRich({ from: world.requester, quote: card.id, lines: [["驳回：要写上价格"], [PNG]] });
+  await world.say("通过", { quote: card });
+  await until(() => !world.store.value("SELECT 1 FROM inbox WHERE state = 'pending'"));
+  resolve();
+  await world.review("T1", 2);
+  await world.message("没有生效");
+  expect(world.deliveries()).toEqual([]);
+});

@@ -5,7 +5,9 @@ import { addComment } from "./comments.ts";
 import { handOn, needsReview, passAgentReview } from "./gate.ts";
 import { ancestorsOf, descendantsOf, hasLiveChild, parentsOf } from "./graph.ts";
 import { taskRef } from "./ids.ts";
+import { mayManage } from "./permissions.ts";
 import { reopenTasks } from "./reopen.ts";
+import { getRequest } from "./requests.ts";
 import { insertVerdict, type Verdict } from "./rounds.ts";
 import { asRun, endRun, inputsOf, type Run } from "./runs.ts";
 import { type Block, changeTask, getTask, isFinished, type Task } from "./tasks.ts";
@@ -79,12 +81,19 @@ export function requestChanges(
 }
 
 function tasksToSendBack(board: Board, task: Task, named: number | undefined): number[] {
-  const authors = task.assignee === REVIEWER ? parentsOf(board, task.id).map((parent) => parent.id) : [task.id];
+  // An agent has no more say over other people's work than whoever set it to work.
+  const { requester } = getRequest(board, task.requestId);
+  const mayReopen = ({ requestId }: Task): boolean =>
+    requester === null || mayManage(board, { kind: "person", id: requester }, requestId);
+  const gated = task.assignee === REVIEWER ? parentsOf(board, task.id).filter(mayReopen) : [task];
+  const authors = gated.map(({ id }) => id);
   if (named === undefined || named === task.id) return authors;
   // Further upstream an agent may not undo what a person has approved.
   const undoesApproval = (ancestor: Task): boolean =>
     [ancestor, ...descendantsOf(board, [ancestor.id])].some((other) => needsReview(other) && isFinished(other));
-  const upstream = ancestorsOf(board, [task.id]).flatMap((ancestor) => (undoesApproval(ancestor) ? [] : ancestor.id));
+  const upstream = ancestorsOf(board, [task.id]).flatMap((ancestor) =>
+    undoesApproval(ancestor) || !mayReopen(ancestor) ? [] : ancestor.id,
+  );
   const allowed = [...new Set([...authors, ...upstream])];
   if (!allowed.includes(named)) {
     throw new Refusal("not_in_review", { task: taskRef(named), choices: allowed.map(taskRef) });

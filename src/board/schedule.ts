@@ -1,7 +1,10 @@
+import { Refusal } from "../store/refusal.ts";
 import { type Actor, type Board, SYSTEM } from "./board.ts";
 import { addComment } from "./comments.ts";
 import { resumedStatus } from "./graph.ts";
+import { planRef } from "./ids.ts";
 import { checkMayManage } from "./permissions.ts";
+import { planOf } from "./requests.ts";
 import { endRun } from "./runs.ts";
 import { changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
@@ -10,6 +13,8 @@ export function scheduleTask(board: Board, actor: Actor, taskId: number, at: num
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
     checkMayManage(board, actor, task.requestId);
+    const plan = planOf(board, task.requestId);
+    if (plan?.status === "draft") throw new Refusal("plan_is_draft", { plan: planRef(plan.id) });
     expectStatus(task, "triage", "todo", "scheduled", "ready", "running", "blocked");
     // Work that has been handed in waits for a decision, which no clock may make.
     if (task.phase !== "author" || task.block?.kind === "rejections") expectStatus(task, "ready");

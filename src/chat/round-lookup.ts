@@ -84,7 +84,11 @@ export function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"
   // A rejection may name a task upstream of the work in review; an approval must name that work itself.
   const judged = decision === "reject" ? [task, ...descendantsOf(board, [task.id])] : [task];
   const rounds = new Map(judged.flatMap(({ id }) => roundsHolding(board, id)).map((round) => [round.id, round]));
-  return { rounds: [...rounds.values()].sort((a, b) => a.id - b.id), label: taskRef(task.id) };
+  const all = [...rounds.values()].sort((a, b) => a.id - b.id);
+  // What others have since built on a task has reviews of its own, which are the task's only when one is quoted.
+  const own = all.filter((round) => round.requestId === task.requestId);
+  const isQuoted = all.some(({ id }) => id === turn.quoted()?.roundId);
+  return { rounds: own.length > 0 && !isQuoted ? own : all, label: taskRef(task.id) };
 }
 
 /** Other chats' rounds whose cards came to this direct chat lately. They are all that it knows of those chats. */

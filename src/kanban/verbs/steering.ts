@@ -137,11 +137,7 @@ const schedule: Verb = {
     if (at === undefined) throw new Refusal("usage_bad_time", { value: value ?? "" });
     if (at !== null && at < board.now() - 1000)
       throw new Refusal("time_passed", { time: formatTime(at, config.timezone), zone: config.timezone });
-    return moveEach(context, idsFrom(args), ({ id, requestId }) => {
-      const draft = draftOf(context, requestId);
-      if (draft) throw new Refusal("plan_is_draft", { plan: draft });
-      scheduleTask(board, actor, id, at, args.words(1));
-    });
+    return moveEach(context, idsFrom(args), ({ id }) => scheduleTask(board, actor, id, at, args.words(1)));
   },
 };
 

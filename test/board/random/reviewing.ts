@@ -1,9 +1,9 @@
 import type { Actor } from "../../../src/board/board.ts";
 import { delegateReview } from "../../../src/board/delegate.ts";
 import { changeReviewSettings } from "../../../src/board/permissions.ts";
-import { replaceWork, restoreRound, tweakWork } from "../../../src/board/redraft.ts";
+import { replaceWork, restoreRound, tweakTask, tweakWork } from "../../../src/board/redraft.ts";
 import type { Round } from "../../../src/board/rounds.ts";
-import { getTask } from "../../../src/board/tasks.ts";
+import { getTask, isHandedIn } from "../../../src/board/tasks.ts";
 import { approveRound } from "../../../src/board/verdicts.ts";
 import { getVersion } from "../../../src/board/versions.ts";
 import { CHAT, HOST, REQUESTER } from "../open-board.ts";
@@ -62,6 +62,19 @@ export const REVIEW_OPERATIONS = {
         says: `tweak round ${round.id}`,
         act() {
           for (const id of tweakWork(game.board, owner(game), round.id, "shorter")) game.ledger.passed.delete(id);
+        },
+      };
+    },
+  ],
+  tweakEarly: [
+    1,
+    (game, dice) => {
+      const { id } = dice.aim(game.rows.tasks, isHandedIn);
+      return {
+        says: `tweak T${id}`,
+        act() {
+          tweakTask(game.board, owner(game), id, "shorter");
+          game.ledger.passed.delete(id);
         },
       };
     },

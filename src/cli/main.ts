@@ -34,7 +34,7 @@ async function run([name, ...argv]: string[]): Promise<number> {
   }
   const runtime = await openRuntime(settings);
   try {
-    const locale = locales.get();
+    const locale = locales.get().forShell();
     if (name === undefined || name === "help" || wantsHelp([name])) {
       print(overview(locale));
       return name === undefined ? EXIT_USAGE : 0;
@@ -64,7 +64,7 @@ function report(error: unknown): number {
   const locale = isBadLocale ? new Locales().get(locales.defaultLanguage) : locales.get();
   if (isDamage(error)) return report(new Refusal("database_damaged", { path: "larkcrew.db" }));
   if (error instanceof Refusal) {
-    printError(locale.say(phraseOf(error)));
+    printError(locale.forShell().say(phraseOf(error)));
     return error.code.startsWith("usage_") ? EXIT_USAGE : EXIT_REFUSED;
   }
   const isSystemError = isStorageFault(error) || (error instanceof Error && "syscall" in error);

@@ -23,6 +23,7 @@ export interface Medium {
   person: (id: string) => string;
 }
 
+const SHELL = "shell.";
 const PLAIN: Medium = { escape: (text) => text, person: (id) => id };
 
 export function isLanguage(value: unknown): value is Language {
@@ -45,6 +46,13 @@ export class Locale {
   constructor(language: Language, messages: Record<string, string>) {
     this.language = language;
     this.#messages = messages;
+  }
+
+  /** With `shell.KEY` for each `KEY` that has one, so that a hint names a command that works there. */
+  forShell(): Locale {
+    const variants = Object.entries(this.#messages).filter(([key]) => key.startsWith(SHELL));
+    const renamed = variants.map(([key, text]) => [key.slice(SHELL.length), text]);
+    return new Locale(this.language, { ...this.#messages, ...Object.fromEntries(renamed) });
   }
 
   has(key: string): key is MessageKey {

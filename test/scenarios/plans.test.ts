@@ -218,7 +218,9 @@ test("from a shell: create, list, start, pause and resume", async () => {
     JSON.parse((await plan("create", "乙", "--flow", "serial", "--pace", "0 2 * * *", "--json")).stdout),
   ).toMatchObject({ id: "P2", status: "draft", pace: "0 2 * * *" });
   expect(await plan("start")).toMatchObject({ code: 1, stderr: expect.stringContaining("Which plan?") });
-  expect((await runProgram(["kanban", "promote", "T2"], env)).stderr).toContain("still a draft");
+  expect((await runProgram(["kanban", "promote", "T2"], env)).stderr).toContain(
+    "still a draft. To start it: larkcrew plan start P1",
+  );
   for (const verb of ["start", "pause"]) expect((await plan(verb, "P1")).code).toBe(0);
   await kanban("dispatch");
   expect((await plan("list")).stdout).toMatch(/P1 {2}paused .*\nP2 {2}draft/);

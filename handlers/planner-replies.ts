@@ -5,7 +5,7 @@ import { findPlan, getRequest, type Plan, planOf } from "../src/board/requests.t
 import { findTask, getTask, isOpen, planningTasksOf, type Task, tasksOf } from "../src/board/tasks.ts";
 import { liveView } from "../src/chat/cards/live.ts";
 import { retireView } from "../src/chat/outbox.ts";
-import { parseCommand, type Ref, takeRef } from "../src/chat/parse.ts";
+import { type Named, parseCommand, type Ref, takeRef } from "../src/chat/parse.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isAssent, isCourtesy, isGoAhead, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
 import { start } from "../src/plans/verbs.ts";
@@ -13,7 +13,9 @@ import { Refusal } from "../src/store/refusal.ts";
 import { readOwnFiles } from "./inputs.ts";
 import { runLine } from "./kanban.ts";
 import { tellPlanner } from "./plans.ts";
-import { reviseCommand } from "./tweaks.ts";
+
+/** A draft is revised by the same word as a tweak. */
+export const REVISE: Named = { name: "revise", aliases: ["改", "修改", "改一下", "tweak"] };
 
 /** How long the next thing that a person says is taken to go on from the planner's last card. */
 const CONVERSATION_MS = 10 * 60_000;
@@ -68,7 +70,7 @@ function attachOwnFiles(turn: Turn, requestId: number): void {
 
 /** `改 P1 再加一张海报`. The id may be a step's, or left to the planner's last card. */
 function revisesDraft(turn: Turn): boolean {
-  const parsed = parseCommand(turn.text, [reviseCommand]);
+  const parsed = parseCommand(turn.text, [REVISE]);
   if (parsed.kind !== "command" || !(parsed.hasSlash || turn.isAddressed)) return false;
   const { ref, rest } = takeRef(parsed.args);
   const draft = ref ? draftNamed(turn, ref) : planOf(turn.board, plannersCard(turn)?.requestId ?? 0);

@@ -49,7 +49,8 @@ function shorthand(verb: Verb, aliases: string[]): Command {
     aliases,
     run(turn, args) {
       const subject = takeSubject(turn, args, verb.name);
-      runOn(turn, verb, subject, subject.rest);
+      const hasFiles = verb !== cancel && turn.message.resources.length > 0;
+      runOn(turn, verb, subject, hasFiles ? withAttachments(turn, subject, subject.rest) : subject.rest);
     },
   };
 }
@@ -71,8 +72,8 @@ export function commentOn(turn: Turn, subject: Subject, text: string): void {
 }
 
 /** Adds the message's files to the work, and returns its words with the files named after them. */
-export function withAttachments(turn: Turn, subject: Subject): string {
+export function withAttachments(turn: Turn, subject: Subject, words: string = turn.spelled(turn.text)): string {
   const files = readOwnFiles(turn);
   for (const file of files) attachFile(turn.board, turn.actor, about(subject), file);
-  return namingFiles([turn.spelled(turn.text)], files);
+  return namingFiles([words], files);
 }

@@ -15,17 +15,12 @@ import { takeRejected } from "../src/chat/verdict-words.ts";
 import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
 import { attachForTasks, withMaterial } from "./material.ts";
-import { answersPlanner } from "./planner-replies.ts";
+import { answersPlanner, REVISE } from "./planner-replies.ts";
 import { tellPlanner } from "./plans.ts";
 import { commentOn } from "./tasks.ts";
 import { roleNamedFirst, takeRole } from "./verdicts.ts";
 
-export const reviseCommand: Command = {
-  name: "revise",
-  aliases: ["改", "修改", "改一下", "tweak"],
-  isReply: true,
-  run: revise,
-};
+export const reviseCommand: Command = { ...REVISE, isReply: true, run: revise };
 
 export const restoreCommand: Command = {
   name: "restore",

@@ -52,7 +52,10 @@ export const rejectCommand: Command = {
 };
 
 /** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
-export function giveVerdict(turn: Turn, reading: Reading): void {
+export function giveVerdict(turn: Turn, said: Reading): void {
+  // A picture sent with 通过 may well be marked with what to change first.
+  const isInDoubt = said.decision === "approve" && turn.message.resources.length > 0;
+  const reading: Reading = isInDoubt ? { decision: "unsure", ref: said.ref } : said;
   const rounds = roundsMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
   const [round] = rounds;
   if (rounds.length > 1) askWhich(turn, rounds, reading);

@@ -36,12 +36,13 @@ function requestFrom(turn: Turn, role: string, command: string, args: string): v
   runVerb(turn, create, [...flags, "--", title]);
 }
 
-function taskFor(role: string, name: string, alias: string): Command {
-  return { name, aliases: [alias], run: (turn, args) => requestFrom(turn, role, name, args) };
+function taskFor(role: string, name: string, ...aliases: string[]): Command {
+  return { name, aliases, run: (turn, args) => requestFrom(turn, role, name, args) };
 }
 
 export const workCommands: Command[] = [
-  taskFor("writer", "write", "写"),
+  // Only as a word of its own, since 写作文 is 写 and 作文.
+  taskFor("writer", "write", "写", ...[" ", "\u3000", "\n", ":", "："].map((gap) => `写作${gap}`)),
   taskFor("researcher", "research", "调研"),
   taskFor("designer", "design", "设计"),
   taskFor("coder", "code", "开发"),

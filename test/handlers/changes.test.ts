@@ -11,6 +11,10 @@ const post = (world: World, name: string, text = "内容", more = {}) =>
 const lastBrief = (world: World, id = "T1") =>
   world.model.requests.findLast(({ isReview, task }) => !isReview && task === id)?.brief;
 
+const shot = await sharp({ create: { width: 2, height: 2, channels: 3, background: "red" } })
+  .png()
+  .toBuffer();
+
 async function withColleaguesChild() {
   const world = await start();
   await world.say("改 第二版", { quote: await world.write() });
@@ -32,6 +36,28 @@ test("a delivery's versions stay its own when someone has built on it", async ()
   expect((await world.review("T1", 3)).text).toContain("恢复自第 1 版");
 });
 
+test("a delivery can be rejected while someone else's work on it is in review", async () => {
+  const { world } = await withColleaguesChild();
+  await world.say("@bot 驳回 T1 价格错了");
+  await world.review("T1", 3);
+  expect(lastBrief(world)).toContain("价格错了");
+});
+
+test.for([
+  ["requester", 2],
+  ["colleague", 1],
+] as const)("a review that the %s asks for leaves a delivery with %i versions", async ([who, versions]) => {
+  const world = await start((asked) =>
+    asked.task === "T2" && world.store.value("SELECT rejections FROM tasks WHERE id = 2") === 0
+      ? call("kanban_request_changes", { reason: "数字不对" })
+      : relayCrew(asked),
+  );
+  await world.click(await world.write(), "通过");
+  await world.ask("@bot /create 复查 --assignee 包拯 --parent T1", { from: world[who] });
+  await world.review(versions === 1 ? "T2" : "T1", versions);
+  expect(world.store.value("SELECT count(*) FROM runs WHERE task_id = 1 AND NOT is_review")).toBe(versions);
+});
+
 test("an id that is not the quoted work's changes nothing, and past a colon it is a word", async () => {
   const world = await start();
   await world.say("@bot /flow 并联 发布会");
@@ -51,9 +77,6 @@ test("a file, a screenshot, a document or a remark that comes with a request for
   const second = await world.review("T1", 2);
   expect(lastBrief(world)).toMatch(/^- 意见\.txt/m);
 
-  const shot = await sharp({ create: { width: 2, height: 2, channels: 3, background: "red" } })
-    .png()
-    .toBuffer();
   await feishu.sayRich({ from, quote: second.id, lines: [["驳回 红框里不对"], [shot]] });
   const third = await world.review("T1", 3);
   expect(lastBrief(world)).toMatch(/^- \S+\.png/m);
@@ -67,6 +90,27 @@ test("a file, a screenshot, a document or a remark that comes with a request for
   await world.say("改 T1", { quote: await world.say("结尾太突然", { from: world.colleague }) });
   await world.review("T1", 5);
   expect(lastBrief(world)).toContain("结尾太突然");
+});
+
+test("通过 with a picture approves nothing until it is said alone", async () => {
+  const world = await start();
+  const card = await world.write();
+  await world.feishu.sayRich({ from: world.requester, quote: card.id, lines: [["通过"], [shot]] });
+  await world.settled();
+  expect(world.status()).toBe("review");
+  expect(world.fromBot().at(-1)?.text).toContain("T1");
+  await world.say("通过", { quote: card });
+  await world.message("已交付");
+});
+
+test("a picture pasted into a comment reaches the author", async () => {
+  const world = await start();
+  const card = await world.write();
+  await world.feishu.sayRich({ from: world.requester, quote: card.id, lines: [["/comment T1 看图"], [shot]] });
+  await world.say("驳回 照评论改", { quote: card });
+  await world.review("T1", 2);
+  expect(lastBrief(world)).toMatch(/^- \S+\.png/m);
+  expect(lastBrief(world)).toContain("看图");
 });
 
 test.for(["a reply", "a thread"])("a file sent in %s becomes the next version with one tap", async (place) => {

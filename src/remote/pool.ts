@@ -55,7 +55,12 @@ export class WorkerPool implements Workers {
     this.#queues = new Map(remote.map((role) => [role, new Queue<Job>(role.id, options).on("error", onError)]));
     for (const role of remote) this.#staffedAt.set(role, performance.now());
     const { presence, rollCall } = channelsOf(this.#redis);
-    this.#listener = connect(config.queue.url, onError).on("message", (_channel, text) => this.#hear(text));
+    this.#listener = connect(config.queue.url, onError).on("message", (_channel, text) => {
+      if (!this.#hear(text)) return;
+      // At once, or a task that comes in the next second would be told that no worker is online.
+      tend();
+      this.onChange();
+    });
     this.#listener.on("ready", () => {
       this.#listener
         .subscribe(presence)
@@ -123,12 +128,13 @@ export class WorkerPool implements Workers {
     return this.#redis.status === "ready" && [...this.#workers.values()].some(isWell);
   }
 
-  #hear(text: string): void {
+  /** Returns whether the slots may have changed. */
+  #hear(text: string): boolean {
     const presence = presenceSchema.safeParse(parseJson(text)).data;
-    if (!presence) return;
+    if (!presence) return false;
     const before = this.#workers.get(presence.id);
     this.#workers.set(presence.id, { ...presence, heardAt: performance.now() });
-    if (before?.slots !== presence.slots || before.roles.length !== presence.roles.length) this.onChange();
+    return before?.slots !== presence.slots || before.roles.length !== presence.roles.length;
   }
 
   #tend(): void {

@@ -1,5 +1,6 @@
 import { type Board, PLANNER } from "../board/board.ts";
 import { type Comment, commentsOf, openRejections } from "../board/comments.ts";
+import { ancestorsOf } from "../board/graph.ts";
 import { taskRef } from "../board/ids.ts";
 import { notesFor } from "../board/mailbox.ts";
 import { wordsOf } from "../board/planning.ts";
@@ -14,12 +15,13 @@ import { memoriesFor } from "../memory/index.ts";
 import type { Runtime } from "../runtime.ts";
 import { shorten } from "../text/shorten.ts";
 import { formatDate } from "../text/time.ts";
-import { commentLine, fileLine, HANDOFF_CHARS, handoff, noteLine } from "./brief-lines.ts";
+import { askedOf, commentLine, fileLine, HANDOFF_CHARS, handoff, noteLine } from "./brief-lines.ts";
 import { plannerSections } from "./brief-planner.ts";
 import { reviewScope, TWEAK_FOR_AUTHOR } from "./brief-redraft.ts";
 import type { Role } from "./roles.ts";
 import type { Guidance } from "./skills.ts";
 import { doubtfulLinks } from "./sources.ts";
+import { reviewedWith } from "./workspace/carrying.ts";
 import type { LaidFile } from "./workspace/layout.ts";
 
 // What an agent is told. Models read it and people do not, so it is English whatever the chat speaks.
@@ -71,9 +73,11 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   const { task, run, laid } = parts;
   const comments = commentsOf(board, task.id);
   const leading = run.isReview ? [] : openRejections(comments);
-  const asked = comments.filter(
-    ({ kind, authorKind }) => run.isReview && (kind === "rejection" || kind === "tweak") && authorKind !== "agent",
-  );
+  const asked = run.isReview ? comments.filter(isChangeAsked) : [];
+  const earlier = ancestorsOf(board, [task.id]).filter(({ requestId }) => requestId === task.requestId);
+  const askedEarlier = earlier
+    .flatMap(({ id }) => commentsOf(board, id).filter(isChangeAsked))
+    .filter(({ body }) => !comments.some((own) => own.body === body));
   const history = comments.filter(
     (comment) => !leading.includes(comment) && !asked.includes(comment) && comment.body !== "",
   );
@@ -84,9 +88,17 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     chosen.map((comment) => commentLine(board, comment, limit));
   const sections: [title: string, lines: string[]][] = [
     ["Acceptance criteria", [task.acceptance]],
+    [
+      "Under review with it, and what was asked of each",
+      run.isReview ? reviewedWith(board, task).map((one) => askedOf(board, one)) : [],
+    ],
     ["This command must pass before the work can be handed in", [task.options.verify ?? ""]],
     ["The plan that this is part of", [planOf(board, task.requestId)?.goal ?? ""]],
     ["What people asked to have changed: check each", scope ? [] : lines(asked)],
+    [
+      `What people asked of earlier tasks, which were redone for it: ${run.isReview ? "check each" : "bring your work into line"}`,
+      scope ? [] : [...new Set(lines(askedEarlier.slice(-COMMENTS_SHOWN)))],
+    ],
     ["Results of earlier tasks", run.inputs.parents.map((id) => handoff(board, id))],
     ["Handed in by the author", own.map((id) => handoff(board, id))],
     [
@@ -115,6 +127,10 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function isChangeAsked({ kind, authorKind }: Comment): boolean {
+  return (kind === "rejection" || kind === "tweak") && authorKind !== "agent";
 }
 
 function memorySections({ board, locales }: Runtime, task: Task): [string, string[]][] {

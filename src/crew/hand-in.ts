@@ -12,7 +12,7 @@ import { checkRendersCurrent, workingSources } from "./renders.ts";
 import { unreadSources } from "./sources.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import { verify } from "./verify.ts";
-import { carries } from "./workspace/carrying.ts";
+import { carriersOf, carries } from "./workspace/carrying.ts";
 
 // Turns a run's folder into the work that it hands to the board.
 
@@ -55,10 +55,7 @@ export async function authorsWork(
   };
 }
 
-/**
- * Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part,
- * and the work of the agent that split this task off, whose own delivery it has taken over.
- */
+/** Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part. */
 function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): string[] {
   const { board, task, workspace } = desk;
   if (carries(task)) return carriedWhole(desk);
@@ -67,10 +64,8 @@ function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): strin
     .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
     .map(({ versionId }) => versionId);
   return inherited.flatMap(({ name, original, versionId }) => {
-    const { taskId, artifacts } = getVersion(board, versionId as number);
-    return (revised.includes(versionId) || taskId === task.options.madeBy) && artifacts?.includes(original) !== false
-      ? name
-      : [];
+    const { artifacts } = getVersion(board, versionId as number);
+    return revised.includes(versionId) && artifacts?.includes(original) !== false ? name : [];
   });
 }
 
@@ -84,10 +79,12 @@ function carriedWhole({ board, run, workspace }: Desk): string[] {
     .map(({ name }) => name);
 }
 
-/** What the authors of carried work said of it, such as a gap that they left, goes to the reader too. */
+/** What the authors of carried work said of it, such as a gap that they left, goes to the reader too, and once. */
 function carriedWords({ board, run, task }: Desk): string[] {
   const versions = carries(task) ? run.inputs.parents.map((id) => getVersion(board, id)) : [];
-  return versions.map(({ message, summary }) => shorten(message ?? summary, CARRIED_CHARS));
+  return versions
+    .filter(({ taskId }) => carriersOf(board, taskId)[0]?.id === task.id)
+    .map(({ message, summary }) => shorten(message ?? summary, CARRIED_CHARS));
 }
 
 /** What a reader must know about research, whether or not its author thought to say it. */
@@ -166,9 +163,12 @@ function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], name
  */
 export async function proseAsWork(desk: Desk, prose: string): Promise<Work | undefined> {
   const { task, workspace } = desk;
-  const files = await workspace.collect();
+  const collected = await workspace.collect();
   const isUntouched = (file: StoredFile): boolean => workspace.laid.some(({ hash }) => hash === file.hash);
-  if (!files.every(isUntouched)) return authorsWork(desk, prose);
+  if (!collected.every(isUntouched)) return authorsWork(desk, prose);
+  // Prose never takes the place of what the task only carries.
+  const carried = carries(task) ? carriedWhole(desk) : [];
+  const files = collected.filter(({ name }) => !carried.includes(name));
   const lastSize = files.reduce((sum, { size }) => sum + size, 0);
   if (!answersByPrinting(desk) && isOnlyTalk(desk, prose, lastSize)) return undefined;
   // A step after a review that finds nothing to change says so, and its words do not replace the piece.
@@ -177,7 +177,8 @@ export async function proseAsWork(desk: Desk, prose: string): Promise<Work | und
   if (task.options.site || (isAfterReview && files.length === 0 && Buffer.byteLength(prose) < inheritedSize * 0.8))
     return authorsWork(desk, prose);
   const [only, another] = files;
-  const isInput = (name: string): boolean => workspace.laid.some((file) => file.name === name && !file.isWork);
+  const isInput = (name: string): boolean =>
+    workspace.laid.some((file) => file.name === name && !file.isWork) || carried.includes(name);
   workspace.write(
     only?.name.endsWith(".md") && !another ? only.name : freeName(pieceName(task), isInput),
     Buffer.from(prose),
@@ -189,13 +190,13 @@ function summaryOf(prose: string): string {
   return oneLine(prose.replace(/^#+\s*/gm, ""), SUMMARY_CHARS);
 }
 
-/** Too slight to replace the last version, a question, or a word on a message that it has staged. */
-function isOnlyTalk({ board, run }: Desk, prose: string, lastSize: number): boolean {
+/** Too slight to replace the last version, a question, or a word on what it has staged or carries. */
+function isOnlyTalk({ board, run, task }: Desk, prose: string, lastSize: number): boolean {
   const isShort = prose.length <= REMARK_CHARS;
   return (
     Buffer.byteLength(prose) < lastSize * 0.8 ||
     ((lastSize > 0 || isShort) && /[?？]$/.test(prose)) ||
-    (isShort && getRun(board, run.id).staged !== null)
+    (isShort && (carries(task) || getRun(board, run.id).staged !== null))
   );
 }
 

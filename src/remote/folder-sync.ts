@@ -18,7 +18,7 @@ export class Hashes {
     const before = this.#known;
     const strays: string[] = [];
     this.#known = new Map();
-    for (const { name, stamp } of this.#folder.list()) {
+    for (const { name, stamp } of this.#folder.list(".", (stray) => strays.push(stray))) {
       const known = before.get(name);
       try {
         this.#known.set(name, known?.stamp === stamp ? known : { stamp, entry: this.#read(name) });

@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Folder } from "../../src/crew/workspace/folder.ts";
@@ -36,4 +36,13 @@ test("a listing holds regular files only", () => {
   const { folder } = folderWithLinks();
   for (const name of ["文档/..稿.md", "node_modules/a.js"]) folder.write(name, Buffer.from("x"));
   expect(folder.list()).toMatchObject([{ name: "文档/..稿.md", size: 1 }]);
+});
+
+test.runIf(process.platform === "linux")("a name that is not UTF-8 is reported, and hides no other file", () => {
+  const root = tempFolder();
+  mkdirSync(Buffer.concat([Buffer.from(`${root}/`), Buffer.from("b9fe", "hex")]));
+  writeFileSync(join(root, "a.txt"), "");
+  const misnamed: string[] = [];
+  const listed = new Folder(root).list(".", (name) => misnamed.push(name));
+  expect([listed.map(({ name }) => name), misnamed]).toEqual([["a.txt"], ["\ufffd\ufffd"]]);
 });

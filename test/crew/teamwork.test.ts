@@ -109,9 +109,10 @@ test("an agent splits its work within a cap, into one plan with one review and o
   await world.message("P1 图文", "已交付");
   expect(world.model.requests[1]?.lastResult).toContain("at most 2 tasks");
   expect(world.files()).toEqual([
-    ["out.md", "T2 [out.md]"],
-    ["out (T3).md", "T3 [out.md]"],
+    ["out.md", "T2 []"],
+    ["out (T3).md", "T3 []"],
   ]);
+  expect(world.deliveries()[0]?.text.match(/T1 的摘要/g)).toHaveLength(1);
   expect(world.deliveries()[0]?.text).toContain(`已用 ${world.model.requests.length * 120} tokens`);
 });
 

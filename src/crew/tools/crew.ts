@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ancestorsOf } from "../../board/graph.ts";
 import { parseTaskRef, taskRef } from "../../board/ids.ts";
 import { sendNote } from "../../board/mailbox.ts";
 import { addSubtask } from "../../board/plans.ts";
@@ -52,7 +53,10 @@ export const crewTools: Tools = {
       const verify =
         projectCheck(context.config, options.site, draft.assignee) ??
         (options.site && draft.assignee === maker ? options.verify : undefined);
-      const task = addSubtask(board, actor, run.id, { ...draft, options: { verify } });
+      // Once a task follows it, the agent's own work is delivered only through that task, unless it is final already.
+      const upstream = [...(parentIds ?? []), ...ancestorsOf(board, parentIds ?? []).map(({ id }) => id)];
+      const carry = (upstream.includes(run.taskId) && !context.task.isFinal) || undefined;
+      const task = addSubtask(board, actor, run.id, { ...draft, options: { verify, carry } });
       return JSON.stringify({ id: taskRef(task.id), status: task.status });
     },
   }),

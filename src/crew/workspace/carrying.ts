@@ -1,6 +1,6 @@
 import { basisOf } from "../../board/basis.ts";
-import type { Board } from "../../board/board.ts";
-import { childrenOf } from "../../board/graph.ts";
+import { type Board, REVIEWER } from "../../board/board.ts";
+import { childrenOf, parentsOf } from "../../board/graph.ts";
 import { isAbandoned, type Task } from "../../board/tasks.ts";
 import { currentVersion, type Version } from "../../board/versions.ts";
 
@@ -11,10 +11,19 @@ export function carries({ options }: Task): boolean {
   return options.carry === true && !options.site;
 }
 
+export function carriersOf(board: Board, taskId: number): Task[] {
+  return childrenOf(board, taskId).filter((child) => carries(child) && !isAbandoned(child));
+}
+
+/** The earlier tasks whose work a review of this one is the only review of. */
+export function reviewedWith(board: Board, task: Task): Task[] {
+  const parents = carries(task) || task.assignee === REVIEWER ? parentsOf(board, task.id) : [];
+  return parents.flatMap((parent) => [...(carries(parent) ? reviewedWith(board, parent) : []), parent]);
+}
+
 /** The later version that holds this one's files, perhaps mended since. */
 export function carrierOf(board: Board, { id, taskId }: Version): Version | undefined {
-  return childrenOf(board, taskId)
-    .filter((child) => carries(child) && !isAbandoned(child))
+  return carriersOf(board, taskId)
     .flatMap((child) => currentVersion(board, child) ?? [])
     .find((version) => basisOf(board, version.id).includes(id));
 }

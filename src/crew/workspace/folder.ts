@@ -67,8 +67,13 @@ export class Folder {
   }
 
   /** Regular files only: links are never followed. A file's stamp changes whenever it is written. */
-  list(under: string = "."): { name: string; size: number; stamp: string }[] {
+  list(under: string = ".", onMisnamed?: (name: string) => void): { name: string; size: number; stamp: string }[] {
     const visit = (path: string, entry: Dirent | Stats | undefined): string[] => {
+      // A name that is not UTF-8, as from a zip made on Chinese Windows, comes back as one that opens nothing.
+      if (entry && path.includes("\ufffd") && !statOf(path)) {
+        onMisnamed?.(this.nameOf(path));
+        return [];
+      }
       if (!entry?.isDirectory()) return entry?.isFile() ? [path] : [];
       const children = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !SKIPPED.has(name));
       return children.flatMap((child) => visit(join(path, child.name), child));

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { attachmentsOf } from "../../board/attachments.ts";
+import { type Attachment, attachmentsOf } from "../../board/attachments.ts";
 import { basisOf } from "../../board/basis.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { RunInputs } from "../../board/runs.ts";
-import type { Task } from "../../board/tasks.ts";
+import { getTask, type Task } from "../../board/tasks.ts";
 import { getVersion, type Version, verbatimInReview } from "../../board/versions.ts";
 import { filesOf } from "../../memory/files.ts";
 import { freeName } from "../../store/file-names.ts";
@@ -21,6 +21,8 @@ export interface LaidFile extends StoredFile {
   attachmentId?: number;
   /** Set on a file that the chat has had remembered: what was said of it, which may be nothing. */
   note?: string;
+  /** Set on what the task made of a parent's file that has been redone since: the new file's name. */
+  supersededBy?: string;
 }
 
 type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId" | "note">;
@@ -54,19 +56,42 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
     outdated.some(
       (old) => old.name === name || (stem(old.name) === stem(name) && redone.some((one) => one.name === name)),
     );
+  const superseded = own.flatMap((id) => (carries(task) || task.options.site ? [] : supersededIn(board, id, inputs)));
+  // What was only passed on makes way for its successor, or what was turned down would be handed in again.
+  const passedOn = superseded.filter(({ isRevised }) => !isRevised);
   for (const versionId of [...own, ...fresh]) {
     const version = getVersion(board, versionId);
     const isOwn = versionId === inputs.own;
     for (const file of isOwn ? asLastSeen(board, version) : version.files) {
-      if (isOwn && isOutdated(file)) continue;
+      if (isOwn && (isOutdated(file) || passedOn.some(({ name }) => name === file.name))) continue;
       const folder = isOwn && file.name !== patchName(task) && !version.isVerbatim ? "" : inputsFolderOf(task);
-      place(laid, file, folder, { isWork: gatesParents || isOwn || carries(task), versionId }, taskRef(version.taskId));
+      const isWork = gatesParents || isOwn || carries(task) || passedOn.some(({ by }) => by?.hash === file.hash);
+      place(laid, file, folder, { isWork, versionId }, taskRef(version.taskId));
     }
+  }
+  for (const { name, by } of superseded.filter(({ isRevised }) => isRevised)) {
+    const revised = laid.find((file) => file.name === name);
+    if (revised) revised.supersededBy = laid.find((file) => file !== revised && file.hash === by?.hash)?.name;
   }
   addAttachments(board, task, laid);
   for (const { file, text } of filesOf(board, task.chatId))
     place(laid, file, inputsFolderOf(task) + REMEMBERED_FOLDER, { isWork: false, note: text }, "input");
   return laid;
+}
+
+/** The files of a task's version that it passed on or revised from a parent that has been redone since. */
+function supersededIn(
+  board: Board,
+  versionId: number,
+  inputs: RunInputs,
+): { name: string; by: StoredFile | undefined; isRevised: boolean }[] {
+  const given = asCarried(board, basisOf(board, versionId));
+  const current = asCarried(board, inputs.parents);
+  return getVersion(board, versionId).files.flatMap((file) => {
+    const old = given.find(({ name }) => name === file.name);
+    if (!old || current.some(({ hash }) => hash === old.hash)) return [];
+    return { name: file.name, by: current.find(({ name }) => name === file.name), isRevised: file.hash !== old.hash };
+  });
 }
 
 /** These versions' files, under the names that they have in a task that carries them. */
@@ -105,10 +130,17 @@ export function addAttachments(
   laid: LaidFile[],
   exists?: (name: string) => boolean,
 ): LaidFile[] {
-  const missing = attachmentsOf(board, task).filter(({ id }) => !laid.some(({ attachmentId }) => attachmentId === id));
+  const missing = attachmentsFor(board, task).filter(({ id }) => !laid.some(({ attachmentId }) => attachmentId === id));
   return missing.map((file) =>
     place(laid, file, inputsFolderOf(task), { isWork: false, attachmentId: file.id }, "input", exists),
   );
+}
+
+/** A task that an agent split off has what people gave that agent. */
+function attachmentsFor(board: Board, task: Task): Attachment[] {
+  const { madeBy } = task.options;
+  const all = [...(madeBy ? attachmentsFor(board, getTask(board, madeBy)) : []), ...attachmentsOf(board, task)];
+  return [...new Map(all.map((file) => [file.id, file])).values()].sort((a, b) => a.id - b.id);
 }
 
 function place(

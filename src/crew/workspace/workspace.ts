@@ -85,7 +85,12 @@ export class Workspace extends Folder {
       if (file.name.startsWith(`${INPUTS_FOLDER}/`)) return false;
       return carried.includes(file.name) || (before !== undefined && before[file.name] !== file.stamp);
     };
-    const candidates = checkout ? [...new Set([...named, ...carried])].flatMap((name) => this.list(name)) : this.list();
+    const refuse = (name: string): void => {
+      if (!this.#task.options.site) throw new Refusal("name_not_utf8", { name });
+    };
+    const candidates = checkout
+      ? [...new Set([...named, ...carried])].flatMap((name) => this.list(name))
+      : this.list(".", refuse);
     const files = candidates.filter(isOutput).flatMap((file) => {
       checkFileSize(this.#board, file);
       const bytes = readFileSync(this.pathOf(file.name));

@@ -15,14 +15,14 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   // Only for the language: broken settings must not stop a backup.
   await loadDefinitions(settings).catch(() => {});
   const args = new Arguments(BACKUP, argv);
+  const folder = resolve(args.operands[0] ?? home.backups);
   if (args.has("list")) {
-    for (const path of backupsOf(home)) print(path);
+    for (const path of backupsOf({ backups: folder })) print(path);
     return 0;
   }
   const keep = args.integer("daily", 1);
-  const folder = resolve(args.operands[0] ?? home.backups);
   // A folder that exists is one to put backups in, and one that does not is to be the backup.
-  const isParent = folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
+  const isParent = keep || folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
   const target = isParent ? join(folder, backupName(keep ? "daily" : "manual", Date.now())) : folder;
   if (!existsSync(home.database)) throw new Refusal("nothing_to_back_up", { home: home.root });
   const store = openHomeStore(home);
@@ -33,7 +33,7 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   } finally {
     store.close();
   }
-  if (keep && existsSync(home.backups)) trimDailyBackups(home, keep);
+  if (keep) trimDailyBackups(folder, keep);
   print(target);
   return 0;
 }

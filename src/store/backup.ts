@@ -55,17 +55,17 @@ export function backupName(kind: string, now: number): string {
   return `${kind}-${new Date(now).toISOString().replace(/[-:]|\.\d+/g, "")}`;
 }
 
-/** The home's own backups, oldest first. */
-export function backupsOf({ backups }: Home, kind: string = "(?!replaced)[a-z\\d-]+"): string[] {
+/** Those in a folder of backups, oldest first. */
+export function backupsOf({ backups }: Pick<Home, "backups">, kind: string = "(?!replaced)[a-z\\d-]+"): string[] {
   const form = new RegExp(`^${kind}-\\d{8}T\\d{6}Z$`);
   const names = existsSync(backups) ? readdirSync(backups).filter((name) => form.test(name)) : [];
   return names.sort((a, b) => a.slice(-16).localeCompare(b.slice(-16))).map((name) => join(backups, name));
 }
 
 /** Also removes what a daily backup that was killed left behind. */
-export function trimDailyBackups(home: Home, keep: number): void {
-  const halves = readdirSync(home.backups).filter((name) => name.startsWith("daily-") && name.endsWith(PARTIAL));
-  for (const path of [...backupsOf(home, "daily").slice(0, -keep), ...halves.map((name) => join(home.backups, name))])
+export function trimDailyBackups(backups: string, keep: number): void {
+  const halves = readdirSync(backups).filter((name) => name.startsWith("daily-") && name.endsWith(PARTIAL));
+  for (const path of [...backupsOf({ backups }, "daily").slice(0, -keep), ...halves.map((name) => join(backups, name))])
     rmSync(path, { recursive: true, force: true });
 }
 

@@ -1,27 +1,35 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Board } from "../board/board.ts";
 import { latestEventId } from "../board/events.ts";
-import type { Bot } from "../chat/message.ts";
-import { postNotices } from "../chat/notices.ts";
-import type { Outgoing } from "../chat/outbox.ts";
-import { updateDelivery } from "../chat/unsent.ts";
+import type { Task } from "../board/tasks.ts";
 import type { Home } from "../config/paths.ts";
-import { createLog } from "../log.ts";
 import { forgetPlanFolders } from "../plans/folder/index.ts";
-import { openRuntime, type Runtime, type Settings } from "../runtime.ts";
-import { backupName, DATABASE, OBJECTS, objectsIn } from "../store/backup.ts";
-import { sha256, writeDurably } from "../store/files.ts";
-import { checkIntact, openStore, tryLock } from "../store/open.ts";
+import { openRuntime, type Settings } from "../runtime.ts";
+import { backupName, DATABASE, OBJECTS } from "../store/backup.ts";
+import { checkIntact, tryLock } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
+import { keepIdsUnused, keepLinksReset } from "./carry-over.ts";
+import { holdMessages, skipPastOccurrences } from "./no-repeats.ts";
+import { bringObjects, reorderLostArchives } from "./restore-files.ts";
 
-export interface Restored {
+interface Findings {
   /** Messages that were unsent at the time of the backup, and may have gone since. */
   held: number;
+  /** Schedules whose time has passed since the backup. */
+  skipped: number[];
+  /** Tasks that were open at the time of the backup, newest first. They may have been closed since. */
+  open: Pick<Task, "id" | "title">[];
+  /** Names of stored files that are damaged or missing. */
+  lost: string[];
+}
+
+export interface Restored extends Findings {
   /** Where what was in the home before has been put. */
   replaced: string | undefined;
 }
 
+const OPEN_TASKS =
+  "SELECT id, title FROM tasks WHERE id > 0 AND status NOT IN ('done', 'cancelled', 'archived') ORDER BY id DESC";
 const COMPANIONS = ["-wal", "-shm"];
 
 /** Checks and prepares a copy of the backup, and only then puts it in place. Nothing that it replaces is deleted. */
@@ -39,17 +47,21 @@ export async function restore(settings: Settings, source: string): Promise<Resto
       copyFileSync(join(source, DATABASE + suffix), staged + suffix);
       chmodSync(staged + suffix, 0o600);
     }
-    const held = await prepare({ ...settings, home: { ...home, database: staged, backups: staging } }, home, source);
+    const findings = await prepare(
+      { ...settings, home: { ...home, database: staged, backups: staging } },
+      home,
+      source,
+    );
     const replaced = setAside(home);
     renameSync(staged, home.database);
-    return { held, replaced };
+    return { ...findings, replaced };
   } finally {
     rmSync(staging, { recursive: true, force: true });
     unlock();
   }
 }
 
-async function prepare(staged: Settings, home: Home, source: string): Promise<number> {
+async function prepare(staged: Settings, home: Home, source: string): Promise<Findings> {
   const unusable = (error: unknown): never => {
     const isBroken = error instanceof Refusal && ["database_damaged", "database_missing"].includes(error.code);
     throw isBroken ? new Refusal("backup_damaged", { path: join(source, DATABASE) }) : error;
@@ -60,77 +72,22 @@ async function prepare(staged: Settings, home: Home, source: string): Promise<nu
     checkIntact(board.store);
     if (latestEventId(board) === 0 && !board.store.setting("app_id"))
       throw new Refusal("not_a_backup", { path: source });
-    bringObjects(join(source, OBJECTS), home.objects);
-    keepIdsUnused(board, home.database);
+    const lost = bringObjects(board, join(source, OBJECTS), home.objects);
+    keepIdsUnused(board, home);
+    keepLinksReset(board, home);
     forgetPlanFolders(board);
     reorderLostArchives(board, home);
-    return holdMessages(runtime);
+    return {
+      lost,
+      skipped: skipPastOccurrences(runtime),
+      held: holdMessages(runtime),
+      open: board.store.all(OPEN_TASKS),
+    };
   } catch (error) {
     return unusable(error);
   } finally {
     board.store.close();
   }
-}
-
-function bringObjects(from: string, to: string): void {
-  for (const name of objectsIn(from)) {
-    const isSound = (root: string): boolean =>
-      existsSync(join(root, name)) && sha256(readFileSync(join(root, name))) === name.replace("/", "");
-    if (isSound(to)) continue;
-    if (!isSound(from)) throw new Refusal("backup_damaged", { path: join(from, name) });
-    writeDurably(join(to, name), readFileSync(join(from, name)));
-  }
-}
-
-/** Chats still show the ids that were given out after the backup, so those must not come to mean other work. */
-function keepIdsUnused({ store }: Board, current: string): void {
-  let counters: { name: string; seq: number }[] = [];
-  try {
-    const old = existsSync(current) ? openStore(current, { isReadOnly: true }) : undefined;
-    try {
-      counters = old?.all("SELECT name, seq FROM sqlite_sequence WHERE name <> 'events'") ?? [];
-    } finally {
-      old?.close();
-    }
-  } catch {
-    // It is being replaced because it cannot be read.
-  }
-  for (const { name, seq } of counters) {
-    if (store.run("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", seq, name) === 0)
-      store.run("INSERT INTO sqlite_sequence VALUES (?, ?)", name, seq);
-  }
-}
-
-function reorderLostArchives({ store }: Board, home: Home): void {
-  const archives = store.all<{ id: number; paths: string[] }>(
-    "SELECT id, paths_json FROM archives WHERE paths_json IS NOT NULL",
-  );
-  store.transaction(() => {
-    for (const { id, paths } of archives)
-      if (!paths.every((path) => existsSync(join(home.files, path))))
-        store.update("archives", id, { paths_json: null });
-  });
-}
-
-/** What was about to be sent has very likely been sent since. It is kept as failed, for a person to send again. */
-function holdMessages(runtime: Runtime): number {
-  const { board, locales } = runtime;
-  const { store } = board;
-  const bot = store.setting<Bot>(`bot:${store.setting("app_id")}`);
-  const catchUp = (): void => {
-    while (bot && (store.setting<number>("cursor:notices") ?? 0) < latestEventId(board))
-      postNotices({ ...runtime, bot }, createLog("silent", []));
-  };
-  return store.transaction(() => {
-    catchUp();
-    const sql = "UPDATE outbox SET state = 'failed', error = ? WHERE state = 'pending' RETURNING *";
-    const rows = store.all<Outgoing>(sql, locales.get().text("restore.reason"));
-    for (const row of rows) updateDelivery(board, row);
-    catchUp();
-    // An edit would turn a card back to what it showed at the time.
-    store.run("UPDATE outbox SET state = 'sent' WHERE state = 'stale'");
-    return rows.length;
-  });
 }
 
 /** Plan folders go too: they tell of things that the restored board has not done, and are written again from it. */

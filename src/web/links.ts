@@ -5,7 +5,7 @@ import type { Runtime } from "../runtime.ts";
 import { DAY_MS } from "../text/time.ts";
 
 export const BOARD_PATH = "/board";
-const SECRET = "web_secret";
+export const LINK_SECRET = "web_secret";
 const ALL_CHATS = "all";
 
 /** What a link lets its holder see. */
@@ -18,18 +18,18 @@ export interface Grant {
 /** Voids every link given so far. */
 export function renewSecret(board: Board): string {
   const secret = randomBytes(32).toString("hex");
-  board.store.saveSetting(SECRET, secret);
+  board.store.saveSetting(LINK_SECRET, secret);
   return secret;
 }
 
 export function sign(board: Board, text: string): string {
-  const secret = board.store.setting<string>(SECRET) ?? renewSecret(board);
+  const secret = board.store.setting<string>(LINK_SECRET) ?? renewSecret(board);
   return createHmac("sha256", secret).update(text).digest("base64url");
 }
 
 export function isSigned(board: Board, text: string, signature: string): boolean {
   // With no secret no link was ever given, and a stranger's request must not cause a write.
-  if (!board.store.setting(SECRET)) return false;
+  if (!board.store.setting(LINK_SECRET)) return false;
   return secretsMatch(signature, sign(board, text));
 }
 

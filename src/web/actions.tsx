@@ -21,16 +21,17 @@ export function ActionForm(props: {
   viewer: Viewer;
   action: Action;
   target: string;
-  confirm?: string;
+  /** The id of what is in view afterwards. */
+  anchor?: string;
   children: Child;
 }): JSX.Element | null {
-  const { viewer, action, target, confirm, children } = props;
+  const { viewer, action, target, anchor, children } = props;
   if (!viewer.isAdmin) return null;
   return (
-    <form method="post" action={`${BOARD_PATH}/act/${action}`} class={`action ${action}`} data-confirm={confirm}>
+    <form method="post" action={`${BOARD_PATH}/act/${action}`} class={`action ${action}`}>
       <input type="hidden" name="key" value={viewer.formKey} />
       <input type="hidden" name="target" value={target} />
-      <input type="hidden" name="back" value={viewer.url.pathname + viewer.url.search} />
+      <input type="hidden" name="back" value={viewer.url.pathname + viewer.url.search + (anchor ? `#${anchor}` : "")} />
       {children}
     </form>
   );

@@ -94,6 +94,10 @@ export function webRoutes(runtime: Runtime, changes: Changes, stopping: AbortSig
       (c.req.header("sec-fetch-site") ?? "same-origin") === "same-origin";
     return viewer.isAdmin && isOurs ? act(c, form) : notice(c, viewer.locale, 403);
   });
+  app.get("*", (c, next) => {
+    const { pathname, search } = c.var.viewer.url;
+    return pathname.endsWith("/") ? c.redirect(pathname.slice(0, -1) + search, 303) : next();
+  });
   app.route("/", boardPages).route("/", taskPages);
   app.all("*", (c) => notice(c, c.var.viewer.locale, 404));
   return app.onError((error, c) => {

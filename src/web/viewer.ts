@@ -8,6 +8,7 @@ import type { Locale, MessageKey, Params } from "../text/locale.ts";
 import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS } from "../text/time.ts";
 import { waitPhrase } from "../text/wait-phrase.ts";
 import { BOARD_PATH, type Grant } from "./links.ts";
+import { type Discretion, discretionFor } from "./task/discretion.ts";
 
 export type WebEnv = { Variables: { viewer: Viewer } };
 
@@ -25,6 +26,7 @@ export class Viewer {
   /** Goes in every form. Another site cannot know it. */
   readonly formKey: string;
   readonly url: URL;
+  #hide: Discretion | undefined;
 
   constructor(runtime: Runtime, grant: Grant, locale: Locale, formKey: string, url: URL) {
     this.runtime = runtime;
@@ -36,6 +38,12 @@ export class Viewer {
 
   get isAdmin(): boolean {
     return this.grant.chatId === null;
+  }
+
+  /** For a page that is about no task in particular. */
+  get hide(): Discretion {
+    this.#hide ??= discretionFor(this, []);
+    return this.#hide;
   }
 
   maySee(chatId: string | null): boolean {

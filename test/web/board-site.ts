@@ -12,9 +12,9 @@ export const OTHER = "oc_elsewhere";
 export const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
 /** The web board over a real home with no crew at work, so that tasks stay where a test puts them. */
-export async function openSite(home: string) {
+export async function openSite(home: string, env: Record<string, string> = {}) {
   const clock = { now: Date.parse("2026-03-20T12:00:00+08:00") };
-  const runtime = await openRuntime(locate({ LARKCREW_HOME: home }, home), () => clock.now);
+  const runtime = await openRuntime(locate({ LARKCREW_HOME: home, ...env }, home), () => clock.now);
   const { board } = runtime;
   for (const id of [CHAT, OTHER]) meetChat(board, id, APP_ID);
   const { routes } = new WebBoard(runtime);

@@ -5,6 +5,7 @@ import { completeRun } from "../../src/board/complete.ts";
 import { delegateReview } from "../../src/board/delegate.ts";
 import { pausePlan, resumePlan } from "../../src/board/plan-life.ts";
 import { createPlan } from "../../src/board/plans.ts";
+import { createSchedule } from "../../src/board/schedules.ts";
 import { getTask } from "../../src/board/tasks.ts";
 import { AGENT, CHAT, REQUESTER, workOf } from "../board/open-board.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -136,4 +137,36 @@ test("pages neither skip nor repeat as tasks arrive, and a search says where it 
   expect(wordsOf(first, "column-ready")).toMatch(`looked through ${MOST_SEARCHED} tasks`);
   const onward = /id="more-ready" href="([^"]+)"/.exec(first)?.[1]?.replaceAll("&amp;", "&") as string;
   expect(cardsIn(await html(onward))).toEqual([4]);
+});
+
+test("no page shows a secret that someone has typed into a title", async () => {
+  const secret = "sk-pasted-by-mistake";
+  const site = await openSite(tempFolder(), { LARKCREW_METRICS_TOKEN: secret });
+  onTestFinished(() => site.board.store.close());
+  // The second is cut short in a list, in the middle of the secret.
+  for (const goal of [secret, `${"长".repeat(15)}${secret}`])
+    createPlan(
+      site.board,
+      REQUESTER,
+      { goal, steps: [{ key: "a", title: goal, assignee: "coder", parents: [] }] },
+      { chatId: CHAT },
+    );
+  createSchedule(site.board, REQUESTER, {
+    chatId: CHAT,
+    recurrence: {},
+    phrase: "每天",
+    message: { text: `/code ${secret}`, mentions: [] },
+    nextAt: null,
+  });
+  for (const path of ["", "?q=P1", "?q=T1", "?plan=P2", "/overview", "/task/T1", "/plan/P1"]) {
+    const html = await site.html(`/board${path}`);
+    expect([html.includes("[redacted]"), html.includes(secret.slice(0, 9))], path).toEqual([true, false]);
+  }
+});
+
+test("an address with a slash at its end finds its page", async () => {
+  const { add, visit } = await setUp();
+  add("周报");
+  for (const path of ["/board/", "/board/overview/", "/board/task/T1/"])
+    expect((await visit(`${path}?lang=en`)).headers.get("location")).toBe(`${path.slice(0, -1)}?lang=en`);
 });

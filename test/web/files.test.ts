@@ -108,3 +108,26 @@ test("a Word attachment can be read as text, and a damaged file says so", async 
   writeFileSync(new FileStore(`${world.home}/objects`).pathOf(hash), "坏了");
   expect((await get(path)).status).toBe(410);
 });
+
+test("a page is previewed with its own style sheet and that sheet's pictures", async () => {
+  const files = {
+    "index.html": `<link href="./css/样式.css?v=2" rel="stylesheet"><h1>正文</h1>`,
+    "css/样式.css": `h1 { color: rgb(1, 2, 3); background: url("../图.svg") } h1::after { content: "$&" }`,
+    "图.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>`,
+  };
+  const calls = Object.entries(files).map(([path, content]): Call => ["write_file", { path, content }]);
+  const world = await startWorld({
+    script: ({ isReview }) =>
+      isReview
+        ? call("kanban_approve", { comment: "可以" })
+        : { calls: [...calls, ["kanban_complete", { summary: "好了" }]] },
+  });
+  await world.write();
+  const page = await open(linkOfChat(world), "/board/task/T1");
+  await page.goto((await page.getAttribute("iframe", "src")) as string);
+  const style = (name: string) => page.evaluate(`getComputedStyle(document.querySelector("h1")).${name}`);
+  expect([await style("color"), await style("backgroundImage")]).toEqual([
+    "rgb(1, 2, 3)",
+    expect.stringContaining("data:image/svg+xml"),
+  ]);
+});

@@ -87,7 +87,7 @@ test("schedules and undelivered messages are the chat's own, and only an admin c
     expect((await visit("/board/act/resend", null, { method: "POST", body: wrong })).status, target).toBe(409);
   }
   const { headers } = await visit("/board/act/resend", null, { method: "POST", body });
-  expect(headers.get("location")).toBe("/board/overview");
+  expect(headers.get("location")).toBe("/board/overview#unsent");
   expect(await read("unsent", null)).not.toContain("机密");
   clock.now += HOUR;
   expect(await read("unsent", null)).toContain("Held up 机密");

@@ -3,6 +3,7 @@
 const LEAST_GAP_MS = 1000;
 /** "Since when" ages even when nothing happens. */
 const LONGEST_GAP_MS = 60_000;
+const POST_GAP_MS = 10_000;
 const offline = document.getElementById("offline");
 let isStale = false;
 let isBusy = false;
@@ -79,9 +80,15 @@ function listen() {
 }
 
 document.addEventListener("visibilitychange", listen);
+// On a slow line people press again, and the server would act twice.
+let postedAt = Number.NEGATIVE_INFINITY;
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (event.target.method !== "post") return;
+  if (event.timeStamp - postedAt < POST_GAP_MS) event.preventDefault();
+  else postedAt = event.timeStamp;
+});
+addEventListener("pageshow", () => {
+  postedAt = Number.NEGATIVE_INFINITY;
 });
 // An arrow key changes a list at each press, so whoever uses keys submits the form themselves.
 let isUsingKeys = false;

@@ -96,7 +96,7 @@ function Named({ viewer, query: { search } }: Props): JSX.Element | null {
     <section id="named" class="named">
       <p class="card">
         <a class="title" href={planPath(plan.id)}>
-          <span class="ref">{planRef(plan.id)}</span> {plan.title}
+          <span class="ref">{planRef(plan.id)}</span> {viewer.hide.prose(plan.title)}
         </a>
       </p>
     </section>

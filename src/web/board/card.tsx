@@ -1,9 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
-import type { Task } from "../../board/tasks.ts";
+import { isAbandoned, type Task } from "../../board/tasks.ts";
 import { waitingFor } from "../../board/waiting.ts";
 import { needsPerson, waitingSince } from "../../board/waiting-since.ts";
+import { failedOfRequest } from "../../chat/unsent.ts";
 import { discreetWait, discretionFor } from "../task/discretion.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 
@@ -12,6 +13,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
   const { board } = viewer.runtime;
   const ref = taskRef(task.id);
   const plan = planOf(board, task.requestId);
+  const planTitle = plan && viewer.hide.prose(plan.title);
   const wait = waitingFor(board, task);
   // Only these two quote an error or a model.
   const isQuoting = wait?.kind === "blocked" || wait?.kind === "hold";
@@ -19,21 +21,31 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
   const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
   const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
   const colour = wait && needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
+  // A plan's messages are about its result, so its earlier steps do not repeat the warning.
+  const isUnheard =
+    !isAbandoned(task) &&
+    (task.isFinal || task.phase === "human_review") &&
+    failedOfRequest(board, task.requestId).some((row) => viewer.maySee(row.chatId));
   return (
     <li id={`${idPrefix}card-${ref}`} class={wait ? "card" : "card closed"}>
       <a id={`${idPrefix}open-${ref}`} class="title" href={taskPath(task.id)}>
-        <span class="ref">{ref}</span> {task.title}
+        <span class="ref">{ref}</span> {viewer.hide.prose(task.title)}
       </a>
       {phrase && (
         <p class="wait" data-ink={colour} data-paper={colour}>
           {phrase}
         </p>
       )}
+      {isUnheard && (
+        <p class="wait" data-ink="red" data-paper="red">
+          {viewer.text("board_page.unsent", { ref: plan ? planRef(plan.id) : ref })}
+        </p>
+      )}
       <p class="facts">
         <span class="who">{viewer.who(task.assignee)}</span>
         {plan && (
-          <a id={`${idPrefix}plan-of-${ref}`} href={planPath(plan.id)} title={plan.title}>
-            {planRef(plan.id)} {plan.title}
+          <a id={`${idPrefix}plan-of-${ref}`} href={planPath(plan.id)} title={planTitle}>
+            {planRef(plan.id)} {planTitle}
           </a>
         )}
         <time datetime={new Date(since).toISOString()} title={viewer.time(since)}>

@@ -49,7 +49,7 @@ export function Filters({ viewer, query }: { viewer: Viewer; query: BoardQuery }
   const role = (id: string): Option => [id, viewer.who(id)];
   const plan = ({ id, title }: { id: number; title: string }): Option => [
     planRef(id),
-    `${planRef(id)} ${oneLine(title, 30)}`,
+    `${planRef(id)} ${oneLine(viewer.hide.prose(title), 30)}`,
   ];
   const workers = roles.all.filter(({ id }) => id !== PLANNER).map(({ id }) => role(id));
   return (

@@ -6,7 +6,6 @@ import type { ChatSchedule } from "../../chat/recurring.ts";
 import { describeUnsent, troubledMessages } from "../../chat/unsent.ts";
 import { oneLine } from "../../text/shorten.ts";
 import { ActionForm } from "../actions.tsx";
-import { discretionFor } from "../task/discretion.ts";
 import type { Viewer } from "../viewer.ts";
 import { chatName } from "./filters.tsx";
 
@@ -28,7 +27,8 @@ export function Schedules({ viewer, chatId }: Props): JSX.Element {
           <li id={`schedule-${id}`}>
             <div>
               <p>
-                <span class="ref">{scheduleRef(id)}</span> {oneLine(withNames(message.text, message.mentions), 80)}
+                <span class="ref">{scheduleRef(id)}</span>{" "}
+                {oneLine(viewer.hide.prose(withNames(message.text, message.mentions)), 80)}
               </p>
               <p class="basis">
                 {phrase}
@@ -51,7 +51,6 @@ export function Schedules({ viewer, chatId }: Props): JSX.Element {
 
 export function Unsent({ viewer, chatId }: Props): JSX.Element {
   const { board } = viewer.runtime;
-  const hide = discretionFor(viewer, []);
   const rows = troubledMessages(board, chatId, MOST_LISTED + 1);
   return (
     <section id="unsent" class="panel">
@@ -67,15 +66,15 @@ export function Unsent({ viewer, chatId }: Props): JSX.Element {
                   <span class="chip" data-ink={colour} data-paper={colour}>
                     {viewer.text(`overview.${state}`)}
                   </span>{" "}
-                  {describeUnsent(board, viewer.locale, row)}
+                  {viewer.hide.prose(describeUnsent(board, viewer.locale, row))}
                 </p>
                 <p class="basis">
                   {[viewer.time(row.createdAt), chatId === null && chatName(viewer, row.chatId), row.error]
-                    .flatMap((fact) => (fact ? oneLine(hide.log(fact), 160) : []))
+                    .flatMap((fact) => (fact ? oneLine(viewer.hide.log(fact), 160) : []))
                     .join(" · ")}
                 </p>
               </div>
-              <ActionForm viewer={viewer} action="resend" target={String(row.id)}>
+              <ActionForm viewer={viewer} action="resend" anchor="unsent" target={String(row.id)}>
                 <button class="button" type="submit">
                   {viewer.text("overview.resend")}
                 </button>

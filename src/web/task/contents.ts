@@ -36,9 +36,13 @@ export function textIn({ runtime }: Viewer, file: StoredFile): string | undefine
   }
 }
 
-/** The picture among `files` that `from` means by this address. */
+/** The one among `files` that `from` means by this address. */
+export function fileMeant(files: StoredFile[], from: StoredFile, href: string): StoredFile | undefined {
+  const paths = [href, href.replace(/[?#].*/s, "")].map((one) => posix.join(posix.dirname(from.name), one));
+  return files.find(({ name }) => paths.includes(name) || paths.includes(encodeURI(Buffer.from(name).toString())));
+}
+
 export function pictureMeant(files: StoredFile[], from: StoredFile, href: string): StoredFile | undefined {
-  const path = posix.join(posix.dirname(from.name), href);
-  const isMeant = ({ name }: StoredFile): boolean => [name, encodeURI(Buffer.from(name).toString())].includes(path);
-  return files.find((file) => kindOf(file) === "picture" && isMeant(file));
+  const file = fileMeant(files, from, href);
+  return file && kindOf(file) === "picture" ? file : undefined;
 }

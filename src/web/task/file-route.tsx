@@ -1,26 +1,24 @@
 import { posix } from "node:path";
 import type { Context } from "hono";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { getMimeType } from "hono/utils/mime";
 import { attachmentsOf } from "../../board/attachments.ts";
 import { filesHandedIn } from "../../board/editions.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { Refusal } from "../../store/refusal.ts";
-import { tryDecodeText } from "../../text/decode.ts";
 import { shorten } from "../../text/shorten.ts";
 import { Layout, Notice } from "../layout.tsx";
 import { NotFound, taskPath, type WebEnv } from "../viewer.ts";
 import { memo } from "./bounds.ts";
-import { filePath, kindOf, pictureMeant } from "./contents.ts";
+import { filePath, kindOf } from "./contents.ts";
 import { discretionFor } from "./discretion.ts";
 import { Markdown } from "./markdown.tsx";
 import type { Scene } from "./parts.tsx";
+import { selfContained, typeOf } from "./self-contained.ts";
 
 /** An origin of its own, no script and no network, whether it is framed or opened directly. */
 const SANDBOX =
   "sandbox; default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
-const INLINED_BYTES = 20 * 2 ** 20;
 const DOCUMENT_CHARS = 100_000;
 const documents = memo<Promise<string | undefined>>(20);
 
@@ -53,29 +51,9 @@ export async function serveFile(c: Context<WebEnv>): Promise<Response> {
   }
 }
 
-const typeOf = ({ name }: StoredFile): string => getMimeType(name.toLowerCase()) ?? "application/octet-stream";
-
 function disposition(how: string, name: string): string {
   const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
   return `${how}; filename="${name.replace(/[^\w. -]/g, "_")}"; filename*=UTF-8''${encoded}`;
-}
-
-/** A sandboxed page sends no cookie, so its own pictures have to travel inside it. */
-function selfContained({ viewer, hide }: Scene, files: StoredFile[], page: StoredFile, bytes: Buffer): string {
-  let room = INLINED_BYTES;
-  return (
-    hide
-      .prose(tryDecodeText(bytes) ?? bytes.toString())
-      // A browser may open a connection for these before it asks the policy.
-      .replace(/<(link|i?frame)(?=[\s/>])/gi, "<x-$1")
-      .replace(/\bsrc=(["'])([^"'<>]{1,300})\1/gi, (whole, _quote, href) => {
-        const picture = pictureMeant(files, page, href);
-        if (!picture || picture.size > room) return whole;
-        room -= picture.size;
-        const type = typeOf(picture).split(";")[0];
-        return `src="data:${type};base64,${viewer.runtime.board.files.read(picture).toString("base64")}"`;
-      })
-  );
 }
 
 async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer): Promise<JSX.Element> {

@@ -43,7 +43,7 @@ export function Comments({ viewer, task, hide }: Scene): JSX.Element {
       ) : (
         <p class="muted">{viewer.text("task_page.no_comments")}</p>
       )}
-      <ActionForm viewer={viewer} action="comment" target={taskRef(task.id)}>
+      <ActionForm viewer={viewer} action="comment" anchor="new-comment" target={taskRef(task.id)}>
         <textarea
           id="new-comment"
           class="field"

@@ -63,6 +63,8 @@ export async function restore(settings: Settings, source: string): Promise<Resto
 
 async function prepare(staged: Settings, home: Home, source: string): Promise<Findings> {
   const unusable = (error: unknown): never => {
+    if (error instanceof Refusal && error.code === "database_newer")
+      throw new Refusal("backup_newer", { path: source });
     const isBroken = error instanceof Refusal && ["database_damaged", "database_missing"].includes(error.code);
     throw isBroken ? new Refusal("backup_damaged", { path: join(source, DATABASE) }) : error;
   };

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { objectsIn } from "../../src/store/backup.ts";
+import { openStore } from "../../src/store/open.ts";
 import { relayCrew } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
 import { startShell } from "../support/shell.ts";
@@ -105,4 +106,16 @@ test("a folder of backups on another disk is trimmed and listed, and the home's 
   expect([readdirSync(own), readdirSync(other).map((name) => join(other, name))]).toEqual([old, [made]]);
   expect((await runProgram(["backup", other, "--list"], env)).stdout.trim()).toBe(made);
   expect((await runProgram(["restore", other], env)).stderr).toContain(`larkcrew restore ${made}`);
+});
+
+test("a newer release's database gives way to an older backup, and is itself refused as one", async () => {
+  const { home, env, kanban, json } = await startShell();
+  await kanban("create", "Intro");
+  const backup = (await runProgram(["backup"], env)).stdout.trim();
+  const store = openStore(join(home, "larkcrew.db"));
+  store.db.pragma("user_version = 99");
+  store.close();
+  const replaced = /\S*replaced-\w+/.exec((await runProgram(["restore", backup], env)).stdout)?.[0] as string;
+  expect((await runProgram(["restore", replaced], env)).stderr).toContain(`${replaced} was made by a newer`);
+  expect(await json("list")).toHaveLength(1);
 });

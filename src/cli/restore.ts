@@ -23,7 +23,7 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   const latest = isFolder ? backupsOf({ backups: source }).at(-1) : undefined;
   if (latest) throw new Refusal("usage_which_backup", { path: latest });
   if (typed === undefined) throw new Refusal("no_backups", { path: home.backups });
-  const { held, replaced, skipped, open, lost } = await restore(settings, source);
+  const { held, replaced, skipped, overtaken, open, lost } = await restore(settings, source);
   const locale = locales.get();
   const list = (key: MessageKey, lines: string[]): void => {
     if (lines.length === 0) return;
@@ -34,6 +34,7 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   if (replaced) print(locale.text("restore.replaced", { path: replaced }));
   if (held > 0) print(locale.text("restore.held", { count: held }));
   if (skipped.length > 0) print(locale.text("restore.skipped", { schedules: skipped.map(scheduleRef) }));
+  list("restore.overtaken", overtaken);
   list("restore.lost", lost);
   list(
     "restore.open",

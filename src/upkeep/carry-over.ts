@@ -27,7 +27,8 @@ export function keepLinksReset(board: Board, home: Home): void {
   else renewSecret(board);
 }
 
-function fromReplaced<Value>(home: Home, read: (old: Store) => Value): Value | undefined {
+/** Reads the database that the restore replaces, if it can be read. */
+export function fromReplaced<Value>(home: Home, read: (old: Store) => Value): Value | undefined {
   let old: Store | undefined;
   try {
     old = openStore(home.database, { isReadOnly: true });

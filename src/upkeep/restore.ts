@@ -10,11 +10,14 @@ import { checkIntact, tryLock } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { keepIdsUnused, keepLinksReset } from "./carry-over.ts";
 import { holdMessages, skipPastOccurrences } from "./no-repeats.ts";
+import { holdOvertakenReviews } from "./overtaken.ts";
 import { bringObjects, reorderLostArchives } from "./restore-files.ts";
 
 interface Findings {
   /** Messages that were unsent at the time of the backup, and may have gone since. */
   held: number;
+  /** Work whose review was decided after the backup, and is open again. */
+  overtaken: string[];
   /** Schedules whose time has passed since the backup. */
   skipped: number[];
   /** Tasks that were open at the time of the backup, newest first. They may have been closed since. */
@@ -81,6 +84,7 @@ async function prepare(staged: Settings, home: Home, source: string): Promise<Fi
     reorderLostArchives(board, home);
     return {
       lost,
+      overtaken: holdOvertakenReviews(board, home, runtime.locales.get().text("restore.overtaken_reason")),
       skipped: skipPastOccurrences(runtime),
       held: holdMessages(runtime),
       open: board.store.all(OPEN_TASKS),

@@ -119,3 +119,28 @@ test("a newer release's database gives way to an older backup, and is itself ref
   expect((await runProgram(["restore", replaced], env)).stderr).toContain(`${replaced} was made by a newer`);
   expect(await json("list")).toHaveLength(1);
 });
+
+test.for(["readable", "gone"])(
+  "an approval of a version made after the backup does not deliver the rejected one, when the old database is %s",
+  async (how) => {
+    const world = await startWorld({ built: true });
+    const [first, untouched] = [await world.write(), await world.write("没动过的")];
+    await world.settled();
+    const backup = await backUp(world);
+    await world.say("驳回 要写上价格", { quote: first });
+    const second = await world.review("T1", 2);
+    await stop(world);
+    if (how === "gone") rmSync(join(world.home, "larkcrew.db"));
+    await world.cli("restore", backup);
+    await world.start();
+    await world.say("@bot 通过 T1", { quote: second });
+    await world.message("重试 T1");
+    expect(world.deliveries()).toEqual([]);
+
+    await world.click(untouched, "通过");
+    await world.message("T2", "交付 · 第 1 版");
+    await world.say("@bot 重试 T1");
+    await world.click(await world.review("T1", 1), "通过");
+    await world.message("T1", "交付 · 第 1 版");
+  },
+);

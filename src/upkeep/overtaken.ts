@@ -1,0 +1,38 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Board } from "../board/board.ts";
+import { taskRef } from "../board/ids.ts";
+import { type Round, roundHeading } from "../board/rounds.ts";
+import type { Home } from "../config/paths.ts";
+import { fromReplaced } from "./carry-over.ts";
+
+/**
+ * A review that the backup has open may have been decided since, and the chat shown a later version. An approval
+ * meant for that one must not deliver this one, so its card counts as unsent. Returns the ids of their work.
+ */
+export function holdOvertakenReviews(board: Board, home: Home, reason: string): string[] {
+  const { store } = board;
+  const open = store.all<Round>("SELECT * FROM rounds WHERE state = 'open' AND chat_id NOT NULL");
+  const isClosed = "SELECT 1 FROM rounds WHERE id = ? AND state <> 'open'";
+  const overtaken =
+    fromReplaced(home, (old) => open.filter(({ id }) => old.value(isClosed, id))) ??
+    open.filter((round) => wasWorkedOnSince(board, home, round));
+  for (const { id } of overtaken) {
+    store.run(
+      `UPDATE outbox SET state = 'failed', error = ?, uuid = lower(hex(randomblob(16))), message_id = NULL,
+       shown_at = NULL, unconfirmed_since = NULL WHERE round_id = ? AND purpose = 'review' AND state <> 'void'`,
+      reason,
+      id,
+    );
+  }
+  return overtaken.map((round) => roundHeading(board, round).ref);
+}
+
+/** A task's folder is made afresh for each new version. */
+function wasWorkedOnSince({ store }: Board, home: Home, { id, openedAt }: Round): boolean {
+  return store
+    .values<number>("SELECT task_id FROM round_items WHERE round_id = ?", id)
+    .some(
+      (taskId) => (statSync(join(home.tasks, taskRef(taskId)), { throwIfNoEntry: false })?.mtimeMs ?? 0) > openedAt,
+    );
+}

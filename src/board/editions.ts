@@ -4,7 +4,7 @@ import { eventsOf } from "./events.ts";
 import { type Round, roundsHolding, versionsIn } from "./rounds.ts";
 import { getRun } from "./runs.ts";
 import { getTask, type Task } from "./tasks.ts";
-import { getVersion, type Version } from "./versions.ts";
+import { getVersion, type Version, versionsOf } from "./versions.ts";
 
 /** A task's work as people know it: what a round froze, or else a draft that no round holds. */
 export interface Edition {
@@ -28,7 +28,7 @@ export interface Revision {
 
 /** Oldest first. */
 export function editionsOf(board: Board, task: Task): Edition[] {
-  const versions = board.store.all<Version>("SELECT * FROM versions WHERE task_id = ? ORDER BY id", task.id);
+  const versions = versionsOf(board, task.id);
   const restorings = eventsOf(board, task.id).filter(({ kind }) => kind === "restored");
   const editions: Edition[] = [];
   const revisionsUpTo = (id: number): Revision[] => {

@@ -33,6 +33,11 @@ export function getVersion(board: Board, id: number): Version {
   return board.store.get<Version>("SELECT * FROM versions WHERE id = ?", id) as Version;
 }
 
+/** Oldest first. */
+export function versionsOf(board: Board, taskId: number): Version[] {
+  return board.store.all<Version>("SELECT * FROM versions WHERE task_id = ? ORDER BY id", taskId);
+}
+
 export function currentVersion(board: Board, task: Task): Version | undefined {
   return task.versionId === null ? undefined : getVersion(board, task.versionId);
 }

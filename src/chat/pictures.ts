@@ -1,4 +1,5 @@
 import type { Board } from "../board/board.ts";
+import { isPicture } from "../store/file-types.ts";
 import type { StoredFile } from "../store/files.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Card, Element } from "./cards/elements.ts";
@@ -10,7 +11,7 @@ import type { SenderParts } from "./sender.ts";
 const LARGEST_PICTURE = 10 * 2 ** 20;
 
 export function canShow({ name, size }: StoredFile): boolean {
-  return /\.(png|jpe?g|gif|webp)$/i.test(name) && size > 0 && size <= LARGEST_PICTURE;
+  return isPicture(name) && size > 0 && size <= LARGEST_PICTURE;
 }
 
 export function picture({ name, hash, size }: StoredFile): Element {

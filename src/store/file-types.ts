@@ -5,3 +5,8 @@ export function pictureType(bytes: Buffer): keyof typeof SIGNATURES | undefined 
   const head = bytes.subarray(0, 12).toString("hex");
   return (Object.keys(SIGNATURES) as (keyof typeof SIGNATURES)[]).find((type) => SIGNATURES[type].test(head));
 }
+
+/** Going by the name, a picture of a kind that a chat can show. */
+export function isPicture(name: string): boolean {
+  return /\.(png|jpe?g|gif|webp)$/i.test(name);
+}

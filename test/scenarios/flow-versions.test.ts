@@ -9,7 +9,7 @@ import { startWorld, type World } from "../support/world.ts";
 const crew: Script = ({ isReview, task, brief }) => {
   if (isReview) return call("kanban_approve", { comment: "可以" });
   const asked = /^## Changes requested.*\n.*: (.*)/.exec(brief)?.[1];
-  const path = /^- (正文\.\w+) /m.exec(brief)?.[1];
+  const path = /^- (正文\S*\.\w+) /m.exec(brief)?.[1];
   let work: Call = ["write_file", { path: "封面.txt", content: asked ?? "红" }];
   if (task === "T1" && asked) work = ["edit_file", { path, old: "。", new: `，${asked}。` }];
   else if (task === "T1") work = ["write_file", { path: "正文.md", content: "原文。" }];
@@ -46,17 +46,18 @@ test.for([
 });
 
 test.for([
-  ["改 蓝", "同事的。"],
-  ["改 墨客 结尾", "同事的，结尾。"],
-])("%s goes on from a colleague's own version", async ([words, text], context) => {
+  ["改 蓝", "正文.txt", "同事的。"],
+  ["改 墨客 结尾", "正文.txt", "同事的，结尾。"],
+  ["改 墨客 结尾", "正文-改.txt", "同事的，结尾。"],
+])("%s goes on from a colleague's own %s", async ([words, name, text], context) => {
   const { world } = await afterRewrite();
-  const file = await world.feishu.attach({ from: world.colleague, name: "正文.txt", bytes: Buffer.from("同事的。") });
+  const file = await world.feishu.attach({ from: world.colleague, name, bytes: Buffer.from("同事的。") });
   await world.say("@bot 定稿 P1", { quote: file });
   await world.say(words, { quote: await world.review("P1", 4) });
   await world.click(await world.review("P1", 5), "通过");
   await world.message("P1", "已交付");
   await world.settled();
-  expect(world.files().filter(([name]) => name.startsWith("正文"))).toEqual([["正文.txt", text]]);
+  expect(world.files().filter(([sent]) => sent.startsWith("正文"))).toEqual([[name, text]]);
   expectValidPlanFolder(context, folderOf(world).path);
 });
 

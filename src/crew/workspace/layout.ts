@@ -5,9 +5,10 @@ import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { RunInputs } from "../../board/runs.ts";
 import { getTask, type Task } from "../../board/tasks.ts";
-import { getVersion, type Version, verbatimInReview } from "../../board/versions.ts";
+import { getVersion, type Version, verbatimInReview, versionsOf } from "../../board/versions.ts";
 import { filesOf } from "../../memory/files.ts";
 import { freeName } from "../../store/file-names.ts";
+import { isPicture } from "../../store/file-types.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { carrierOf, carries } from "./carrying.ts";
 
@@ -52,10 +53,10 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
   const outdated = asCarried(board, basis).filter(({ versionId }) => !inputs.parents.includes(versionId as number));
   const fresh = inputs.parents.filter((id) => !basis.includes(id));
   const redone = asCarried(board, fresh);
-  const isOutdated = ({ name }: StoredFile): boolean =>
-    outdated.some(
-      (old) => old.name === name || (stem(old.name) === stem(name) && redone.some((one) => one.name === name)),
-    );
+  const isOutdated = (file: StoredFile): boolean =>
+    outdated.some(({ name }) => name === file.name) ||
+    (redone.some(({ name }) => name === file.name) &&
+      outdated.some(({ name }) => stem(name) === stem(file.name) || isFromPerson(board, task.id, file)));
   const superseded = own.flatMap((id) => (carries(task) || task.options.site ? [] : supersededIn(board, id, inputs)));
   // What was only passed on makes way for its successor, or what was turned down would be handed in again.
   const passedOn = superseded.filter(({ isRevised }) => !isRevised);
@@ -106,17 +107,30 @@ function asCarried(board: Board, versionIds: number[]): LaidFile[] {
 function asLastSeen(board: Board, version: Version): StoredFile[] {
   const carrier = carrierOf(board, version);
   if (!carrier) return version.files;
-  const carried = asCarried(board, basisOf(board, carrier.id)).filter(({ versionId }) => versionId === version.id);
+  const given = asCarried(board, basisOf(board, carrier.id));
+  const carried = given.filter(({ versionId }) => versionId === version.id);
   const seen = asLastSeen(board, carrier);
+  const brought = seen.filter(
+    (file) => !given.some(({ name }) => stem(name) === stem(file.name)) && isFromPerson(board, carrier.taskId, file),
+  );
   const files = version.files.flatMap((file) => {
     const carriedAs = carried.find(({ original }) => original === file.name)?.name ?? file.name;
     const same = seen.find(({ name }) => name === carriedAs);
     if (same) return { ...same, name: file.name };
     // A person's 正文.docx has taken the place of 正文.md.
     const successors = seen.filter(({ name }) => stem(name) === stem(carriedAs));
-    return successors.length > 0 ? successors : file;
+    if (successors.length > 0) return successors;
+    // Or their 正文-改.docx has.
+    const renamed = brought.filter(({ name }) => isPicture(name) === isPicture(file.name));
+    return renamed.length > 0 ? renamed : file;
   });
   return [...new Map(files.map((file) => [file.name, file])).values()];
+}
+
+/** Whether the file first came into this task's work with a person's own version. */
+function isFromPerson(board: Board, taskId: number, file: StoredFile): boolean {
+  const first = versionsOf(board, taskId).find(({ files }) => files.some(({ name }) => name === file.name));
+  return first?.isVerbatim === true;
 }
 
 function stem(name: string): string {

@@ -1,4 +1,4 @@
-import type { Board } from "../board/board.ts";
+import { type Board, REVIEWER } from "../board/board.ts";
 import { type Comment, commentsOf } from "../board/comments.ts";
 import { ancestorsOf } from "../board/graph.ts";
 import { roundsHolding } from "../board/rounds.ts";
@@ -18,6 +18,9 @@ export const TWEAK_FOR_AUTHOR =
 const TWEAK_FOR_REVIEWER =
   "People have read the last version and asked only for the tweaks below. Check that each was made and that nothing else changed. Do not review, or mend, the rest.";
 
+const TWEAK_WITHOUT_AUTHOR =
+  "This work has no other author, so make the tweaks below yourself, leave the rest as it is, and then approve.";
+
 const VERBATIM =
   "A person wrote this version, and it goes to the signers exactly as it is: you cannot edit it or send it back. Read it and give your opinion with kanban_approve, or with kanban_request_changes if the signers should know of a real fault.";
 
@@ -27,13 +30,15 @@ export function reviewScope(board: Board, task: Task, laid: readonly LaidFile[])
   if (!last) return "";
   const isAsked = ({ kind, authorKind, createdAt }: Comment): boolean =>
     (kind === "rejection" || kind === "tweak") && authorKind !== "agent" && createdAt >= last.openedAt;
-  const asked = [...ancestorsOf(board, [task.id]), task].flatMap(({ id }) => commentsOf(board, id)).filter(isAsked);
+  const earlier = ancestorsOf(board, [task.id]);
+  const asked = [...earlier, task].flatMap(({ id }) => commentsOf(board, id)).filter(isAsked);
   if (asked.length === 0 || asked.some(({ kind }) => kind !== "tweak")) return "";
+  const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
+  if (task.assignee === REVIEWER && earlier.length === 0) return `## Only a tweak\n${TWEAK_WITHOUT_AUTHOR}\n${tweaks}`;
   const diffs = laid.flatMap((file) => {
     const before = last.files.find(({ path }) => path === file.name);
     return file.isWork && before && before.hash !== file.hash ? diffOf(board, before, file) : [];
   });
-  const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
   const changes = shorten(diffs.join(""), DIFF_CHARS) || "None of its files.";
   return `## Only a tweak\n${TWEAK_FOR_REVIEWER}\n${tweaks}\n\nWhat differs from that version:\n${changes}`;
 }

@@ -53,6 +53,17 @@ test("/review of a person's own file delivers it mended, with no second agent re
   expect([world.files(), world.model.requests.length]).toEqual([[["稿.md", "我的稿"]], 1]);
 });
 
+test("a tweak of reviewed material is the reviewer's to make", async () => {
+  const world = await startWorld({ script: () => call("kanban_approve", { comment: "可以" }) });
+  const file = await world.feishu.attach({ from: world.requester, name: "稿.md", bytes: Buffer.from("我的稿") });
+  await world.say("@bot /review", { quote: file });
+  await world.say("改 标题短一点", { quote: await world.review() });
+  await world.review("T1", 2);
+  const brief = world.model.requests.at(-1)?.brief;
+  expect(brief).toMatch(/make the tweaks below yourself.*\n- 标题短一点/);
+  expect(brief).not.toContain("Do not review, or mend");
+});
+
 test("a chat can name no host path, other chat or author, and bad input makes nothing", async () => {
   const world = await startWorld({ script: forever });
   await world.ask("@bot /create 别处的", { chat: world.feishu.addGroup() });

@@ -25,10 +25,10 @@ export function sendNote(
   body: string,
 ): void {
   checkLength(board, body);
-  asRun(board, runId, (_run, task) => {
+  asRun(board, runId, (run, task) => {
     const role = "role" in to ? to.role : null;
     const open = tasksOf(board, task.requestId).filter(isOpen);
-    const inRole = open.filter((other) => other.assignee === role && other.id !== task.id);
+    const inRole = open.filter((other) => other.assignee === role && (other.id !== task.id || run.isReview));
     const recipients = "taskId" in to ? [getTask(board, to.taskId)] : role === REVIEWER ? open : inRole;
     for (const recipient of recipients.length > 0 ? recipients : [undefined]) {
       if (recipient && recipient.chatId !== task.chatId)

@@ -95,6 +95,38 @@ test("a note reaches a running agent at its next step or waits for a brief, stay
   expect((await world.cli("kanban", "show", "T3")).stdout).toMatch(/researcher T3 → T1\n\s+悄悄话一/);
 });
 
+test("a reviewer's note to the author is for the work that it sends back", async () => {
+  const sendBack = [
+    ["mailbox_send", { to: "writer", text: "悄悄话" }],
+    ["kanban_request_changes", { reason: "太短" }],
+  ];
+  const world = await startWorld({
+    script: (asked) =>
+      asked.isReview && !world.store.value("SELECT 1 FROM notes") ? { calls: sendBack } : relayCrew(asked),
+  });
+  await world.write("甲");
+  await world.write("乙");
+  const told = world.model.requests.filter(({ brief }) => brief.includes("悄悄话"));
+  expect(new Set(told.map(({ task }) => task))).toEqual(new Set(["T1"]));
+});
+
+test("work split off after a rejection is reviewed and delivered with the rest, once", async () => {
+  const split = (parents: string[]) => call("kanban_create", { title: "配图", assignee: "画师", parents });
+  const world = await startWorld();
+  world.model.script = relayCrew;
+  const first = await world.write("文章");
+  world.model.script = (asked) =>
+    asked.task === "T1" && !asked.isReview && asked.step < 2
+      ? split(asked.step === 0 ? ["T1"] : [])
+      : relayCrew({ ...asked, step: 0 });
+  await world.say("驳回 要配图", { quote: first });
+  await world.say("通过", { quote: await world.review("P1", 2) });
+  await world.message("已交付");
+  await world.settled();
+  expect([world.deliveries().length, world.status(1), world.status(2)]).toEqual([1, "done", "done"]);
+  expect(world.model.requests.map(({ lastResult }) => lastResult).join()).toContain("Leave it out of `parents`");
+});
+
 test("an agent splits its work within a cap, into one plan with one review and one budget", async () => {
   const split = (title: string) => ["kanban_create", { title, assignee: "画师", parents: ["T1"] }];
   const world = await startWorld({

@@ -13,6 +13,9 @@ import { defineTool, type Tools } from "./tool.ts";
 
 const RECORDS_RECALLED = 5;
 
+const ALREADY_FINAL =
+  "Your task has been to review, so one that follows it would start only after yours is delivered. Leave it out of `parents` and put all that the new task needs in its body: the two are then reviewed and delivered together.";
+
 export const crewTools: Tools = {
   mailbox_send: defineTool({
     description:
@@ -53,9 +56,10 @@ export const crewTools: Tools = {
       const verify =
         projectCheck(context.config, options.site, draft.assignee) ??
         (options.site && draft.assignee === maker ? options.verify : undefined);
-      // Once a task follows it, the agent's own work is delivered only through that task, unless it is final already.
+      // Once a task follows it, the agent's own work is delivered only through that task.
       const upstream = [...(parentIds ?? []), ...ancestorsOf(board, parentIds ?? []).map(({ id }) => id)];
-      const carry = (upstream.includes(run.taskId) && !context.task.isFinal) || undefined;
+      const carry = upstream.includes(run.taskId) || undefined;
+      if (carry && context.task.isFinal) throw new Error(ALREADY_FINAL);
       const task = addSubtask(board, actor, run.id, { ...draft, options: { verify, carry } });
       return JSON.stringify({ id: taskRef(task.id), status: task.status });
     },

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Config } from "../config/schema.ts";
-import { type Endpoint, endpointNamed, endpointsFor, labelOf } from "../crew/models/endpoints.ts";
+import { type Endpoint, endpointNamed, endpointsFor, keylessProvider, labelOf } from "../crew/models/endpoints.ts";
 import { ProviderError } from "../crew/models/model.ts";
 import type { Role } from "../crew/roles.ts";
 import { defineTool } from "../crew/tools/tool.ts";
@@ -26,7 +26,11 @@ export async function checkModels(config: Config, roles: Role[]): Promise<Findin
   if (all.length === 0)
     return [config.feishu.app_id ? fail("model", "no_model", "setup") : note("model", "rehearsal", "setup")];
   const distinct = new Map(all.map((endpoint) => [labelOf(endpoint), endpoint]));
-  return Promise.all([...distinct.values()].map((endpoint) => checkModel(endpoint, config)));
+  const keyless = roles.flatMap((role) => {
+    const lack = keylessProvider(config, role);
+    return lack ? fail("model", "role_without_key", "role_key", { role: role.id, ...lack }) : [];
+  });
+  return [...(await Promise.all([...distinct.values()].map((endpoint) => checkModel(endpoint, config)))), ...keyless];
 }
 
 export async function checkModel(endpoint: Endpoint, config: Config): Promise<Finding> {

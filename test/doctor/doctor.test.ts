@@ -114,6 +114,15 @@ test.for<[Reply, string]>([
   expect(troubles(await checkModels(config, []))).toEqual([`fail model remedy.${remedy}`]);
 });
 
+test("a role whose provider has no key fails, and names the variable", async () => {
+  const model = await startModelServer(() => PING);
+  onTestFinished(model.close);
+  const config = configWith({ LARKCREW_MODEL_URL: model.url, LARKCREW_MODEL: "scripted" });
+  const findings = await checkModels(config, [{ id: "writer", model: "anthropic" }]);
+  expect(troubles(findings)).toEqual(["fail model remedy.role_key"]);
+  expect(new Locales().get("en").say(findings.at(-1).fix)).toContain("Set ANTHROPIC_API_KEY");
+});
+
 test.for([
   [{ results: [{ url: "https://example.com/" }] }, "ok"],
   [{ results: [] }, "fail"],

@@ -12,6 +12,8 @@ test.for([
   ["存到workspace/files/文档/介绍.md里，谢谢", ["文档/介绍.md"]],
   ["放在「workspace/files/Q4 报告/」和 workspace\\files\\a.png.", ["Q4 报告", "a.png"]],
   ["workspace/files/../../config.yaml", []],
+  ["参考 workspace/files/旧.md 写一篇，保存到 workspace/files/新.md", ["新.md"]],
+  ['Based on "workspace/files/old one.md", write another', []],
 ] as const)("%j names %j", ([text, paths]) => {
   expect(namedPaths(text)).toEqual(paths);
 });

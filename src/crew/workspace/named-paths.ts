@@ -6,8 +6,13 @@ const BARE = /workspace[/\\]files[/\\]([^\s,;，。；、！？"'`“”「」()
 /** Chinese runs on without a space: `…/介绍.md里`. */
 const AFTER_EXTENSION = /(?<=\.[A-Za-z0-9]{1,5})\P{ASCII}[^/\\]*$|[.:]+$/u;
 
+/** `参考 workspace/files/旧.md` names something to read, and no place for the result. */
+const TO_READ =
+  /(?:参[考照见]|根据|基于|依据|[仿按对]照|阅读|读取|\b(?:read|see|from|like|based on))[\s:：]*(?:["“「`'][^"”」`'\n]*["”」`']|workspace[/\\][^\s,;，。；、]*)/gi;
+
 /** The paths under `workspace/files/` that a request names, as in `保存到 workspace/files/文档/介绍.md`. */
-export function namedPaths(text: string): string[] {
+export function namedPaths(request: string): string[] {
+  const text = request.replace(TO_READ, " ");
   const found = [...text.matchAll(QUOTED), ...text.replace(QUOTED, " ").matchAll(BARE)];
   return found.flatMap(([, typed = ""]) => {
     if (typed.split(/[/\\]/).includes("..")) return [];

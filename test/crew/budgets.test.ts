@@ -75,6 +75,13 @@ test("only an admin raises a chat's daily cap, and the next day lifts it by itse
   await expect.poll(() => world.model.requests.length).toBeGreaterThan(before);
 });
 
+test("a question to the planner that waits for the budget is offered no command with a made-up id", async () => {
+  const world = await startWorld({ config: { limits: { chat_day_tokens: 600 } } });
+  await world.write("甲");
+  await world.say("@bot 帮我想想下周发什么");
+  expect((await world.message("追加预算后我会接着回答")).text).not.toContain("/budget");
+});
+
 test("a provider that reports no usage still runs a budget down", async () => {
   const world = await startWorld({
     config: { limits: { request_tokens: 500 } },

@@ -1,6 +1,7 @@
 import { allowanceOf, type Budget, budgetOf } from "../../board/budgets.ts";
 import { headingOf, type Request } from "../../board/requests.ts";
 import { firstReviewersOf } from "../../board/stages.ts";
+import { tasksOf } from "../../board/tasks.ts";
 import { spendText, tokenCount } from "../../text/amounts.ts";
 import type { Voice } from "../voice.ts";
 import { button, type Card, card, type Element, footnote, markdown } from "./elements.ts";
@@ -19,7 +20,7 @@ export function budgetCard(voice: Voice, request: Request, budget: Budget, view:
   return card({ title: voice.text("budget.title", { ref }), colour: "red" }, [
     markdown(voice.calling(`budget.call.${budget.kind}`, { people, ref, cap: tokenCount(budget.cap, locale) }).trim()),
     button(voice.text("button.raise", { more }), { action: "raise", view }, "primary_filled"),
-    footnote(voice.text("budget.hint", { ref })),
+    footnote(voice.text(tasksOf(board, request.id).length > 0 ? "budget.hint" : "budget.hint_no_id", { ref })),
   ]);
 }
 

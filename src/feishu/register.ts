@@ -33,7 +33,10 @@ export async function registerApp({ domain, timeoutMs, proxy, signal, show }: Re
   // This flow takes no HTTP client of ours, so the deadline and the proxy rule go on the SDK's own while it lasts.
   const { request } = sdk.defaultHttpInstance.interceptors;
   const interceptor = request.use((config) => {
-    const deadline = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
+    // An `AbortSignal.timeout` that only `any` holds can be collected before it fires.
+    const late = new AbortController();
+    setTimeout(() => late.abort(), timeoutMs).unref();
+    const deadline = AbortSignal.any([signal, late.signal]);
     return Object.assign(config, {
       signal: deadline,
       proxy: false,

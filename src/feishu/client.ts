@@ -52,12 +52,13 @@ export class FeishuClient implements Messenger {
       const data = {
         file_name: safeName(name),
         parent_type: "ccm_import_open",
-        parent_node: "",
         size: file.length,
         extra: JSON.stringify(extra),
         file,
       } as const;
-      return this.#call((auth) => this.#sdk.drive.media.uploadAll({ data }, auth));
+      // The SDK's type asks for a `parent_node`, which Feishu's guide to importing leaves out.
+      const payload = { data: data as typeof data & { parent_node: never } };
+      return this.#call((auth) => this.#sdk.drive.media.uploadAll(payload, auth));
     },
   });
   readonly #options: SdkOptions;

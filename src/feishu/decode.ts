@@ -47,7 +47,7 @@ const messageSchema = z.object({
 
 const clickSchema = z.object({
   operator: z.object({ open_id: idSchema, tenant_key: tenantKey }),
-  action: z.object({ value: fields, form_value: fields }),
+  action: z.object({ name: optionalText, value: fields, form_value: fields }),
   context: z.object({ open_message_id: idSchema, open_chat_id: idSchema }),
 });
 
@@ -70,7 +70,7 @@ export function decodeEvent({ header, event }: Envelope): ChatEvent | undefined 
         chatId: context.open_chat_id,
         senderId: operator.open_id,
         messageId: context.open_message_id,
-        value: action.value,
+        value: Object.keys(action.value).length > 0 ? action.value : valueInName(action.name),
         form: action.form_value,
         ...tenancy(header, operator.tenant_key),
       };
@@ -83,6 +83,12 @@ export function decodeEvent({ header, event }: Envelope): ChatEvent | undefined 
     default:
       return undefined;
   }
+}
+
+/** A form's click is reported to come without its value at times. A name such as `submit__reject__review__7` stands in. */
+function valueInName(name: string): Record<string, unknown> {
+  const [mark, action, ...view] = name.split("__");
+  return mark === "submit" && view.length > 0 ? { action, view: view.join(":") } : {};
 }
 
 function tenancy({ tenant_key: ours }: Envelope["header"], theirs: string | undefined): { isOutsider?: true } {

@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import { z } from "zod";
 import type { CommentThread, DocumentRef, Drive, ImportState, Remark, WikiNode } from "../chat/drive.ts";
 import { MessengerError } from "../chat/messenger.ts";
@@ -15,6 +16,8 @@ const IMPORT_DONE = 0;
 const IMPORT_UNDER_WAY = [1, 2];
 /** Any setting that is not known to open the document counts as closed. */
 const OPEN_LINKS = /^(tenant|partner_tenant|anyone)_(readable|editable)$/;
+/** An export percent-encodes the whole of a link's address, `://` included. */
+const ENCODED_ADDRESS = /(?<=\]\()https?%3A%2F%2F[^\s)]+/gi;
 
 const token = z.string().min(1);
 const words = z.string().catch("");
@@ -40,6 +43,7 @@ const importSchema = dataOf({
   }),
 });
 const elementSchema = z.object({
+  type: words,
   text_run: z.object({ text: words }).nullish(),
   docs_link: z.object({ url: words }).nullish(),
   person: z.object({ user_id: words }).nullish(),
@@ -91,7 +95,8 @@ export class FeishuDrive implements Drive {
 
   async markdownOf(token: string): Promise<string> {
     const params = { doc_token: token, doc_type: "docx", content_type: "markdown" };
-    return expect(contentSchema, await this.#calls.get("/docs/v1/content", params)).data.content;
+    const { content } = expect(contentSchema, await this.#calls.get("/docs/v1/content", params)).data;
+    return content.replace(ENCODED_ADDRESS, (address) => querystring.unescape(address));
   }
 
   async uploadMarkdown(name: string, bytes: Buffer): Promise<string> {
@@ -140,9 +145,13 @@ export class FeishuDrive implements Drive {
 }
 
 function remarkOf({ user_id, content, extra }: z.infer<typeof replySchema>, starter: string): Remark {
-  const parts = (content?.elements ?? []).map(({ text_run, docs_link, person }) =>
-    person ? { personId: person.user_id } : { text: text_run?.text ?? docs_link?.url ?? "" },
-  );
+  const parts = (content?.elements ?? []).map(partOf);
   const pictures = (extra?.image_list ?? []).map(() => ({ isPicture: true as const }));
   return { authorId: user_id || starter, parts: [...parts, ...pictures] };
+}
+
+/** An element may carry the fields of every type, so its `type` decides. */
+function partOf({ type, text_run, docs_link, person }: z.infer<typeof elementSchema>): Remark["parts"][number] {
+  if (type === "person" && person) return { personId: person.user_id };
+  return { text: (type === "docs_link" ? docs_link?.url : text_run?.text) ?? "" };
 }

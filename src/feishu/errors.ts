@@ -4,10 +4,11 @@ import { MessengerError, type Trouble } from "../chat/messenger.ts";
 /** Feishu sends most errors as HTTP 400 and some as 200, so the code decides, not the status. */
 const CODES: Record<Trouble, number[]> = {
   // 230049 says that an earlier try is still being sent.
-  outage: [230049, 232096, 1500, 2200],
-  busy: [230020, 99991400, 11232, 11233],
+  outage: [230049, 232096, 1500, 2200, 131001, 1069301, 1069399],
+  // 1061045 comes as HTTP 200, and is what two uploads at once get.
+  busy: [230020, 99991400, 11232, 11233, 1061045, 1063006, 1069923],
   quota: [99991403],
-  scope: [99991672, 230027],
+  scope: [99991672, 230027, 1061073],
   operator: [99991401, 230006, 234007, 10003, 10014, 10015, 99991661, 99991663, 99991665],
   chat_closed: [230002, 232009, 230018, 230035, 230013, 230029, 230053, 230034],
   target_gone: [230011, 230110, 230019, 230050, 230071, 230072, 230031],

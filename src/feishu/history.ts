@@ -5,6 +5,8 @@ import { expect, type Get } from "./answers.ts";
 import { idSchema } from "./decode.ts";
 
 const MOST_PAGES = 20;
+/** Otherwise a card comes back as a notice to upgrade the client. */
+const CARDS_AS_SENT = { card_msg_content_type: "user_card_content" };
 const TYPES: Record<string, PastMessage["type"]> = { text: "text", interactive: "card", file: "file" };
 
 const itemSchema = z.object({
@@ -40,7 +42,7 @@ export async function readHistory(
   const own: PastMessage[] = [];
   let page_token: string | undefined;
   for (let page = 0; page < MOST_PAGES; page++) {
-    const params = { ...container, sort_type: "ByCreateTimeAsc", page_size: 50, page_token };
+    const params = { ...container, ...CARDS_AS_SENT, sort_type: "ByCreateTimeAsc", page_size: 50, page_token };
     const { data } = expect(pageSchema, await get("/im/v1/messages", params));
     own.push(...data.items.filter((item) => item.sender.id === appId && item.create_time >= since).map(pastMessage));
     if (!data.has_more) return own;

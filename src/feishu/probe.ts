@@ -6,7 +6,7 @@ import { createSdkClient, loadSdk, type SdkOptions } from "./sdk.ts";
 
 export type ScopeState = "granted" | "missing" | "unknown";
 
-const SCOPE_MISSING = 99991672;
+const SCOPE_MISSING = [99991672, 1061073];
 const ACTIVE = 2;
 
 const tokenSchema = z.object({ tenant_access_token: z.string().min(1) });
@@ -46,7 +46,7 @@ export class AppProbe {
       return "granted";
     } catch (error) {
       if (!(error instanceof MessengerError)) throw error;
-      if (error.code === SCOPE_MISSING) return "missing";
+      if (SCOPE_MISSING.includes(error.code ?? 0)) return "missing";
       return error.code === undefined || error.isPassing || error.trouble === "operator" ? "unknown" : "granted";
     }
   }

@@ -9,3 +9,7 @@ test("a quota that resets in weeks is still tried within a minute", () => {
   const waitFor = (code: number, resetSeconds: number) => errorFor({ status: 429, code, resetSeconds }).retryAfterMs;
   expect([waitFor(99991400, 3), waitFor(99991403, 30 * 86_400)]).toEqual([3000, 60_000]);
 });
+
+test.for([131001, 1069301, 1069399])("%i is tried again, though it comes as HTTP 400", (code) => {
+  expect(errorFor({ status: 400, code }).isPassing).toBe(true);
+});

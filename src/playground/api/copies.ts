@@ -165,6 +165,6 @@ export function copyEndpoints(tenant: Tenant): Endpoint[] {
 function describeReply({ authorId, text }: { authorId: string; text: string }): object {
   return {
     user_id: authorId,
-    content: { elements: [{ type: "text_run", text_run: { text }, docs_link: null, person: null }] },
+    content: { elements: [{ type: "text_run", text_run: { text }, docs_link: { url: "" }, person: { user_id: "" } }] },
   };
 }

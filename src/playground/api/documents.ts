@@ -37,7 +37,8 @@ export function documentEndpoints(tenant: Tenant): Endpoint[] {
     const found = documents.find(parseFields(contentQuery, query).doc_token);
     const { markdown } = readable(tenant, found, { absent: 2889914, denied: 2889902 });
     if (Buffer.byteLength(markdown) > 10 * MEGABYTE) throw new Refusal(2889925, "content size exceed limit");
-    return { json: { data: { content: markdown } } };
+    const content = markdown.replace(/(?<=\]\()https?:[^\s)]+/g, encodeURIComponent);
+    return { json: { data: { content } } };
   }
 
   function getNode({ query }: ApiRequest): Outcome {

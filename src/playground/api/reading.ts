@@ -21,6 +21,14 @@ const listQuery = z.object({
   page_size: z.coerce.number().int().min(1).max(50).default(20),
   page_token: z.string().optional(),
 });
+const titledCard = z.object({ header: z.object({ title: z.object({ content: z.string() }) }) });
+
+/** Unless it is asked for as sent, a card is read back as its title over a notice. */
+function readBack(message: StoredMessage, query: ApiRequest["query"]): StoredMessage {
+  if (message.type !== "interactive" || query.card_msg_content_type === "user_card_content") return message;
+  const title = titledCard.safeParse(message.content).data?.header.title.content ?? null;
+  return { ...message, content: { title, elements: [[{ tag: "text", text: "Upgrade the client to see this." }]] } };
+}
 
 /** A message as the REST API gives it, which differs from its event in nearly every field name. */
 export function describeMessage(tenant: Tenant, message: StoredMessage): object {
@@ -54,12 +62,12 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     return { json: { bot: { open_id: directory.bot.openId, app_name: directory.bot.name, activate_status: 2 } } };
   }
 
-  function getMessage({ params }: ApiRequest): Outcome {
+  function getMessage({ params, query }: ApiRequest): Outcome {
     const { message } = knownMessage(tenant, params.id);
     const children = (message.forwarded ?? [])
       .flatMap((id) => timeline.get(id) ?? [])
-      .map((child) => ({ ...describeMessage(tenant, child), upper_message_id: message.id }));
-    return { json: { data: { items: [describeMessage(tenant, message), ...children] } } };
+      .map((child) => ({ ...describeMessage(tenant, readBack(child, query)), upper_message_id: message.id }));
+    return { json: { data: { items: [describeMessage(tenant, readBack(message, query)), ...children] } } };
   }
 
   function getChat({ params }: ApiRequest): Outcome {
@@ -109,7 +117,9 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     if (query.sort_type === "ByCreateTimeDesc") all.reverse();
     const start = query.page_token ? all.findIndex(({ id }) => id === query.page_token) : 0;
     if (start < 0) throw badParameter("unknown page_token");
-    const items = all.slice(start, start + query.page_size).map((message) => describeMessage(tenant, message));
+    const items = all
+      .slice(start, start + query.page_size)
+      .map((message) => describeMessage(tenant, readBack(message, request.query)));
     const next = all[start + query.page_size];
     return { json: { data: { items, has_more: next !== undefined, page_token: next?.id } } };
   }

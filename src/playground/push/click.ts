@@ -77,7 +77,7 @@ export async function click(tenant: Tenant, receiver: Receiver | undefined, opti
 
   const action = {
     tag: "button",
-    value: button.value,
+    value: submits && !tenant.switches.submitSendsValue ? undefined : button.value,
     name: button.name,
     ...(submits && { timezone: "Asia/Shanghai", form_value: values }),
   };

@@ -27,6 +27,8 @@ export interface Switches {
   patchNeedsUpdateMulti: boolean;
   /** A submit button without a callback value fails in the chat client. */
   submitNeedsValue: boolean;
+  /** A submit button's click carries its value, and not only its name. */
+  submitSendsValue: boolean;
   /** The `type` header of a card click on the long connection. */
   clickFrameType: "event" | "card";
   /** `header.token` is empty on the long connection. */
@@ -56,6 +58,7 @@ export const DEFAULT_SWITCHES: Readonly<Switches> = {
   revertEarlyPatch: false,
   patchNeedsUpdateMulti: true,
   submitNeedsValue: true,
+  submitSendsValue: true,
   clickFrameType: "event",
   emptySocketToken: true,
   shuffleFragments: true,

@@ -110,3 +110,11 @@ test("a request costs at most 15 Feishu calls, start-up included, and an idle bo
   await sleep(2500);
   expect([world.feishu.calls.length, world.model.requests.length]).toEqual(spent);
 });
+
+test("a form's click that comes with only its button's name counts all the same", async () => {
+  const world = await startWorld();
+  world.feishu.switches.submitSendsValue = false;
+  await world.click(await world.write("产品介绍"), "驳回", { reason: "要写上价格" });
+  await world.click(await world.review("T1", 2), "通过");
+  await expectOneDeliveryOfVersion2(world);
+});

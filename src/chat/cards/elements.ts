@@ -90,9 +90,14 @@ export function row(...elements: Element[]): Element {
  * A text box and its submit buttons; the text comes back as `form.reason`.
  * It is not `required`, so that an empty one reaches the bot and gets a question instead of a red border.
  */
-export function textForm(placeholder: string, ...buttons: Element[]): Element {
+export function textForm(placeholder: string, ...buttons: Parameters<typeof button>[]): Element {
   const input = { tag: "input", name: "reason", width: "fill", max_length: 1000, placeholder: plain(placeholder) };
-  const submits = buttons.map((one, at) => ({ ...one, name: `submit_${at}`, form_action_type: "submit" }));
+  const submits = buttons.map(([label, value, type]) => ({
+    ...button(label, value, type),
+    // A form's click may come with its name alone.
+    name: ["submit", value.action, ...value.view.split(":")].join("__"),
+    form_action_type: "submit",
+  }));
   return { tag: "form", name: "form", elements: [input, ...(submits.length > 1 ? [row(...submits)] : submits)] };
 }
 

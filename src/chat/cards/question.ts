@@ -54,18 +54,19 @@ function assignmentCard(voice: Voice, task: Task, view: string): Card {
     markdown(excerpt(matter, TEXT_BYTES)),
     asked.length > 0 && section(voice.text("assignment.changes"), excerpt(asked.join("\n\n"), ASIDE_BYTES)),
     handed.length > 0 && section(voice.text("assignment.handed"), excerpt(handed.join("\n\n"), ASIDE_BYTES)),
-    textForm(
-      voice.text("assignment.placeholder"),
-      button(voice.text("button.hand_in"), { action: "hand_in", view }, "primary_filled"),
-    ),
+    textForm(voice.text("assignment.placeholder"), [
+      voice.text("button.hand_in"),
+      { action: "hand_in", view },
+      "primary_filled",
+    ]),
     footnote(voice.text(voice.hearsBareReplies ? "assignment.hint" : "assignment.hint_at", { ref: taskRef(task.id) })),
   ]);
 }
 
 function controls(voice: Voice, block: Block, view: string): Element[] {
   if (block.kind === "question") {
-    const submit = button(voice.text("button.answer"), { action: "answer", view }, "primary_filled");
-    return [textForm(voice.text("question.placeholder"), submit)];
+    const label = voice.text("button.answer");
+    return [textForm(voice.text("question.placeholder"), [label, { action: "answer", view }, "primary_filled"])];
   }
   const cancel = button(voice.text("button.cancel"), { action: "cancel", view }, "danger");
   if (block.kind === "failures") {

@@ -150,8 +150,8 @@ function controls(voice: Voice, round: Round, ref: string, view: string): Elemen
     button(voice.text("button.approve"), { action: "approve", view }, "primary_filled"),
     textForm(
       voice.text("review.reason_placeholder"),
-      button(voice.text("button.tweak"), { action: "tweak", view }),
-      button(voice.text("button.reject"), { action: "reject", view }, "danger"),
+      [voice.text("button.tweak"), { action: "tweak", view }],
+      [voice.text("button.reject"), { action: "reject", view }, "danger"],
     ),
     ...partsHint(voice, round),
     footnote(voice.text(voice.hearsBareReplies ? "review.hint_bare" : "review.hint_at", { ref })),

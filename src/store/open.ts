@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
@@ -10,6 +10,8 @@ import { Store } from "./store.ts";
 
 // `require` skips the scan for named exports, which every CLI call would pay for.
 const Sqlite = createRequire(import.meta.url)("better-sqlite3") as typeof BetterSqlite3;
+
+const BACKUPS_OF_A_FORMAT = 3;
 
 export interface Opening {
   beforeMigrating?: (db: BetterSqlite3.Database, version: number) => void;
@@ -47,9 +49,14 @@ export function openHomeStore(home: Home, steps?: readonly string[]): Store {
     steps,
     beforeMigrating(db, version) {
       if (version === 0 && isLost()) throw lost();
-      const target = join(home.backups, backupName(`format-${version}`, Date.now()));
+      const kind = `format-${version}`;
+      const target = join(home.backups, backupName(kind, Date.now()));
       // Another process that starts in the same second makes the same backup.
-      if (version > 0 && !existsSync(target)) makeBackup(db, home, target);
+      if (version === 0 || existsSync(target)) return;
+      makeBackup(db, home, target);
+      // A migration that fails is tried again at every restart, and must not fill the disk.
+      for (const path of backupsOf(home, kind).slice(0, -BACKUPS_OF_A_FORMAT))
+        rmSync(path, { recursive: true, force: true });
     },
   });
 }

@@ -11,7 +11,7 @@ import {
   writeFileSync,
   writeSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { homeAt } from "../../src/config/paths.ts";
 import { backupsOf, objectsIn } from "../../src/store/backup.ts";
@@ -173,4 +173,17 @@ test("a migration is preceded by a backup in the old format, and one that fails 
     [migrations.length, 1],
   ]);
   for (const store of [later, saved]) store.close();
+});
+
+test("a migration that keeps failing keeps only its last three backups", () => {
+  const home = homeAt(tempFolder());
+  openHomeStore(home).close();
+  const earlier = [1, 2, 3].map((day) => `format-${migrations.length}-2020010${day}T000000Z`);
+  for (const name of ["daily-20190101T000000Z", ...earlier]) mkdirSync(join(home.backups, name), { recursive: true });
+  expect(() => openHomeStore(home, [...migrations, "nonsense"])).toThrow();
+  expect(backupsOf(home).map((path) => basename(path))).toEqual([
+    "daily-20190101T000000Z",
+    ...earlier.slice(1),
+    expect.stringMatching(/^format-/),
+  ]);
 });

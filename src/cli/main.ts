@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadDefinitions } from "../config/definitions.ts";
 import { PACKAGE_ROOT } from "../config/paths.ts";
-import { locate, openRuntime } from "../runtime.ts";
+import { locate, openRuntime, type Settings } from "../runtime.ts";
 import { isDamage, isStorageFault } from "../store/open.ts";
 import { Refusal } from "../store/refusal.ts";
 import { usageOf } from "../text/arguments.ts";
@@ -26,7 +27,9 @@ async function run([name, ...argv]: string[]): Promise<number> {
   const settings = locate(process.env, process.cwd());
   locales = settings.locales;
   const command = COMMANDS.find((known) => known.name === name);
-  if (command && "loadRepair" in command && !wantsHelp(argv)) {
+  const hasOwnHelp = command === KANBAN || command === PLAN;
+  if (!command || (wantsHelp(argv) && !hasOwnHelp)) return explain(settings, name, command);
+  if ("loadRepair" in command) {
     const code = await (await command.loadRepair()).main(settings, argv);
     // A call that was given up on may still hold its socket open.
     process.stdout.write("", () => setTimeout(() => process.exit(code), LINGER_MS).unref());
@@ -34,23 +37,26 @@ async function run([name, ...argv]: string[]): Promise<number> {
   }
   const runtime = await openRuntime(settings);
   try {
-    const locale = locales.get().forShell();
-    if (name === undefined || name === "help" || wantsHelp([name])) {
-      print(overview(locale));
-      return name === undefined ? EXIT_USAGE : 0;
-    }
-    if (!command)
-      throw unknownCommand(
-        name,
-        COMMANDS.map((known) => known.name),
-      );
-    if ("load" in command && (command === KANBAN || command === PLAN || !wantsHelp(argv)))
-      return (await (await command.load()).main({ runtime, locale }, argv)) ?? 0;
-    print(`larkcrew ${usageOf(command)}\n${locale.text(`command.${command.name}`)}`);
-    return 0;
+    return (await (await command.load()).main({ runtime, locale: locales.get().forShell() }, argv)) ?? 0;
   } finally {
     runtime.board.store.close();
   }
+}
+
+/** Help is wanted most when the home is broken, so the settings are read only for their language. */
+async function explain(settings: Settings, name: string | undefined, command?: (typeof COMMANDS)[0]): Promise<number> {
+  await loadDefinitions(settings).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+  const locale = locales.get().forShell();
+  if (command) print(`larkcrew ${usageOf(command)}\n${locale.text(`command.${command.name}`)}`);
+  else if (name === undefined || name === "help" || wantsHelp([name])) print(overview(locale));
+  else
+    throw unknownCommand(
+      name,
+      COMMANDS.map((known) => known.name),
+    );
+  return name === undefined ? EXIT_USAGE : 0;
 }
 
 function overview(locale: Locale): string {

@@ -76,3 +76,15 @@ test.for(["running", "stopped"])("send-message sends text and a file while the s
   await world.feishu.removeBot(world.feishu.group);
   expect(await send("还在吗")).toMatchObject({ code: 1, stderr: expect.stringContaining("230002") });
 });
+
+test.for([
+  ["larkcrew.db", "not a database, but long enough to be read as one"],
+  ["config.yaml", "limits: nonsense"],
+] as const)("help comes though %s is broken", async ([name, text]) => {
+  const home = tempFolder();
+  writeFileSync(join(home, name), text);
+  for (const args of [["--help"], ["restore", "--help"]]) {
+    const result = await runProgram(args, { LARKCREW_HOME: home });
+    expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining("larkcrew restore") });
+  }
+});

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { getCookie, setCookie } from "hono/cookie";
@@ -20,7 +20,12 @@ import { NotFound, Viewer, type WebEnv } from "./viewer.ts";
 
 const TOKEN_COOKIE = "larkcrew_board";
 const LANGUAGE_COOKIE = "larkcrew_language";
-const SHARED_WITH_PLAYGROUND = ["theme.css", "logo.svg"];
+/** By extension. The logo is the playground's. */
+const ASSET_FOLDERS: Record<string, string> = {
+  ".css": "dist/styles",
+  ".js": "src/web/assets",
+  ".svg": "src/playground/page",
+};
 const FORM_BYTES = 2 ** 20;
 const HEADERS = {
   // Inline styles place the graph's nodes and the bars. No inline script runs.
@@ -59,11 +64,7 @@ export function webRoutes(runtime: Runtime, changes: Changes, stopping: AbortSig
   });
   app.get("/assets/:name{[a-z-]+\\.(?:css|js|svg)}", etag(), (c) => {
     const name = c.req.param("name");
-    const path = join(
-      PACKAGE_ROOT,
-      SHARED_WITH_PLAYGROUND.includes(name) ? "src/playground/page" : "src/web/assets",
-      name,
-    );
+    const path = join(PACKAGE_ROOT, ASSET_FOLDERS[extname(name)] ?? "", name);
     if (!existsSync(path)) return c.notFound();
     return c.body(readFileSync(path), 200, { "Content-Type": getMimeType(name) ?? "", "Cache-Control": "no-cache" });
   });

@@ -170,3 +170,11 @@ test("an address with a slash at its end finds its page", async () => {
   for (const path of ["/board/", "/board/overview/", "/board/task/T1/"])
     expect((await visit(`${path}?lang=en`)).headers.get("location")).toBe(`${path.slice(0, -1)}?lang=en`);
 });
+
+test("no style sheet needs what the web views of older phones lack", async () => {
+  const { html } = await openSite(tempFolder());
+  const sheets = [...(await html("/board")).matchAll(/href="([^"]+\.css)"/g)];
+  const css = (await Promise.all(sheets.map(([, path]) => html(path as string)))).join("\n");
+  expect(css).toContain("prefers-color-scheme: dark");
+  expect(css).not.toMatch(/light-dark\(|^\s*&|\(width </m);
+});

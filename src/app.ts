@@ -6,6 +6,7 @@ import { Flood } from "./chat/flood.ts";
 import { Inbox } from "./chat/inbox.ts";
 import { createLookup } from "./chat/lookups.ts";
 import type { Messenger } from "./chat/messenger.ts";
+import { Names } from "./chat/names.ts";
 import { Router } from "./chat/router.ts";
 import type { ChatServices } from "./chat/voice.ts";
 import { checkCrons } from "./config/crons.ts";
@@ -86,7 +87,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     inbox.drain();
   };
   const flood = new Flood();
-  const web = new WebBoard(runtime);
+  const web: WebBoard = new WebBoard(runtime, (chatId) => names.refresh(chatId));
   const workers = config.queue.url === "" ? undefined : new (await import("./remote/pool.ts")).WorkerPool(runtime, log);
   onStop(() => workers?.stop());
   const engine = new Engine(runtime, log, {
@@ -98,6 +99,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     isFlooded: () => flood.isOn,
   });
   onStop(() => engine.stop());
+  const names = new Names(runtime, engine.messenger as Messenger, appId);
   const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
 

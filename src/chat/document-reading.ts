@@ -61,7 +61,7 @@ async function mayRead(messenger: Messenger, ref: DocumentRef, need: Wanted): Pr
     if (writingIn !== null && chats.includes(writingIn)) return true;
     if (await tried(messenger.drive.isOpenByLink(ref))) return true;
     for (const chatId of chats.slice(0, CHATS_CHECKED))
-      if ((await tried(messenger.membersOf(chatId)))?.includes(personId)) return true;
+      if ((await tried(messenger.membersOf(chatId)))?.some(({ id }) => id === personId)) return true;
   }
   // Trying again, or adding the scope, might yet prove it.
   const mendable = failures.find(({ isPassing }) => isPassing) ?? failures.find(({ trouble }) => trouble === "scope");

@@ -1,18 +1,18 @@
 import { alertOfScope } from "./alerts.ts";
-import { type Messenger, MessengerError } from "./messenger.ts";
+import { type Member, type Messenger, MessengerError } from "./messenger.ts";
 import { type Outgoing, privateReaderOf } from "./outbox.ts";
 import type { SenderParts } from "./sender.ts";
 
 const FRESH_MS = 60_000;
 
-const recent = new WeakMap<Messenger, Map<string, { members: Promise<string[]>; until: number }>>();
+const recent = new WeakMap<Messenger, Map<string, { members: Promise<Member[]>; until: number }>>();
 
 /** Whether the row is a private copy for someone who sees the group's own. In doubt they get both. */
 export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<boolean> {
   const reader = privateReaderOf(row);
   if (!reader?.unlessIn || row.unconfirmedSince !== null) return false;
   try {
-    return (await membersOf(parts, reader.unlessIn)).includes(reader.personId);
+    return (await membersOf(parts, reader.unlessIn)).some(({ id }) => id === reader.personId);
   } catch (error) {
     // Trouble that will pass is waited out like any other, and is no reason to write to everyone twice.
     if (!(error instanceof MessengerError) || error.isPassing) {
@@ -24,7 +24,7 @@ export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<
   }
 }
 
-function membersOf({ board, messenger }: SenderParts, chatId: string): Promise<string[]> {
+function membersOf({ board, messenger }: SenderParts, chatId: string): Promise<Member[]> {
   const chats = recent.get(messenger) ?? new Map();
   recent.set(messenger, chats);
   for (const [id, { until }] of chats) if (until <= board.now()) chats.delete(id);

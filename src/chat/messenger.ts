@@ -33,6 +33,11 @@ export interface ReadMessage extends Content {
 }
 
 /** What the bot needs of Feishu. Every failure is a `MessengerError`. */
+export interface Member {
+  id: string;
+  name: string;
+}
+
 export interface Messenger {
   readonly drive: Drive;
   identify(): Promise<Bot>;
@@ -45,9 +50,9 @@ export interface Messenger {
   history(envelope: Envelope, since: number): Promise<PastMessage[] | undefined>;
   /** How many calls Feishu has metered since this was last asked. */
   takeCallCount(): number;
-  ownerOf(chatId: string): Promise<string | undefined>;
-  /** The open ids of the people in a group. */
-  membersOf(chatId: string): Promise<string[]>;
+  describeGroup(chatId: string): Promise<{ name: string; ownerId: string | undefined }>;
+  /** The people in a group, by open id. */
+  membersOf(chatId: string): Promise<Member[]>;
   read(messageId: string): Promise<ReadMessage>;
   /** Stops past `maxBytes` and returns what it has, so that the caller sees the excess. */
   download(messageId: string, resource: Resource, maxBytes: number): Promise<Buffer>;

@@ -4,6 +4,7 @@ import type { Card } from "../chat/cards/elements.ts";
 import type { Bot, Resource } from "../chat/message.ts";
 import {
   type Envelope,
+  type Member,
   type Messenger,
   MessengerError,
   type PastMessage,
@@ -39,8 +40,8 @@ const sentSchema = z.object({
 });
 const uploadSchema = z.object({ file_key: z.string().min(1) });
 const pictureSchema = z.object({ image_key: z.string().min(1) });
-const chatSchema = z.object({ data: z.object({ owner_id: z.string().optional() }) });
-const memberSchema = z.object({ member_id: z.string() });
+const chatSchema = z.object({ data: z.object({ name: z.string().catch(""), owner_id: z.string().optional() }) });
+const memberSchema = z.object({ member_id: z.string(), name: z.string().catch("") });
 const readSchema = z.object({ data: z.object({ items: z.array(z.unknown()) }) });
 
 export class FeishuClient implements Messenger {
@@ -127,15 +128,16 @@ export class FeishuClient implements Messenger {
     return count;
   }
 
-  async ownerOf(chatId: string): Promise<string | undefined> {
+  async describeGroup(chatId: string): ReturnType<Messenger["describeGroup"]> {
     const payload = { path: { chat_id: chatId }, params: { user_id_type: "open_id" } } as const;
-    return expect(chatSchema, await this.#call((auth) => this.#sdk.im.chat.get(payload, auth))).data.owner_id;
+    const { data } = expect(chatSchema, await this.#call((auth) => this.#sdk.im.chat.get(payload, auth)));
+    return { name: data.name, ownerId: data.owner_id };
   }
 
-  async membersOf(chatId: string): Promise<string[]> {
+  async membersOf(chatId: string): Promise<Member[]> {
     const path = `/im/v1/chats/${encodeURIComponent(chatId)}/members`;
     const members = await allPages(this.#get.bind(this), path, { member_id_type: "open_id" }, memberSchema);
-    return members.map((member) => member.member_id);
+    return members.map(({ member_id, name }) => ({ id: member_id, name }));
   }
 
   async read(messageId: string): Promise<ReadMessage> {

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import type { Runtime } from "../runtime.ts";
 import { Changes } from "./changes.ts";
 import { BOARD_PATH } from "./links.ts";
-import type { WebEnv } from "./viewer.ts";
+import type { LearnNames, WebEnv } from "./viewer.ts";
 
 /** The web board, whose code is loaded when someone first asks for it. */
 export class WebBoard {
@@ -12,12 +12,14 @@ export class WebBoard {
   readonly #stopping = new AbortController();
   #pages: Promise<Hono<WebEnv>> | undefined;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, learnNames?: LearnNames) {
     const { signal } = this.#stopping;
     setMaxListeners(0, signal);
     this.changes = new Changes(runtime.board);
     this.routes = new Hono().all(`${BOARD_PATH}/*`, async (c) => {
-      this.#pages ??= import("./routes.tsx").then(({ webRoutes }) => webRoutes(runtime, this.changes, signal));
+      this.#pages ??= import("./routes.tsx").then(({ webRoutes }) =>
+        webRoutes(runtime, this.changes, signal, learnNames),
+      );
       return (await this.#pages).fetch(c.req.raw);
     });
   }

@@ -16,7 +16,7 @@ import { Notice } from "./layout.tsx";
 import { BOARD_PATH, type Grant, isSigned, readToken, sign } from "./links.ts";
 import { changeStream } from "./stream.ts";
 import { taskPages } from "./task/routes.tsx";
-import { NotFound, Viewer, type WebEnv } from "./viewer.ts";
+import { type LearnNames, NotFound, Viewer, type WebEnv } from "./viewer.ts";
 
 const TOKEN_COOKIE = "larkcrew_board";
 const LANGUAGE_COOKIE = "larkcrew_language";
@@ -37,7 +37,12 @@ const HEADERS = {
 };
 
 /** Everything under `/board`. A route that sets one of `HEADERS` itself keeps its own. */
-export function webRoutes(runtime: Runtime, changes: Changes, stopping: AbortSignal): Hono<WebEnv> {
+export function webRoutes(
+  runtime: Runtime,
+  changes: Changes,
+  stopping: AbortSignal,
+  learnNames?: LearnNames,
+): Hono<WebEnv> {
   const { board, config, locales } = runtime;
   const localeOf = (c: Context, grant?: Grant): Locale => {
     const chosen = [c.req.query("lang"), getCookie(c, LANGUAGE_COOKIE)].find(isLanguage);
@@ -95,9 +100,11 @@ export function webRoutes(runtime: Runtime, changes: Changes, stopping: AbortSig
       (c.req.header("sec-fetch-site") ?? "same-origin") === "same-origin";
     return viewer.isAdmin && isOurs ? act(c, form) : notice(c, viewer.locale, 403);
   });
-  app.get("*", (c, next) => {
-    const { pathname, search } = c.var.viewer.url;
-    return pathname.endsWith("/") ? c.redirect(pathname.slice(0, -1) + search, 303) : next();
+  app.get("*", async (c, next) => {
+    const { url, grant } = c.var.viewer;
+    if (url.pathname.endsWith("/")) return c.redirect(url.pathname.slice(0, -1) + url.search, 303);
+    await learnNames?.(grant.chatId);
+    return next();
   });
   app.route("/", boardPages).route("/", taskPages);
   app.all("*", (c) => notice(c, c.var.viewer.locale, 404));

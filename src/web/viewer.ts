@@ -12,6 +12,9 @@ import { type Discretion, discretionFor } from "./task/discretion.ts";
 
 export type WebEnv = { Variables: { viewer: Viewer } };
 
+/** Brings the names of a chat and its people up to date, or those of every chat for `null`. */
+export type LearnNames = (chatId: string | null) => Promise<void>;
+
 /** Also for what belongs to another chat, which must look the same as what does not exist. */
 export class NotFound extends Error {}
 

@@ -103,3 +103,25 @@ test("only an admin's own page can act, and none can give a verdict", async () =
   await post(admin, "cancel", { target: "T2" });
   expect(world.status(2)).toBe("cancelled");
 });
+
+test("pages name the group and a requester whom nobody mentioned, for one call each", async () => {
+  const world = await startWorld();
+  await world.write("产品介绍");
+  const calls: string[] = [];
+  world.feishu.intercept(({ name }) => void calls.push(name));
+  const visit = await enter(await adminLink(world));
+  for (const _ of [1, 2]) {
+    const page = await (await visit("/board")).text();
+    expect(page).toContain(world.requester.name);
+    expect(page).toContain(`>${world.feishu.group.name}<`);
+  }
+  expect(calls.filter((name) => /chat|member/i.test(name))).toHaveLength(2);
+});
+
+test("pages do without names where the app may not read them", async () => {
+  const world = await startWorld();
+  await world.write("产品介绍");
+  for (const scope of world.feishu.scopes) if (scope.startsWith("im:chat")) world.feishu.scopes.delete(scope);
+  const page = await (await (await enter(await adminLink(world)))("/board")).text();
+  expect(page).toMatch(/群聊 ….*一位同事/s);
+});

@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { PLANNER } from "../../board/board.ts";
-import { findChat } from "../../board/chats.ts";
+import { findChat, nameOf } from "../../board/chats.ts";
 import { chatsWithTasks, recentPlans } from "../../board/columns.ts";
 import { planRef } from "../../board/ids.ts";
 import { oneLine } from "../../text/shorten.ts";
@@ -24,10 +24,11 @@ export function Choice(props: { name: string; label: string; options: Option[]; 
   );
 }
 
-/** We are not told chats' names, so the end of an id stands in. */
+/** Where Feishu has not told us its name, the end of its id stands in. */
 export function chatName(viewer: Viewer, id: string): string {
-  const isDirect = findChat(viewer.runtime.board, id)?.isDirect;
-  return viewer.text(isDirect ? "board_page.direct" : "board_page.group", { id: id.slice(-6) });
+  const { board } = viewer.runtime;
+  const key = findChat(board, id)?.isDirect ? "board_page.direct" : "board_page.group";
+  return nameOf(board, id) ?? viewer.text(key, { id: id.slice(-6) });
 }
 
 export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string | null }): JSX.Element | null {

@@ -6,6 +6,7 @@ import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
 import { kanbanCommand } from "./kanban.ts";
 import { memoryCommands } from "./memory.ts";
 import { planCommand, planSteering } from "./plans.ts";
+import { orAsAnswer } from "./prompts.ts";
 import { isAnswer, onProse } from "./replies.ts";
 import { everyCommand, orOnSchedule } from "./schedules.ts";
 import { settingsCommands } from "./settings.ts";
@@ -27,7 +28,7 @@ const groups: CommandGroups = {
     delegateCommand,
     mineCommand,
   ],
-  tasks: [...[...taskCommands, ...planSteering].map(orOnSchedule), kanbanCommand],
+  tasks: [...[...taskCommands, ...planSteering].map(orOnSchedule).map(orAsAnswer), kanbanCommand],
   memory: memoryCommands,
   settings: settingsCommands,
 };

@@ -6,6 +6,7 @@ import { findTask, getTask, isOpen, planningTasksOf, type Task, tasksOf } from "
 import { liveView } from "../src/chat/cards/live.ts";
 import { retireView } from "../src/chat/outbox.ts";
 import { type Named, parseCommand, type Ref, takeRef } from "../src/chat/parse.ts";
+import { requestsInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isAssent, isCourtesy, isGoAhead, isNeverMind, type Reading } from "../src/chat/verdict-words.ts";
 import { start } from "../src/plans/verbs.ts";
@@ -93,14 +94,25 @@ function draftNamed({ board, chat }: Turn, { kind, id }: Ref): Plan | undefined 
 
 function plannersCard(turn: Turn): { requestId: number; isQuoted: boolean } | undefined {
   const { board, chat, message, actor } = turn;
-  const quotedId = message.threadId === null ? turn.quoted()?.requestId : undefined;
+  if (message.threadId !== null) return plannersCardInThread(turn);
+  const quotedId = turn.quoted()?.requestId;
   if (quotedId) return { requestId: quotedId, isQuoted: true };
-  if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;
-  const since = message.threadId ? 0 : message.writtenAt - CONVERSATION_MS;
-  const last = recentPlanning(board, chat.id, since, 20).find(
-    ({ createdBy, requestId }) => createdBy === actor.id && getRequest(board, requestId).threadId === message.threadId,
+  if (message.quotedId !== null || !turn.isAddressed) return undefined;
+  const last = recentPlanning(board, chat.id, message.writtenAt - CONVERSATION_MS, 20).find(
+    ({ createdBy, requestId }) => createdBy === actor.id && getRequest(board, requestId).threadId === null,
   );
   return last && { requestId: last.requestId, isQuoted: false };
+}
+
+/** Whoever asked goes on as in a conversation. Anyone else has to address the bot. */
+function plannersCardInThread(turn: Turn): { requestId: number; isQuoted: boolean } | undefined {
+  const { board, actor } = turn;
+  const requestId = requestsInContext(turn).findLast(
+    (id) =>
+      (planOf(board, id)?.status === "draft" || planningTasksOf(board, id).length > 0) &&
+      (turn.isAddressed || getRequest(board, id).requester === actor.id),
+  );
+  return requestId === undefined ? undefined : { requestId, isQuoted: false };
 }
 
 function answersDraft(turn: Turn, draft: Plan, text: string, reading: Reading | undefined, isQuoted: boolean): boolean {

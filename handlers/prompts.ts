@@ -1,12 +1,14 @@
 import { acceptAsItIs, unblockTask } from "../src/board/blocks.ts";
 import { completeAsPerson } from "../src/board/by-hand.ts";
 import { taskRef } from "../src/board/ids.ts";
-import { headingOf, planOf } from "../src/board/requests.ts";
+import { getRequest, headingOf, planOf } from "../src/board/requests.ts";
 import { getRound, roundHeading } from "../src/board/rounds.ts";
 import { getTask, type Task } from "../src/board/tasks.ts";
 import { tasksBehind } from "../src/board/verdicts.ts";
 import { isOpenCall } from "../src/chat/calls.ts";
-import { forgetAddressee, lastPromptTo, type Outgoing, type Purpose } from "../src/chat/outbox.ts";
+import type { Command } from "../src/chat/command.ts";
+import { promptsAwaiting } from "../src/chat/open-prompts.ts";
+import { forgetAddressee, type Outgoing, type Purpose } from "../src/chat/outbox.ts";
 import { takeRef } from "../src/chat/parse.ts";
 import { isOpenBlocker } from "../src/chat/plan-notices.ts";
 import { reviewsWaitingHere } from "../src/chat/round-lookup.ts";
@@ -32,10 +34,6 @@ interface Answer {
   reading: Reading | undefined;
 }
 
-/** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */
-const PROMPT_WINDOW_MS = 10 * 60_000;
-const QUESTIONS_SHOWN = 8;
-
 /** Said by someone who has been given a task and has not done it. */
 const PUTS_IT_OFF =
   /^(?:请?稍等|等一?[下等会]|我(?:先|来)?看[看一下]|正?在[做写弄]了)|(?:给你|发你|[做干]不了|没空|没时间)[吧啊哈。.!！~]*$|^(?:hold on|one (?:moment|sec)|on it|i['’]ll|i can['’]t)\b/i;
@@ -51,33 +49,42 @@ const READERS: Partial<Record<Purpose, (answer: Answer) => boolean>> = {
 };
 
 export function answersPrompt(turn: Turn, reading: Reading | undefined): boolean {
-  const quoted = turn.quoted();
-  const prompt = quoted && READERS[quoted.purpose] ? quoted : promptJustBefore(turn);
-  const isQuoted = prompt === quoted && turn.message.threadId === null;
+  const prompt = promptAnswered(turn);
+  const isQuoted = turn.message.threadId === null && turn.message.quotedId !== null;
   return Boolean(
     prompt && READERS[prompt.purpose]?.({ turn, prompt, isQuoted, text: turn.spelled(turn.text), reading }),
   );
 }
 
+/** A thread's root counts as quoted only while nothing below it asks for an answer, and not in other people's talk. */
+function promptAnswered(turn: Turn): Outgoing | undefined {
+  const quoted = turn.quoted();
+  const isTalk = turn.message.threadId !== null && !turn.isAddressed && !isAskedOf(turn, quoted);
+  return promptsAwaiting(turn)[0] ?? (isTalk ? undefined : quoted);
+}
+
+/** A plan's blocker has no addressee, and calls on the requester. */
+function isAskedOf({ board, actor }: Turn, prompt: Outgoing | undefined): boolean {
+  return actor.id === (prompt?.addressee ?? (prompt?.requestId && getRequest(board, prompt.requestId).requester));
+}
+
 export function followsQuestion(turn: Turn): boolean {
-  const prompt = promptJustBefore(turn);
-  if (prompt?.purpose !== "question" || !isOpenCall(turn.board, prompt)) return false;
-  return getTask(turn.board, prompt.taskId ?? 0).block?.kind === "question";
+  const [prompt] = promptsAwaiting(turn);
+  return prompt?.purpose === "question" && getTask(turn.board, prompt.taskId ?? 0).block?.kind === "question";
 }
 
-function promptJustBefore(turn: Turn): Outgoing | undefined {
-  const { board, chat, message } = turn;
-  if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return undefined;
-  const prompt = lastPromptTo(board, chat.id, message.senderId);
-  if (prompt?.state === "pending") turn.awaitConfirmations();
-  return prompt && isAwaitingAnswer(turn, prompt) ? prompt : undefined;
-}
-
-function isAwaitingAnswer({ chat, message }: Turn, prompt: Outgoing): boolean {
-  if (!prompt.shownAt || prompt.threadId !== message.threadId || prompt.shownAt > message.writtenAt) return false;
-  // In a thread or a direct chat an open question is plainly what comes next, however late.
-  const waitsOn = prompt.taskId !== null && prompt.roundId === null && (chat.isDirect || message.threadId !== null);
-  return waitsOn || message.writtenAt - prompt.shownAt < PROMPT_WINDOW_MS;
+/** Where nothing is quoted, a bare 继续 still answers a question or a blocker, unless it has a pause to lift. */
+export function orAsAnswer(command: Command): Command {
+  if (command.name !== "resume") return command;
+  return {
+    ...command,
+    run(turn, args) {
+      const [prompt] = args === "" && /^\p{L}/u.test(turn.text) ? promptsAwaiting(turn) : [];
+      const isPaused = planOf(turn.board, prompt?.requestId ?? 0)?.status === "paused";
+      const isAnswer = prompt?.purpose === "plan_blocker" || (prompt?.purpose === "question" && !isPaused);
+      if (!isAnswer || !answersPrompt(turn, undefined)) command.run(turn, args);
+    },
+  };
 }
 
 function readReason({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
@@ -132,10 +139,15 @@ function readDecision(answer: Answer): boolean {
     if (!isQuoted && isForSomethingElse(answer, task)) return false;
     if (!isQuoted && text !== "") checkIsOnlyQuestion(turn);
     const words = withAttachments(turn, subject);
-    if (words !== "") unblockTask(turn.board, turn.actor, task.id, words);
-    return words !== "";
+    if (words === "") return false;
+    unblockTask(turn.board, turn.actor, task.id, words);
+    // With no quote and no thread it may have been meant as a new request, so they see how it was taken.
+    if (!isQuoted && turn.message.threadId === null)
+      turn.answer("question.took_answer", { ref }, { requestId: task.requestId, taskId: task.id });
+    return true;
   }
-  if (!isQuoted || text === "") return false;
+  const isItsThread = turn.isAddressed && turn.message.threadId !== null && !isForSomethingElse(answer, task);
+  if (!(isQuoted || isItsThread) || text === "") return false;
   if (task.block?.kind === "rejections" && reading?.decision === "approve")
     acceptAsItIs(turn.board, turn.actor, task.id);
   else if (isCourtesy(text) || isNeverMind(text) || /[?？]$/.test(text))
@@ -149,13 +161,9 @@ function readDecision(answer: Answer): boolean {
 
 /** Steps that run side by side ask side by side, and the answer must not simply go to the last of them. */
 function checkIsOnlyQuestion(turn: Turn): void {
-  const { board, chat, message } = turn;
-  const sql = `SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ?
-               ORDER BY id DESC LIMIT ?`;
-  const asking = board.store
-    .all<Outgoing>(sql, chat.id, message.senderId, QUESTIONS_SHOWN)
-    .filter((row) => row.purpose === "question" && isAwaitingAnswer(turn, row) && isOpenCall(board, row))
-    .map((row) => getTask(board, row.taskId ?? 0))
+  const asking = promptsAwaiting(turn)
+    .filter(({ purpose }) => purpose === "question")
+    .map((row) => getTask(turn.board, row.taskId ?? 0))
     .reverse();
   const lines = asking.flatMap(({ id, block }) =>
     block?.kind === "question" ? `${taskRef(id)} ${oneLine(block.text, 30)}` : [],
@@ -173,7 +181,10 @@ function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {
   return review !== undefined;
 }
 
-function readResolution({ turn, prompt, text }: Answer): boolean {
+function readResolution({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
+  const isVerdict = reading !== undefined && reading.decision !== "unsure";
+  // In its thread, people also judge the plan's work.
+  if (!isQuoted && isVerdict && (reading.ref || reviewsWaitingHere(turn).length > 0)) return false;
   if (!isOpenBlocker(turn.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text) || isHesitant(text))
     return false;
   runVerb(turn, resume, [`--answer=${text}`, headingOf(turn.board, prompt.requestId ?? 0).ref], {

@@ -29,6 +29,7 @@ export function onProse(turn: Turn): void {
   if (
     (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
     ((turn.isAddressed || quotesUs) && handsOnReview(turn)) ||
+    (turn.message.threadId !== null && isToColleague(turn)) ||
     answersPrompt(turn, reading) ||
     isToColleague(turn) ||
     ((turn.isAddressed || requestsInContext(turn).length > 0) && restoresVersion(turn, turn.text)) ||

@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { scheduleRef } from "../src/board/ids.ts";
+import { planOf } from "../src/board/requests.ts";
 import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../src/board/schedules.ts";
+import { isOpen, tasksOf } from "../src/board/tasks.ts";
 import { checkNotGuest } from "../src/chat/access.ts";
 import type { Command } from "../src/chat/command.ts";
 import { withNames } from "../src/chat/mentions.ts";
 import type { Message } from "../src/chat/message.ts";
 import { parseCommand, trimSeparators } from "../src/chat/parse.ts";
 import { type ChatSchedule, yearWithoutHolidays } from "../src/chat/recurring.ts";
+import { requestsInContext } from "../src/chat/subjects.ts";
 import type { About, Turn } from "../src/chat/turn.ts";
 import { nextTime, type Recurrence } from "../src/plans/calendar/index.ts";
 import { calendarOf, readRecurrence } from "../src/plans/pace.ts";
@@ -48,11 +51,25 @@ export function managesSchedule(turn: Turn, typed: string): boolean {
   const words = typed.normalize("NFKC").toLowerCase().trim();
   const [, before = words, named, after = ""] = /^(\D{0,20}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
   const action = actionIn(`${before}${after}`);
-  const id = action && (named ? Number(named) : (turn.quoted()?.memo as ScheduleMemo | null)?.scheduleId);
+  const id = action && (named ? Number(named) : scheduleInContext(turn, action));
   if (!action || id === undefined) return false;
   checkNotGuest(turn.services, turn.message);
   manage(turn, id, action);
   return true;
+}
+
+/** The one whose notice or command is quoted, or whose thread this is. There its own open work comes first. */
+function scheduleInContext(turn: Turn, action: Action): number | undefined {
+  const { board, chat, message } = turn;
+  const noted = (turn.quoted()?.memo as ScheduleMemo | null)?.scheduleId;
+  if (noted !== undefined || message.quotedId === null) return noted;
+  const [only, another] = schedulesOf<Recurrence, Message>(board, chat.id).filter(
+    ({ message: { id, threadId } }) => id === message.quotedId || (threadId !== null && threadId === message.threadId),
+  );
+  if (!only || another) return undefined;
+  const requests = requestsInContext(turn);
+  const hasOpenPlan = requests.some((id) => planOf(board, id) && tasksOf(board, id).some(isOpen));
+  return hasOpenPlan || (action === "remove" && requests.length > 0) ? undefined : only.id;
 }
 
 function actionIn(words: string): Action | undefined {

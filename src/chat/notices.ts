@@ -37,6 +37,7 @@ import {
 import { postPlanNotice } from "./plan-notices.ts";
 import { textAsFile } from "./review-material.ts";
 import { callNext, postReview, redrawReview } from "./review-notices.ts";
+import { leaveThreadIfClosed, wayIntoThread } from "./threads.ts";
 import { type ChatServices, Voice } from "./voice.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
@@ -56,9 +57,9 @@ export function postNotices(services: ChatServices, log: Log): void {
     for (const [requestId, ownEvents] of byRequest) {
       const request = getRequest(board, requestId);
       if (request.chatId === null) continue;
-      const notices = new Notices(new Voice(services, getChat(board, request.chatId)), request, request.chatId);
+      const notices = new Notices(services, request, request.chatId);
       const steps = [() => notices.drawLiveCard(), ...ownEvents.map((event) => () => notices.react(event))];
-      for (const step of [...steps, () => notices.updateCalls()]) {
+      for (const step of [...steps, () => notices.updateCalls(), () => leaveThreadIfClosed(board, requestId)]) {
         try {
           board.store.transaction(step);
         } catch (error) {
@@ -88,11 +89,12 @@ class Notices {
   readonly #request: Request;
   readonly #address: Pick<Address, "chatId" | "replyTo" | "requestId">;
 
-  constructor(voice: Voice, request: Request, chatId: string) {
-    this.#voice = voice;
+  constructor(services: ChatServices, request: Request, chatId: string) {
+    const { board } = services;
     this.#request = request;
     // Replying keeps a message in its thread. Outside one it would only repeat the command over every card.
-    this.#address = { chatId, requestId: request.id, replyTo: request.threadId ? request.messageId : null };
+    this.#address = { chatId, requestId: request.id, replyTo: wayIntoThread(board, request) };
+    this.#voice = new Voice(services, getChat(board, chatId), this.#address.replyTo !== null);
   }
 
   drawLiveCard(): void {
@@ -111,7 +113,7 @@ class Notices {
     else
       enqueue(
         board,
-        { ...this.#address, replyTo: this.#request.messageId, purpose: "live", view },
+        { ...this.#address, replyTo: this.#address.replyTo ?? this.#request.messageId, purpose: "live", view },
         { type: "card", card },
       );
     if (awaitedOf(board, this.#request.id)) remindOf(board, view);
@@ -182,7 +184,9 @@ class Notices {
   #postDelivery(round: Round): void {
     const { board } = this.#voice;
     if (findDelivery(board, round.id)?.state === "void") return;
-    const address = { ...this.#address, purpose: "delivery", roundId: round.id } as const;
+    // The result is for everyone, so it goes where the work was asked for.
+    const replyTo = this.#request.threadId ? this.#request.messageId : null;
+    const address = { ...this.#address, replyTo, purpose: "delivery", roundId: round.id } as const;
     enqueue(board, address, { type: "card", card: deliveryCard(this.#voice, round) });
     for (const file of [...textAsFile(this.#voice, round), ...filesToSend(board, round)]) {
       enqueue(board, address, { type: "file", file });

@@ -78,6 +78,7 @@ export const EDIT_DELAY_MS = 500;
 /** Nobody is reminded of a card that is newer than this. */
 export const QUIET_MS = 12 * 60 * 60_000;
 const RECENT_ROWS = 500;
+const RECENT_PROMPTS = 8;
 const AWAITS_A_PERSON: Purpose[] = ["review", "question", "assignment", "plan_blocker"];
 
 /** The address of a person's direct chat, which Feishu names only once something has been sent there. */
@@ -162,10 +163,18 @@ export function messagesOfRequest(board: Board, requestId: number, purpose: Purp
   return board.store.all("SELECT * FROM outbox WHERE request_id = ? AND purpose = ? ORDER BY id", requestId, purpose);
 }
 
-export function lastPromptTo(board: Board, chatId: string, personId: string): Outgoing | undefined {
+/** In one query, because a schedule's thread gathers a request for every occurrence. */
+export function messagesOfRequests(board: Board, requestIds: number[], purposes: Purpose[]): Outgoing[] {
+  const sql = `SELECT * FROM outbox INDEXED BY outbox_by_request WHERE request_id IN (SELECT value FROM json_each(?))
+               AND purpose IN (SELECT value FROM json_each(?)) ORDER BY id`;
+  return board.store.all(sql, JSON.stringify(requestIds), JSON.stringify(purposes));
+}
+
+/** The last few messages that asked something of the person, the latest first. */
+export function promptsTo(board: Board, chatId: string, personId: string): Outgoing[] {
   const sql =
-    "SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ? ORDER BY id DESC LIMIT 1";
-  return board.store.get(sql, chatId, personId);
+    "SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ? ORDER BY id DESC LIMIT ?";
+  return board.store.all(sql, chatId, personId, RECENT_PROMPTS);
 }
 
 /** The chat's latest message, if it is among the last few of all chats. No index leads to an older one. */

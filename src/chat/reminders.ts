@@ -34,7 +34,7 @@ export function sendReminders(services: ChatServices): void {
   const tomorrow = fromWallClock(Date.parse(today) + DAY_MS, config.timezone);
   board.store.transaction(() => {
     for (const row of rows) {
-      const voice = new Voice(services, getChat(board, row.chatId));
+      const voice = new Voice(services, getChat(board, row.chatId), row.threadId !== null);
       const waiting =
         row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(voice, row) : undefined;
       const isDue =

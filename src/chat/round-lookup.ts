@@ -6,7 +6,7 @@ import { getRound, type Round, roundHeading, roundsHolding, roundsOf, roundsOpen
 import { tasksBehind } from "../board/verdicts.ts";
 import { Refusal } from "../store/refusal.ts";
 import { heldMessages } from "./inbox.ts";
-import { messagesOfRound, type Outgoing, type Purpose } from "./outbox.ts";
+import { messagesOfRequests, messagesOfRound, type Outgoing, type Purpose } from "./outbox.ts";
 import type { Ref } from "./parse.ts";
 import { requestsInContext, subjectNamed } from "./subjects.ts";
 import type { Turn, Visit } from "./turn.ts";
@@ -23,7 +23,7 @@ export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Re
   if (heldMessages(board, turn.chat.id).length > 0) turn.know({ kind: "turn" });
   const quoted = quotedRound(turn);
   if (quoted && !ref) return [quoted];
-  const { rounds, label } = ref ? roundsNamed(turn, ref, decision) : roundsHere(turn);
+  const { rounds, label } = ref ? roundsNamed(turn, ref, decision) : roundsInSight(turn);
   if (quoted && rounds.some(({ id }) => id === quoted.id)) return [quoted];
   if (quoted?.state === "open")
     throw new Refusal("quote_and_id_differ", { quoted: roundHeading(board, quoted).ref, named: label ?? "" });
@@ -51,13 +51,42 @@ function noneMeant({ board, chat }: Turn): Refusal {
 
 /** The reviews that were waiting in this thread, or else in this chat, when the message was written. */
 export function reviewsWaitingHere(turn: Turn): Round[] {
-  const seen = roundsHere(turn).rounds.filter((round) => couldSee(turn, round, "approve"));
+  const seen = roundsInSight(turn).rounds.filter((round) => couldSee(turn, round, "approve"));
   return waitingAmong(turn, seen);
 }
 
+/** In a thread on a round's message, it is the last version shown there, and none if other work was shown too. */
 export function quotedRound(turn: Turn): Round | undefined {
+  const [only, another] = roundsUnderQuote(turn);
+  return another ? undefined : only;
+}
+
+/**
+ * The quoted round. Every message of a thread quotes its root, so there the reviews that had appeared below the root
+ * count too: the last version of each work.
+ */
+function roundsUnderQuote(turn: Turn): Round[] {
+  const { board, message } = turn;
   const roundId = turn.quoted()?.roundId;
-  return roundId ? getRound(turn.board, roundId) : undefined;
+  if (!roundId) return [];
+  const root = getRound(board, roundId);
+  if (message.threadId === null) return [root];
+  turn.awaitConfirmations(["review"]);
+  const below = messagesOfRequests(board, [root.requestId, ...requestsInContext(turn)], ["review"])
+    .filter((row) => wasShownInThread(turn, row))
+    .map((row) => getRound(board, row.roundId ?? 0));
+  return lastOfEachWork([root, ...below].sort((a, b) => a.id - b.id));
+}
+
+/** Whether it was in the message's thread by the time that the message was written. */
+export function wasShownInThread({ message }: Turn, { threadId, shownAt }: Outgoing): boolean {
+  return threadId !== null && threadId === message.threadId && shownAt !== null && shownAt <= message.writtenAt;
+}
+
+/** What a verdict that names nothing can mean. */
+function roundsInSight(turn: Turn): Candidates {
+  const rounds = roundsUnderQuote(turn);
+  return rounds.length > 1 ? { rounds } : roundsHere(turn);
 }
 
 export function hasSeenDelivery(turn: Turn, round: Round): boolean {
@@ -132,6 +161,9 @@ function couldSee(turn: Turn, round: Round, decision: "approve" | "reject"): boo
 
 /** Our clock and Feishu's may differ enough for two versions of one work to overlap; the later one counts. */
 function waitingAmong(turn: Turn, rounds: Round[]): Round[] {
-  const waiting = rounds.filter(({ closedAt }) => closedAt === null || closedAt > turn.message.writtenAt);
-  return [...new Map(waiting.map((round) => [`${round.requestId} ${round.taskId}`, round])).values()];
+  return lastOfEachWork(rounds.filter(({ closedAt }) => closedAt === null || closedAt > turn.message.writtenAt));
+}
+
+function lastOfEachWork(rounds: Round[]): Round[] {
+  return [...new Map(rounds.map((round) => [`${round.requestId} ${round.taskId}`, round])).values()];
 }

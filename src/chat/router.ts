@@ -1,4 +1,5 @@
 import { type Chat, meetChat, rememberName } from "../board/chats.ts";
+import type { Request } from "../board/requests.ts";
 import { Refusal } from "../store/refusal.ts";
 import { phraseOf } from "../text/locale.ts";
 import { HOUR_MS, MINUTE_MS } from "../text/time.ts";
@@ -9,9 +10,11 @@ import type { EventHandler } from "./inbox.ts";
 import { isForOthers, withoutBot } from "./mentions.ts";
 import type { ChatEvent, Click, Message, Toast } from "./message.ts";
 import type { Facts } from "./needs.ts";
-import { enqueue, findView } from "./outbox.ts";
+import { enqueue, findSent, findView } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
 import { commandMeant, parseCommand } from "./parse.ts";
+import { requestsInContext } from "./subjects.ts";
+import { followingSpeaker } from "./threads.ts";
 import { Turn, Visit } from "./turn.ts";
 import { retrySoon } from "./unsent.ts";
 import { type ChatServices, Voice } from "./voice.ts";
@@ -101,8 +104,15 @@ export class Router implements EventHandler {
   }
 
   #click(visit: Visit, click: Click): Toast {
+    const { board, chat } = visit;
+    const placeOf = ({ id, chatId }: Request): string | null => {
+      const card = findSent(board, chat.id, click.messageId);
+      return card?.threadId && card.requestId === id && chatId === chat.id ? click.messageId : null;
+    };
     try {
-      return visit.board.store.transaction(() => this.#handlers.onClick(visit, click));
+      return board.store.transaction(() =>
+        followingSpeaker(board, () => this.#handlers.onClick(visit, click), placeOf),
+      );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { key, params } = phraseOf(error);
@@ -124,7 +134,10 @@ export class Router implements EventHandler {
     const turn = new Turn(this.#services, chat, message, facts);
     if (turn.isAddressed) retrySoon(board, chat.id);
     try {
-      board.store.transaction(() => this.#dispatch(turn, Object.keys(facts).length === 0));
+      const isFirstPass = Object.keys(facts).length === 0;
+      const placeOf = ({ id }: Request): string | null =>
+        message.threadId !== null && requestsInContext(turn).includes(id) ? message.id : null;
+      board.store.transaction(() => followingSpeaker(board, () => this.#dispatch(turn, isFirstPass), placeOf));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { key, params } = phraseOf(error);

@@ -1,6 +1,6 @@
 import { planRef, taskRef } from "../board/ids.ts";
 import { findPlan, getRequest, planOf, requestsStartedBy } from "../board/requests.ts";
-import { findTask, type Task, tasksOf } from "../board/tasks.ts";
+import { findTask, isOpen, type Task, tasksOf } from "../board/tasks.ts";
 import { Refusal } from "../store/refusal.ts";
 import { type Ref, takeRef } from "./parse.ts";
 import type { Turn, Visit } from "./turn.ts";
@@ -37,7 +37,10 @@ export function requestsInContext(turn: Turn): number[] {
 export function subjectInContext(turn: Turn): Subject | undefined {
   const taskId = turn.quoted()?.taskId;
   if (taskId) return subjectNamed(turn, { kind: "task", id: taskId });
-  const [requestId, another] = requestsInContext(turn);
+  const all = requestsInContext(turn);
+  // A thread gathers requests, and what is said there is of the one still under way.
+  const open = all.filter((id) => tasksOf(turn.board, id).some(isOpen));
+  const [requestId, another] = open.length > 0 ? open : all;
   if (requestId === undefined || another !== undefined) return undefined;
   if (planOf(turn.board, requestId)) return { requestId };
   const [task] = tasksOf(turn.board, requestId);

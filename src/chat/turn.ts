@@ -31,12 +31,12 @@ export class Visit {
   readonly voice: Voice;
   readonly #messageId: string;
 
-  constructor(services: ChatServices, chat: Chat, senderId: string, messageId: string) {
+  constructor(services: ChatServices, chat: Chat, senderId: string, messageId: string, isInThread: boolean = false) {
     this.services = services;
     this.board = services.board;
     this.chat = chat;
     this.actor = { kind: "person", id: senderId };
-    this.voice = new Voice(services, chat);
+    this.voice = new Voice(services, chat, isInThread);
     this.#messageId = messageId;
   }
 
@@ -70,7 +70,7 @@ export class Turn extends Visit {
   readonly #facts: Facts;
 
   constructor(services: ChatServices, chat: Chat, message: Message, facts: Facts) {
-    super(services, chat, message.senderId, message.id);
+    super(services, chat, message.senderId, message.id, message.threadId !== null);
     this.message = message;
     this.#facts = facts;
     ({ text: this.text, isAddressed: this.isAddressed } = withoutBot(message, services.bot));

@@ -19,12 +19,15 @@ export class Voice {
   /** What must come before anything typed to the bot here: its @, or nothing in a direct chat. */
   readonly at: string;
   readonly hearsBareReplies: boolean;
+  /** What must come before a free-form reply. In a thread nothing can be quoted, so only an @ tells it from talk. */
+  readonly #replyAt: string;
 
-  constructor(services: ChatServices, chat: Chat) {
+  constructor(services: ChatServices, chat: Chat, isInThread: boolean = false) {
     this.services = services;
     this.locale = services.locales.get(chat.language);
     this.at = chat.isDirect ? "" : `@${services.bot.name} `;
     this.hearsBareReplies = chat.isDirect || firstArrival(services.board, services.bot.appId, "bare") !== undefined;
+    this.#replyAt = this.hearsBareReplies && !isInThread ? "" : this.at;
   }
 
   get board(): Board {
@@ -65,6 +68,6 @@ export class Voice {
   }
 
   #withAt(key: MessageKey, params?: Params): Phrase {
-    return { key, params: { at: this.at, reply_at: this.hearsBareReplies ? "" : this.at, ...params } };
+    return { key, params: { at: this.at, reply_at: this.#replyAt, ...params } };
   }
 }

@@ -9,6 +9,7 @@ import { quotedRound, reviewsWaitingHere } from "../src/chat/round-lookup.ts";
 import { requestsInContext, type Subject, subjectInContext } from "../src/chat/subjects.ts";
 import type { Turn } from "../src/chat/turn.ts";
 import { isCourtesy, isNeverMind, type Reading, readVerdict } from "../src/chat/verdict-words.ts";
+import { answersLostCard } from "./lost-cards.ts";
 import { answersPlanner, followsPlanner } from "./planner-replies.ts";
 import { isPlanSentence, tellPlanner } from "./plans.ts";
 import { answersPrompt, followsQuestion } from "./prompts.ts";
@@ -78,6 +79,7 @@ function isToColleague({ isAddressed, text }: Turn): boolean {
 /** Said near our work but not to us. People also talk to each other, so only the plainest words decide anything. */
 function overhear(turn: Turn, reading: Reading): void {
   const isFormal = reading.decision === "reject" || (reading.decision === "approve" && !reading.isCasual);
+  if (isFormal && reading.decision === "approve" && answersLostCard(turn)) return;
   const isAboutOurWork = requestsInContext(turn).length > 0;
   const [round, another] = isFormal !== isAboutOurWork ? reviewsIMayJudge(turn) : [];
   if (isFormal && isAboutOurWork) giveVerdict(turn, reading);

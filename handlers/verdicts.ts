@@ -21,6 +21,7 @@ import { Refusal } from "../src/store/refusal.ts";
 import { oneLine } from "../src/text/shorten.ts";
 import { readOwnFiles } from "./inputs.ts";
 import { readLinkedDocuments } from "./linked-documents.ts";
+import { answersLostCard } from "./lost-cards.ts";
 import { attachForTasks, namingFiles, withMaterial } from "./material.ts";
 import { offerTweak } from "./offers.ts";
 
@@ -56,8 +57,10 @@ export function giveVerdict(turn: Turn, said: Reading): void {
   // A picture sent with 通过 may well be marked with what to change first.
   const isInDoubt = said.decision === "approve" && turn.message.resources.length > 0;
   const reading: Reading = isInDoubt ? { decision: "unsure", ref: said.ref } : said;
+  if (reading.decision === "approve" && !reading.ref && answersLostCard(turn)) return;
   const rounds = roundsMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
   const [round] = rounds;
+  if (reading.decision === "approve" && rounds.some((meant) => answersLostCard(turn, meant))) return;
   if (rounds.length > 1) askWhich(turn, rounds, reading);
   else if (reading.decision === "approve") approve(turn, round);
   else if (reading.decision === "reject") reject(turn, round, turn.spelled(reading.reason), reading.ref);

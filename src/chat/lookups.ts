@@ -39,6 +39,7 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
 
   async function ask(need: RemoteNeed): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
     if (need.kind === "owner") return { value: (await messenger.describeGroup(need.chatId)).ownerId ?? null };
+    if (need.kind === "sender") return { value: (await messenger.read(need.messageId)).senderId ?? null };
     if (need.kind === "document") return readDocument(board, messenger, need);
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
     const { chatId, senderId, withheld, text, mentions, resources } = await messenger.read(need.messageId);

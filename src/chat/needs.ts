@@ -9,6 +9,7 @@ import type { Purpose } from "./outbox.ts";
 export type Need =
   | { kind: "owner"; chatId: string }
   | { kind: "quoted"; chatId: string; messageId: string }
+  | { kind: "sender"; messageId: string }
   | { kind: "files"; messageId: string; resources: Resource[] }
   /** `writingIn` is a chat that the person is known to be in. */
   | { kind: "document"; ref: DocumentRef; personId: string; isOutsider: boolean; writingIn: string | null }
@@ -20,6 +21,8 @@ export type Need =
 export interface Answers {
   owner: string | null;
   quoted: { text: string; files: StoredFile[]; from?: string };
+  /** `null` if it was no person. */
+  sender: string | null;
   files: StoredFile[];
   document: StoredFile;
   confirmations: true;

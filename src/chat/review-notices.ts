@@ -29,7 +29,7 @@ function viewOf(round: Round, reader?: string): string {
 
 /** The person whose private copy of a card this is. */
 export function readerOf({ view }: Outgoing): string | undefined {
-  return view?.split(":")[2];
+  return view?.split(":")[2] || undefined;
 }
 
 export function postReview(voice: Voice, round: Round, to: To): void {
@@ -48,12 +48,23 @@ export function privateCardOf({ board }: ChatServices, round: Round, reader: str
   return findView(board, viewOf(round, reader));
 }
 
-function post(voice: Voice, round: Round, to: To, reader?: string): void {
-  const view = viewOf(round, reader);
+/** One more copy of a card, in answer to a message. The first copy goes on working, and alone brings reminders. */
+export function postAgain(voice: Voice, round: Round, first: Outgoing, replyTo: string): void {
+  const { board, services } = voice;
+  const reader = readerOf(first);
+  const to = reader
+    ? { chatId: privately(board, services.bot.appId, reader), requestId: round.requestId }
+    : { chatId: first.chatId, requestId: round.requestId, replyTo };
+  const view = `${viewOf(round, reader ?? "")}:${replyTo}`;
+  const id = post(reader ? privateVoice(services, round) : voice, round, to, reader, view);
+  board.store.update("outbox", id, { remind_at: null });
+}
+
+function post(voice: Voice, round: Round, to: To, reader?: string, view: string = viewOf(round, reader)): number {
   const { card, unshown } = reviewCard(voice, round, view, reader !== undefined);
   const address = { ...to, roundId: round.id };
   postReviewMaterial(voice, round, address, unshown);
-  enqueue(voice.board, { ...address, purpose: "review", view }, { type: "card", card });
+  return enqueue(voice.board, { ...address, purpose: "review", view }, { type: "card", card });
 }
 
 function postToOutsiders(services: ChatServices, round: Round): void {

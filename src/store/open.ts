@@ -30,6 +30,8 @@ export function openStore(path: string, opening: Opening = {}): Store {
     db.pragma("foreign_keys = ON");
     // 16 MB. A page that is written again and again is then copied back a quarter as often.
     db.pragma("wal_autocheckpoint = 4000");
+    // 4 MB, so that memory does not grow with the board. The system's own cache holds the rest.
+    db.pragma("cache_size = -4000");
     // Or each nested transaction's journal may spill into a file.
     db.pragma("temp_store = MEMORY");
     migrate(db, path, opening);

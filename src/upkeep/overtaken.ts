@@ -16,7 +16,7 @@ export function holdOvertakenReviews(board: Board, home: Home, reason: string): 
   const isClosed = "SELECT 1 FROM rounds WHERE id = ? AND state <> 'open'";
   const overtaken =
     fromReplaced(home, (old) => open.filter(({ id }) => old.value(isClosed, id))) ??
-    open.filter((round) => wasWorkedOnSince(board, home, round));
+    open.filter((round) => mayBeWorkedOnSince(board, home, round));
   for (const { id } of overtaken) {
     store.run(
       `UPDATE outbox SET state = 'failed', error = ?, uuid = lower(hex(randomblob(16))), message_id = NULL,
@@ -28,11 +28,10 @@ export function holdOvertakenReviews(board: Board, home: Home, reason: string): 
   return overtaken.map((round) => roundHeading(board, round).ref);
 }
 
-/** A task's folder is made afresh for each new version. */
-function wasWorkedOnSince({ store }: Board, home: Home, { id, openedAt }: Round): boolean {
-  return store
-    .values<number>("SELECT task_id FROM round_items WHERE round_id = ?", id)
-    .some(
-      (taskId) => (statSync(join(home.tasks, taskRef(taskId)), { throwIfNoEntry: false })?.mtimeMs ?? 0) > openedAt,
-    );
+/** A task's folder is made afresh for each new version. A home without it cannot tell. */
+function mayBeWorkedOnSince({ store }: Board, home: Home, { id, openedAt }: Round): boolean {
+  return store.values<number>("SELECT task_id FROM round_items WHERE round_id = ?", id).some((taskId) => {
+    const folder = statSync(join(home.tasks, taskRef(taskId)), { throwIfNoEntry: false });
+    return !folder || folder.mtimeMs > openedAt;
+  });
 }

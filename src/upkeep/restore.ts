@@ -16,7 +16,7 @@ import { bringObjects, reorderLostArchives } from "./restore-files.ts";
 interface Findings {
   /** Messages that were unsent at the time of the backup, and may have gone since. */
   held: number;
-  /** Work whose review was decided after the backup, and is open again. */
+  /** Work whose review may have been decided after the backup, and is open again. */
   overtaken: string[];
   /** Schedules whose time has passed since the backup. */
   skipped: number[];

@@ -1,18 +1,15 @@
 import { expect, test } from "vitest";
 import type { ChatMessage } from "../../src/playground/index.ts";
-import { tempFolder } from "../support/temp.ts";
 import { startWorld, until } from "../support/world.ts";
 
-/** The chat shows version 2, and the database knows only version 1. */
-async function restoredIntoEmptyHome() {
+/** The chat shows the cards of T1 and T2, and the database knows only the first. */
+async function restored() {
   const world = await startWorld({ built: true });
   await world.write();
   await world.settled();
   const backup = (await world.cli("backup")).stdout.trim();
-  await world.say("@bot 驳回 T1 要写上价格");
-  const lost = await world.review("T1", 2);
+  const lost = await world.write("后来的");
   await world.bot().stop();
-  world.env.LARKCREW_HOME = tempFolder();
   expect((await world.cli("restore", backup)).code).toBe(0);
   await world.start();
 
@@ -32,18 +29,18 @@ async function restoredIntoEmptyHome() {
 }
 
 test("an approval of a card from after the backup approves nothing, and gets the open version's card", async () => {
-  const { world, lost, isRefused } = await restoredIntoEmptyHome();
+  const { world, lost, isRefused } = await restored();
   await isRefused("@bot 通过 T1", { quote: lost });
   await isRefused("@bot 通过", { quote: lost });
   await isRefused("通过", { quote: lost });
   world.feishu.scopes.delete("im:message:readonly");
   await world.click(await isRefused("@bot /approve T1", { quote: lost }), "通过");
   await world.message("交付 · 第 1 版");
-  await until(() => world.fromBot().every(({ text }) => !text.includes("第 1 版 · 待审核")));
+  await until(() => world.fromBot().every(({ id, text }) => id === lost.id || !text.includes("第 1 版 · 待审核")));
 });
 
 test("in a thread on such a card, the approval counts once the open version has been shown there", async () => {
-  const { world, lost, isRefused } = await restoredIntoEmptyHome();
+  const { world, lost, isRefused } = await restored();
   await isRefused("@bot 通过 T1", { inThread: lost.id });
   await world.say("@bot 通过 T1", { inThread: lost.id });
   await world.message("交付 · 第 1 版");

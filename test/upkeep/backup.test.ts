@@ -44,7 +44,10 @@ test("a backup taken while running restores on another machine: board, files, ar
   await until(() => existsSync(join(home, "workspace/files", Object.keys(archived)[0] as string)));
   expect((await world.cli("kanban", "show", "T1", "--json")).stdout.replaceAll(home, "")).toBe(before);
   expect(world.fromBot()).toHaveLength(sent);
-  await world.click(await world.review("P1"), "通过");
+  const held = await world.review("P1");
+  await world.say("@bot 重试 P1");
+  const resent = await until(() => world.fromBot().find(({ id, text }) => id !== held.id && text === held.text));
+  await world.click(resent, "通过");
   await world.message("P1", "已交付");
   await world.bot().stop();
   const plans = join(home, "workspace/.dwp/plans");

@@ -129,6 +129,7 @@ test.for(["readable", "gone"])(
     const backup = await backUp(world);
     await world.say("驳回 要写上价格", { quote: first });
     const second = await world.review("T1", 2);
+    await world.settled();
     await stop(world);
     if (how === "gone") rmSync(join(world.home, "larkcrew.db"));
     await world.cli("restore", backup);
@@ -144,3 +145,19 @@ test.for(["readable", "gone"])(
     await world.message("T1", "交付 · 第 1 版");
   },
 );
+
+test("after a restore into an empty home, an approval that quotes nothing delivers no rejected version", async () => {
+  const world = await startWorld({ built: true });
+  await world.write();
+  await world.settled();
+  const backup = await backUp(world);
+  await world.say("@bot 驳回 T1 要写上价格");
+  await world.review("T1", 2);
+  await stop(world);
+  world.env.LARKCREW_HOME = tempFolder();
+  expect((await world.cli("restore", backup)).stdout).toContain("T1");
+  await world.start();
+  await world.say("@bot 通过");
+  await world.message("重试 T1");
+  expect(world.deliveries()).toEqual([]);
+});

@@ -15,3 +15,13 @@ export function formatTime(time: number, timeZone: string): string {
 export function formatDate(time: number, timeZone: string): string {
   return formatTime(time, timeZone).slice(0, 10);
 }
+
+const offsetFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** How far the zone's clocks are ahead of UTC at that time. */
+export function offsetAt(time: number, timeZone: string): number {
+  const format = offsetFormats.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
+  offsetFormats.set(timeZone, format);
+  const [, sign, hours = 0, minutes = 0] = /GMT([+−-])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
+  return (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}

@@ -1,4 +1,4 @@
-import { DAY_MS, formatDate } from "./time.ts";
+import { DAY_MS, formatDate, offsetAt } from "./time.ts";
 
 const UNIT_SECONDS: Record<string, number> = {
   s: 1,
@@ -50,9 +50,7 @@ export function parseMoment(typed: string, now: number, timeZone: string): numbe
 
 /** `wall` is a zone's local time, written as if it were UTC. The second pass settles a change of offset in between. */
 export function fromWallClock(wall: number, timeZone: string): number {
-  const offsetAt = (time: number): number =>
-    Date.parse(`${new Date(time).toLocaleString("sv-SE", { timeZone }).replace(" ", "T")}Z`) - time;
-  return wall - offsetAt(wall - offsetAt(wall));
+  return wall - offsetAt(wall - offsetAt(wall, timeZone), timeZone);
 }
 
 /** Today in the zone, and when it ends. */

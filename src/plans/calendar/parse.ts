@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "../../text/time.ts";
+import { MINUTE_MS, offsetAt } from "../../text/time.ts";
 import { readCron, setsBothDays } from "./cron.ts";
 import { nextTime } from "./next.ts";
 import { readDays } from "./read-days.ts";
@@ -14,7 +14,7 @@ import {
   sortedOnce,
 } from "./recurrence.ts";
 import { NUMBER, Scanner, THROUGH, Unusable } from "./scanner.ts";
-import { dayOf, offsetAt } from "./zone.ts";
+import { dayOf } from "./zone.ts";
 
 const LEAST_MINUTES = 5;
 const QUOTE = "[\"'`“”‘’「」]";

@@ -1,15 +1,6 @@
-import { DAY_MS } from "../../text/time.ts";
+import { DAY_MS, offsetAt } from "../../text/time.ts";
 
 // A "wall" time is a zone's local time, written as if it were UTC.
-
-const formats = new Map<string, Intl.DateTimeFormat>();
-
-export function offsetAt(time: number, timeZone: string): number {
-  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
-  formats.set(timeZone, format);
-  const [, sign, hours = 0, minutes = 0] = /GMT([+−-])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
-  return (sign === "+" ? 1 : -1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
-}
 
 /** The wall time at which the day of `time` began. */
 export function dayOf(time: number, timeZone: string): number {

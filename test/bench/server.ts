@@ -11,6 +11,8 @@ import { type Env, serve } from "../support/program.ts";
 import { databaseIn } from "./fixture.ts";
 
 const HANG_MS = 30_000;
+// Passed as arguments, since Node 20 refuses --cpu-prof in NODE_OPTIONS.
+const NODE_FLAGS = process.env.BENCH_NODE_OPTIONS?.match(/\S+/g) ?? [];
 
 interface Served {
   env: Env;
@@ -51,7 +53,7 @@ export async function withServer<Result>(
   try {
     feishu.limits.monthlyCalls = Number.POSITIVE_INFINITY;
     const start = performance.now();
-    server = await serve({ ...env, NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS ?? "" });
+    server = await serve(env, NODE_FLAGS);
     const about = {
       playground,
       model,

@@ -7,8 +7,8 @@ export const PROGRAM = join(PACKAGE_ROOT, "dist/src/cli/main.js");
 export type Env = Record<string, string> & { LARKCREW_HOME: string };
 
 /** Starts the built program with only the given environment, so that nothing of the developer's leaks in. */
-export function launch(args: string[], env: Env) {
-  const child = spawn(process.execPath, [PROGRAM, ...args], {
+export function launch(args: string[], env: Env, nodeFlags: string[] = []) {
+  const child = spawn(process.execPath, [...nodeFlags, PROGRAM, ...args], {
     env: { PATH: process.env.PATH, ...env },
     cwd: env.LARKCREW_HOME,
   });
@@ -30,8 +30,8 @@ export async function runProgram(args: string[], env: Env, stdin: string | Buffe
 }
 
 /** Resolves with the server's address once it has said that it is ready. */
-export async function serve(env: Env) {
-  const program = launch(["serve"], { LARKCREW_PORT: "0", ...env });
+export async function serve(env: Env, nodeFlags: string[] = []) {
+  const program = launch(["serve"], { LARKCREW_PORT: "0", ...env }, nodeFlags);
   const failed = program.exited.then(() => Promise.reject(new Error(`serve stopped: ${program.output.stderr}`)));
   await Promise.race([once(program.child.stdout, "data"), failed]);
   return { ...program, url: /http:\/\/127\.0\.0\.1:\d+/.exec(program.output.stdout)?.[0] as string };

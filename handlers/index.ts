@@ -1,20 +1,20 @@
-import type { Handlers } from "../src/chat/router.ts";
-import { resendToChat } from "../src/chat/unsent.ts";
-import { onClick } from "./clicks.ts";
-import { attachCommand, replaceCommand } from "./drafts.ts";
-import { type CommandGroups, helpCommand, onJoin } from "./help.ts";
-import { kanbanCommand } from "./kanban.ts";
-import { memoryCommands } from "./memory.ts";
-import { planCommand, planSteering } from "./plans.ts";
-import { orAsAnswer } from "./prompts.ts";
-import { isAnswer, onProse } from "./replies.ts";
-import { everyCommand, orOnSchedule } from "./schedules.ts";
-import { settingsCommands } from "./settings.ts";
-import { delegateCommand, mineCommand } from "./signing.ts";
-import { taskCommands } from "./tasks.ts";
-import { restoreCommand, reviseCommand } from "./tweaks.ts";
-import { approveCommand, rejectCommand } from "./verdicts.ts";
-import { workCommands } from "./work.ts";
+import type { Handlers } from "../src/chat/inbound/router.ts";
+import { resendToChat } from "../src/chat/outbound/unsent.ts";
+import { type CommandGroups, helpCommand, onJoin } from "./commands/help.ts";
+import { kanbanCommand } from "./commands/kanban.ts";
+import { memoryCommands } from "./commands/memory.ts";
+import { planCommand, planSteering } from "./commands/plans.ts";
+import { everyCommand, orOnSchedule } from "./commands/schedules.ts";
+import { settingsCommands } from "./commands/settings.ts";
+import { delegateCommand, mineCommand } from "./commands/signing.ts";
+import { taskCommands } from "./commands/tasks.ts";
+import { workCommands } from "./commands/work.ts";
+import { onClick } from "./replies/clicks.ts";
+import { orAsAnswer } from "./replies/prompts.ts";
+import { isAnswer, onProse } from "./replies/replies.ts";
+import { attachCommand, replaceCommand } from "./review/own-versions.ts";
+import { restoreCommand, reviseCommand } from "./review/tweaks.ts";
+import { approveCommand, rejectCommand } from "./review/verdicts.ts";
 
 const groups: CommandGroups = {
   work: [...workCommands, planCommand, everyCommand],

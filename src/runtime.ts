@@ -1,16 +1,16 @@
+import type { Home } from "./base/paths.ts";
+import { Refusal } from "./base/refusal.ts";
+import { Locales } from "./base/text/locale.ts";
 import type { Board } from "./board/board.ts";
 import { findChat, meetChat } from "./board/chats.ts";
 import { loadDefinitions } from "./config/definitions.ts";
 import { type Environment, readEnvironment } from "./config/environment.ts";
-import type { Home } from "./config/paths.ts";
+import type { Flow } from "./config/flows.ts";
+import { Roles } from "./config/roles.ts";
 import type { Config } from "./config/schema.ts";
-import { Roles } from "./crew/roles.ts";
-import type { Flow } from "./plans/flows.ts";
 import { type ProxyRule, proxySecrets } from "./proxy/rule.ts";
 import { FileStore } from "./store/files.ts";
 import { openHomeStore } from "./store/open.ts";
-import { Refusal } from "./store/refusal.ts";
-import { Locales } from "./text/locale.ts";
 
 /** A home, opened: what every command starts from. */
 export interface Runtime {

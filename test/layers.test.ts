@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { PACKAGE_ROOT } from "../src/config/paths.ts";
+import { PACKAGE_ROOT } from "../src/base/paths.ts";
 
 type Import = { from: string; to: string; isStatic: boolean };
 
@@ -33,29 +33,29 @@ const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: s
   {
     rule: "the board imports only the store",
     isBrokenBy: ({ from, to }) => under(from, "src/board/") && !under(to, "node:", "src/board/", "src/store/"),
-    example: ["src/board/tasks.ts", "../chat/outbox.ts"],
+    example: ["src/board/tasks/tasks.ts", "../chat/outbox.ts"],
   },
   {
     rule: "the store brings nothing of the program into the board but its paths",
     isBrokenBy: ({ from, to }) =>
-      under(from, "src/store/") && under(to, "src/") && !under(to, "src/store/", "src/config/paths.ts"),
+      under(from, "src/store/") && under(to, "src/") && !under(to, "src/store/", "src/base/paths.ts"),
     example: ["src/store/store.ts", "../crew/roles.ts"],
   },
   {
     rule: "only src/feishu imports the SDK",
     isBrokenBy: ({ from, to }) => under(to, "@larksuiteoapi/") && !under(from, "src/feishu/"),
-    example: ["src/chat/sender.ts", "@larksuiteoapi/node-sdk"],
+    example: ["src/chat/outbound/sender.ts", "@larksuiteoapi/node-sdk"],
   },
   {
     rule: "only app.ts imports the handlers",
     isBrokenBy: ({ from, to }) => under(to, "handlers/") && !under(from, "handlers/", "src/app.ts"),
-    example: ["src/engine.ts", "../handlers/index.ts"],
+    example: ["src/engine/engine.ts", "../handlers/index.ts"],
   },
   {
     rule: "handlers import neither the wire nor the network",
     isBrokenBy: ({ from, to }) =>
       under(from, "handlers/") && /^(src\/(feishu|proxy)\/|node:(http|net|tls|dns|dgram)|undici$|ws$)/.test(to),
-    example: ["handlers/work.ts", "../src/feishu/client.ts"],
+    example: ["handlers/commands/work.ts", "../src/feishu/client.ts"],
   },
   {
     rule: "only src/remote imports the queue's libraries",
@@ -66,9 +66,9 @@ const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: s
     rule: "src/remote is loaded by a worker, and by app.ts only on demand",
     isBrokenBy: ({ from, to, isStatic }) =>
       under(to, "src/remote/") &&
-      !under(from, "src/remote/", "src/cli/worker.ts") &&
+      !under(from, "src/remote/", "src/cli/commands/worker.ts") &&
       (isStatic || from !== "src/app.ts"),
-    example: ["src/engine.ts", "./remote/pool.ts"],
+    example: ["src/engine/engine.ts", "./remote/pool.ts"],
   },
 ];
 

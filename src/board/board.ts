@@ -1,7 +1,7 @@
+import { Refusal } from "../base/refusal.ts";
+import { isLongerThan } from "../base/text/characters.ts";
 import type { FileStore } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
 import type { Store } from "../store/store.ts";
-import { isLongerThan } from "./characters.ts";
 
 export interface Limits {
   title_chars: number;

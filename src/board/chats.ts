@@ -1,4 +1,4 @@
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Board } from "./board.ts";
 
 export interface Chat {

@@ -1,12 +1,12 @@
 import { randomInt } from "node:crypto";
+import { Refusal } from "../base/refusal.ts";
 import { sha256 } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
 import type { Actor, Board } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { getRequest, headingOf, type Request } from "./requests.ts";
-import { restage } from "./restage.ts";
-import { reviewersOf } from "./stages.ts";
+import { restage } from "./review/reviewer-changes.ts";
+import { reviewersOf } from "./review/stages.ts";
 
 export function isAdmin(board: Board, personId: string): boolean {
   return board.admins.includes(personId) || board.store.value("SELECT 1 FROM admins WHERE id = ?", personId) === 1;

@@ -1,6 +1,6 @@
+import type { Log } from "../base/log.ts";
+import { errorText } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
-import type { Log } from "../log.ts";
-import { errorText } from "../text/shorten.ts";
 import type { Bot } from "./message.ts";
 import type { Messenger } from "./messenger.ts";
 

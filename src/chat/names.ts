@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { HOUR_MS } from "../base/time.ts";
 import { findChat, rememberName } from "../board/chats.ts";
-import { chatsWithTasks } from "../board/columns.ts";
+import { chatsWithTasks } from "../board/reports/columns.ts";
 import type { Runtime } from "../runtime.ts";
-import { HOUR_MS } from "../text/time.ts";
-import { isNearQuota } from "./call-count.ts";
 import type { Messenger } from "./messenger.ts";
+import { isNearQuota } from "./outbound/api-quota.ts";
 
 const FRESH_MS = 6 * HOUR_MS;
 const CHATS_AT_ONCE = 10;

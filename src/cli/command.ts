@@ -1,8 +1,8 @@
+import { Refusal } from "../base/refusal.ts";
+import type { Locale } from "../base/text/locale.ts";
+import { nearest } from "../base/text/nearest.ts";
+import { forTerminal } from "../base/text/table.ts";
 import type { Runtime } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import type { Locale } from "../text/locale.ts";
-import { nearest } from "../text/nearest.ts";
-import { forTerminal } from "../text/table.ts";
 
 export interface Shell {
   runtime: Runtime;

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { getOutgoing, type Outgoing } from "../chat/outbox.ts";
-import { Sender } from "../chat/sender.ts";
+import type { Arguments } from "../base/arguments.ts";
+import { createLog } from "../base/log.ts";
+import { getOutgoing, type Outgoing } from "../chat/outbound/outbox.ts";
+import { Sender } from "../chat/outbound/sender.ts";
 import { FeishuClient } from "../feishu/client.ts";
-import { createLog } from "../log.ts";
 import { credentialsOf, type Runtime } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
-import type { Arguments } from "../text/arguments.ts";
 import { print, printError, type Shell } from "./command.ts";
 
 const DEFAULT_WAIT_SECONDS = 30;

@@ -1,17 +1,17 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { usageOf } from "../base/arguments.ts";
+import { PACKAGE_ROOT } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type Locale, Locales, phraseOf } from "../base/text/locale.ts";
+import { errorText } from "../base/text/shorten.ts";
+import { table } from "../base/text/table.ts";
 import { loadDefinitions } from "../config/definitions.ts";
-import { PACKAGE_ROOT } from "../config/paths.ts";
 import { locate, openRuntime, type Settings } from "../runtime.ts";
 import { isDamage, isStorageFault } from "../store/open.ts";
-import { Refusal } from "../store/refusal.ts";
-import { usageOf } from "../text/arguments.ts";
-import { type Locale, Locales, phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
-import { table } from "../text/table.ts";
 import { print, printError, unknownCommand, wantsHelp } from "./command.ts";
-import { COMMANDS, KANBAN, PLAN } from "./commands.ts";
+import { COMMANDS, KANBAN, PLAN } from "./commands/index.ts";
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;

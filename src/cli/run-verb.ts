@@ -1,7 +1,7 @@
-import type { Verb, VerbContext } from "../kanban/verb.ts";
-import { Arguments, usageOf } from "../text/arguments.ts";
-import { phraseOf } from "../text/locale.ts";
-import { table } from "../text/table.ts";
+import { Arguments, usageOf } from "../base/arguments.ts";
+import { phraseOf } from "../base/text/locale.ts";
+import { table } from "../base/text/table.ts";
+import type { Verb, VerbContext } from "../verbs/verb.ts";
 import { print, printError, type Shell, wantsHelp } from "./command.ts";
 
 export interface Family {

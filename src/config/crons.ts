@@ -1,5 +1,5 @@
 import cron from "node-cron";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Config } from "./schema.ts";
 
 /** Apart from the schema, so that only the commands that need node-cron load it. */

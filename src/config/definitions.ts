@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Role } from "../crew/roles.ts";
-import type { Flow } from "../plans/flows.ts";
+import { readOwnJson } from "../base/json.ts";
+import { definitionFiles, shipped } from "../base/paths.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
 import type { Settings } from "../runtime.ts";
 import { sha256 } from "../store/files.ts";
-import { readOwnJson } from "../text/json.ts";
 import { VARIABLES } from "./environment.ts";
-import { definitionFiles, shipped } from "./paths.ts";
+import type { Flow } from "./flows.ts";
+import type { Role } from "./roles.ts";
 import type { Config } from "./schema.ts";
 
 /** Everything read from settings files, checked. */

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { type Home, homeAt } from "../base/paths.ts";
+import { decodeText } from "../base/text/decode.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
-import { decodeText } from "../text/decode.ts";
-import { type Home, homeAt } from "./paths.ts";
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,10 +1,10 @@
 import { parse } from "node:path";
 import { z } from "zod";
-import { parentsFirst } from "../board/plans.ts";
-import type { Roles } from "../crew/roles.ts";
-import type { Flow } from "../plans/flows.ts";
-import { LANGUAGES, type Locale } from "../text/locale.ts";
-import { definitionFiles, type Home } from "./paths.ts";
+import { definitionFiles, type Home } from "../base/paths.ts";
+import { LANGUAGES, type Locale } from "../base/text/locale.ts";
+import { parentsFirst } from "../board/plans/plans.ts";
+import type { Flow } from "./flows.ts";
+import type { Roles } from "./roles.ts";
 import { fix } from "./schema.ts";
 import { checkSettings, inFile, parseMapping, readTextFile } from "./yaml-file.ts";
 

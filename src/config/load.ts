@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { type Home, shipped } from "../base/paths.ts";
+import { isLanguage, type Locales } from "../base/text/locale.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
-import { isLanguage, type Locales } from "../text/locale.ts";
 import { type Environment, VARIABLES } from "./environment.ts";
-import { type Home, shipped } from "./paths.ts";
 import { type Config, configSchema, ENTRY_KEYS } from "./schema.ts";
 import { checkSettings, isMapping, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
 

@@ -1,13 +1,13 @@
 import { basename, isAbsolute } from "node:path";
 import { z } from "zod";
-import type { Role } from "../crew/roles.ts";
-import { isBotsOwn, parseVariable } from "../crew/runners/variables.ts";
-import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
-import { Refusal } from "../store/refusal.ts";
-import type { Locale } from "../text/locale.ts";
+import { definitionFiles, expandTilde, type Home } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Locale } from "../base/text/locale.ts";
 import { mcpServersSchema } from "./mcp-servers.ts";
-import { definitionFiles, expandTilde, type Home } from "./paths.ts";
+import type { Role } from "./roles.ts";
 import { fix } from "./schema.ts";
+import { OPTIONAL_TOOL_NAMES } from "./tool-names.ts";
+import { isBotsOwn, parseVariable } from "./variables.ts";
 import { checkSettings, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
 
 const TOOL_KINDS = [

@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
+import { expandTilde } from "../base/paths.ts";
+import { LANGUAGES, type MessageKey } from "../base/text/locale.ts";
 import type { ProxyRule } from "../proxy/rule.ts";
-import { LANGUAGES, type MessageKey } from "../text/locale.ts";
-import { expandTilde } from "./paths.ts";
 
 /** A rule's message is the locale key of its fix, translated once the language is known. */
 export function fix(key: Extract<MessageKey, `fix.${string}`>): { error: string } {

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import type { z } from "zod";
-import { Refusal } from "../store/refusal.ts";
-import { decodeText } from "../text/decode.ts";
-import { type Locale, phraseOf } from "../text/locale.ts";
-import { nearest } from "../text/nearest.ts";
+import { Refusal } from "../base/refusal.ts";
+import { decodeText } from "../base/text/decode.ts";
+import { type Locale, phraseOf } from "../base/text/locale.ts";
+import { nearest } from "../base/text/nearest.ts";
 
 export type Mapping = Record<string, unknown>;
 

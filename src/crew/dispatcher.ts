@@ -1,14 +1,14 @@
 import { SYSTEM } from "../board/board.ts";
-import { spentBudget } from "../board/budgets.ts";
-import { expireLeases, recoverLocalRuns } from "../board/failures.ts";
-import { holdOn } from "../board/holds.ts";
 import { taskRef } from "../board/ids.ts";
-import { laneHeads, nextDeadline } from "../board/queue.ts";
-import { claimTask, extendLease, LOCAL_OWNER, liveLeases, type Run, roleNeeded } from "../board/runs.ts";
-import { releaseDueTasks } from "../board/schedule.ts";
-import type { Task } from "../board/tasks.ts";
+import { spentBudget } from "../board/runs/budgets.ts";
+import { expireLeases, recoverLocalRuns } from "../board/runs/failures.ts";
+import { holdOn } from "../board/runs/holds.ts";
+import { laneHeads, nextDeadline } from "../board/runs/queue.ts";
+import { claimTask, extendLease, LOCAL_OWNER, liveLeases, type Run, roleNeeded } from "../board/runs/runs.ts";
+import { releaseDueTasks } from "../board/tasks/postpone.ts";
+import type { Task } from "../board/tasks/tasks.ts";
+import type { Role } from "../config/roles.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
-import type { Role } from "./roles.ts";
 import type { Runner } from "./runners/runner.ts";
 import { isRemote, type Staffing } from "./staffing.ts";
 

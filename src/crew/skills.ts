@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { createRequire } from "node:module";
 import { basename, join, relative } from "node:path";
 import type * as Yaml from "yaml";
-import { isWithin, shipped } from "../config/paths.ts";
-import { Refusal } from "../store/refusal.ts";
-import { decodeText } from "../text/decode.ts";
-import { nearest } from "../text/nearest.ts";
-import { errorText, oneLine } from "../text/shorten.ts";
+import { isWithin, shipped } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
+import { decodeText } from "../base/text/decode.ts";
+import { nearest } from "../base/text/nearest.ts";
+import { errorText, oneLine } from "../base/text/shorten.ts";
 
 // AgentSkills packs and AGENTS.md, read afresh for each run.
 

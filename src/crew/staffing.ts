@@ -1,15 +1,15 @@
+import { Refusal } from "../base/refusal.ts";
 import { getChat } from "../board/chats.ts";
-import { type Hold, ownHoldKey, setHold } from "../board/holds.ts";
-import type { Task } from "../board/tasks.ts";
+import { type Hold, ownHoldKey, setHold } from "../board/runs/holds.ts";
+import type { Task } from "../board/tasks/tasks.ts";
+import { type Role, Roles } from "../config/roles.ts";
 import type { Config } from "../config/schema.ts";
-import type { McpDoor } from "../mcp/door.ts";
+import { type Endpoint, endpointNamed, endpointsFor, keylessProvider } from "../models/endpoints.ts";
+import { Failover } from "../models/failover.ts";
+import { type Model, ProviderError } from "../models/model.ts";
 import type { Runtime } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import { type Endpoint, endpointNamed, endpointsFor, keylessProvider } from "./models/endpoints.ts";
-import { Failover } from "./models/failover.ts";
-import { type Model, ProviderError } from "./models/model.ts";
-import { rehearsalModel } from "./models/rehearsal.ts";
-import { type Role, Roles } from "./roles.ts";
+import type { McpDoor } from "./mcp/run-endpoint.ts";
+import { rehearsalModel } from "./rehearsal.ts";
 import { builtinRunner } from "./runners/builtin.ts";
 import type { Runner } from "./runners/runner.ts";
 
@@ -75,7 +75,7 @@ export function staff({ board, roles, config, locales, appId, isPlayground, door
     (role: Role, task: Task): Runner =>
     async (assignment) => {
       // The `ai` package is slow to load, and an idle bot has no use for it.
-      const { remoteModel } = await import("./models/remote.ts");
+      const { remoteModel } = await import("../models/remote.ts");
       const { model, provider } = task.options;
       const own =
         task.phase === "author" && (model || provider) ? [provider, model].filter(Boolean).join(":") : undefined;
@@ -89,7 +89,7 @@ export function staff({ board, roles, config, locales, appId, isPlayground, door
       if (own) publishHolds();
       const loop = builtinRunner(failover.across(endpoints, connect));
       const hasServers = Object.keys(role.mcp_servers).length > 0;
-      const runner = hasServers ? (await import("../mcp/role-servers.ts")).withMcpServers(role, loop) : loop;
+      const runner = hasServers ? (await import("./mcp/role-servers.ts")).withMcpServers(role, loop) : loop;
       return runner(assignment).finally(() => ownModels.delete(task.id));
     };
 
@@ -97,7 +97,8 @@ export function staff({ board, roles, config, locales, appId, isPlayground, door
     const chat = task.chatId === null ? undefined : getChat(board, task.chatId);
     if (chat && chat.appId !== appId) return undefined;
     if (role.runner !== "builtin")
-      return async (assignment) => (await import("./runners/external.ts")).externalRunner(role, door)(assignment);
+      return async (assignment) =>
+        (await import("./runners/external/external.ts")).externalRunner(role, door)(assignment);
     if (usual.get(role)?.length) return modelRunner(role, task);
     if (!chat || !isRehearsal) return undefined;
     return (assignment) => builtinRunner(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);

@@ -1,7 +1,7 @@
+import { explain } from "../base/text/locale.ts";
 import { checkCrons } from "../config/crons.ts";
 import { type Definitions, loadDefinitions } from "../config/definitions.ts";
 import { credentialsOf, openRuntime, type Settings } from "../runtime.ts";
-import { explain } from "../text/locale.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";

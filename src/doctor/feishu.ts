@@ -1,11 +1,11 @@
+import { Refusal } from "../base/refusal.ts";
+import { type Locale, phraseOf } from "../base/text/locale.ts";
+import { errorText } from "../base/text/shorten.ts";
 import { MessengerError } from "../chat/messenger.ts";
 import { APP_ID_FORM, consoleUrl } from "../feishu/hosts.ts";
 import { AppProbe } from "../feishu/probe.ts";
 import { SCOPES } from "../feishu/scopes.ts";
 import type { FeishuSettings } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import { type Locale, phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
 import { type CheckName, type Finding, fail, guarded, note, ok } from "./finding.ts";
 
 const CODE_REMEDIES: Record<number, "quota" | "ip"> = { 99991403: "quota", 99991401: "ip" };

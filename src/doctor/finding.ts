@@ -1,5 +1,5 @@
-import type { MessageKey, Params, Phrase } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import type { MessageKey, Params, Phrase } from "../base/text/locale.ts";
+import { errorText } from "../base/text/shorten.ts";
 
 type Suffix<Key, Prefix extends string> = Key extends `${Prefix}${infer Rest}` ? Rest : never;
 type Said = Suffix<MessageKey, "found.">;

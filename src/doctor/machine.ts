@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Home } from "../config/paths.ts";
+import type { Home } from "../base/paths.ts";
 import type { Config } from "../config/schema.ts";
-import { hasSandbox } from "../crew/sandbox.ts";
+import { hasSandbox } from "../crew/sandbox/sandbox.ts";
 import { type Finding, fail, note, ok } from "./finding.ts";
 
 const MEGABYTE = 2 ** 20;
@@ -16,7 +16,7 @@ export function checkSandbox({ sandbox }: Config): Finding {
 }
 
 export async function checkFonts(): Promise<Finding> {
-  const { hasChineseFont } = await import("../crew/making/fonts.ts");
+  const { hasChineseFont } = await import("../documents/make/fonts.ts");
   return (await hasChineseFont()) ? ok("fonts", "fonts") : note("fonts", "no_fonts", "fonts");
 }
 

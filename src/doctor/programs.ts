@@ -1,8 +1,8 @@
-import type { Role } from "../crew/roles.ts";
-import { findInstallation, type Machine } from "../crew/runners/installation.ts";
-import { parseVariable } from "../crew/runners/variables.ts";
-import { Refusal } from "../store/refusal.ts";
-import { phraseOf } from "../text/locale.ts";
+import { Refusal } from "../base/refusal.ts";
+import { phraseOf } from "../base/text/locale.ts";
+import type { Role } from "../config/roles.ts";
+import { parseVariable } from "../config/variables.ts";
+import { findInstallation, type Machine } from "../crew/runners/external/installation.ts";
 import { type Finding, fail, guarded, note, ok } from "./finding.ts";
 
 /** Looks for each role's program as a run would, without starting it. */

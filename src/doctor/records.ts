@@ -1,15 +1,15 @@
+import type { Home } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
+import { explain, type Locale } from "../base/text/locale.ts";
+import { oneLine } from "../base/text/shorten.ts";
+import { formatTime } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
 import { hasAdmin } from "../board/permissions.ts";
-import { type Arrival, firstArrival } from "../chat/arrivals.ts";
-import { callsThisMonth, isNearQuota } from "../chat/call-count.ts";
-import { failedMessages } from "../chat/unsent.ts";
-import type { Home } from "../config/paths.ts";
+import { type Arrival, firstArrival } from "../chat/inbound/arrivals.ts";
+import { callsThisMonth, isNearQuota } from "../chat/outbound/api-quota.ts";
+import { failedMessages } from "../chat/outbound/unsent.ts";
 import type { Config } from "../config/schema.ts";
 import { openHomeStore } from "../store/open.ts";
-import { Refusal } from "../store/refusal.ts";
-import { explain, type Locale } from "../text/locale.ts";
-import { oneLine } from "../text/shorten.ts";
-import { formatTime } from "../text/time.ts";
 import { type Finding, fail, note, ok } from "./finding.ts";
 
 export function checkDatabase(home: Home, locale: Locale): Finding {

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { Refusal } from "../base/refusal.ts";
+import { phraseOf } from "../base/text/locale.ts";
+import { errorText } from "../base/text/shorten.ts";
+import type { Role } from "../config/roles.ts";
 import type { Config } from "../config/schema.ts";
-import { type Endpoint, endpointNamed, endpointsFor, keylessProvider, labelOf } from "../crew/models/endpoints.ts";
-import { ProviderError } from "../crew/models/model.ts";
-import type { Role } from "../crew/roles.ts";
 import { defineTool } from "../crew/tools/tool.ts";
-import { Refusal } from "../store/refusal.ts";
-import { phraseOf } from "../text/locale.ts";
-import { errorText } from "../text/shorten.ts";
+import { type Endpoint, endpointNamed, endpointsFor, keylessProvider, labelOf } from "../models/endpoints.ts";
+import { ProviderError } from "../models/model.ts";
 import { type Finding, fail, guarded, note, ok } from "./finding.ts";
 
 /** Bounds a model that streams for ever, which the stall timer never would. */
@@ -36,7 +36,7 @@ export async function checkModels(config: Config, roles: Role[]): Promise<Findin
 export async function checkModel(endpoint: Endpoint, config: Config): Promise<Finding> {
   const params = { model: labelOf(endpoint), variable: endpoint.variable };
   try {
-    const { remoteModel } = await import("../crew/models/remote.ts");
+    const { remoteModel } = await import("../models/remote.ts");
     const { messages } = await remoteModel(
       endpoint,
       config,
@@ -66,7 +66,7 @@ export async function checkModel(endpoint: Endpoint, config: Config): Promise<Fi
 export function checkSearch({ search: { provider, url, key }, proxy }: Config): Promise<Finding[]> {
   return guarded("search", "search", async () => {
     if (provider === "") return note("search", "no_search", "search");
-    const { searchWeb } = await import("../crew/web/search.ts");
+    const { searchWeb } = await import("../fetch/search.ts");
     const results = await searchWeb("飞书", 1, { provider, url, key, proxy }, AbortSignal.timeout(SEARCH_MS));
     return results.length > 0
       ? ok("search", "search", { provider })

@@ -1,5 +1,6 @@
 import type * as Lark from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
+import { safeName } from "../base/file-names.ts";
 import type { Card } from "../chat/cards/elements.ts";
 import type { Bot, Resource } from "../chat/message.ts";
 import {
@@ -12,13 +13,12 @@ import {
   type ReadMessage,
   type Receipt,
 } from "../chat/messenger.ts";
-import { isPerson } from "../chat/outbox.ts";
-import { safeName } from "../store/file-names.ts";
+import { isPerson } from "../chat/outbound/outbox.ts";
 import { expect } from "./answers.ts";
-import { idSchema } from "./decode.ts";
 import { readDownload } from "./download.ts";
 import { FeishuDrive } from "./drive.ts";
 import { isTokenRejected } from "./errors.ts";
+import { idSchema } from "./events/decode.ts";
 import { readHistory } from "./history.ts";
 import { decodeItems } from "./items.ts";
 import { allPages } from "./pages.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { parseJson } from "../base/json.ts";
 import type { Content, Mention, Resource } from "../chat/message.ts";
-import { parseJson } from "../text/json.ts";
 
 /** The default spares an absent field the cost of failing first. */
 export const optionalText = z.string().default("").catch("");

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
+import { parseJson } from "../base/json.ts";
 import { MessengerError } from "../chat/messenger.ts";
-import { parseJson } from "../text/json.ts";
 import { answerSchema, errorFor } from "./errors.ts";
 
 interface Download {

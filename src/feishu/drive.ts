@@ -2,7 +2,7 @@ import querystring from "node:querystring";
 import { z } from "zod";
 import type { CommentThread, DocumentRef, Drive, ImportState, Remark, WikiNode } from "../chat/drive.ts";
 import { MessengerError } from "../chat/messenger.ts";
-import { isPerson } from "../chat/outbox.ts";
+import { isPerson } from "../chat/outbound/outbox.ts";
 import { expect, type Get } from "./answers.ts";
 import { allPages } from "./pages.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { parseJson } from "../base/json.ts";
 import type { Envelope, PastMessage } from "../chat/messenger.ts";
-import { parseJson } from "../text/json.ts";
 import { expect, type Get } from "./answers.ts";
-import { idSchema } from "./decode.ts";
+import { idSchema } from "./events/decode.ts";
 
 const MOST_PAGES = 20;
 /** Otherwise a card comes back as a notice to upgrade the client. */

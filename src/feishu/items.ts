@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { withNames } from "../chat/mentions.ts";
+import { withNames } from "../chat/language/mentions.ts";
 import type { Content } from "../chat/message.ts";
 import { MessengerError, type ReadMessage } from "../chat/messenger.ts";
 import { decodeContent } from "./content.ts";

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { Readable } from "node:stream";
 import type * as Lark from "@larksuiteoapi/node-sdk";
+import { parseJson } from "../base/json.ts";
 import { MessengerError } from "../chat/messenger.ts";
 import { agentFor } from "../proxy/agent.ts";
 import { type ProxyRule, proxyFor } from "../proxy/rule.ts";
-import { parseJson } from "../text/json.ts";
 import { answerSchema, errorFor } from "./errors.ts";
 
 export interface SdkOptions {

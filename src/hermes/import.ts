@@ -1,18 +1,18 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { freeName, safeName } from "../base/file-names.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type Phrase, phraseOf } from "../base/text/locale.ts";
+import { oneLine, shorten } from "../base/text/shorten.ts";
 import type { Actor } from "../board/board.ts";
 import { taskRef } from "../board/ids.ts";
-import { type ForeignTask, importLink, importTask } from "../board/import.ts";
-import { findTaskByAlias, type Site } from "../board/tasks.ts";
-import { readHostFile } from "../cli/read-file.ts";
+import { type ForeignTask, importLink, importTask } from "../board/tasks/import.ts";
+import { findTaskByAlias, type Site } from "../board/tasks/tasks.ts";
 import { loadGuidance, skillNamed } from "../crew/skills.ts";
-import { checkedSite } from "../kanban/sites.ts";
 import type { Runtime } from "../runtime.ts";
-import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
-import { type Phrase, phraseOf } from "../text/locale.ts";
-import { oneLine, shorten } from "../text/shorten.ts";
+import { readHostFile } from "../verbs/read-file.ts";
+import { checkedSite } from "../verbs/sites.ts";
 import { databaseAt, type HermesBoard, readHermesBoard } from "./source.ts";
 
 export interface ImportReport {

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { z } from "zod";
-import { Refusal } from "../store/refusal.ts";
-import { errorText } from "../text/shorten.ts";
+import { Refusal } from "../base/refusal.ts";
+import { errorText } from "../base/text/shorten.ts";
 
 // Hermes Kanban's database has no version and no foreign keys, and its columns come and go.
 

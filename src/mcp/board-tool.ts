@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Tool } from "../crew/tools/tool.ts";
-import type { VerbContext } from "../kanban/verb.ts";
+import type { VerbContext } from "../verbs/verb.ts";
 
 export type BoardContext = VerbContext & { signal: AbortSignal };
 export type BoardTool<Input = unknown> = Tool<Input, BoardContext> & { isReadOnly?: boolean };

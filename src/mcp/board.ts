@@ -1,9 +1,9 @@
+import { explain, type Locale } from "../base/text/locale.ts";
+import type { Offer } from "../crew/mcp/serving.ts";
 import { callIn } from "../crew/tools/call.ts";
-import type { ChatScope, VerbContext } from "../kanban/verb.ts";
 import { type Runtime, reachChat } from "../runtime.ts";
-import { explain, type Locale } from "../text/locale.ts";
+import type { ChatScope, VerbContext } from "../verbs/verb.ts";
 import { followingTools } from "./following.ts";
-import type { Offer } from "./serving.ts";
 import { verbTools } from "./verb-tools.ts";
 
 const INSTRUCTIONS =

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { findDelivery } from "../board/deliveries.ts";
-import { type Round, roundsHolding } from "../board/rounds.ts";
-import { isOpen } from "../board/tasks.ts";
-import { type Wait, waitingFor } from "../board/waiting.ts";
+import { Refusal } from "../base/refusal.ts";
+import { fileSize } from "../base/text/shorten.ts";
+import { findDelivery } from "../board/review/deliveries.ts";
+import { type Round, roundsHolding } from "../board/review/rounds.ts";
+import { isOpen } from "../board/tasks/tasks.ts";
+import { type Wait, waitingFor } from "../board/tasks/waiting.ts";
 import { page, readBytes } from "../crew/tools/files.ts";
-import { stateLine } from "../kanban/describe.ts";
-import { tasksCalled, type VerbContext } from "../kanban/verb.ts";
-import { Refusal } from "../store/refusal.ts";
-import { fileSize } from "../text/shorten.ts";
+import { stateLine } from "../verbs/describe.ts";
+import { tasksCalled, type VerbContext } from "../verbs/verb.ts";
 import { type BoardTools, boardTool, id } from "./board-tool.ts";
 
 const LOOK_EVERY_MS = 200;

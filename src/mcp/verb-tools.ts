@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { Arguments } from "../base/arguments.ts";
+import { shorten } from "../base/text/shorten.ts";
 import { PLANNER } from "../board/board.ts";
-import { STATUSES } from "../board/tasks.ts";
-import { findVerb } from "../kanban/index.ts";
-import type { VerbContext } from "../kanban/verb.ts";
-import { inLanguage } from "../plans/flows.ts";
-import { Arguments } from "../text/arguments.ts";
-import { shorten } from "../text/shorten.ts";
+import { STATUSES } from "../board/tasks/tasks.ts";
+import { inLanguage } from "../config/flows.ts";
+import { findVerb } from "../verbs/index.ts";
+import type { VerbContext } from "../verbs/verb.ts";
 import { type BoardTools, boardTool, id } from "./board-tool.ts";
 
 const TASKS_LISTED = 30;

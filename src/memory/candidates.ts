@@ -1,5 +1,5 @@
 import type { Board } from "../board/board.ts";
-import { newestWith, type Shelf, spanOf } from "./shelves.ts";
+import { newestWith, type Shelf, spanOf } from "./search-index.ts";
 
 // FTS5's bm25 scores every record that shares a term with the query, which for common words is the whole chat.
 // This reads a bounded number of ids instead, however many records there are.

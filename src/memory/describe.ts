@@ -1,6 +1,6 @@
+import type { Locale } from "../base/text/locale.ts";
+import { oneLine } from "../base/text/shorten.ts";
 import { taskRef } from "../board/ids.ts";
-import type { Locale } from "../text/locale.ts";
-import { oneLine } from "../text/shorten.ts";
 import type { Memory } from "./index.ts";
 
 const CHARS_PER_PART = 300;

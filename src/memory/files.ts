@@ -1,7 +1,7 @@
+import { freeName, safeName } from "../base/file-names.ts";
+import { Refusal } from "../base/refusal.ts";
 import { type Actor, type Board, checkFileSize } from "../board/board.ts";
-import { freeName, safeName } from "../store/file-names.ts";
 import type { StoredFile } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
 import { findMemory, type Memory } from "./memory.ts";
 import { rulesOf, ruleText } from "./rules.ts";
 

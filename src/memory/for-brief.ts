@@ -1,10 +1,10 @@
 import type { Board } from "../board/board.ts";
 import { planOf } from "../board/requests.ts";
-import type { Task } from "../board/tasks.ts";
+import type { Task } from "../board/tasks/tasks.ts";
 import type { Memory } from "./memory.ts";
 import { relevantTo } from "./relevance.ts";
 import { rulesOf } from "./rules.ts";
-import { shelvesOf } from "./shelves.ts";
+import { shelvesOf } from "./search-index.ts";
 
 const MAX_RECORDS = 3;
 

@@ -1,10 +1,10 @@
+import { oneLine } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
-import { type Comment, commentsOf } from "../board/comments.ts";
-import { seriesOf } from "../board/rounds.ts";
-import { type RunOutcome, runsOf } from "../board/runs.ts";
-import { getTask, isFinished, type Task } from "../board/tasks.ts";
-import { currentVersion } from "../board/versions.ts";
-import { oneLine } from "../text/shorten.ts";
+import { seriesOf } from "../board/review/rounds.ts";
+import { currentVersion } from "../board/review/versions.ts";
+import { type RunOutcome, runsOf } from "../board/runs/runs.ts";
+import { type Comment, commentsOf } from "../board/tasks/comments.ts";
+import { getTask, isFinished, type Task } from "../board/tasks/tasks.ts";
 
 /** What a task's history teaches. Every part is bounded. */
 export interface Outcome {

@@ -1,7 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { getFiled, type Memory, withoutTopic } from "./memory.ts";
 import { relevantTo } from "./relevance.ts";
-import { newestWith, type Shelf, shelvesOf } from "./shelves.ts";
+import { newestWith, type Shelf, shelvesOf } from "./search-index.ts";
 import { runsIn, termsIn, termsOfRun } from "./terms.ts";
 
 const QUERY_CHARS = 200;

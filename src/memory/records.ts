@@ -1,11 +1,11 @@
+import { oneLine } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
 import { type EventKind, follow } from "../board/events.ts";
 import { planOf } from "../board/requests.ts";
-import { findTask, isOpen, type Task } from "../board/tasks.ts";
-import { oneLine } from "../text/shorten.ts";
+import { findTask, isOpen, type Task } from "../board/tasks/tasks.ts";
 import { getFiled } from "./memory.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
-import { shelve, unshelve } from "./shelves.ts";
+import { shelve, unshelve } from "./search-index.ts";
 
 export interface NewRecord extends Outcome, Pick<Task, "chatId" | "requestId" | "title" | "status"> {
   taskId: number;

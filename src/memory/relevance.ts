@@ -2,7 +2,7 @@ import type { Board } from "../board/board.ts";
 import { findCandidates } from "./candidates.ts";
 import { isForm, keywordsIn } from "./keywords.ts";
 import { type Filed, getFiled, type Memory, withoutTopic } from "./memory.ts";
-import type { Shelf } from "./shelves.ts";
+import type { Shelf } from "./search-index.ts";
 import { termsIn } from "./terms.ts";
 
 /** A request in parts, the most telling first. */

@@ -1,5 +1,5 @@
+import { Refusal } from "../base/refusal.ts";
 import type { Actor, Board } from "../board/board.ts";
-import { Refusal } from "../store/refusal.ts";
 import { findMemory, MEMORY_COLUMNS, type Memory } from "./memory.ts";
 
 // Every rule goes into every brief of its chat, hence the limits.

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import type { Board } from "../board/board.ts";
-import { STATUSES } from "../board/tasks.ts";
-import { callsThisMonth } from "../chat/call-count.ts";
-import { secretsMatch } from "../feishu/crypto.ts";
+import { STATUSES } from "../board/tasks/tasks.ts";
+import { callsThisMonth } from "../chat/outbound/api-quota.ts";
+import { secretsMatch } from "../feishu/events/crypto.ts";
 import { labels, type Samples, Totals } from "./totals.ts";
 
 export interface MetricsOptions {

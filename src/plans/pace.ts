@@ -1,8 +1,8 @@
-import type { NewPlan } from "../board/plans.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { NewPlan } from "../board/plans/plans.ts";
+import { type Calendar, nextTime, type Parsed, parseRecurrence } from "../calendar/index.ts";
 import type { Config } from "../config/schema.ts";
 import type { Runtime } from "../runtime.ts";
-import { Refusal } from "../store/refusal.ts";
-import { type Calendar, nextTime, type Parsed, parseRecurrence } from "./calendar/index.ts";
 
 export function calendarOf({ timezone, calendar }: Config): Calendar {
   return { timeZone: timezone, ...calendar };

@@ -1,11 +1,11 @@
 import { type Board, SYSTEM } from "../board/board.ts";
-import { settleRequest } from "../board/gate.ts";
-import { resumedStatus } from "../board/graph.ts";
-import { getPlan } from "../board/plan-life.ts";
+import { getPlan } from "../board/plans/plan-life.ts";
 import type { Plan } from "../board/requests.ts";
-import { changeTask, isUnderWay, type Task, tasksOf } from "../board/tasks.ts";
+import { settleRequest } from "../board/review/gate.ts";
+import { resumedStatus } from "../board/tasks/graph.ts";
+import { changeTask, isUnderWay, type Task, tasksOf } from "../board/tasks/tasks.ts";
+import { nextTime, type Recurrence } from "../calendar/index.ts";
 import type { Runtime } from "../runtime.ts";
-import { nextTime, type Recurrence } from "./calendar/index.ts";
 import { checkPlanFolder, projectPlan } from "./folder/index.ts";
 import { calendarOf } from "./pace.ts";
 

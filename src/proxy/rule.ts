@@ -1,6 +1,6 @@
 import { BlockList, isIP } from "node:net";
+import { Refusal } from "../base/refusal.ts";
 import type { Environment } from "../config/environment.ts";
-import { Refusal } from "../store/refusal.ts";
 
 /** The proxy variables as they were written. An address is judged only when a call needs it. */
 export interface ProxyRule {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskOptions } from "../board/tasks.ts";
+import type { TaskOptions } from "../board/tasks/tasks.ts";
 
 // What a worker and the bot say to each other. Redis carries only a run's token; all else goes over HTTP with it.
 

@@ -1,17 +1,17 @@
-import { recordUsage, spentBudget, type Usage } from "../board/budgets.ts";
-import { type Stop, stopRun } from "../board/failures.ts";
-import type { Hold } from "../board/holds.ts";
-import { getRun } from "../board/runs.ts";
-import { saveStep } from "../board/steps.ts";
-import { verbatimInReview } from "../board/versions.ts";
-import { saveRender } from "../crew/renders.ts";
-import type { Role } from "../crew/roles.ts";
+import { verbatimInReview } from "../board/review/versions.ts";
+import { recordUsage, spentBudget, type Usage } from "../board/runs/budgets.ts";
+import { type Stop, stopRun } from "../board/runs/failures.ts";
+import type { Hold } from "../board/runs/holds.ts";
+import { getRun } from "../board/runs/runs.ts";
+import { saveStep } from "../board/runs/steps.ts";
+import { budgetDay } from "../calendar/when.ts";
+import type { Role } from "../config/roles.ts";
+import { OPTIONAL_TOOL_NAMES } from "../config/tool-names.ts";
+import { saveRender } from "../crew/hand-in/renders.ts";
+import { noteSources } from "../crew/hand-in/sources.ts";
 import type { Assignment, Outcome } from "../crew/runners/runner.ts";
-import { noteSources } from "../crew/sources.ts";
 import { callTool } from "../crew/tools/call.ts";
 import { LEAVES_WORK_ALONE } from "../crew/tools/index.ts";
-import { OPTIONAL_TOOL_NAMES } from "../crew/tools/names.ts";
-import { budgetDay } from "../text/when.ts";
 import { Hashes } from "./folder-sync.ts";
 import { PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import type { ModelMessage } from "ai";
+import { Refusal } from "../base/refusal.ts";
 import { checkFileSize } from "../board/board.ts";
-import { spendOfRun } from "../board/budgets.ts";
+import { spendOfRun } from "../board/runs/budgets.ts";
 import type { ToolContext } from "../crew/tools/tool.ts";
-import { Refusal } from "../store/refusal.ts";
 import { type BotClient, RunLost } from "./bot-client.ts";
 import { Hashes, isExecutable, setExecutable } from "./folder-sync.ts";
 import type { FileEntry, Reply, Report } from "./protocol.ts";

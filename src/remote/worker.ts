@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
-import type { Role } from "../crew/roles.ts";
+import type { Role } from "../config/roles.ts";
 import { BotClient } from "./bot-client.ts";
 import { doJob, type WorkerParts } from "./job.ts";
 import { ANNOUNCE_MS, type Job, type Presence, REST_MS } from "./protocol.ts";

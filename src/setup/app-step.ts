@@ -1,10 +1,10 @@
 import { renderUnicodeCompact } from "uqr";
+import { errorText } from "../base/text/shorten.ts";
 import { configSchema } from "../config/schema.ts";
 import { checkCredentials } from "../doctor/feishu.ts";
 import { APP_ID_FORM, consoleUrl } from "../feishu/hosts.ts";
 import { type NewApp, registerApp } from "../feishu/register.ts";
 import type { FeishuSettings } from "../runtime.ts";
-import { errorText } from "../text/shorten.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { Values } from "./env-file.ts";
 import { isToken } from "./pasted.ts";

@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from "node:readline";
 import { Writable } from "node:stream";
-import type { Locale, MessageKey, Params, Phrase } from "../text/locale.ts";
-import { forTerminal } from "../text/table.ts";
+import type { Locale, MessageKey, Params, Phrase } from "../base/text/locale.ts";
+import { forTerminal } from "../base/text/table.ts";
 import { cleanPasted } from "./pasted.ts";
 
 /** Ctrl-C, or no more answers. */

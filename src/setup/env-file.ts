@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../base/refusal.ts";
+import { decodeText } from "../base/text/decode.ts";
+import type { Phrase } from "../base/text/locale.ts";
 import { type Environment, parseDotEnv } from "../config/environment.ts";
-import { Refusal } from "../store/refusal.ts";
-import { decodeText } from "../text/decode.ts";
-import type { Phrase } from "../text/locale.ts";
 
 export type Values = Record<string, string>;
 

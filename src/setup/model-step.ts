@@ -1,6 +1,6 @@
-import { endpointNamed, labelOf } from "../crew/models/endpoints.ts";
-import { PRESETS } from "../crew/models/presets.ts";
 import { checkModel } from "../doctor/services.ts";
+import { endpointNamed, labelOf } from "../models/endpoints.ts";
+import { PRESETS } from "../models/presets.ts";
 import type { Settings } from "../runtime.ts";
 import { askAfterFailure } from "./app-step.ts";
 import type { Dialogue } from "./dialogue.ts";

@@ -1,10 +1,10 @@
+import type { Locale, MessageKey } from "../base/text/locale.ts";
 import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
 import { checkBot, checkCredentials } from "../doctor/feishu.ts";
 import { checkRecords } from "../doctor/records.ts";
 import { consoleUrl } from "../feishu/hosts.ts";
 import { CALLBACKS, EVENTS, recommendedScopes } from "../feishu/scopes.ts";
 import { credentialsOf, type Runtime } from "../runtime.ts";
-import type { Locale, MessageKey } from "../text/locale.ts";
 
 /** What is left to do by hand. A step is left out only where Feishu, or what has arrived, shows that it is done. */
 export async function nextSteps({ board, config }: Runtime, locale: Locale, isScanned: boolean): Promise<string> {

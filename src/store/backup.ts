@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Database } from "better-sqlite3";
-import { type Home, isWithin } from "../config/paths.ts";
-import { Refusal } from "./refusal.ts";
+import { type Home, isWithin } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
 
 // A backup is a folder that holds a database and stored files, laid out as in a home.
 

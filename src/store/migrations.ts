@@ -1,7 +1,7 @@
-import { BOARD_TABLES } from "./board-tables.ts";
-import { DOCUMENT_TABLES } from "./document-tables.ts";
-import { MEMORY_TABLES } from "./memory-tables.ts";
-import { MESSAGE_TABLES } from "./message-tables.ts";
+import { BOARD_TABLES } from "./tables/board.ts";
+import { DOCUMENT_TABLES } from "./tables/documents.ts";
+import { MEMORY_TABLES } from "./tables/memory.ts";
+import { MESSAGE_TABLES } from "./tables/messages.ts";
 
 /**
  * Migration N is entry N - 1, and `PRAGMA user_version` holds the last one applied.

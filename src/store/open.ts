@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type BetterSqlite3 from "better-sqlite3";
-import type { Home } from "../config/paths.ts";
+import type { Home } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
 import { backupName, backupsOf, makeBackup } from "./backup.ts";
 import { migrations } from "./migrations.ts";
-import { Refusal } from "./refusal.ts";
 import { Store } from "./store.ts";
 
 // `require` skips the scan for named exports, which every CLI call would pay for.

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
+import type { Home } from "../base/paths.ts";
 import type { Board } from "../board/board.ts";
-import type { Home } from "../config/paths.ts";
+import { LINK_SECRET, renewSecret } from "../chat/web-links.ts";
 import { Manifests } from "../crew/workspace/manifest.ts";
 import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
-import { LINK_SECRET, renewSecret } from "../web/links.ts";
 
 // What a restore must not turn back, because chats have seen it.
 

@@ -1,12 +1,12 @@
+import { createLog } from "../base/log.ts";
 import { SYSTEM } from "../board/board.ts";
 import { latestEventId } from "../board/events.ts";
-import { dueSchedules, moveSchedule } from "../board/schedules.ts";
+import { dueSchedules, moveSchedule } from "../board/plans/recurring.ts";
+import { nextTime, type Recurrence } from "../calendar/index.ts";
 import type { Bot } from "../chat/message.ts";
-import { postNotices } from "../chat/notices.ts";
-import type { Outgoing } from "../chat/outbox.ts";
-import { updateDelivery } from "../chat/unsent.ts";
-import { createLog } from "../log.ts";
-import { nextTime, type Recurrence } from "../plans/calendar/index.ts";
+import { postNotices } from "../chat/notices/notices.ts";
+import type { Outgoing } from "../chat/outbound/outbox.ts";
+import { updateDelivery } from "../chat/outbound/unsent.ts";
 import { calendarOf } from "../plans/pace.ts";
 import type { Runtime } from "../runtime.ts";
 

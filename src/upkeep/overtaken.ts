@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Home } from "../base/paths.ts";
 import type { Board } from "../board/board.ts";
 import { taskRef } from "../board/ids.ts";
-import { type Round, roundHeading } from "../board/rounds.ts";
-import type { Home } from "../config/paths.ts";
+import { type Round, roundHeading } from "../board/review/rounds.ts";
 import { fromReplaced } from "./carry-over.ts";
 
 /**

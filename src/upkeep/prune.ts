@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { DAY_MS } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
-import { OF_CLOSED_TASK, STEP_RETENTION_DAYS } from "../board/steps.ts";
-import { DAY_MS } from "../text/time.ts";
+import { OF_CLOSED_TASK, STEP_RETENTION_DAYS } from "../board/runs/steps.ts";
 
 // The audit trail (events, comments, runs, versions and verdicts) is never pruned.
 

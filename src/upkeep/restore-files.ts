@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Home } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Board } from "../board/board.ts";
-import type { Home } from "../config/paths.ts";
 import { objectsIn } from "../store/backup.ts";
 import { sha256, writeDurably } from "../store/files.ts";
-import { Refusal } from "../store/refusal.ts";
 
 const NAMED = `SELECT value ->> 'name' AS name, value ->> 'hash' AS hash FROM versions, json_each(files_json)
   UNION SELECT name, hash FROM attachments`;

@@ -1,13 +1,13 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Home } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
 import { latestEventId } from "../board/events.ts";
-import type { Task } from "../board/tasks.ts";
-import type { Home } from "../config/paths.ts";
+import type { Task } from "../board/tasks/tasks.ts";
 import { forgetPlanFolders } from "../plans/folder/index.ts";
 import { openRuntime, type Settings } from "../runtime.ts";
 import { backupName, DATABASE, OBJECTS } from "../store/backup.ts";
 import { checkIntact, tryLock } from "../store/open.ts";
-import { Refusal } from "../store/refusal.ts";
 import { keepIdsUnused, keepLinksReset } from "./carry-over.ts";
 import { holdMessages, skipPastOccurrences } from "./no-repeats.ts";
 import { holdOvertakenReviews } from "./overtaken.ts";

@@ -2,14 +2,14 @@ import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { alertOfBackup } from "../chat/alerts.ts";
-import { PACKAGE_ROOT } from "../config/paths.ts";
+import type { Log } from "../base/log.ts";
+import { PACKAGE_ROOT } from "../base/paths.ts";
+import { errorText, oneLine } from "../base/text/shorten.ts";
+import { HOUR_MS } from "../base/time.ts";
+import { alertOfBackup } from "../chat/notices/alerts.ts";
 import { removeOldFolders } from "../crew/workspace/gc.ts";
-import type { Log } from "../log.ts";
 import type { Runtime } from "../runtime.ts";
 import { backupsOf } from "../store/backup.ts";
-import { errorText, oneLine } from "../text/shorten.ts";
-import { HOUR_MS } from "../text/time.ts";
 import { prune } from "./prune.ts";
 
 /** The daily backup, then pruning and the removal of old folders. */

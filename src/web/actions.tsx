@@ -1,14 +1,14 @@
 import type { Context } from "hono";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { findUnsent, resend } from "../chat/unsent.ts";
-import type { VerbContext } from "../kanban/verb.ts";
-import { cancel, comment, retry } from "../kanban/verbs/steering.ts";
-import { Refusal } from "../store/refusal.ts";
-import { Arguments } from "../text/arguments.ts";
-import { phraseOf } from "../text/locale.ts";
+import { Arguments } from "../base/arguments.ts";
+import { Refusal } from "../base/refusal.ts";
+import { phraseOf } from "../base/text/locale.ts";
+import { findUnsent, resend } from "../chat/outbound/unsent.ts";
+import { BOARD_PATH } from "../chat/web-links.ts";
+import { cancel, comment, retry } from "../verbs/kanban/steering.ts";
+import type { VerbContext } from "../verbs/verb.ts";
 import { Layout } from "./layout.tsx";
-import { BOARD_PATH } from "./links.ts";
 import { NotFound, type Viewer, type WebEnv } from "./viewer.ts";
 
 // What an admin can do from a page. There is no verdict here: a link does not say who holds it.

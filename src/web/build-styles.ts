@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { transform } from "lightningcss";
-import { PACKAGE_ROOT } from "../config/paths.ts";
+import { PACKAGE_ROOT } from "../base/paths.ts";
 
 // A step of the build. A link in a chat opens in the phone's own web view, which is often years old.
 

@@ -1,6 +1,6 @@
 import type { Board } from "../board/board.ts";
 import { latestEventId } from "../board/events.ts";
-import { latestStepId } from "../board/steps.ts";
+import { latestStepId } from "../board/runs/steps.ts";
 
 interface Watcher {
   chatId: string | null;

@@ -1,9 +1,9 @@
 import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Status } from "../board/tasks.ts";
-import type { Locale } from "../text/locale.ts";
-import { BOARD_PATH } from "./links.ts";
+import type { Locale } from "../base/text/locale.ts";
+import type { Status } from "../board/tasks/tasks.ts";
+import { BOARD_PATH } from "../chat/web-links.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** The playground's names for colours, as `data-ink` and `data-paper` take them. */

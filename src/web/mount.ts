@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { Hono } from "hono";
+import { BOARD_PATH } from "../chat/web-links.ts";
 import type { Runtime } from "../runtime.ts";
 import { Changes } from "./changes.ts";
-import { BOARD_PATH } from "./links.ts";
 import type { LearnNames, WebEnv } from "./viewer.ts";
 
 /** The web board, whose code is loaded when someone first asks for it. */

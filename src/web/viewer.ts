@@ -1,14 +1,14 @@
+import type { Locale, MessageKey, Params } from "../base/text/locale.ts";
+import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS } from "../base/time.ts";
 import { nameOf } from "../board/chats.ts";
 import { parsePlanRef, parseTaskRef, planRef, taskRef } from "../board/ids.ts";
 import { findPlan, getRequest, type Plan } from "../board/requests.ts";
-import { findTask, type Task } from "../board/tasks.ts";
-import { waitingFor } from "../board/waiting.ts";
+import { findTask, type Task } from "../board/tasks/tasks.ts";
+import { waitPhrase } from "../board/tasks/wait-phrase.ts";
+import { waitingFor } from "../board/tasks/waiting.ts";
+import { BOARD_PATH, type Grant } from "../chat/web-links.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Locale, MessageKey, Params } from "../text/locale.ts";
-import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS } from "../text/time.ts";
-import { waitPhrase } from "../text/wait-phrase.ts";
-import { BOARD_PATH, type Grant } from "./links.ts";
-import { type Discretion, discretionFor } from "./task/discretion.ts";
+import { type Discretion, discretionFor } from "./task/redaction.ts";
 
 export type WebEnv = { Variables: { viewer: Viewer } };
 

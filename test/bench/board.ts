@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { recordUsage } from "../../src/board/budgets.ts";
-import type { Run } from "../../src/board/runs.ts";
+import { formatDate } from "../../src/base/time.ts";
+import { recordUsage } from "../../src/board/runs/budgets.ts";
+import type { Run } from "../../src/board/runs/runs.ts";
+import { linkTo } from "../../src/chat/web-links.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
-import { formatDate } from "../../src/text/time.ts";
-import { linkTo } from "../../src/web/links.ts";
 import { WebBoard } from "../../src/web/mount.ts";
 import { CHAT } from "../board/open-board.ts";
 import { type Benchmark, type Finding, median, ms } from "./benchmark.ts";

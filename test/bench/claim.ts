@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { type Board, REVIEWER } from "../../src/board/board.ts";
-import { completeRun } from "../../src/board/complete.ts";
-import { laneHeads } from "../../src/board/queue.ts";
-import { claimTask, roleNeeded } from "../../src/board/runs.ts";
-import type { Task } from "../../src/board/tasks.ts";
+import { completeRun } from "../../src/board/runs/complete.ts";
+import { laneHeads } from "../../src/board/runs/queue.ts";
+import { claimTask, roleNeeded } from "../../src/board/runs/runs.ts";
+import type { Task } from "../../src/board/tasks/tasks.ts";
 import { AGENT, CLAIM, openBoard, workOf } from "../board/open-board.ts";
 import { type Benchmark, diskSync, ms, spread, timed } from "./benchmark.ts";
 import { databaseIn, homeWithBoard, SIZES, tasksLabel } from "./fixture.ts";

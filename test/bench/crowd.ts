@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createTask } from "../../src/board/create.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
 import { HOST } from "../board/open-board.ts";
 import { call, type Script } from "../support/model-server.ts";
 import { randomFrom } from "../support/random.ts";

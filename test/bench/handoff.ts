@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { taskRef } from "../../src/board/ids.ts";
-import { createPlan } from "../../src/board/plans.ts";
-import { tasksOf } from "../../src/board/tasks.ts";
+import { createPlan } from "../../src/board/plans/plans.ts";
+import { tasksOf } from "../../src/board/tasks/tasks.ts";
 import { HOST } from "../board/open-board.ts";
 import { call, type Script } from "../support/model-server.ts";
 import { type Benchmark, diskSync, percentile, spread } from "./benchmark.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { runsOf } from "../../src/board/runs.ts";
-import { findTaskCalled } from "../../src/board/tasks.ts";
+import { runsOf } from "../../src/board/runs/runs.ts";
+import { findTaskCalled } from "../../src/board/tasks/tasks.ts";
 import { runProgram } from "../support/program.ts";
 import { type Benchmark, spread } from "./benchmark.ts";
 import { until, withServer } from "./server.ts";

@@ -1,6 +1,6 @@
 import type { Board } from "../../src/board/board.ts";
-import { createTask } from "../../src/board/create.ts";
-import type { Task } from "../../src/board/tasks.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
+import type { Task } from "../../src/board/tasks/tasks.ts";
 import { saveRecord } from "../../src/memory/records.ts";
 import { CHAT, IN_CHAT, REQUESTER } from "../board/open-board.ts";
 import { randomFrom } from "../support/random.ts";

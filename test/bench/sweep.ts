@@ -3,7 +3,7 @@ import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { meetChat } from "../../src/board/chats.ts";
 import { latestEventId } from "../../src/board/events.ts";
-import { createPlan } from "../../src/board/plans.ts";
+import { createPlan } from "../../src/board/plans/plans.ts";
 import { writePlanFolders } from "../../src/plans/folder/index.ts";
 import { sweepPlans } from "../../src/plans/turns.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";

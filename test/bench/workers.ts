@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createTask } from "../../src/board/create.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
 import { call, startModelServer } from "../support/model-server.ts";
 import { REDIS } from "../support/needs.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { laneHeads } from "../../src/board/queue.ts";
-import { claimTask } from "../../src/board/runs.ts";
-import { Refusal } from "../../src/store/refusal.ts";
+import { Refusal } from "../../src/base/refusal.ts";
+import { laneHeads } from "../../src/board/runs/queue.ts";
+import { claimTask } from "../../src/board/runs/runs.ts";
 import { AGENT, CLAIM, openBoard } from "./open-board.ts";
 
 // A process of claims.test.ts. It picks a task, says which, and claims it only when told to.

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { acceptAsItIs, unblockTask } from "../../src/board/blocks.ts";
-import { archiveTask, cancelTasks, reviveTasks } from "../../src/board/cancel.ts";
-import { commentsOf } from "../../src/board/comments.ts";
-import { completeRun, requestChanges } from "../../src/board/complete.ts";
-import { linkTasks, unlinkTasks } from "../../src/board/links.ts";
-import { getRun } from "../../src/board/runs.ts";
-import { approveRound, rejectRound } from "../../src/board/verdicts.ts";
-import { getVersion } from "../../src/board/versions.ts";
+import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
+import { getVersion } from "../../src/board/review/versions.ts";
+import { completeRun, requestChanges } from "../../src/board/runs/complete.ts";
+import { getRun } from "../../src/board/runs/runs.ts";
+import { acceptAsItIs, unblockTask } from "../../src/board/tasks/blocks.ts";
+import { archiveTask, cancelTasks, reviveTasks } from "../../src/board/tasks/cancel.ts";
+import { commentsOf } from "../../src/board/tasks/comments.ts";
+import { linkTasks, unlinkTasks } from "../../src/board/tasks/links.ts";
 import { refusal, startBoard } from "./harness.ts";
 import { AGENT, REQUESTER, workOf } from "./open-board.ts";
 

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { REVIEWER } from "../../src/board/board.ts";
-import { approveRun, completeRun, requestChanges } from "../../src/board/complete.ts";
-import { createTask, type NewTask } from "../../src/board/create.ts";
-import { createPlan, type Step } from "../../src/board/plans.ts";
-import { getRound, type Round } from "../../src/board/rounds.ts";
-import { claimTask } from "../../src/board/runs.ts";
-import { getTask, tasksOf } from "../../src/board/tasks.ts";
-import { waitingFor } from "../../src/board/waiting.ts";
+import { createPlan, type Step } from "../../src/board/plans/plans.ts";
+import { getRound, type Round } from "../../src/board/review/rounds.ts";
+import { approveRun, completeRun, requestChanges } from "../../src/board/runs/complete.ts";
+import { claimTask } from "../../src/board/runs/runs.ts";
+import { createTask, type NewTask } from "../../src/board/tasks/create.ts";
+import { getTask, tasksOf } from "../../src/board/tasks/tasks.ts";
+import { waitingFor } from "../../src/board/tasks/waiting.ts";
 import { tempFolder } from "../support/temp.ts";
 import { AGENT, CLAIM, IN_CHAT, openBoard, REQUESTER, workOf } from "./open-board.ts";
 

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Actor, Board } from "../../src/board/board.ts";
 import { meetChat } from "../../src/board/chats.ts";
 import type { Origin } from "../../src/board/requests.ts";
-import type { Work } from "../../src/board/versions.ts";
+import type { Work } from "../../src/board/review/versions.ts";
 import { FileStore, sha256 } from "../../src/store/files.ts";
 import { openStore } from "../../src/store/open.ts";
 

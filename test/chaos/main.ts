@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { PACKAGE_ROOT } from "../../src/config/paths.ts";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 import { runChaos } from "./run.ts";
 
 const PROBLEMS_SHOWN = 30;

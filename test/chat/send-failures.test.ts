@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { callsThisMonth } from "../../src/chat/call-count.ts";
+import { callsThisMonth } from "../../src/chat/outbound/api-quota.ts";
 import { failOnce, isSend } from "../support/faults.ts";
 import { call, FILE, forever, MENDED } from "../support/model-server.ts";
 import { randomFrom } from "../support/random.ts";

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { phraseOf } from "../../src/base/text/locale.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { locate } from "../../src/runtime.ts";
-import { phraseOf } from "../../src/text/locale.ts";
 import { tempFolder } from "../support/temp.ts";
 
 function load(yaml: string, variables = {}, dotEnv = "") {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { runCommand } from "../../src/crew/sandbox.ts";
+import { runCommand } from "../../src/crew/sandbox/sandbox.ts";
 import { call } from "../support/model-server.ts";
 import { needs } from "../support/needs.ts";
 import { git, makeRepository, startShell, writeFiles } from "../support/shell.ts";

@@ -1,14 +1,14 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { quotaMonth } from "../../src/chat/call-count.ts";
+import { Locales } from "../../src/base/text/locale.ts";
+import { quotaMonth } from "../../src/chat/outbound/api-quota.ts";
 import { checkFeishu } from "../../src/doctor/feishu.ts";
 import { judgeSpace } from "../../src/doctor/machine.ts";
 import { checkModels, checkSearch } from "../../src/doctor/services.ts";
 import { credentialsOf, locate } from "../../src/runtime.ts";
 import { readDraft } from "../../src/setup/draft.ts";
 import { openStore } from "../../src/store/open.ts";
-import { Locales } from "../../src/text/locale.ts";
 import { call, forever, type Reply, startModelServer } from "../support/model-server.ts";
 import { type Env, runProgram } from "../support/program.ts";
 import { HEALTHY_APP, startJsonServer } from "../support/scripted-server.ts";

@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { table } from "../../src/text/table.ts";
+import { table } from "../../src/base/text/table.ts";
 import { CASES } from "./cases.ts";
 import { runEval } from "./run.ts";
 

@@ -1,15 +1,15 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { budgetOf } from "../../src/board/budgets.ts";
-import { commentsOf } from "../../src/board/comments.ts";
-import { createTask } from "../../src/board/create.ts";
-import { holdOn } from "../../src/board/holds.ts";
-import { getTask } from "../../src/board/tasks.ts";
-import { currentVersion, deliverables } from "../../src/board/versions.ts";
-import { endpointNamed, labelOf } from "../../src/crew/models/endpoints.ts";
-import { readDocument } from "../../src/crew/reading/index.ts";
-import { Engine } from "../../src/engine.ts";
-import { createLog } from "../../src/log.ts";
+import { createLog } from "../../src/base/log.ts";
+import { currentVersion, deliverables } from "../../src/board/review/versions.ts";
+import { budgetOf } from "../../src/board/runs/budgets.ts";
+import { holdOn } from "../../src/board/runs/holds.ts";
+import { commentsOf } from "../../src/board/tasks/comments.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
+import { getTask } from "../../src/board/tasks/tasks.ts";
+import { readDocument } from "../../src/documents/read/index.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { endpointNamed, labelOf } from "../../src/models/endpoints.ts";
 import { locate, openRuntime, type Runtime } from "../../src/runtime.ts";
 import type { Case, Result } from "./cases.ts";
 

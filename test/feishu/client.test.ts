@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { FeishuClient } from "../../src/feishu/client.ts";
-import { decodeEvent, envelopeSchema } from "../../src/feishu/decode.ts";
+import { decodeEvent, envelopeSchema } from "../../src/feishu/events/decode.ts";
 import { AppProbe } from "../../src/feishu/probe.ts";
 import { button, card, markdown, setUp, setUpConnected } from "../playground/harness.ts";
 

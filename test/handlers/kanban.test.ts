@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { splitCommandLine } from "../../src/chat/command-line.ts";
-import { create } from "../../src/kanban/verbs/making.ts";
+import { splitCommandLine } from "../../src/chat/language/command-line.ts";
+import { create } from "../../src/verbs/kanban/making.ts";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";

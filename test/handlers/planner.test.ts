@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isGoAhead } from "../../src/chat/verdict-words.ts";
+import { isGoAhead } from "../../src/chat/language/verdict-words.ts";
 import { call, forever } from "../support/model-server.ts";
 import { isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
 import { startWorld, until, type World } from "../support/world.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { meetChat } from "../../src/board/chats.ts";
-import { approveRun, completeRun } from "../../src/board/complete.ts";
-import { createTask } from "../../src/board/create.ts";
 import { changeReviewSettings } from "../../src/board/permissions.ts";
-import { claimTask } from "../../src/board/runs.ts";
+import { approveRun, completeRun } from "../../src/board/runs/complete.ts";
+import { claimTask } from "../../src/board/runs/runs.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
 import { AGENT, CLAIM, HOST, openBoard, workOf } from "../board/open-board.ts";
 import { call } from "../support/model-server.ts";
 import { APP_ID, startWorld } from "../support/world.ts";

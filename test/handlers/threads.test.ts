@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { DAY_MS } from "../../src/base/time.ts";
 import type { Board } from "../../src/board/board.ts";
-import { DAY_MS } from "../../src/text/time.ts";
 import { prune } from "../../src/upkeep/prune.ts";
 import { call, relayCrew, type Script } from "../support/model-server.ts";
 import { planning, step, TWO_STEPS } from "../support/planner.ts";

@@ -33,7 +33,7 @@ async function get(url, options) {
 function checkModules() {
   for (const tool of ["tsx", "typescript", "vitest", "esbuild"])
     assert.throws(() => createRequire(join(PACKAGE, "package.json")).resolve(tool), `${tool} is within reach`);
-  assert.ok(existsSync(join(PACKAGE, "dist/src/crew/runners/stdio-bridge.mjs")));
+  assert.ok(existsSync(join(PACKAGE, "dist/src/crew/runners/external/stdio-bridge.mjs")));
   for (const name of readdirSync(join(PACKAGE, "dist"), { recursive: true }).filter((name) => /\.m?js$/.test(name))) {
     const path = join(PACKAGE, "dist", name);
     for (const [, target] of readFileSync(path, "utf8").matchAll(/(?:from |import ?\(?)"(\.[^"]+)"/g))

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { shipped } from "../../src/config/paths.ts";
+import { shipped } from "../../src/base/paths.ts";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { startWorld } from "../support/world.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { isLongerThan } from "../../src/board/characters.ts";
+import { isLongerThan } from "../../src/base/text/characters.ts";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { planning, step } from "../support/planner.ts";
 import { PROGRAM } from "../support/program.ts";

@@ -1,5 +1,5 @@
 import { constants, deflateRawSync } from "node:zlib";
-import { links, zip } from "../crew/reading/samples.ts";
+import { links, zip } from "../documents/read/samples.ts";
 
 // Small files that ask for a great deal of memory or time.
 

@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { renderSvg } from "../../src/crew/making/svg.ts";
 import { pageOf, readBytes } from "../../src/crew/tools/files.ts";
+import { renderSvg } from "../../src/documents/make/svg/svg.ts";
 import { call } from "../support/model-server.ts";
 import { startWorld } from "../support/world.ts";
 import { enter, linkOfChat } from "../web/visit.ts";

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { PACKAGE_ROOT } from "../../src/config/paths.ts";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 import { FILE, MENDED, relayCrew } from "../support/model-server.ts";
 import { launch, PROGRAM } from "../support/program.ts";
 import { startShell, writeFiles } from "../support/shell.ts";

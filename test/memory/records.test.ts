@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { archiveTask, cancelTasks, reviveTasks } from "../../src/board/cancel.ts";
-import { completeRun } from "../../src/board/complete.ts";
-import { editTask } from "../../src/board/edit.ts";
-import { stopRun } from "../../src/board/failures.ts";
-import { rejectRound } from "../../src/board/verdicts.ts";
+import { rejectRound } from "../../src/board/review/verdicts.ts";
+import { completeRun } from "../../src/board/runs/complete.ts";
+import { stopRun } from "../../src/board/runs/failures.ts";
+import { archiveTask, cancelTasks, reviveTasks } from "../../src/board/tasks/cancel.ts";
+import { editTask } from "../../src/board/tasks/edit.ts";
 import {
   findMemory,
   forget,

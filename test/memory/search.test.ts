@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cancelTasks } from "../../src/board/cancel.ts";
-import { createPlan } from "../../src/board/plans.ts";
-import { tasksOf } from "../../src/board/tasks.ts";
+import { createPlan } from "../../src/board/plans/plans.ts";
+import { cancelTasks } from "../../src/board/tasks/cancel.ts";
+import { tasksOf } from "../../src/board/tasks/tasks.ts";
 import { memoriesFor, recall, remember } from "../../src/memory/index.ts";
 import { CHAT, IN_CHAT, REQUESTER } from "../board/open-board.ts";
 import { OTHER_CHAT, startMemory } from "./story.ts";

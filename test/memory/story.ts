@@ -1,7 +1,7 @@
 import { meetChat } from "../../src/board/chats.ts";
-import { createTask, type NewTask } from "../../src/board/create.ts";
 import { latestEventId } from "../../src/board/events.ts";
-import { approveRound, rejectRound } from "../../src/board/verdicts.ts";
+import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
+import { createTask, type NewTask } from "../../src/board/tasks/create.ts";
 import { findMemory, memoriesFor, recall, recordOutcomes } from "../../src/memory/index.ts";
 import { startBoard } from "../board/harness.ts";
 import { APP_ID, CHAT, REQUESTER } from "../board/open-board.ts";

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { createServer } from "node:tls";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { download, RefusedAddress } from "../../src/crew/web/download.ts";
-import { generateImage } from "../../src/crew/web/images.ts";
-import { searchWeb } from "../../src/crew/web/search.ts";
-import { json, PNG, redirect, send, signal, startSite } from "../crew/web/site.ts";
+import { download, RefusedAddress } from "../../src/fetch/download.ts";
+import { generateImage } from "../../src/fetch/images.ts";
+import { searchWeb } from "../../src/fetch/search.ts";
+import { json, PNG, redirect, send, signal, startSite } from "../fetch/site.ts";
 import { startProxy } from "../support/proxy.ts";
 
 // Both addresses are reserved for documentation, and only the first is allowed.

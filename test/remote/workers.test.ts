@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
-import { createTask } from "../../src/board/create.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
 import { call, FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";

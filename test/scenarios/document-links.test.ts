@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { documentLinks } from "../../src/chat/document-links.ts";
+import { documentLinks } from "../../src/chat/cloud-docs/document-links.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 const SECRET = { title: "裁员名单", markdown: "# 机密" };

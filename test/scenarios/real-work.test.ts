@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
-import { readDocument } from "../../src/crew/reading/index.ts";
+import { readDocument } from "../../src/documents/read/index.ts";
 import { type Asked, call, forever } from "../support/model-server.ts";
 import { needsChineseFont } from "../support/needs.ts";
 import { writeFiles } from "../support/shell.ts";

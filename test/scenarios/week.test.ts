@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { makeDocx } from "../../src/crew/making/docx.ts";
+import { makeDocx } from "../../src/documents/make/docx/docx.ts";
 import { call, FILE } from "../support/model-server.ts";
 import { startWorld, until } from "../support/world.ts";
 

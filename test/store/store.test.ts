@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { safeName } from "../../src/store/file-names.ts";
+import { safeName } from "../../src/base/file-names.ts";
 import { FileStore } from "../../src/store/files.ts";
 import { openStore } from "../../src/store/open.ts";
 import { tempFolder } from "../support/temp.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { TestContext } from "vitest";
-import { PACKAGE_ROOT } from "../../src/config/paths.ts";
-import { hasSandbox } from "../../src/crew/sandbox.ts";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
+import { hasSandbox } from "../../src/crew/sandbox/sandbox.ts";
 
 export function findProgram(...names: string[]) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -33,7 +33,7 @@ export function needs(context: TestContext, ...names: (keyof typeof NEEDS)[]) {
 }
 
 export async function needsChineseFont(context: TestContext) {
-  const { hasChineseFont } = await import("../../src/crew/making/fonts.ts");
+  const { hasChineseFont } = await import("../../src/documents/make/fonts.ts");
   skipUnless(context, await hasChineseFont(), "no Chinese font is installed");
 }
 

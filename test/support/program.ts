@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../../src/config/paths.ts";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 
 export const PROGRAM = join(PACKAGE_ROOT, "dist/src/cli/main.js");
 export type Env = Record<string, string> & { LARKCREW_HOME: string };

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { startApp } from "../../src/app.ts";
-import { createLog } from "../../src/log.ts";
+import { createLog } from "../../src/base/log.ts";
 import { type Chat, type ChatMessage, type Person, startPlayground } from "../../src/playground/index.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
 import { openStore } from "../../src/store/open.ts";

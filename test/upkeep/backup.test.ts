@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { homeAt } from "../../src/config/paths.ts";
+import { homeAt } from "../../src/base/paths.ts";
 import { backupsOf, objectsIn } from "../../src/store/backup.ts";
 import { migrations } from "../../src/store/migrations.ts";
 import { openHomeStore, openStore } from "../../src/store/open.ts";

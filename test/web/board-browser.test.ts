@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Browser, BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { meetChat } from "../../src/board/chats.ts";
-import { createTask } from "../../src/board/create.ts";
+import { createTask } from "../../src/board/tasks/create.ts";
 import { APP_ID, HOST, openBoard } from "../board/open-board.ts";
 import { launchBrowser } from "../playground/browser.ts";
 import { CHROMIUM, needs } from "../support/needs.ts";

@@ -1,10 +1,10 @@
 import { meetChat } from "../../src/board/chats.ts";
-import { approveRun, completeRun } from "../../src/board/complete.ts";
-import { createTask, type NewTask } from "../../src/board/create.ts";
-import { type Round, roundsHolding } from "../../src/board/rounds.ts";
-import { claimTask } from "../../src/board/runs.ts";
+import { type Round, roundsHolding } from "../../src/board/review/rounds.ts";
+import { approveRun, completeRun } from "../../src/board/runs/complete.ts";
+import { claimTask } from "../../src/board/runs/runs.ts";
+import { createTask, type NewTask } from "../../src/board/tasks/create.ts";
+import { linkTo } from "../../src/chat/web-links.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
-import { linkTo } from "../../src/web/links.ts";
 import { WebBoard } from "../../src/web/mount.ts";
 import { AGENT, APP_ID, CHAT, CLAIM, REQUESTER, workOf } from "../board/open-board.ts";
 

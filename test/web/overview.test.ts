@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { recordUsage } from "../../src/board/budgets.ts";
-import { moveDelivery } from "../../src/board/deliveries.ts";
-import { createSchedule } from "../../src/board/schedules.ts";
-import { approveRound, rejectRound } from "../../src/board/verdicts.ts";
-import { enqueue } from "../../src/chat/outbox.ts";
+import { createSchedule } from "../../src/board/plans/recurring.ts";
+import { moveDelivery } from "../../src/board/review/deliveries.ts";
+import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
+import { recordUsage } from "../../src/board/runs/budgets.ts";
+import { enqueue } from "../../src/chat/outbound/outbox.ts";
 import { periodOf } from "../../src/web/board/overview-page.tsx";
 import { CHAT, REQUESTER } from "../board/open-board.ts";
 import { tempFolder } from "../support/temp.ts";

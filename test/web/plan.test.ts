@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Link, place } from "../../src/web/task/graph-layout.ts";
-import { timeScale } from "../../src/web/task/time-scale.ts";
+import { type Link, place } from "../../src/web/plan/graph-layout.ts";
+import { timeScale } from "../../src/web/plan/time-scale.ts";
 import { relayCrew } from "../support/model-server.ts";
 import { startWorld } from "../support/world.ts";
 import { useBrowser } from "./task-browser.ts";

@@ -1,4 +1,4 @@
-import { chatLink } from "../../src/web/links.ts";
+import { chatLink } from "../../src/chat/web-links.ts";
 import type { World } from "../support/world.ts";
 
 export async function adminLink(world: World) {

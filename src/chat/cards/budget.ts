@@ -1,9 +1,9 @@
-import { allowanceOf, type Budget, budgetOf } from "../../board/budgets.ts";
 import { headingOf, type Request } from "../../board/requests.ts";
-import { firstReviewersOf } from "../../board/stages.ts";
-import { tasksOf } from "../../board/tasks.ts";
-import { spendText, tokenCount } from "../../text/amounts.ts";
-import type { Voice } from "../voice.ts";
+import { firstReviewersOf } from "../../board/review/stages.ts";
+import { spendText, tokenCount } from "../../board/runs/amounts.ts";
+import { allowanceOf, type Budget, budgetOf } from "../../board/runs/budgets.ts";
+import { tasksOf } from "../../board/tasks/tasks.ts";
+import type { Voice } from "../chat-text.ts";
 import { button, type Card, card, type Element, footnote, markdown } from "./elements.ts";
 
 /** One card for each time that a chat meets a cap, however many tasks then wait for it. */

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
-import type { Round, RoundFile } from "../../board/rounds.ts";
-import { oneLine } from "../../text/shorten.ts";
-import type { Voice } from "../voice.ts";
+import { oneLine } from "../../base/text/shorten.ts";
+import type { Round, RoundFile } from "../../board/review/rounds.ts";
+import type { Voice } from "../chat-text.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { textOf } from "./parts.ts";

@@ -1,7 +1,7 @@
 import { getRequest } from "../../board/requests.ts";
-import { lastVerdictOnRound, type Round, roundHeading } from "../../board/rounds.ts";
-import { picture } from "../pictures.ts";
-import type { Voice } from "../voice.ts";
+import { lastVerdictOnRound, type Round, roundHeading } from "../../board/review/rounds.ts";
+import type { Voice } from "../chat-text.ts";
+import { picture } from "../outbound/pictures.ts";
 import { spendNote } from "./budget.ts";
 import { type Card, card, footnote, markdown } from "./elements.ts";
 import { fileList, fitRoundText, picturesOf, preview, titleOf } from "./parts.ts";

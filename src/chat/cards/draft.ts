@@ -1,9 +1,9 @@
-import { parentsOf } from "../../board/graph.ts";
+import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { headingOf, type Plan } from "../../board/requests.ts";
-import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks.ts";
-import { oneLine } from "../../text/shorten.ts";
-import type { Voice } from "../voice.ts";
+import { parentsOf } from "../../board/tasks/graph.ts";
+import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import type { Voice } from "../chat-text.ts";
 import { type Action, button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { fitPlain, wireBytes } from "./markdown.ts";

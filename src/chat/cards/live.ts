@@ -1,11 +1,11 @@
-import { type Delivery, findDelivery } from "../../board/deliveries.ts";
+import type { MessageKey } from "../../base/text/locale.ts";
+import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { headingOf, planOf } from "../../board/requests.ts";
-import { seriesOf } from "../../board/rounds.ts";
-import { isFinished, isOpen, planningTasksOf, type Status, type Task, tasksOf } from "../../board/tasks.ts";
-import type { MessageKey } from "../../text/locale.ts";
-import { oneLine } from "../../text/shorten.ts";
-import type { Voice } from "../voice.ts";
+import { type Delivery, findDelivery } from "../../board/review/deliveries.ts";
+import { seriesOf } from "../../board/review/rounds.ts";
+import { isFinished, isOpen, planningTasksOf, type Status, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import type { Voice } from "../chat-text.ts";
 import { spendNote } from "./budget.ts";
 import { draftCard, plannerCard } from "./draft.ts";
 import { type Card, type Colour, card, footnote, markdown } from "./elements.ts";

@@ -1,12 +1,12 @@
+import { Refusal } from "../../base/refusal.ts";
+import { tryDecodeText } from "../../base/text/decode.ts";
+import { fileSize, oneLine } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
 import type { Heading } from "../../board/requests.ts";
-import type { Round } from "../../board/rounds.ts";
+import type { Round } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { tryDecodeText } from "../../text/decode.ts";
-import { fileSize, oneLine } from "../../text/shorten.ts";
-import { canShow, picture } from "../pictures.ts";
-import type { Voice } from "../voice.ts";
+import type { Voice } from "../chat-text.ts";
+import { canShow, picture } from "../outbound/pictures.ts";
 import { type Element, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { type Fitted, fenced, fitMarkdown, type Room, TABLES_PER_CARD } from "./markdown.ts";

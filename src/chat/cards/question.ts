@@ -1,12 +1,12 @@
-import { commentsOf, openRejections } from "../../board/comments.ts";
-import { parentsOf } from "../../board/graph.ts";
 import { personAssigned, taskRef } from "../../board/ids.ts";
 import { getRequest, planOf } from "../../board/requests.ts";
-import { roleNeeded } from "../../board/runs.ts";
-import { firstReviewersOf } from "../../board/stages.ts";
-import type { Block, Task } from "../../board/tasks.ts";
-import { currentVersion } from "../../board/versions.ts";
-import type { Voice } from "../voice.ts";
+import { firstReviewersOf } from "../../board/review/stages.ts";
+import { currentVersion } from "../../board/review/versions.ts";
+import { roleNeeded } from "../../board/runs/runs.ts";
+import { commentsOf, openRejections } from "../../board/tasks/comments.ts";
+import { parentsOf } from "../../board/tasks/graph.ts";
+import type { Block, Task } from "../../board/tasks/tasks.ts";
+import type { Voice } from "../chat-text.ts";
 import { button, type Card, card, type Element, footnote, markdown, row, textForm } from "./elements.ts";
 import { excerpt, section, titleOf } from "./parts.ts";
 

@@ -1,4 +1,4 @@
-import { commentsOf, sinceHandoff } from "../../board/comments.ts";
+import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import {
   lastVerdictOnRound,
@@ -7,14 +7,14 @@ import {
   roundHeading,
   seriesOf,
   versionsIn,
-} from "../../board/rounds.ts";
-import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/stages.ts";
-import { requestsBefore, tasksBehind } from "../../board/verdicts.ts";
+} from "../../board/review/rounds.ts";
+import { approvalsOf, holdersOf, peopleDue, progressOf } from "../../board/review/stages.ts";
+import { requestsBefore, tasksBehind } from "../../board/review/verdicts.ts";
+import { commentsOf, sinceHandoff } from "../../board/tasks/comments.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { oneLine } from "../../text/shorten.ts";
-import { chatLink } from "../../web/links.ts";
-import { readingCopyElements } from "../review-material.ts";
-import type { Voice } from "../voice.ts";
+import type { Voice } from "../chat-text.ts";
+import { readingCopyElements } from "../notices/review-material.ts";
+import { chatLink } from "../web-links.ts";
 import { changesBetween } from "./changes.ts";
 import { button, type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
 import { coloured, personTag } from "./escape.ts";

@@ -1,9 +1,9 @@
-import { spentBudget, type Usage } from "../../board/budgets.ts";
-import { getRun } from "../../board/runs.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { spentBudget, type Usage } from "../../board/runs/budgets.ts";
+import { getRun } from "../../board/runs/runs.ts";
+import { textOf, unansweredCalls } from "../../models/conversation.ts";
+import type { Model, ToolCall } from "../../models/model.ts";
 import { isStorageFault } from "../../store/open.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { textOf, unansweredCalls } from "../models/conversation.ts";
-import type { Model, ToolCall } from "../models/model.ts";
 import { callIn, forModel, type ToolResult } from "../tools/call.ts";
 import type { Picture } from "../tools/tool.ts";
 import { giveWay } from "./give-way.ts";

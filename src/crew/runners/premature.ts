@@ -1,9 +1,9 @@
 import type { ModelMessage } from "ai";
-import { REMARK_CHARS } from "../hand-in.ts";
-import { hasFailedCall, textOf, toolsCalled } from "../models/conversation.ts";
-import type { ToolCall } from "../models/model.ts";
+import { hasFailedCall, textOf, toolsCalled } from "../../models/conversation.ts";
+import type { ToolCall } from "../../models/model.ts";
+import { REMARK_CHARS } from "../hand-in/hand-in.ts";
 import { LEAVES_WORK_ALONE } from "../tools/index.ts";
-import { HANDING_IN } from "./last-word.ts";
+import { HANDING_IN } from "./unread-news.ts";
 
 /** Why this call would hand in less than the model believes, if it would. */
 export function prematureHandIn({ name }: ToolCall, messages: ModelMessage[]): string | undefined {

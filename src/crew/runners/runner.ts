@@ -1,4 +1,4 @@
-import type { News } from "../news.ts";
+import type { News } from "../brief/news.ts";
 import type { ToolContext, Tools } from "../tools/tool.ts";
 
 export interface Assignment {

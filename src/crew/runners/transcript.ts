@@ -1,12 +1,12 @@
 import type { ModelMessage } from "ai";
 import type { Board } from "../../board/board.ts";
-import { recordUsage, type Usage } from "../../board/budgets.ts";
-import { commentsOf, openRejections } from "../../board/comments.ts";
-import { getRun, type Run, runsOf, stageDelivery } from "../../board/runs.ts";
-import { saveStep, stepsOf } from "../../board/steps.ts";
+import { recordUsage, type Usage } from "../../board/runs/budgets.ts";
+import { getRun, type Run, runsOf, stageDelivery } from "../../board/runs/runs.ts";
+import { saveStep, stepsOf } from "../../board/runs/steps.ts";
+import { commentsOf, openRejections } from "../../board/tasks/comments.ts";
+import { budgetDay } from "../../calendar/when.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { budgetDay } from "../../text/when.ts";
-import type { Heard } from "../news.ts";
+import type { Heard } from "../brief/news.ts";
 import type { Picture } from "../tools/tool.ts";
 import type { Assignment } from "./runner.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { explain } from "../../text/locale.ts";
-import { type ToolCall, UNREADABLE } from "../models/model.ts";
+import { explain } from "../../base/text/locale.ts";
+import { type ToolCall, UNREADABLE } from "../../models/model.ts";
 import type { Picture, Tool, ToolContext, Tools } from "./tool.ts";
 
 export interface ToolResult {

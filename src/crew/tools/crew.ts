@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { ancestorsOf } from "../../board/graph.ts";
 import { parseTaskRef, taskRef } from "../../board/ids.ts";
-import { sendNote } from "../../board/mailbox.ts";
-import { addSubtask } from "../../board/plans.ts";
+import { addSubtask } from "../../board/plans/plans.ts";
+import { sendNote } from "../../board/runs/mailbox.ts";
+import { ancestorsOf } from "../../board/tasks/graph.ts";
 import { memoryText } from "../../memory/describe.ts";
 import { recall } from "../../memory/index.ts";
+import { projectCheck } from "../hand-in/verify.ts";
 import { readSkillFile, skillNamed } from "../skills.ts";
-import { projectCheck } from "../verify.ts";
 import { page, pageOf } from "./files.ts";
 import { taskNamed } from "./kanban.ts";
 import { defineTool, type Tools } from "./tool.ts";

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { pictureType } from "../../base/file-types.ts";
+import { decodeText } from "../../base/text/decode.ts";
+import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
-import { pictureType } from "../../store/file-types.ts";
-import { decodeText } from "../../text/decode.ts";
-import { fileSize } from "../../text/shorten.ts";
-import { deckSchema } from "../making/deck.ts";
-import type { LoadFile, Made } from "../making/pictures.ts";
-import { noteRender } from "../renders.ts";
+import type { LoadFile, Made } from "../../documents/make/pictures.ts";
+import { deckSchema } from "../../documents/make/slides/deck.ts";
+import { noteRender } from "../hand-in/renders.ts";
 import { pictureOf } from "./files.ts";
 import { defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
 
@@ -70,7 +70,7 @@ export const documentTools = {
       "Make a Word document from Markdown: by default from the .md file of the same name. Pictures may be files of your folder.",
     input: z.object({ path, source, markdown: z.string().nullish() }),
     async run(input, context) {
-      const { makeDocx } = await import("../making/docx.ts");
+      const { makeDocx } = await import("../../documents/make/docx/docx.ts");
       const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: makeDocx };
       return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
     },
@@ -91,7 +91,7 @@ export const documentTools = {
         .describe("The colour of emphasis, such as #1f6f5c. Default: as last time"),
     }),
     async run(input, context) {
-      const { accentOf, makeHtml } = await import("../making/html.ts");
+      const { accentOf, makeHtml } = await import("../../documents/make/html/html.ts");
       const make: Recipe["make"] = (markdown, load, name) =>
         makeHtml(markdown, load, input.accent ?? (context.workspace.has(name) ? accentOf(load(name)) : undefined));
       const recipe = { tool: "make_html", extension: ".html", sourceExtension: ".md", make };
@@ -109,7 +109,7 @@ export const documentTools = {
       width: z.int().positive().nullish().describe("In pixels"),
     }),
     async run(input, context) {
-      const { renderSvg } = await import("../making/svg.ts");
+      const { renderSvg } = await import("../../documents/make/svg/svg.ts");
       const make: Recipe["make"] = async (svg, load, name) => {
         // In the name, the size holds for whoever makes the picture again.
         const [, width, height] = /(?<!\d)([1-9]\d{2,3})[x×]([1-9]\d{2,3})\.png$/.exec(name)?.map(Number) ?? [];
@@ -135,7 +135,7 @@ export const documentTools = {
       "Make a PowerPoint deck. Give `slides`, or leave them out to make it again from its .slides.json file.",
     input: z.object({ path, source, ...deckSchema.partial().shape }),
     async run({ path: name, source: from, ...deck }, context) {
-      const { makeSlides } = await import("../making/slides.ts");
+      const { makeSlides } = await import("../../documents/make/slides/slides.ts");
       const make: Recipe["make"] = (json, load) => {
         const parsed = deckSchema.safeParse(JSON.parse(json));
         if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
@@ -155,7 +155,7 @@ export const documentTools = {
     isAvailable: ({ config }) => config.images.url !== "",
     async run(input, { board, config, workspace, signal }) {
       const stem = workspace.nameOf(workspace.pathOf(input.path)).replace(/\.(png|jpe?g|webp)$/i, "");
-      const { generateImage } = await import("../web/images.ts");
+      const { generateImage } = await import("../../fetch/images.ts");
       const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
         allow: config.fetch.allow_private,
         proxy: config.proxy,

@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { z } from "zod";
+import { pictureType } from "../../base/file-types.ts";
+import { decodeText } from "../../base/text/decode.ts";
+import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
-import { pictureType } from "../../store/file-types.ts";
 import { sha256 } from "../../store/files.ts";
-import { decodeText } from "../../text/decode.ts";
-import { fileSize } from "../../text/shorten.ts";
 import { BYTE_ORDER_MARK, encodeAsBefore } from "./encoding.ts";
 import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
@@ -24,7 +24,7 @@ function bytesOf({ board, workspace }: ToolContext, name: string): Buffer {
 }
 
 export async function pictureOf(name: string, bytes: Buffer): Promise<{ text: string; picture: Picture }> {
-  const { width, height, ...small } = await (await import("../making/pictures.ts")).shrinkPicture(bytes);
+  const { width, height, ...small } = await (await import("../../documents/make/pictures.ts")).shrinkPicture(bytes);
   return { text: `${name} is a picture of ${width} × ${height} pixels.`, picture: { name, ...small } };
 }
 
@@ -34,7 +34,7 @@ export async function readBytes(name: string, bytes: Buffer, wanted?: number | n
   const hash = sha256(bytes);
   const text =
     (wanted && lastRead?.hash === hash && lastRead.text) ||
-    (await (await import("../reading/index.ts")).readDocument(name, bytes));
+    (await (await import("../../documents/read/index.ts")).readDocument(name, bytes));
   lastRead = text.length > PAGE_CHARS ? { hash, text } : lastRead;
   return pageOf(text, wanted ?? 1);
 }

@@ -1,10 +1,10 @@
-import { verbatimInReview } from "../../board/versions.ts";
-import type { Role } from "../roles.ts";
+import { verbatimInReview } from "../../board/review/versions.ts";
+import type { Role } from "../../config/roles.ts";
+import type { OptionalToolName } from "../../config/tool-names.ts";
 import { crewTools } from "./crew.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
 import { authorTools, commonTools, reviewTools } from "./kanban.ts";
-import type { OptionalToolName } from "./names.ts";
 import { plannerTools } from "./planner.ts";
 import { shellTools } from "./shell.ts";
 import type { Tool, ToolContext, Tools } from "./tool.ts";

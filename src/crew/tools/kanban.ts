@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { blockRun } from "../../board/blocks.ts";
-import { addComment, commentsOf } from "../../board/comments.ts";
-import { approveRun, completeRun, requestChanges } from "../../board/complete.ts";
-import { childrenOf, parentsOf } from "../../board/graph.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
-import { asRun, stageDelivery } from "../../board/runs.ts";
-import { findTaskCalled, getTask, type Task } from "../../board/tasks.ts";
-import { currentVersion } from "../../board/versions.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { shorten } from "../../text/shorten.ts";
-import { authorsWork, mendedWork } from "../hand-in.ts";
+import { currentVersion } from "../../board/review/versions.ts";
+import { approveRun, completeRun, requestChanges } from "../../board/runs/complete.ts";
+import { asRun, stageDelivery } from "../../board/runs/runs.ts";
+import { blockRun } from "../../board/tasks/blocks.ts";
+import { addComment, commentsOf } from "../../board/tasks/comments.ts";
+import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
+import { findTaskCalled, getTask, type Task } from "../../board/tasks/tasks.ts";
+import { authorsWork, mendedWork } from "../hand-in/hand-in.ts";
 import { defineTool, type ToolContext, type Tools } from "./tool.ts";
 
 const text = z.string().trim().min(1);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { proposePlan, replyAsPlanner } from "../../board/planning.ts";
+import { proposePlan, replyAsPlanner } from "../../board/plans/planning.ts";
 import { defineTool, type Tools } from "./tool.ts";
 
 // The planner's two ways to end a run.

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeResult, runCommand } from "../sandbox.ts";
+import { describeResult, runCommand } from "../sandbox/sandbox.ts";
 import { defineTool } from "./tool.ts";
 
 export const shellTools = {

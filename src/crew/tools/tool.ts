@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Actor } from "../../board/board.ts";
-import type { Run } from "../../board/runs.ts";
-import type { Task } from "../../board/tasks.ts";
+import type { Run } from "../../board/runs/runs.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Skill } from "../skills.ts";
 import type { Workspace } from "../workspace/workspace.ts";

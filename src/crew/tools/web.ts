@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { noteSources } from "../sources.ts";
-import { linksIn } from "../web/links.ts";
+import { linksIn } from "../../fetch/links.ts";
+import { noteSources } from "../hand-in/sources.ts";
 import { page, pageOf, readBytes } from "./files.ts";
 import { defineTool } from "./tool.ts";
 
@@ -15,7 +15,7 @@ export const webTools = {
       const { provider, url, key } = config.search;
       if (provider === "")
         return "No web search is configured here. Use fetch_url on pages that you know, and say that you could not search.";
-      const results = await (await import("../web/search.ts")).searchWeb(
+      const results = await (await import("../../fetch/search.ts")).searchWeb(
         query,
         RESULTS,
         { provider, url, key, proxy: config.proxy },
@@ -38,7 +38,7 @@ export const webTools = {
     description: "Read a web page, or a document on the web, as Markdown. A long one comes in pages.",
     input: z.object({ url: z.string().trim(), page }),
     async run(input, { board, config, task, signal }) {
-      const fetched = await (await import("../web/fetch-page.ts")).fetchPage(input.url, {
+      const fetched = await (await import("../../fetch/fetch-page.ts")).fetchPage(input.url, {
         allow: config.fetch.allow_private,
         proxy: config.proxy,
         signal,

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
-import { type Archive, archivesToMake, recordArchive } from "../../board/archives.ts";
+import { freeName, safeName } from "../../base/file-names.ts";
+import { oneLine } from "../../base/text/shorten.ts";
+import { formatDate } from "../../base/time.ts";
 import { taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
-import { getTask, type Task } from "../../board/tasks.ts";
-import { deliverables, getVersion } from "../../board/versions.ts";
+import { type Archive, archivesToMake, recordArchive } from "../../board/review/archives.ts";
+import { deliverables, getVersion } from "../../board/review/versions.ts";
+import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import type { Runtime } from "../../runtime.ts";
-import { freeName, safeName } from "../../store/file-names.ts";
 import { type StoredFile, sha256, writeDurably } from "../../store/files.ts";
-import { oneLine } from "../../text/shorten.ts";
-import { formatDate } from "../../text/time.ts";
 import { Folder } from "./folder.ts";
 import { assignPaths, namedPaths } from "./named-paths.ts";
 

@@ -1,8 +1,8 @@
-import { basisOf } from "../../board/basis.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
-import { childrenOf, parentsOf } from "../../board/graph.ts";
-import { isAbandoned, type Task } from "../../board/tasks.ts";
-import { currentVersion, type Version } from "../../board/versions.ts";
+import { basisOf } from "../../board/review/lineage.ts";
+import { currentVersion, type Version } from "../../board/review/versions.ts";
+import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
+import { isAbandoned, type Task } from "../../board/tasks/tasks.ts";
 
 // A step with `carry` hands in its parents' work together with its own.
 

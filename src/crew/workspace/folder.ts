@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../base/refusal.ts";
 
 /** Tools' own clutter, never an output. */
 const SKIPPED = new Set([

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
-import { findTask, isOpen, type Task } from "../../board/tasks.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { findTask, isOpen, type Task } from "../../board/tasks/tasks.ts";
 import type { Runtime } from "../../runtime.ts";
-import { DAY_MS } from "../../text/time.ts";
 import { Folder } from "./folder.ts";
 import { inputsFolderOf } from "./layout.ts";
 import { type Manifest, Manifests } from "./manifest.ts";

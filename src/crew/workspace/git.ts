@@ -1,7 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
-import { Refusal } from "../../store/refusal.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { oneLine } from "../../base/text/shorten.ts";
 
 const TIMEOUT_MS = 5 * 60_000;
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
-import { type Attachment, attachmentsOf } from "../../board/attachments.ts";
-import { basisOf } from "../../board/basis.ts";
+import { freeName } from "../../base/file-names.ts";
+import { isPicture } from "../../base/file-types.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
-import type { RunInputs } from "../../board/runs.ts";
-import { getTask, type Task } from "../../board/tasks.ts";
-import { getVersion, type Version, verbatimInReview, versionsOf } from "../../board/versions.ts";
+import { basisOf } from "../../board/review/lineage.ts";
+import { getVersion, type Version, verbatimInReview, versionsOf } from "../../board/review/versions.ts";
+import type { RunInputs } from "../../board/runs/runs.ts";
+import { type Attachment, attachmentsOf } from "../../board/tasks/attachments.ts";
+import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import { filesOf } from "../../memory/files.ts";
-import { freeName } from "../../store/file-names.ts";
-import { isPicture } from "../../store/file-types.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { carrierOf, carries } from "./carrying.ts";
 

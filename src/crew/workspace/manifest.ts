@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readOwnJson } from "../../base/json.ts";
 import { parseTaskRef, taskRef } from "../../board/ids.ts";
-import { readOwnJson } from "../../text/json.ts";
 import type { LaidFile } from "./layout.ts";
 import type { Checkout } from "./worktree.ts";
 

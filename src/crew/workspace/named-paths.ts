@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { safeName } from "../../store/file-names.ts";
+import { safeName } from "../../base/file-names.ts";
 
 const QUOTED = /["“「`'][^"“「`'\n]*?workspace[/\\]files[/\\]([^"”」`'\n]+)["”」`']/g;
 const BARE = /workspace[/\\]files[/\\]([^\s,;，。；、！？"'`“”「」()（）<>]+)/g;

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { Refusal } from "../../base/refusal.ts";
 import { type Board, checkFileSize } from "../../board/board.ts";
 import { lastEventId } from "../../board/events.ts";
 import { taskRef } from "../../board/ids.ts";
-import { getRun, type Run } from "../../board/runs.ts";
-import { getTask, type Task } from "../../board/tasks.ts";
-import { getVersion, type Version } from "../../board/versions.ts";
+import { getVersion, type Version } from "../../board/review/versions.ts";
+import { getRun, type Run } from "../../board/runs/runs.ts";
+import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import { type StoredFile, sha256 } from "../../store/files.ts";
-import { Refusal } from "../../store/refusal.ts";
 import { Folder } from "./folder.ts";
 import { addAttachments, INPUTS_FOLDER, inputsFolderOf, type LaidFile, layOut, patchName } from "./layout.ts";
 import { type Manifest, Manifests } from "./manifest.ts";

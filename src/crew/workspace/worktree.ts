@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Site } from "../../board/tasks.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Site } from "../../board/tasks/tasks.ts";
 import { askGit, git, gitLine } from "./git.ts";
 import { INPUTS_FOLDER } from "./layout.ts";
 

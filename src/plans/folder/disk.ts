@@ -10,11 +10,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseJson } from "../../text/json.ts";
+import { parseJson } from "../../base/json.ts";
 import { JOURNAL, parseJournal } from "./dwp/format.ts";
 import { prettyFile } from "./dwp/json.ts";
 import { project } from "./dwp/project.ts";
-import { digestLines } from "./record/pen.ts";
+import { digestLines } from "./record/journal-writer.ts";
 import type { FolderState } from "./record/state.ts";
 
 export type Damage = "missing" | "changed" | "foreign";

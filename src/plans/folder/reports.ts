@@ -1,14 +1,14 @@
 import { join } from "node:path";
+import { Refusal } from "../../base/refusal.ts";
 import { planRef } from "../../board/ids.ts";
-import { getPlan } from "../../board/plan-life.ts";
+import { getPlan } from "../../board/plans/plan-life.ts";
 import { findPlan } from "../../board/requests.ts";
 import type { Runtime } from "../../runtime.ts";
-import { Refusal } from "../../store/refusal.ts";
 import { inspect, snapshotOf, writeSnapshot } from "./disk.ts";
 import { renderReceipt } from "./dwp/receipt.ts";
 import { catchUp } from "./follow.ts";
 import { criterionOf, FINAL_REVIEW } from "./record/contract.ts";
-import { Pen } from "./record/pen.ts";
+import { Pen } from "./record/journal-writer.ts";
 import { languageOf, recordFromStart, recordNews, startOf } from "./record/replay.ts";
 import { type FolderState, findFolder } from "./record/state.ts";
 import { damageText } from "./stage.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import type shippedWords from "../../../config/locales/plan-folder/zh-CN.json";
-import { shipped } from "../../config/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
-import type { Language } from "../../text/locale.ts";
+import { shipped } from "../../base/paths.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Language } from "../../base/text/locale.ts";
 
 export type WordKey = keyof typeof shippedWords;
 export type WordParams = Record<string, string | number | string[]>;

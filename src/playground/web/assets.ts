@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
-import { PACKAGE_ROOT } from "../../config/paths.ts";
+import { PACKAGE_ROOT } from "../../base/paths.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "src/playground/page");
 const MEDIA_TYPES: Record<string, string> = { ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };

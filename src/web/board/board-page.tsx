@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { type Column, MOST_SEARCHED, readColumn } from "../../board/columns.ts";
 import { parsePlanRef, planRef } from "../../board/ids.ts";
+import { type Column, MOST_SEARCHED, readColumn } from "../../board/reports/columns.ts";
 import { findPlan, getRequest } from "../../board/requests.ts";
-import { findTaskCalled, type Status } from "../../board/tasks.ts";
+import { findTaskCalled, type Status } from "../../board/tasks/tasks.ts";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
 import { planPath, type Viewer } from "../viewer.ts";
 import { Card } from "./card.tsx";

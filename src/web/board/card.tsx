@@ -1,11 +1,11 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
-import { isAbandoned, type Task } from "../../board/tasks.ts";
-import { waitingFor } from "../../board/waiting.ts";
-import { needsPerson, waitingSince } from "../../board/waiting-since.ts";
-import { failedOfRequest } from "../../chat/unsent.ts";
-import { discreetWait, discretionFor } from "../task/discretion.ts";
+import { isAbandoned, type Task } from "../../board/tasks/tasks.ts";
+import { waitingFor } from "../../board/tasks/waiting.ts";
+import { needsPerson, waitingSince } from "../../board/tasks/waiting-since.ts";
+import { failedOfRequest } from "../../chat/outbound/unsent.ts";
+import { discreetWait, discretionFor } from "../task/redaction.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 
 /** `idPrefix` tells apart a card that is on the page a second time. */

@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { oneLine } from "../../base/text/shorten.ts";
 import { PLANNER } from "../../board/board.ts";
 import { findChat, nameOf } from "../../board/chats.ts";
-import { chatsWithTasks, recentPlans } from "../../board/columns.ts";
 import { planRef } from "../../board/ids.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { chatsWithTasks, recentPlans } from "../../board/reports/columns.ts";
 import type { Viewer } from "../viewer.ts";
 import { type BoardQuery, LONGEST_SEARCH } from "./query.ts";
 

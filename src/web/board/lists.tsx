@@ -1,10 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { oneLine } from "../../base/text/shorten.ts";
 import { scheduleRef } from "../../board/ids.ts";
-import { soonestSchedules } from "../../board/schedules.ts";
-import { withNames } from "../../chat/mentions.ts";
-import type { ChatSchedule } from "../../chat/recurring.ts";
-import { describeUnsent, troubledMessages } from "../../chat/unsent.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { soonestSchedules } from "../../board/plans/recurring.ts";
+import { withNames } from "../../chat/language/mentions.ts";
+import type { ChatSchedule } from "../../chat/notices/recurring.ts";
+import { describeUnsent, troubledMessages } from "../../chat/outbound/unsent.ts";
 import { ActionForm } from "../actions.tsx";
 import type { Viewer } from "../viewer.ts";
 import { chatName } from "./filters.tsx";

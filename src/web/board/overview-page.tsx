@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { MOST_ROUNDS, MOST_RUNS, outcomesSince, spendingOn } from "../../board/figures.ts";
-import { DAY_MS, formatDate, HOUR_MS } from "../../text/time.ts";
+import { DAY_MS, formatDate, HOUR_MS } from "../../base/time.ts";
+import { MOST_ROUNDS, MOST_RUNS, outcomesSince, spendingOn } from "../../board/reports/statistics.ts";
 import { Layout } from "../layout.tsx";
 import { NotFound, type Viewer } from "../viewer.ts";
 import { ChatChoice, Choice } from "./filters.tsx";

@@ -1,6 +1,6 @@
 import { findChat } from "../../board/chats.ts";
 import type { Plan } from "../../board/requests.ts";
-import { STATUSES, type Status } from "../../board/tasks.ts";
+import { STATUSES, type Status } from "../../board/tasks/tasks.ts";
 import { NotFound, type Viewer } from "../viewer.ts";
 
 export const LONGEST_SEARCH = 200;

@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Spend } from "../../board/budgets.ts";
-import type { DaySpend } from "../../board/figures.ts";
-import { tokenCount } from "../../text/amounts.ts";
+import type { DaySpend } from "../../board/reports/statistics.ts";
+import { tokenCount } from "../../board/runs/amounts.ts";
+import type { Spend } from "../../board/runs/budgets.ts";
 import type { Viewer } from "../viewer.ts";
 
 /** Quieter than the theme's colours, which are made for small marks. */

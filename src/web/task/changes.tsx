@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import type { Revision } from "../../board/editions.ts";
+import { shorten } from "../../base/text/shorten.ts";
+import type { Revision } from "../../board/reports/version-history.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { shorten } from "../../text/shorten.ts";
 import { memo } from "./bounds.ts";
 import { kindOf, textIn } from "./contents.ts";
 import { actorName, type Scene, Tag } from "./parts.tsx";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { Refusal } from "../../base/refusal.ts";
+import { tryDecodeText } from "../../base/text/decode.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { tryDecodeText } from "../../text/decode.ts";
 import { taskPath, type Viewer } from "../viewer.ts";
 import { memo } from "./bounds.ts";
 

@@ -1,19 +1,19 @@
 import { posix } from "node:path";
 import type { Context } from "hono";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { attachmentsOf } from "../../board/attachments.ts";
-import { filesHandedIn } from "../../board/editions.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
+import { filesHandedIn } from "../../board/reports/version-history.ts";
+import { attachmentsOf } from "../../board/tasks/attachments.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { shorten } from "../../text/shorten.ts";
 import { Layout, Notice } from "../layout.tsx";
 import { NotFound, taskPath, type WebEnv } from "../viewer.ts";
 import { memo } from "./bounds.ts";
 import { filePath, kindOf } from "./contents.ts";
-import { discretionFor } from "./discretion.ts";
 import { Markdown } from "./markdown.tsx";
 import type { Scene } from "./parts.tsx";
+import { discretionFor } from "./redaction.ts";
 import { selfContained, typeOf } from "./self-contained.ts";
 
 /** An origin of its own, no script and no network, whether it is framed or opened directly. */
@@ -57,7 +57,7 @@ function disposition(how: string, name: string): string {
 }
 
 async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer): Promise<JSX.Element> {
-  const { readDocument } = await import("../../crew/reading/index.ts");
+  const { readDocument } = await import("../../documents/read/index.ts");
   const text = await documents(file.hash, 1, () =>
     readDocument(file.name, bytes).then(
       (whole) => shorten(whole, DOCUMENT_CHARS),

@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { fileSize, shorten } from "../../base/text/shorten.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { fileSize, shorten } from "../../text/shorten.ts";
 import { filePath, kindOf, pictureMeant, textIn } from "./contents.ts";
 import { Markdown } from "./markdown.tsx";
 import type { Scene } from "./parts.tsx";

@@ -1,11 +1,11 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { SYSTEM } from "../../board/board.ts";
-import type { Spend } from "../../board/budgets.ts";
-import type { Task } from "../../board/tasks.ts";
-import { spendText } from "../../text/amounts.ts";
+import { spendText } from "../../board/runs/amounts.ts";
+import type { Spend } from "../../board/runs/budgets.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
 import type { Viewer } from "../viewer.ts";
-import type { Discretion } from "./discretion.ts";
+import type { Discretion } from "./redaction.ts";
 
 /** What every part of a task's page is given. */
 export interface Scene {

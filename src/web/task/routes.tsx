@@ -1,7 +1,7 @@
 import { Hono } from "hono";
+import { PlanPage } from "../plan/plan-page.tsx";
 import type { WebEnv } from "../viewer.ts";
 import { serveFile } from "./file-route.tsx";
-import { PlanPage } from "./plan-page.tsx";
 import { TaskPage } from "./task-page.tsx";
 
 export const taskPages = new Hono<WebEnv>()

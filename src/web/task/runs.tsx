@@ -1,9 +1,9 @@
 import type { ModelMessage } from "ai";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { spendOfRun } from "../../board/budgets.ts";
-import { type Run, runsOf } from "../../board/runs.ts";
-import { latestSteps } from "../../board/steps.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { oneLine } from "../../base/text/shorten.ts";
+import { spendOfRun } from "../../board/runs/budgets.ts";
+import { type Run, runsOf } from "../../board/runs/runs.ts";
+import { latestSteps } from "../../board/runs/steps.ts";
 import { taskPath } from "../viewer.ts";
 import { Latest, type Scene, Section, spent, Tag, When } from "./parts.tsx";
 

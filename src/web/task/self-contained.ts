@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { getMimeType } from "hono/utils/mime";
+import { tryDecodeText } from "../../base/text/decode.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { tryDecodeText } from "../../text/decode.ts";
 import { fileMeant, pictureMeant } from "./contents.ts";
 import type { Scene } from "./parts.tsx";
 

@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { type CommentKind, commentsOf } from "../../board/comments.ts";
+import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
-import { notesOf } from "../../board/mailbox.ts";
-import { shorten } from "../../text/shorten.ts";
+import { notesOf } from "../../board/runs/mailbox.ts";
+import { type CommentKind, commentsOf } from "../../board/tasks/comments.ts";
 import { ActionForm } from "../actions.tsx";
 import { Markdown } from "./markdown.tsx";
 import { actorName, Latest, type Scene, Section, Tag, When } from "./parts.tsx";

@@ -1,8 +1,8 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { oneLine } from "../../base/text/shorten.ts";
 import { REVIEWER } from "../../board/board.ts";
 import { type BoardEvent, eventsOf } from "../../board/events.ts";
-import { getRun } from "../../board/runs.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { getRun } from "../../board/runs/runs.ts";
 import { actorName, Latest, type Scene, Section, When } from "./parts.tsx";
 
 const LISTED = 300;

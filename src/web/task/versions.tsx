@@ -1,10 +1,10 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { findDelivery } from "../../board/deliveries.ts";
-import { type Edition, editionsOf } from "../../board/editions.ts";
-import { lastVerdictOnRound, lastVerdictOnVersion, type Round, type Verdict } from "../../board/rounds.ts";
-import { approvalsOf, holdersOf, progressOf } from "../../board/stages.ts";
-import { deliverables } from "../../board/versions.ts";
-import { oneLine } from "../../text/shorten.ts";
+import { oneLine } from "../../base/text/shorten.ts";
+import { type Edition, editionsOf } from "../../board/reports/version-history.ts";
+import { findDelivery } from "../../board/review/deliveries.ts";
+import { lastVerdictOnRound, lastVerdictOnVersion, type Round, type Verdict } from "../../board/review/rounds.ts";
+import { approvalsOf, holdersOf, progressOf } from "../../board/review/stages.ts";
+import { deliverables } from "../../board/review/versions.ts";
 import { NotFound, taskPath, type Viewer } from "../viewer.ts";
 import { Changes } from "./changes.tsx";
 import { Files } from "./files.tsx";

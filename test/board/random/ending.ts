@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { laneHeads } from "../../../src/board/queue.ts";
-import type { Task } from "../../../src/board/tasks.ts";
-import { waitingFor } from "../../../src/board/waiting.ts";
+import { laneHeads } from "../../../src/board/runs/queue.ts";
+import type { Task } from "../../../src/board/tasks/tasks.ts";
+import { waitingFor } from "../../../src/board/tasks/waiting.ts";
 import { type Game, isClosed, isDone, isDropped, type Move } from "./game.ts";
 import { accept, agentApproves, assign, claim, complete, liveRuns, revive, unblock, wait } from "./operations.ts";
 import { checkPromises, holds } from "./promises.ts";

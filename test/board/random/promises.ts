@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { tally } from "../../../src/board/listing.ts";
+import { tally } from "../../../src/board/reports/listing.ts";
 import { planOf } from "../../../src/board/requests.ts";
-import type { Round } from "../../../src/board/rounds.ts";
-import type { Task } from "../../../src/board/tasks.ts";
-import { waitingFor } from "../../../src/board/waiting.ts";
+import type { Round } from "../../../src/board/review/rounds.ts";
+import type { Task } from "../../../src/board/tasks/tasks.ts";
+import { waitingFor } from "../../../src/board/tasks/waiting.ts";
 import { REQUESTER } from "../open-board.ts";
 import { type Game, isClosed, isDone, isDropped } from "./game.ts";
 

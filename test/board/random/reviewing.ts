@@ -1,11 +1,11 @@
 import type { Actor } from "../../../src/board/board.ts";
-import { delegateReview } from "../../../src/board/delegate.ts";
 import { changeReviewSettings } from "../../../src/board/permissions.ts";
-import { replaceWork, restoreRound, tweakTask, tweakWork } from "../../../src/board/redraft.ts";
-import type { Round } from "../../../src/board/rounds.ts";
-import { getTask, isHandedIn } from "../../../src/board/tasks.ts";
-import { approveRound } from "../../../src/board/verdicts.ts";
-import { getVersion } from "../../../src/board/versions.ts";
+import { delegateReview } from "../../../src/board/review/delegate.ts";
+import type { Round } from "../../../src/board/review/rounds.ts";
+import { replaceWork, restoreRound, tweakTask, tweakWork } from "../../../src/board/review/tweaks.ts";
+import { approveRound } from "../../../src/board/review/verdicts.ts";
+import { getVersion } from "../../../src/board/review/versions.ts";
+import { getTask, isHandedIn } from "../../../src/board/tasks/tasks.ts";
 import { CHAT, HOST, REQUESTER } from "../open-board.ts";
 import { NoTarget } from "./dice.ts";
 import { type Game, type Move, type Operation, owner } from "./game.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT, shipped } from "../../../src/config/paths.ts";
+import { PACKAGE_ROOT, shipped } from "../../../src/base/paths.ts";
 import { call, DRAFT, FILE, MENDED, startModelServer } from "../../support/model-server.ts";
 import { needs } from "../../support/needs.ts";
 import { writeFiles } from "../../support/shell.ts";

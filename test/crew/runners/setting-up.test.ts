@@ -1,9 +1,9 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { homeAt, shipped } from "../../../src/config/paths.ts";
+import { homeAt, shipped } from "../../../src/base/paths.ts";
+import { Locales } from "../../../src/base/text/locale.ts";
 import { loadRoles } from "../../../src/config/role-files.ts";
-import { Locales } from "../../../src/text/locale.ts";
 import { needs } from "../../support/needs.ts";
 import { runProgram } from "../../support/program.ts";
 import { writeFiles } from "../../support/shell.ts";

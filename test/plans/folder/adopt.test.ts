@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
-import { completeRun } from "../../../src/board/complete.ts";
-import { editTask } from "../../../src/board/edit.ts";
-import { startPlan } from "../../../src/board/plan-life.ts";
-import { createPlan } from "../../../src/board/plans.ts";
-import { approveRound } from "../../../src/board/verdicts.ts";
+import { startPlan } from "../../../src/board/plans/plan-life.ts";
+import { createPlan } from "../../../src/board/plans/plans.ts";
+import { approveRound } from "../../../src/board/review/verdicts.ts";
+import { completeRun } from "../../../src/board/runs/complete.ts";
+import { editTask } from "../../../src/board/tasks/edit.ts";
 import { type Contract, schemaUrl } from "../../../src/plans/folder/dwp/format.ts";
 import { contractIdOf } from "../../../src/plans/folder/dwp/json.ts";
 import { readForeignPlan } from "../../../src/plans/folder/index.ts";

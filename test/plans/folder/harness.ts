@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, type TestContext } from "vitest";
-import { getPlan } from "../../../src/board/plan-life.ts";
-import { asRun } from "../../../src/board/runs.ts";
-import { logTaskEvent } from "../../../src/board/tasks.ts";
+import { getPlan } from "../../../src/board/plans/plan-life.ts";
+import { asRun } from "../../../src/board/runs/runs.ts";
+import { logTaskEvent } from "../../../src/board/tasks/tasks.ts";
 import { parseJournal } from "../../../src/plans/folder/dwp/format.ts";
 import type { Snapshot } from "../../../src/plans/folder/dwp/project.ts";
 import { planFolderPath, planReceipt, writePlanFolders } from "../../../src/plans/folder/index.ts";

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { addComment } from "../../../src/board/comments.ts";
-import { editTask } from "../../../src/board/edit.ts";
-import { resumePlan } from "../../../src/board/plan-life.ts";
-import { approveRound } from "../../../src/board/verdicts.ts";
+import { resumePlan } from "../../../src/board/plans/plan-life.ts";
+import { approveRound } from "../../../src/board/review/verdicts.ts";
+import { addComment } from "../../../src/board/tasks/comments.ts";
+import { editTask } from "../../../src/board/tasks/edit.ts";
 import { checkPlanFolder, planReceipt, projectPlan, writePlanFolders } from "../../../src/plans/folder/index.ts";
 import { refusal } from "../../board/harness.ts";
 import { REQUESTER } from "../../board/open-board.ts";

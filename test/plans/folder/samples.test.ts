@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shipped } from "../../../src/config/paths.ts";
+import { shipped } from "../../../src/base/paths.ts";
 import { parseJournal } from "../../../src/plans/folder/dwp/format.ts";
 import { canonical, contractIdOf, contractIdOfText, prettyFile } from "../../../src/plans/folder/dwp/json.ts";
 import { project } from "../../../src/plans/folder/dwp/project.ts";

@@ -1,4 +1,4 @@
-import { parseJson } from "../../../text/json.ts";
+import { parseJson } from "../../../base/json.ts";
 import { type Contract, type ContractTask, type Criterion, commandClass, type JournalEvent } from "../dwp/format.ts";
 import { project, type Snapshot } from "../dwp/project.ts";
 import { lastReview } from "../dwp/receipt.ts";

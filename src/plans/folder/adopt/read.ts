@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { type NewPlan, parentsFirst, type Step } from "../../../board/plans.ts";
-import type { Site } from "../../../board/tasks.ts";
-import { expandTilde } from "../../../config/paths.ts";
+import { expandTilde } from "../../../base/paths.ts";
+import { oneLine, shorten } from "../../../base/text/shorten.ts";
+import { type NewPlan, parentsFirst, type Step } from "../../../board/plans/plans.ts";
+import type { Site } from "../../../board/tasks/tasks.ts";
 import type { Runtime } from "../../../runtime.ts";
-import { oneLine, shorten } from "../../../text/shorten.ts";
 import { wordsIn } from "../words.ts";
 import { readChecklistPlan } from "./checklist.ts";
 import { readContractedPlan } from "./contracted.ts";

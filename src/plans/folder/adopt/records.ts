@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseJson } from "../../../text/json.ts";
+import { parseJson } from "../../../base/json.ts";
 import { type Contract, generationOf, JOURNAL, type JournalEvent } from "../dwp/format.ts";
 import { contractIdOfText } from "../dwp/json.ts";
 import type { Source } from "./source.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { z } from "zod";
-import { parseJson } from "../../../text/json.ts";
-import { errorText } from "../../../text/shorten.ts";
+import { parseJson } from "../../../base/json.ts";
+import { errorText } from "../../../base/text/shorten.ts";
 import { refusal, type Say, type WordKey, type WordParams } from "../words.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;

@@ -1,9 +1,9 @@
+import { oneLine, shorten } from "../../../base/text/shorten.ts";
 import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { PlanBlocker } from "../../../board/requests.ts";
-import type { Block } from "../../../board/tasks.ts";
-import { oneLine, shorten } from "../../../text/shorten.ts";
+import type { Block } from "../../../board/tasks/tasks.ts";
 import { FINAL_REVIEW } from "./contract.ts";
-import type { Pen } from "./pen.ts";
+import type { Pen } from "./journal-writer.ts";
 
 // DWP holds one blocker a plan, and the board one a task. The oldest is raised; the others wait their turn.
 

@@ -1,8 +1,8 @@
+import { shorten } from "../../../base/text/shorten.ts";
 import { REVIEWER } from "../../../board/board.ts";
 import { planRef } from "../../../board/ids.ts";
 import type { Plan } from "../../../board/requests.ts";
 import { sha256 } from "../../../store/files.ts";
-import { shorten } from "../../../text/shorten.ts";
 import { type Contract, type ContractTask, type Criterion, commandClass, schemaUrl, timestamp } from "../dwp/format.ts";
 import { contractIdOf } from "../dwp/json.ts";
 import type { Say } from "../words.ts";

@@ -1,7 +1,7 @@
 import type { Board } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
 import { parseTaskRef } from "../../../board/ids.ts";
-import { type Task, tasksOf } from "../../../board/tasks.ts";
+import { type Task, tasksOf } from "../../../board/tasks/tasks.ts";
 
 /** What a contract says of a task. */
 export interface Outline extends Pick<Task, "id" | "title" | "body" | "acceptance" | "assignee" | "isCheckpoint"> {

@@ -1,13 +1,13 @@
+import type { Language } from "../../../base/text/locale.ts";
 import { findChat } from "../../../board/chats.ts";
 import type { BoardEvent, EventKind } from "../../../board/events.ts";
 import { getRequest, type Plan } from "../../../board/requests.ts";
 import type { Runtime } from "../../../runtime.ts";
-import type { Language } from "../../../text/locale.ts";
 import type { Contract } from "../dwp/format.ts";
 import { type Say, wordsIn } from "../words.ts";
 import { type Draft, draftContract, taskKey } from "./contract.ts";
+import { journalActor, Pen } from "./journal-writer.ts";
 import { outlinesBefore } from "./outline.ts";
-import { journalActor, Pen } from "./pen.ts";
 import { recordFirstContract, recordRevision } from "./revisions.ts";
 import type { FolderState } from "./state.ts";
 import { actorOf, translate } from "./translate.ts";

@@ -1,12 +1,12 @@
+import { oneLine } from "../../../base/text/shorten.ts";
 import { type Actor, type Board, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
-import { getRound, type Round, type Verdict, versionsIn } from "../../../board/rounds.ts";
-import { approvalsOf } from "../../../board/stages.ts";
-import { oneLine } from "../../../text/shorten.ts";
+import { getRound, type Round, type Verdict, versionsIn } from "../../../board/review/rounds.ts";
+import { approvalsOf } from "../../../board/review/stages.ts";
 import { SIGNOFF_COMMAND, timestamp } from "../dwp/format.ts";
 import type { Say } from "../words.ts";
 import { criterionOf, FINAL_REVIEW, taskKey } from "./contract.ts";
-import type { Pen } from "./pen.ts";
+import type { Pen } from "./journal-writer.ts";
 
 // The gate, told as DWP's Final Review.
 

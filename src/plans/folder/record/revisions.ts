@@ -4,7 +4,7 @@ import { sha256 } from "../../../store/files.ts";
 import { type Contract, schemaUrl } from "../dwp/format.ts";
 import { prettyFile } from "../dwp/json.ts";
 import type { Draft } from "./contract.ts";
-import type { Pen } from "./pen.ts";
+import type { Pen } from "./journal-writer.ts";
 
 export function recordFirstContract(pen: Pen, actor: Actor, draft: Draft): void {
   const { plan, contract_id } = draft.contract;

@@ -1,5 +1,5 @@
+import type { Language } from "../../../base/text/locale.ts";
 import type { Board } from "../../../board/board.ts";
-import type { Language } from "../../../text/locale.ts";
 import type { Contract, Raise } from "../dwp/format.ts";
 
 /**

@@ -1,14 +1,14 @@
 import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
-import { seriesOf, versionsIn } from "../../../board/rounds.ts";
-import { getRun } from "../../../board/runs.ts";
-import { getTask } from "../../../board/tasks.ts";
-import { getVersion } from "../../../board/versions.ts";
+import { seriesOf, versionsIn } from "../../../board/review/rounds.ts";
+import { getVersion } from "../../../board/review/versions.ts";
+import { getRun } from "../../../board/runs/runs.ts";
+import { getTask } from "../../../board/tasks/tasks.ts";
 import { outcomeStatement } from "../../../memory/outcome.ts";
 import type { Runtime } from "../../../runtime.ts";
 import { addWait, endWait, type WaitKind, WHOLE_PLAN } from "./blockers.ts";
 import { criterionOf, taskKey } from "./contract.ts";
-import type { Pen } from "./pen.ts";
+import type { Pen } from "./journal-writer.ts";
 import { recordRoundClosed, recordRoundOpened, recordRoundSigned } from "./review.ts";
 
 /** DWP's exit code for a command that was stopped before it ended. */

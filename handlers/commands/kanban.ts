@@ -1,0 +1,114 @@
+import { Arguments, type Syntax, usageOf } from "../../src/base/arguments.ts";
+import { Refusal } from "../../src/base/refusal.ts";
+import { phraseOf } from "../../src/base/text/locale.ts";
+import { shorten } from "../../src/base/text/shorten.ts";
+import type { About, Turn } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { splitCommandLine } from "../../src/chat/language/command-line.ts";
+import { takeMentions } from "../../src/chat/language/mentions.ts";
+import { readApproval, takeRejected } from "../../src/chat/language/verdict-words.ts";
+import { findVerb, summaryOf, verbs } from "../../src/verbs/index.ts";
+import { create, flow } from "../../src/verbs/kanban/making.ts";
+import { runInChat, type Verb, type VerbContext } from "../../src/verbs/verb.ts";
+import { originOf, readInputs } from "../inputs/inputs.ts";
+import { giveVerdict } from "../review/verdicts.ts";
+
+// The CLI's verbs, typed in a chat.
+
+/** `请 @a 审核`, at the end of a request. */
+export const REVIEWERS_IN_WORDS =
+  /[\s,，。;；]{0,8}(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
+const ANSWER_CHARS = 8000;
+
+export const createCommand: Command = {
+  name: "create",
+  aliases: ["创建"],
+  run: (turn, args) => runLine(turn, create, args),
+};
+
+export const flowCommand: Command = {
+  name: "flow",
+  aliases: ["流程"],
+  run(turn, typed) {
+    const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
+    // Chinese needs no space after the flow's name.
+    const name = turn.services.flows
+      .flatMap(({ id, names }) => [id, ...names])
+      .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
+    runLine(
+      turn,
+      flow,
+      name
+        ? `${name} ${args.slice(name.length).replace(/^[\s:：,，]+/, "")}`
+        : args.replace(/^([\w-]+)[:：,，]?/, "$1 "),
+    );
+  },
+};
+
+export const kanbanCommand: Command = {
+  name: "kanban",
+  aliases: [],
+  run(turn, args) {
+    const [, word = "help", rest = ""] = /^(\S+)\s*(.*)$/s.exec(args) ?? [];
+    if (!/^(help|--help|-h|帮助)$/.test(word)) return runLine(turn, findVerb(word), rest);
+    const lines = verbs
+      .filter(({ chatFlags }) => chatFlags)
+      .map((verb) => `/kanban ${usageOf(chatSyntax(verb))}\n　${summaryOf(verb, turn.voice.locale)}`);
+    turn.tell(lines.join("\n"));
+  },
+};
+
+function chatSyntax({ name, operands, flags = {}, chatFlags = [], unsupported }: Verb): Syntax {
+  return {
+    name,
+    operands,
+    unsupported,
+    flags: Object.fromEntries(Object.entries(flags).filter(([flag]) => chatFlags.includes(flag))),
+  };
+}
+
+export function runLine(turn: Turn, verb: Verb, line: string): void {
+  if (!verb.chatFlags) throw new Refusal("shell_only", { name: verb.name });
+  const argv = splitCommandLine(line, verb);
+  const flags = argv.slice(0, argv.indexOf("--")).map((flag) => /^--([^=]*)/.exec(flag)?.[1] ?? "");
+  const forbidden = flags.find((flag) => Object.hasOwn(verb.flags ?? {}, flag) && !verb.chatFlags?.includes(flag));
+  if (forbidden) throw new Refusal("shell_only", { name: `--${forbidden}` });
+  const isPerson = (arg: string, at: number): boolean =>
+    /^--(assignee|reviewer)=/.test(arg) || (verb.name === "assign" && at === argv.length - 1);
+  runVerb(
+    turn,
+    verb,
+    argv.map((arg, at) => (isPerson(arg, at) ? withOpenId(turn, arg) : turn.spelled(arg))),
+  );
+}
+
+/** Only a real mention names a person: a typed id could be anyone's, or nobody's. */
+function withOpenId(turn: Turn, arg: string): string {
+  const { ids, rest } = takeMentions(arg, turn.message.mentions);
+  if (/ou_/.test(rest) || ids.length > 1)
+    throw new Refusal("not_a_person", { name: turn.spelled(arg.replace(/^--\w+=/, "")) });
+  return ids.length === 1 ? `${/^--\w+=/.exec(arg)?.[0] ?? ""}@${ids[0]}` : arg;
+}
+
+export function runVerb(turn: Turn, verb: Verb, argv: string[], about?: About): void {
+  const args = new Arguments(chatSyntax(verb), argv, false);
+  const { text, isShownByCard, refusals = [] } = runInChat(verb, contextOf(turn), args);
+  if (text && !isShownByCard) turn.tell(shorten(text, ANSWER_CHARS), about);
+  for (const { key, params } of refusals.map(phraseOf)) turn.answer(key, params);
+}
+
+function contextOf(turn: Turn): VerbContext {
+  const judge = (decision: "approve" | "reject", words: string): void => {
+    const { ref, rest } = takeRejected(words);
+    giveVerdict(turn, decision === "approve" ? readApproval(words) : { decision, ref, reason: rest });
+  };
+  const chat = {
+    id: turn.chat.id,
+    at: turn.voice.at,
+    writtenAt: turn.message.writtenAt,
+    origin: originOf(turn),
+    inputs: () => readInputs(turn),
+    judge,
+  };
+  return { ...turn.services, locale: turn.voice.locale, actor: turn.actor, chat };
+}

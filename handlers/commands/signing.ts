@@ -1,0 +1,90 @@
+import { Refusal } from "../../src/base/refusal.ts";
+import { formatTime } from "../../src/base/time.ts";
+import { headingOf } from "../../src/board/requests.ts";
+import { delegateReview } from "../../src/board/review/delegate.ts";
+import { getRound, type Round, roundHeading, roundsOf } from "../../src/board/review/rounds.ts";
+import { peopleDue, roundsAwaiting } from "../../src/board/review/stages.ts";
+import { button, card, type Element, footnote, markdown } from "../../src/chat/cards/elements.ts";
+import { coloured, escapeMarkdown } from "../../src/chat/cards/escape.ts";
+import { titleOf } from "../../src/chat/cards/parts.ts";
+import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { takeMentions } from "../../src/chat/language/mentions.ts";
+import { takeRef } from "../../src/chat/language/parse.ts";
+import type { Click, Toast } from "../../src/chat/message.ts";
+import { postPrivately, privateCardOf } from "../../src/chat/notices/reviews.ts";
+import { retireView } from "../../src/chat/outbound/outbox.ts";
+import { roundsMeant, roundsShownPrivately } from "../../src/chat/situation/round-lookup.ts";
+import { subjectInContext, subjectNamed } from "../../src/chat/situation/subjects.ts";
+
+export const delegateCommand: Command = { name: "delegate", aliases: ["转审"], isReply: true, run: delegate };
+export const mineCommand: Command = { name: "mine", aliases: ["待我审", "待我审核", "待我审批"], run: listMine };
+
+const LISTED = 15;
+
+/** `转审给@周梅` has no space to mark it as a command. False if the words are anything else. */
+export function handsOnReview(turn: Turn): boolean {
+  const [, args] = /^转审给?\s*(@_user_\d.*)$/s.exec(turn.text) ?? [];
+  if (args) delegate(turn, args);
+  return args !== undefined;
+}
+
+function delegate(turn: Turn, args: string): void {
+  const { board, actor } = turn;
+  const { ids, rest } = takeMentions(args, turn.message.mentions);
+  const [to] = ids;
+  if (!to || ids.length > 1 || turn.message.mentions.some(({ id, isBot }) => id === to && isBot))
+    throw new Refusal("delegate_usage");
+  const { ref } = takeRef(rest.replace(/^给/, ""));
+  const isGuest = roundsShownPrivately(turn).length > 0;
+  const subject = isGuest ? undefined : ref ? subjectNamed(turn, ref) : subjectInContext(turn);
+  const [{ requestId }, another] = subject ? [subject] : roundsMeant(turn, "reject", ref);
+  if (another) throw new Refusal("delegate_usage");
+  delegateReview(board, actor, requestId, to);
+  const isCalled = roundsOf(board, requestId).some(
+    (round) => round.state === "open" && peopleDue(board, round).includes(to),
+  );
+  // Otherwise the message that calls them says it.
+  if (!isCalled || isGuest) turn.answer("review.handed_on", { ref: headingOf(board, requestId).ref, people: [to] });
+}
+
+function listMine(turn: Turn): void {
+  const rounds = roundsAwaiting(turn.board, turn.actor.id, turn.chat.isDirect ? null : turn.chat.id, LISTED + 1);
+  if (rounds.length === 0) turn.answer("mine.none");
+  else showRounds(turn, rounds);
+}
+
+function showRounds(turn: Turn, rounds: Round[]): void {
+  const { board, chat, voice } = turn;
+  const view = `mine:${turn.message.id}`;
+  const entry = (round: Round): Element[] => {
+    const heading = roundHeading(board, round);
+    const time = formatTime(round.openedAt, turn.services.config.timezone).slice(5);
+    const line = `**${escapeMarkdown(titleOf(heading))}**\n${coloured("grey", voice.rich("mine.since", { version: round.number, time }))}`;
+    const fetch = button(voice.text("button.send_card", { ref: heading.ref }), {
+      action: "send_card",
+      view,
+      round: round.id,
+    });
+    return chat.isDirect ? [markdown(line), fetch] : [markdown(line)];
+  };
+  const [first] = rounds as [Round];
+  const shown = card({ title: voice.text("mine.title"), colour: "orange" }, [
+    ...rounds.slice(0, LISTED).flatMap(entry),
+    rounds.length > LISTED && footnote(voice.text("mine.more", { count: LISTED })),
+    footnote(voice.text(chat.isDirect ? "mine.hint_direct" : "mine.hint", { ref: roundHeading(board, first).ref })),
+  ]);
+  turn.show(shown, { purpose: "mine", view });
+}
+
+/** Brings a card into the direct chat, where it can be read and answered. */
+export function sendCard({ board, actor, voice, services }: Visit, click: Click): Toast {
+  const round = getRound(board, Number(click.value.round));
+  if (round?.state !== "open" || !peopleDue(board, round).includes(actor.id)) throw new Refusal("question_settled");
+  const earlier = privateCardOf(services, round, actor.id);
+  // One that was held back because they are in the group gives way.
+  if (earlier?.view && (earlier.state === "void" || earlier.state === "failed")) retireView(board, earlier.view);
+  else if (earlier) return { type: "info", content: voice.text("toast.card_above") };
+  postPrivately(services, round, actor.id);
+  return { type: "success", content: voice.text("toast.card_sent") };
+}

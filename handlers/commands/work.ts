@@ -1,0 +1,52 @@
+import { Refusal } from "../../src/base/refusal.ts";
+import { oneLine } from "../../src/base/text/shorten.ts";
+import type { Turn } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { takeMentions } from "../../src/chat/language/mentions.ts";
+import { create } from "../../src/verbs/kanban/making.ts";
+import { readInputs } from "../inputs/inputs.ts";
+import { createCommand, flowCommand, REVIEWERS_IN_WORDS, runVerb } from "./kanban.ts";
+
+const DASHES = "(?:[-－]{2}|[—–]{1,2})";
+const NAMES_REVIEWERS = new RegExp(`${DASHES}reviewers?[\\s=＝:：]*(?:@_user_\\d+[\\s,，、]*)+(?:[.。]$)?`, "gi");
+const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=＝:：]+([^\\s，。]+)[，。]?`, "i");
+/** The words that name reviewers close a request, so a long one is not searched from its start. */
+const CLOSING_CHARS = 500;
+
+export function takeReviewers(turn: Turn, args: string): { reviewers: string[]; text: string } {
+  const inWords = REVIEWERS_IN_WORDS.exec(args.slice(-CLOSING_CHARS))?.[0] ?? "";
+  const rest = args.slice(0, args.length - inWords.length);
+  const named = [...(rest.match(NAMES_REVIEWERS) ?? []), inWords].join(" ");
+  const text = turn.spelled(rest.replace(NAMES_REVIEWERS, "").trim());
+  return { reviewers: takeMentions(named, turn.message.mentions).ids, text };
+}
+
+/** A request is free text, so the only flags read in it are the two that name who reviews and where to work. */
+function requestFrom(turn: Turn, role: string, command: string, args: string): void {
+  const project = NAMES_PROJECT.exec(args)?.[1]?.replace(/[.,]$/, "");
+  const { reviewers, text } = takeReviewers(turn, args.replace(NAMES_PROJECT, ""));
+  const { quotedText, files } = readInputs(turn);
+  const title = text || oneLine(quotedText, 40) || files[0]?.name;
+  if (!title) throw new Refusal("empty_request", { command });
+  const flags = [
+    `--assignee=${role}`,
+    ...reviewers.map((id) => `--reviewer=${id}`),
+    ...(project ? [`--project=${project}`] : []),
+  ];
+  runVerb(turn, create, [...flags, "--", title]);
+}
+
+function taskFor(role: string, name: string, ...aliases: string[]): Command {
+  return { name, aliases, run: (turn, args) => requestFrom(turn, role, name, args) };
+}
+
+export const workCommands: Command[] = [
+  // Only as a word of its own, since 写作文 is 写 and 作文.
+  taskFor("writer", "write", "写", ...[" ", "\u3000", "\n", ":", "："].map((gap) => `写作${gap}`)),
+  taskFor("researcher", "research", "调研"),
+  taskFor("designer", "design", "设计"),
+  taskFor("coder", "code", "开发"),
+  taskFor("reviewer", "review", "审查"),
+  flowCommand,
+  createCommand,
+];

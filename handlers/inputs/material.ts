@@ -1,0 +1,37 @@
+import { requestsStartedBy } from "../../src/board/requests.ts";
+import { attachFile } from "../../src/board/tasks/attachments.ts";
+import { getTask } from "../../src/board/tasks/tasks.ts";
+import type { Turn } from "../../src/chat/context.ts";
+import type { StoredFile } from "../../src/store/files.ts";
+import { readInputs, readOwnFiles } from "./inputs.ts";
+
+// What comes with a request for changes: a screenshot, a marked-up file, a document, a colleague's remark.
+
+export interface Material {
+  /** The request, with the quoted words and the files' names after it. */
+  words: string;
+  files: StoredFile[];
+}
+
+export function withMaterial(turn: Turn, text: string): Material {
+  const { quotedId, threadId } = turn.message;
+  // A thread's root, one of our messages and a brief only say which work is meant.
+  const quotesMaterial =
+    quotedId !== null &&
+    threadId === null &&
+    !turn.quoted() &&
+    requestsStartedBy(turn.board, turn.chat.id, quotedId, null).length === 0;
+  const { quotedText, files } = quotesMaterial ? readInputs(turn) : { quotedText: "", files: readOwnFiles(turn) };
+  const quoted = quotedText && turn.voice.text("task.quoted", { text: quotedText });
+  return { words: namingFiles([text, quoted], files), files };
+}
+
+export function namingFiles(lines: string[], files: StoredFile[]): string {
+  return [...lines, ...files.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
+}
+
+/** To the tasks' whole requests, so that whoever checks the changes has the files too. */
+export function attachForTasks({ board, actor }: Turn, taskIds: number[], files: StoredFile[]): void {
+  for (const requestId of new Set(taskIds.map((id) => getTask(board, id).requestId)))
+    for (const file of files) attachFile(board, actor, { requestId }, file);
+}

@@ -1,0 +1,162 @@
+import { posix } from "node:path";
+import { Refusal } from "../../src/base/refusal.ts";
+import type { Actor } from "../../src/board/board.ts";
+import { taskRef } from "../../src/board/ids.ts";
+import { checkMayManage } from "../../src/board/permissions.ts";
+import { headingOf, requestsStartedBy } from "../../src/board/requests.ts";
+import { needsReview, needsSignature } from "../../src/board/review/gate.ts";
+import { roundsOf, seriesOf } from "../../src/board/review/rounds.ts";
+import { replaceWork } from "../../src/board/review/tweaks.ts";
+import { currentVersion, deliverables, type Version, type Work } from "../../src/board/review/versions.ts";
+import { attachFile } from "../../src/board/tasks/attachments.ts";
+import { unblockTask } from "../../src/board/tasks/blocks.ts";
+import { addComment } from "../../src/board/tasks/comments.ts";
+import { hasLiveChild } from "../../src/board/tasks/graph.ts";
+import { getTask, isAbandoned, isHandedIn, type Task } from "../../src/board/tasks/tasks.ts";
+import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { takeRef } from "../../src/chat/language/parse.ts";
+import { canShow } from "../../src/chat/outbound/pictures.ts";
+import { roundsNamed } from "../../src/chat/situation/round-lookup.ts";
+import { type Subject, takeSubject, tasksIn } from "../../src/chat/situation/subjects.ts";
+import { personsWork } from "../../src/crew/hand-in/hand-in.ts";
+import type { StoredFile } from "../../src/store/files.ts";
+import { type Inputs, readInputs, readOwnFiles } from "../inputs/inputs.ts";
+import { namingFiles } from "../inputs/material.ts";
+import { offerTweak, offerTweakOf } from "./offers.ts";
+
+// What people bring to work that has begun: their own version of it, or more material.
+
+export const replaceCommand: Command = { name: "replace", aliases: ["定稿"], isReply: true, run: replace };
+export const attachCommand: Command = { name: "attach", aliases: ["补充"], isReply: true, run: attach };
+
+/** Review files are named `name.v2.ext`, and a download or an editor may add `(1)`. */
+const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
+
+function replace(turn: Turn, args: string): void {
+  const { rest, ...subject } = takeShownPrivately(turn, args) ?? takeSubject(turn, args, "replace");
+  const { files, quotedFrom } = broughtBy(turn, subject);
+  const isQuoted = quotedFrom !== undefined && readOwnFiles(turn).length === 0;
+  const author: Actor = isQuoted ? { kind: "person", id: quotedFrom } : turn.actor;
+  const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
+  const { task, answer } = takeOwnVersion(turn, subject, files, author, note);
+  turn.tell(answer, { requestId: task.requestId, taskId: task.id });
+}
+
+/** A reviewer outside the group knows the work only from the card that came to their direct chat. */
+function takeShownPrivately(turn: Turn, args: string): (Subject & { rest: string }) | undefined {
+  const { board, actor, chat } = turn;
+  const { ref, rest } = takeRef(args);
+  const round = ref && chat.isDirect ? roundsNamed(turn, ref, "approve").rounds.at(-1) : undefined;
+  if (!round || round.chatId === chat.id) return undefined;
+  const task = ref?.kind === "task" ? getTask(board, ref.id) : undefined;
+  const { requestId } = task ?? round;
+  checkMayManage(board, actor, requestId);
+  return { requestId, task, rest: turn.spelled(rest) };
+}
+
+export function takeOwnVersion(
+  visit: Visit,
+  subject: Subject,
+  files: StoredFile[],
+  author: Actor,
+  note: string = "",
+): { task: Task; answer: string } {
+  const { board, actor, voice } = visit;
+  const before = lastStepOf(visit, subject);
+  const ref = taskRef(before.id);
+  const empty = files.find(({ size }) => size === 0);
+  if (empty) throw new Refusal("empty_file", { name: empty.name });
+  if (files.length === 0) throw new Refusal("replace_needs_file", { ref });
+  const current = currentVersion(board, before);
+  // Said twice, it would void the signatures that the first has gathered.
+  const isRepeat = current?.isVerbatim && files.every((file) => current.files.some(({ hash }) => hash === file.hash));
+  if (isRepeat && isHandedIn(before)) throw new Refusal("already_own_version", { ref });
+  const named = files.map((file) => ({ ...file, name: file.name.replace(VERSION_MARK, "") }));
+  const work = withTheRest(personsWork(board, before, note, named), current);
+  const task = replaceWork(board, actor, before.id, work, author);
+  const outcome = !needsReview(task) ? "handed_on" : needsSignature(board, task) ? "to_sign" : "unsigned";
+  return { task, answer: voice.text(`draft.replaced.${outcome}`, { ref }) };
+}
+
+/**
+ * A file takes the place of every form of the same piece (`正文.docx` or `正文-改.docx` of `正文.md` and `正文.html`),
+ * which would be out of date. One with a new name takes the place of all the pictures, or of all that is no picture.
+ */
+function withTheRest(own: Work, before: Version | undefined): Work {
+  const stem = ({ name }: StoredFile): string => posix.parse(name).name;
+  const old = before ? deliverables(before) : [];
+  const replaces = (file: StoredFile, other: StoredFile): boolean => {
+    const isAlike = (one: StoredFile): boolean => canShow(one) === canShow(file);
+    const kin = old.filter((one) => stem(one) === stem(file) || (isAlike(one) && stem(file).startsWith(stem(one))));
+    const [piece] = kin.map(stem).sort((a, b) => b.length - a.length);
+    return piece === undefined ? isAlike(other) : stem(other) === piece;
+  };
+  return { ...own, files: [...own.files, ...old.filter((other) => !own.files.some((file) => replaces(file, other)))] };
+}
+
+/** Here a quoted card only says which work is meant, and does not stand for that work's files. */
+function broughtBy(turn: Turn, { requestId }: Subject): Inputs {
+  // Every message of the work's own thread points at its brief.
+  const { threadId } = turn.message;
+  if (
+    threadId !== null &&
+    requestsStartedBy(turn.board, turn.chat.id, turn.message.quotedId, threadId).includes(requestId)
+  )
+    return { quotedText: "", files: readOwnFiles(turn) };
+  const quoted = turn.quoted();
+  if (quoted?.content.type !== "card") return readInputs(turn);
+  const shown = roundsOf(turn.board, quoted.requestId ?? 0).flatMap(({ files }) => files);
+  if (shown.length === 0) return { quotedText: "", files: readOwnFiles(turn) };
+  return {
+    quotedText: "",
+    files: readInputs(turn).files.filter((file) => !shown.some(({ hash }) => hash === file.hash)),
+  };
+}
+
+function lastStepOf(visit: Visit, subject: Subject): Task {
+  if (subject.task) return subject.task;
+  const live = tasksIn(visit, subject).filter((task) => !isAbandoned(task));
+  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(visit.board, task.id));
+  if (only && !another) return only;
+  throw new Refusal("replace_which", {
+    ref: headingOf(visit.board, subject.requestId).ref,
+    tasks: live.map(({ id }) => taskRef(id)),
+  });
+}
+
+function attach(turn: Turn, args: string): void {
+  const { board, actor } = turn;
+  const { rest, ...subject } = takeSubject(turn, args, "attach");
+  const { requestId, task } = subject;
+  const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
+  const { quotedText, files } = broughtBy(turn, subject);
+  const words = namingFiles([rest, quotedText], files);
+  if (words === "") throw new Refusal("attach_needs_something", { ref });
+  const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));
+  if (tasks.length === 0) throw new Refusal("wrong_status", { task: ref, status: "cancelled" });
+  for (const file of files) attachFile(board, actor, { requestId, taskId: task?.id }, file);
+  // Material is very often what the agent's question asked for.
+  if (task?.block?.kind === "question") {
+    unblockTask(board, actor, task.id, words);
+    turn.answer("draft.attached", { ref }, { requestId, taskId: task.id });
+    return;
+  }
+  const listening = tasks.filter((one) => !isHandedIn(one));
+  for (const { id } of listening.length > 0 ? listening : tasks) addComment(board, actor, id, words);
+  if (listening.length === 0) offerLate(turn, subject, ref, words);
+  else {
+    const blocked = listening.find(({ block }) => block);
+    const key = blocked ? "comment.kept_still_blocked" : "draft.attached";
+    turn.answer(key, { ref: blocked ? taskRef(blocked.id) : ref }, { requestId, taskId: task?.id });
+  }
+}
+
+/** No author is left to read it. */
+function offerLate(turn: Turn, { requestId, task }: Subject, ref: string, words: string): void {
+  const text = `${turn.voice.text("draft.use_material")}\n${words}`;
+  const round = seriesOf(turn.board, { requestId, taskId: null }).at(-1);
+  if (task) offerTweakOf(turn, task, "draft.attached_late", text);
+  else if (round) offerTweak(turn, round, "draft.attached_late", text);
+  else turn.answer("draft.attached", { ref }, { requestId });
+}

@@ -1,0 +1,148 @@
+import { Refusal } from "../../src/base/refusal.ts";
+import { oneLine } from "../../src/base/text/shorten.ts";
+import { planRef, taskRef } from "../../src/board/ids.ts";
+import { headingOf, planOf } from "../../src/board/requests.ts";
+import { type Round, roundHeading, seriesOf } from "../../src/board/review/rounds.ts";
+import { restoreRound, tweakTask, tweakWork } from "../../src/board/review/tweaks.ts";
+import { tasksBehind } from "../../src/board/review/verdicts.ts";
+import { attachFile } from "../../src/board/tasks/attachments.ts";
+import { findTask, getTask, isAbandoned, isHandedIn, tasksOf } from "../../src/board/tasks/tasks.ts";
+import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { plain } from "../../src/chat/language/normalise.ts";
+import { type Ref, takeRef } from "../../src/chat/language/parse.ts";
+import { takeRejected } from "../../src/chat/language/verdict-words.ts";
+import { quotedRound, roundsHere, roundsNamed } from "../../src/chat/situation/round-lookup.ts";
+import { type Subject, subjectInContext, subjectNamed, tasksIn } from "../../src/chat/situation/subjects.ts";
+import { tellPlanner } from "../commands/plans.ts";
+import { commentOn } from "../commands/tasks.ts";
+import { attachForTasks, withMaterial } from "../inputs/material.ts";
+import { answersPlanner, REVISE } from "../replies/planner-replies.ts";
+import { roleNamedFirst, takeRole } from "./verdicts.ts";
+
+export const reviseCommand: Command = { ...REVISE, isReply: true, run: revise };
+
+export const restoreCommand: Command = {
+  name: "restore",
+  aliases: [],
+  run(turn, args) {
+    if (!restoresVersion(turn, `use ${args}`)) throw new Refusal("restore_usage");
+  },
+};
+
+/** A tweak that quotes nothing may follow one that has just closed the review. */
+const IN_A_ROW_MS = 30 * 60_000;
+const CHOICES_SHOWN = 8;
+const COLON_AFTER_COMMAND = /^[/／、]?\s*(?:修?改(?:一下)?|revise|tweak)\s*[:：]/i;
+
+function revise(turn: Turn, args: string): void {
+  // Past a colon the words have begun, and P3 is a slide.
+  const { ref, rest } = takeRejected(COLON_AFTER_COMMAND.test(turn.text) ? `:${args}` : args);
+  checkQuoteAgrees(turn, ref);
+  const round = workMeant(turn, ref, "revise");
+  if (round) {
+    const { words, files } = withMaterial(turn, turn.spelled(rest));
+    const taskIds = tweak(turn, round, words, ref);
+    attachForTasks(turn, taskIds, files);
+    // With nothing quoted, they should see which work it went to. A card that changes says so itself.
+    if (round.state !== "open" || (!ref && !turn.quoted())) {
+      const answer = tweakAnswer(turn, roundHeading(turn.board, round).ref, taskIds);
+      turn.tell(answer, { requestId: round.requestId, roundId: round.id });
+    }
+    return;
+  }
+  const subject = ref ? subjectNamed(turn, ref) : subjectInContext(turn);
+  if (subject && planOf(turn.board, subject.requestId)?.status !== "draft") reviseEarly(turn, subject, rest);
+  else if (!answersPlanner(turn, undefined)) tellPlanner(turn, turn.text);
+}
+
+/** `改 P3 的图`, under a deck's card, is not meant for plan P3. */
+function checkQuoteAgrees(turn: Turn, ref: Ref | undefined): void {
+  const { board } = turn;
+  const quoted = quotedRound(turn);
+  if (!ref || !quoted) return;
+  const isSameWork =
+    ref.kind === "plan"
+      ? planOf(board, quoted.requestId)?.id === ref.id
+      : [...tasksBehind(board, quoted), ...tasksOf(board, quoted.requestId)].some(({ id }) => id === ref.id);
+  const named = ref.kind === "plan" ? planRef(ref.id) : taskRef(ref.id);
+  if (!isSameWork) throw new Refusal("quote_and_tweak_differ", { quoted: roundHeading(board, quoted).ref, named });
+}
+
+/** Before there is a first version it is one more thing for the author to know, unless the author has handed in. */
+function reviseEarly(turn: Turn, subject: Subject, typed: string): void {
+  const { words, files } = withMaterial(turn, turn.spelled(typed));
+  const tasks = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
+  const role = roleNamedFirst(turn, words);
+  const meant = subject.task ?? tasks.findLast(({ assignee }) => assignee === role);
+  const ref = meant ? taskRef(meant.id) : headingOf(turn.board, subject.requestId).ref;
+  if (words === "") throw new Refusal("tweak_needs_words", { ref });
+  for (const file of files) attachFile(turn.board, turn.actor, { requestId: subject.requestId }, file);
+  if (meant && isHandedIn(meant)) {
+    tweakTask(turn.board, turn.actor, meant.id, words);
+    turn.tell(tweakAnswer(turn, ref, [meant.id]), { requestId: meant.requestId, taskId: meant.id });
+  } else commentOn(turn, { ...subject, task: meant }, words);
+}
+
+/** The latest round of the work that a message is about, open or not. */
+function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | undefined {
+  const { board, message } = turn;
+  const quoted = ref ? undefined : quotedRound(turn);
+  if (quoted) return seriesOf(board, quoted).at(-1);
+  if (ref) {
+    const { rounds } = roundsNamed(turn, ref, "reject");
+    // What others have since built on a task has reviews of its own, which are not the task's.
+    const own = ref.kind === "task" ? findTask(board, ref.id)?.requestId : undefined;
+    return rounds.findLast(({ requestId }) => requestId === own) ?? rounds.at(-1);
+  }
+  const { rounds, label } = roundsHere(turn, message.writtenAt - IN_A_ROW_MS);
+  if (label) return rounds.at(-1);
+  const latest = [...new Map(rounds.map((round) => [round.requestId, round])).values()];
+  const isRecent = ({ closedAt }: Round): boolean => closedAt === null || closedAt > message.writtenAt - IN_A_ROW_MS;
+  const unsettled = latest.filter((round) => isRecent(round) && (round.state === "open" || round.state === "rejected"));
+  const [only, ...others] = unsettled.length > 0 ? unsettled : latest.filter(isRecent);
+  if (!only || others.length === 0) return only;
+  const headings = [only, ...others].slice(0, CHOICES_SHOWN).map(({ requestId }) => headingOf(board, requestId));
+  const list = headings.map((heading) => `${heading.ref} ${oneLine(heading.title, 30)}`).join("\n");
+  throw new Refusal("which_work", { command, list, ref: headings[0]?.ref ?? "" });
+}
+
+/** Returns the tasks that are to make the change. */
+export function tweak(visit: Visit, round: Round, typed: string, ref?: Ref): number[] {
+  const { taskIds, reason } =
+    ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(visit, round, typed);
+  return tweakWork(visit.board, visit.actor, round.id, reason, taskIds);
+}
+
+/** A task that waits for a person goes on waiting, and nobody should think that it is at work. */
+export function tweakAnswer({ board, voice }: Visit, ref: string, taskIds: number[]): string {
+  const blocked = taskIds.find((id) => getTask(board, id).block);
+  return blocked
+    ? voice.text("comment.kept_still_blocked", { ref: taskRef(blocked) })
+    : voice.text("tweak.taken", { ref });
+}
+
+/** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. False if the words are anything else. */
+export function restoresVersion(turn: Turn, typed: string): boolean {
+  const before = takeRef(typed.length > 60 ? "" : typed);
+  const [, inner, digits, han, tail] = RESTORES.exec(plain(before.rest)) ?? [];
+  if (tail === undefined) return false;
+  const after = takeRef(inner ?? tail);
+  if (!/^(?:[\s吧了。.,，!！~]|谢谢|thanks|please)*$/.test(inner ? tail : after.rest)) return false;
+  const round = workMeant(turn, before.ref ?? after.ref, "restore");
+  if (!round) return false;
+  const number = digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1;
+  const series = seriesOf(turn.board, round);
+  const wanted = series[number - 1];
+  if (!wanted)
+    throw new Refusal("no_such_version", {
+      ref: roundHeading(turn.board, round).ref,
+      version: number,
+      latest: series.length,
+    });
+  restoreRound(turn.board, turn.actor, wanted.id);
+  return true;
+}
+
+const RESTORES =
+  /^(?:还是|就)?(?:用回?|换回|改回|恢复到?|回到|use|restore|(?:go )?back to|revert to)\s*([tp]-?\d+\s*的?)?\s*(?:(?:v|version|版本|第)\s*(\d{1,4})|第([一二三四五六七八九十]))\s*(?:个?版本?|稿)?(.*)$/;

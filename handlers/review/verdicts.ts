@@ -1,0 +1,153 @@
+import { Refusal } from "../../src/base/refusal.ts";
+import { oneLine } from "../../src/base/text/shorten.ts";
+import { mayManage, standingOf } from "../../src/board/permissions.ts";
+import { getRequest } from "../../src/board/requests.ts";
+import { type Round, roundHeading, versionsIn } from "../../src/board/review/rounds.ts";
+import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../../src/board/review/verdicts.ts";
+import { attachFile } from "../../src/board/tasks/attachments.ts";
+import { addComment } from "../../src/board/tasks/comments.ts";
+import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { Command } from "../../src/chat/language/command.ts";
+import { type Ref, takeRef, trimSeparators } from "../../src/chat/language/parse.ts";
+import {
+  isAssent,
+  isCourtesy,
+  type Reading,
+  readApproval,
+  readVerdict,
+  takeRejected,
+} from "../../src/chat/language/verdict-words.ts";
+import { isUnshown } from "../../src/chat/outbound/outbox.ts";
+import { hasSeenDelivery, roundsMeant, shownHere } from "../../src/chat/situation/round-lookup.ts";
+import { readOwnFiles } from "../inputs/inputs.ts";
+import { readLinkedDocuments } from "../inputs/linked-documents.ts";
+import { attachForTasks, namingFiles, withMaterial } from "../inputs/material.ts";
+import { answersLostCard } from "./lost-cards.ts";
+import { offerTweak } from "./offers.ts";
+
+/** A verdict that waits for its writer to say which review they meant. */
+export interface PendingVerdict {
+  /** Unset for an approval. */
+  reason?: string;
+  roundIds: number[];
+}
+
+const CHOICES_SHOWN = 8;
+
+export const approveCommand: Command = {
+  name: "approve",
+  aliases: ["通过"],
+  needsSlash: true,
+  // The arguments have lost any leading 。, and `/通过。。。` is a hesitation.
+  run: (turn, args) => giveVerdict(turn, readApproval(turn.text.includes("。。") ? `${args}…` : args)),
+};
+
+export const rejectCommand: Command = {
+  name: "reject",
+  aliases: ["驳回"],
+  needsSlash: true,
+  run(turn, args) {
+    const { ref, rest } = takeRejected(turn.text.match(/^\S*?(?:reject|[驳駁]回)(\s*[:：,，].*)$/is)?.[1] ?? args);
+    giveVerdict(turn, { decision: "reject", ref, reason: rest });
+  },
+};
+
+/** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
+export function giveVerdict(turn: Turn, said: Reading): void {
+  // A picture sent with 通过 may well be marked with what to change first.
+  const isInDoubt = said.decision === "approve" && turn.message.resources.length > 0;
+  const reading: Reading = isInDoubt ? { decision: "unsure", ref: said.ref } : said;
+  if (reading.decision === "approve" && !reading.ref && answersLostCard(turn)) return;
+  const rounds = roundsMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
+  const [round] = rounds;
+  if (reading.decision === "approve" && rounds.some((meant) => answersLostCard(turn, meant))) return;
+  if (rounds.length > 1) askWhich(turn, rounds, reading);
+  else if (reading.decision === "approve") approve(turn, round);
+  else if (reading.decision === "reject") reject(turn, round, turn.spelled(reading.reason), reading.ref);
+  else keepAndAsk(turn, round);
+}
+
+export function approve(visit: Visit, round: Round): void {
+  checkVerdict(visit.board, visit.actor, round);
+  const missing = shownHere(visit, round, "review_file").some(
+    (row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)),
+  );
+  if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
+  approveRound(visit.board, visit.actor, round.id);
+}
+
+/** Returns whether the work was sent back; without a reason, the person is asked for one instead. */
+export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): boolean {
+  const isAfterDelivery = hasSeenDelivery(turn, round);
+  checkVerdict(turn.board, turn.actor, round, isAfterDelivery);
+  const { words, files } = withMaterial(turn, typed);
+  const { taskIds, reason } =
+    ref?.kind === "task" ? { taskIds: [ref.id], reason: words } : takeRole(turn, round, words);
+  if (reason === "") {
+    const about = {
+      requestId: round.requestId,
+      roundId: round.id,
+      taskId: taskIds.length === 1 ? taskIds[0] : undefined,
+    };
+    const prompt = { ...about, purpose: "reason_prompt", addressee: turn.actor.id } as const;
+    turn.answer("verdict.ask_reason", { ref: roundHeading(turn.board, round).ref }, prompt);
+  } else
+    attachForTasks(turn, rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery }), files);
+  return reason !== "";
+}
+
+/** `画师 图不对` sends back the designer's part. A role with no part in the work is just a word of the reason. */
+export function takeRole(visit: Visit, round: Round, typed: string): { taskIds: number[]; reason: string } {
+  const role = roleNamedFirst(visit, typed);
+  const behind = tasksBehind(visit.board, round);
+  const named = behind.filter((task) => task.assignee === role).map((task) => task.id);
+  if (named.length === 0 || behind.length === 1) return { taskIds: [], reason: typed };
+  return { taskIds: named, reason: trimSeparators(typed.slice(firstWord(typed).length)) };
+}
+
+export function roleNamedFirst({ services }: Visit, typed: string): string | undefined {
+  return services.roles.find(firstWord(typed).replace(/^@/, ""))?.id;
+}
+
+function firstWord(typed: string): string {
+  return typed.split(/[\s:：,，]/, 1)[0] ?? "";
+}
+
+function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
+  const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(turn.board, round));
+  const list = headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n");
+  const reason = reading.decision === "reject" ? turn.spelled(reading.reason) : undefined;
+  const memo: PendingVerdict = { reason, roundIds: rounds.map(({ id }) => id) };
+  const params = { list, ref: headings[0]?.ref ?? "" };
+  turn.answer(`verdict.which_to_${reason === undefined ? "approve" : "reject"}`, params, {
+    purpose: "which_prompt",
+    addressee: turn.actor.id,
+    memo,
+  });
+}
+
+/** Words that are no clear verdict are kept on the task, and whoever could decide is asked to. */
+export function keepAndAsk(turn: Turn, round: Round): void {
+  const { board, actor } = turn;
+  const { requestId } = round;
+  const sent = turn.message.resources.length > 0 ? readOwnFiles(turn) : undefined;
+  // A remark is worth keeping even if its link cannot be read.
+  const files = sent ?? readLinkedDocuments(turn, "", turn.text);
+  for (const file of files) attachFile(board, actor, { requestId }, file);
+  const text = namingFiles([turn.spelled(turn.text)], files);
+  for (const { taskId } of versionsIn(board, round.id)) addComment(board, actor, taskId, text);
+  const mayJudge = standingOf(board, actor, getRequest(board, requestId)) !== "none";
+  const isDelivered = round.state === "approved" && round.taskId === null;
+  let key: "comment.kept" | "verdict.unsure" | "verdict.unsure_delivered" = "comment.kept";
+  if (mayJudge && round.state === "open") key = "verdict.unsure";
+  if (mayJudge && isDelivered) key = "verdict.unsure_delivered";
+  const mayTweak = (round.state === "open" || isDelivered) && mayManage(board, actor, requestId);
+  if (mayTweak && (sent || mayAskForChange(turn.text)))
+    offerTweak(turn, round, sent || key === "comment.kept" ? "comment.kept_offer" : key, text, sent);
+  else turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId, roundId: round.id });
+}
+
+/** 好的 and 通过？ name nothing to change. */
+function mayAskForChange(text: string): boolean {
+  return !isCourtesy(text) && !isAssent(text) && (readVerdict(text) === undefined || takeRef(text).rest.length > 6);
+}

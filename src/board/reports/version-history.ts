@@ -1,0 +1,80 @@
+import type { StoredFile } from "../../store/files.ts";
+import { type Board, REVIEWER } from "../board.ts";
+import { eventsOf } from "../events.ts";
+import { type Round, roundsHolding, versionsIn } from "../review/rounds.ts";
+import { getVersion, type Version, versionsOf } from "../review/versions.ts";
+import { getRun } from "../runs/runs.ts";
+import { getTask, type Task } from "../tasks/tasks.ts";
+
+/** A task's work as people know it: what a round froze, or else a draft that no round holds. */
+export interface Edition {
+  round?: Round;
+  /** The round's number, or the draft's among the drafts. */
+  number: number;
+  version: Version;
+  /** What was handed in on the way here from the edition before. */
+  revisions: Revision[];
+  /** The number of the round that a person brought back. */
+  restoredFrom?: number;
+}
+
+/** One hand's changes. */
+export interface Revision {
+  version: Version;
+  isReview: boolean;
+  /** `undefined` for a first draft. */
+  before?: StoredFile[];
+}
+
+/** Oldest first. */
+export function editionsOf(board: Board, task: Task): Edition[] {
+  const versions = versionsOf(board, task.id);
+  const restorings = eventsOf(board, task.id).filter(({ kind }) => kind === "restored");
+  const editions: Edition[] = [];
+  const revisionsUpTo = (id: number): Revision[] => {
+    const taken = versions.splice(0, versions.findLastIndex((version) => version.id <= id) + 1);
+    return taken.map((version, at) => revisionOf(board, version, taken[at - 1] ?? editions.at(-1)?.version));
+  };
+  for (const round of roundsHolding(board, task.id)) {
+    const version = versionsIn(board, round.id).find(({ taskId }) => taskId === task.id) as Version;
+    const revisions = revisionsUpTo(version.id);
+    const since = editions.at(-1)?.round?.openedAt ?? 0;
+    const restoring = restorings.findLast(({ createdAt }) => createdAt > since && createdAt <= round.openedAt);
+    const restoredFrom = revisions.length === 0 ? (restoring?.payload?.version as number | undefined) : undefined;
+    editions.push({ round, number: round.number, version, revisions, restoredFrom });
+  }
+  const held = editions.length;
+  for (const revision of revisionsUpTo(Number.POSITIVE_INFINITY)) {
+    const { version } = revision;
+    const draft = editions.length > held ? editions.at(-1) : undefined;
+    if (draft && revision.isReview && !draft.revisions.some(({ isReview }) => isReview))
+      Object.assign(draft, { version, revisions: [...draft.revisions, revision] });
+    else editions.push({ number: editions.length - held + 1, version, revisions: [revision] });
+  }
+  // A step behind a restored round goes back to its draft of that time.
+  const current = editions.findLast(({ version }) => version.id === task.versionId);
+  if (current && current !== editions.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload?.version as number;
+  return editions;
+}
+
+function revisionOf(board: Board, version: Version, previous: Version | undefined): Revision {
+  const run = version.runId === null ? undefined : getRun(board, version.runId);
+  const own = run?.inputs.own ? getVersion(board, run.inputs.own) : previous;
+  if (!run?.isReview) return { version, isReview: false, before: own?.files };
+  // The reviewer may be handing on a parent's file, which is its edit only if the run says so.
+  const edited = (run.metadata?.edited_files ?? []) as string[];
+  const given = run.inputs.parents.flatMap((id) => getVersion(board, id).files);
+  const sources = getTask(board, version.taskId).assignee === REVIEWER ? given : [...(own?.files ?? []), ...given];
+  const before = version.files.flatMap((file) =>
+    edited.includes(file.name) ? (sources.find(({ name }) => name === file.name) ?? []) : file,
+  );
+  const removed = sources === given ? [] : (own?.files ?? []);
+  const isGone = (file: StoredFile): boolean => !version.files.some(({ name }) => name === file.name);
+  return { version, isReview: true, before: [...before, ...removed.filter(isGone)] };
+}
+
+/** Every file that the task has handed in, in each of its versions. */
+export function filesHandedIn(board: Board, taskId: number): StoredFile[][] {
+  const sql = "SELECT files_json FROM versions WHERE task_id = ? ORDER BY id DESC";
+  return board.store.all<Pick<Version, "files">>(sql, taskId).map(({ files }) => files);
+}

@@ -1,0 +1,172 @@
+import { posix } from "node:path";
+import { freeName, safeName } from "../../base/file-names.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { Actor, Board } from "../board.ts";
+import { type EventKind, logEvent } from "../events.ts";
+import { taskRef } from "../ids.ts";
+import { type Heading, headingOf } from "../requests.ts";
+import { getTask, type Task } from "../tasks/tasks.ts";
+import { noteAwaited } from "./stages.ts";
+import { currentVersion, deliverables, type Version } from "./versions.ts";
+
+/** `name` is unique in the round and has no folder; `path` is where the author had the file. */
+export interface RoundFile extends StoredFile {
+  path: string;
+  taskId: number;
+}
+
+/** The frozen text and files that people judge, and that a delivery then sends. */
+export interface Round {
+  id: number;
+  requestId: number;
+  chatId: string | null;
+  /** Set on a checkpoint's own round. */
+  taskId: number | null;
+  /** The version number that people see. */
+  number: number;
+  /** `reopened` was approved, then sent back. `superseded` ended with no verdict. */
+  state: "open" | "approved" | "rejected" | "reopened" | "superseded";
+  text: string;
+  files: RoundFile[];
+  openedAt: number;
+  closedAt: number | null;
+}
+
+export interface Verdict {
+  decision: "approve" | "reject";
+  author: string;
+  authorKind: Actor["kind"];
+  isOverrule: boolean;
+  isTweak: boolean;
+  seat: string | null;
+  reason: string;
+  createdAt: number;
+}
+
+function findRound(board: Board, id: number): Round | undefined {
+  return board.store.get("SELECT * FROM rounds WHERE id = ?", id);
+}
+
+export function getRound(board: Board, id: number): Round {
+  return findRound(board, id) as Round;
+}
+
+export function roundsOf(board: Board, requestId: number): Round[] {
+  return board.store.all("SELECT * FROM rounds WHERE request_id = ? ORDER BY id", requestId);
+}
+
+/** The same work's rounds, oldest first: this one, its forerunners and its successors. */
+export function seriesOf(board: Board, round: Pick<Round, "requestId" | "taskId">): Round[] {
+  return roundsOf(board, round.requestId).filter((other) => other.taskId === round.taskId);
+}
+
+export function roundsHolding(board: Board, taskId: number): Round[] {
+  return board.store.all(
+    "SELECT rounds.* FROM round_items JOIN rounds ON id = round_id WHERE round_items.task_id = ? ORDER BY id",
+    taskId,
+  );
+}
+
+/** Enough to tell one review from several: the oldest have surely been shown, and the newest are the likeliest meant. */
+const ROUNDS_AT_EACH_END = 20;
+
+/** The chat's rounds that are open, or were closed after the given time. Of very many, those at either end. */
+export function roundsOpenSince(board: Board, chatId: string, time: number): Round[] {
+  const some = (condition: string, order: string): string =>
+    `SELECT * FROM (SELECT id FROM rounds INDEXED BY rounds_by_closing WHERE chat_id = ? AND closed_at ${condition}
+     ORDER BY closed_at ${order}, id ${order} LIMIT ${ROUNDS_AT_EACH_END})`;
+  const ends = [some("IS NULL", "ASC"), some("IS NULL", "DESC"), some("> ?", "ASC"), some("> ?", "DESC")];
+  const sql = `SELECT * FROM rounds WHERE id IN (${ends.join(" UNION ")}) ORDER BY id`;
+  return board.store.all(sql, chatId, chatId, chatId, time, chatId, time);
+}
+
+export function versionsIn(board: Board, roundId: number): Version[] {
+  return board.store.all(
+    "SELECT versions.* FROM round_items JOIN versions ON id = version_id WHERE round_id = ? ORDER BY versions.task_id",
+    roundId,
+  );
+}
+
+export function lastVerdictOnRound(board: Board, roundId: number): Verdict | undefined {
+  return board.store.get("SELECT * FROM verdicts WHERE round_id = ? ORDER BY id DESC LIMIT 1", roundId);
+}
+
+export function lastVerdictOnVersion(board: Board, versionId: number): Verdict | undefined {
+  return board.store.get("SELECT * FROM verdicts WHERE version_id = ? ORDER BY id DESC LIMIT 1", versionId);
+}
+
+export function roundHeading(board: Board, round: Round): Heading {
+  if (round.taskId === null) return headingOf(board, round.requestId);
+  return { ref: taskRef(round.taskId), title: getTask(board, round.taskId).title };
+}
+
+export function insertVerdict(
+  board: Board,
+  actor: Actor,
+  on: { round_id: number } | { version_id: number },
+  { decision, reason = "", isOverrule = false, isTweak, seat }: Pick<Verdict, "decision"> & Partial<Verdict>,
+): void {
+  board.store.insert("verdicts", {
+    ...on,
+    decision,
+    author: actor.id,
+    author_kind: actor.kind,
+    is_overrule: isOverrule,
+    is_tweak: isTweak,
+    seat,
+    reason,
+    created_at: board.now(),
+  });
+}
+
+/** Freezes the tasks' current versions, superseding the open round of the same series. */
+export function insertRound(board: Board, actor: Actor, tasks: [Task, ...Task[]], ownerId: number | null): Round {
+  const { requestId, chatId } = tasks[0];
+  const earlier = seriesOf(board, { requestId, taskId: ownerId });
+  for (const round of earlier) if (round.state === "open") closeRound(board, actor, round, "superseded");
+  const versions = tasks.map((task) => currentVersion(board, task) as Version);
+  const id = board.store.insert("rounds", {
+    request_id: requestId,
+    chat_id: chatId,
+    task_id: ownerId,
+    number: earlier.length + 1,
+    state: "open",
+    text: versions.map((version) => version.message ?? version.summary).join("\n\n"),
+    files_json: nameForDelivery(versions),
+    opened_at: board.now(),
+  });
+  for (const version of versions) {
+    board.store.insert("round_items", { round_id: id, task_id: version.taskId, version_id: version.id });
+  }
+  const round = getRound(board, id);
+  noteAwaited(board, round);
+  logRoundEvent(board, actor, round, "round_opened");
+  return round;
+}
+
+function nameForDelivery(versions: Version[]): RoundFile[] {
+  const named = new Map<string, RoundFile>();
+  for (const version of versions) {
+    for (const file of deliverables(version)) {
+      const plain = safeName(posix.basename(file.name));
+      const twin = named.get(plain);
+      if (twin?.hash === file.hash && twin.path === file.name) continue;
+      const name = freeName(plain, (candidate) => named.has(candidate), taskRef(version.taskId));
+      named.set(name, { ...file, name, path: file.name, taskId: version.taskId });
+    }
+  }
+  return [...named.values()];
+}
+
+export function closeRound(board: Board, actor: Actor, round: Round, state: Round["state"], extra?: object): void {
+  board.store.update("rounds", round.id, { state, closed_at: round.closedAt ?? board.now() });
+  noteAwaited(board, { ...round, state });
+  logRoundEvent(board, actor, round, "round_closed", { state, ...extra });
+}
+
+/** Logged on the round's first task, so that a task's history shows its reviews and deliveries. */
+export function logRoundEvent(board: Board, actor: Actor, round: Round, kind: EventKind, payload?: object): void {
+  const taskId = board.store.value<number>("SELECT min(task_id) FROM round_items WHERE round_id = ?", round.id);
+  const subject = { requestId: round.requestId, taskId };
+  logEvent(board, actor, kind, subject, { round_id: round.id, version: round.number, ...payload });
+}

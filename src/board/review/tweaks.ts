@@ -1,0 +1,137 @@
+import { Refusal } from "../../base/refusal.ts";
+import { type Actor, type Board, REVIEWER } from "../board.ts";
+import { personAssigned, taskRef } from "../ids.ts";
+import { checkMayManage, standingOf } from "../permissions.ts";
+import { getRequest, planOf } from "../requests.ts";
+import { handOver } from "../runs/complete.ts";
+import { addComment } from "../tasks/comments.ts";
+import { unfinishedParents } from "../tasks/graph.ts";
+import { changeTask, getTask, isAbandoned, isFinished, isHandedIn, type Task } from "../tasks/tasks.ts";
+import { handOn, needsReview, needsSignature, settleRequest } from "./gate.ts";
+import { versionsBehind } from "./lineage.ts";
+import { reopenTasks } from "./reopen.ts";
+import {
+  closeRound,
+  getRound,
+  insertVerdict,
+  type Round,
+  roundHeading,
+  roundsOf,
+  seriesOf,
+  versionsIn,
+} from "./rounds.ts";
+import { tasksBehind, tasksToRedo } from "./verdicts.ts";
+import type { Work } from "./versions.ts";
+
+// Ways to a new version that are no rejection: a tweak, an earlier version, a person's own. Each ends in a new round.
+
+/**
+ * Asks for small changes to the latest version of this round's work, whichever version was looked at.
+ * Work that is already being redone starts again with all that was asked, so the tweaks end in one round.
+ */
+export function tweakWork(board: Board, actor: Actor, roundId: number, text: string, named: number[] = []): number[] {
+  return board.store.transaction(() => {
+    const round = seriesOf(board, getRound(board, roundId)).at(-1) as Round;
+    checkMayManage(board, actor, round.requestId);
+    const reason = text.trim();
+    if (reason === "") throw new Refusal("tweak_needs_words", { ref: roundHeading(board, round).ref });
+    const tasks = tasksToRedo(board, actor, round, named).map((id) => notAbandoned(getTask(board, id)));
+    if (round.state === "open" || round.state === "approved") {
+      const isOverrule = standingOf(board, actor, getRequest(board, round.requestId)) === "overrules";
+      insertVerdict(board, actor, { round_id: round.id }, { decision: "reject", reason, isTweak: true, isOverrule });
+      closeRound(board, actor, round, round.state === "open" ? "rejected" : "reopened", { tweak: true });
+    }
+    askForTweak(board, actor, tasks, reason);
+    return tasks.map(({ id }) => id);
+  });
+}
+
+/** The same for one task, whose work people may not have been shown yet. */
+export function tweakTask(board: Board, actor: Actor, taskId: number, text: string): void {
+  board.store.transaction(() => {
+    const task = notAbandoned(getTask(board, taskId));
+    checkMayManage(board, actor, task.requestId);
+    const round = roundsOf(board, task.requestId).findLast((one) =>
+      tasksBehind(board, one).some(({ id }) => id === taskId),
+    );
+    if (round) tweakWork(board, actor, round.id, text, [taskId]);
+    else askForTweak(board, actor, [task], text.trim());
+  });
+}
+
+function askForTweak(board: Board, actor: Actor, tasks: Task[], reason: string): void {
+  for (const { id } of tasks) addComment(board, actor, id, reason, "tweak");
+  // One that has yet to start will find it in its brief, and keeps what it waits for.
+  const begun = tasks.filter((task) => isHandedIn(task) || task.runId !== null).map(({ id }) => id);
+  reopenTasks(board, actor, begun);
+}
+
+/** Puts an earlier round's very files before people again, and the steps behind them as they were. The reviewer agent has seen them. */
+export function restoreRound(board: Board, actor: Actor, roundId: number): void {
+  board.store.transaction(() => {
+    const round = getRound(board, roundId);
+    checkMayManage(board, actor, round.requestId);
+    const details = { ref: roundHeading(board, round).ref, version: round.number };
+    if (round.taskId !== null) throw new Refusal("cannot_restore_checkpoint", details);
+    const versions = versionsIn(board, roundId);
+    const isCurrent = versions.every(({ id, taskId }) => {
+      const task = notAbandoned(getTask(board, taskId));
+      return task.versionId === id && task.phase === "human_review";
+    });
+    if (isCurrent) throw new Refusal("already_current", details);
+    reopenTasks(
+      board,
+      actor,
+      versions.map(({ taskId }) => taskId),
+    );
+    for (const { id, taskId } of versions) {
+      const columns = { version_id: id, status: "review", phase: "human_review", rejections: 0 };
+      changeTask(board, actor, withParentsDone(board, taskId), columns, "restored", { version: round.number });
+      addComment(board, actor, taskId, `v${round.number}`, "restored");
+    }
+    // Or the next tweak would be built on the very work that was turned down.
+    for (const { id, taskId } of versionsBehind(board, versions)) {
+      const task = getTask(board, taskId);
+      if (task.requestId !== round.requestId || !isFinished(task) || task.versionId === id) continue;
+      const columns = { version_id: id, options_json: { ...task.options, handoff: undefined } };
+      changeTask(board, actor, task, columns, "restored", { version: round.number });
+      addComment(board, actor, taskId, `v${round.number}`, "restored");
+    }
+    settleRequest(board, round.requestId);
+  });
+}
+
+/** Makes a person's files the task's next version. Anyone may, while the work is open and people still have to sign. */
+export function replaceWork(board: Board, actor: Actor, taskId: number, work: Work, author: Actor = actor): Task {
+  return board.store.transaction(() => {
+    const task = notAbandoned(getTask(board, taskId));
+    const isHeld = task.status === "triage" || task.block?.kind === "manual";
+    const goesUnsigned = !needsSignature(board, task) && personAssigned(task.assignee) !== actor.id;
+    if (isFinished(task) || isHeld || goesUnsigned) checkMayManage(board, actor, task.requestId);
+    if (planOf(board, task.requestId)?.status === "draft")
+      throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
+    reopenTasks(board, actor, [taskId]);
+    addComment(board, author, taskId, work.summary, "handoff");
+    const columns = { rejections: 0, started_at: task.startedAt ?? board.now() };
+    const taken = changeTask(board, actor, withParentsDone(board, taskId), columns, "edited", {
+      replaced_by: author.id,
+    });
+    const handed = handOver(board, author, taken, { ...work, isVerbatim: true });
+    const payload = { summary: work.summary, implementer: author.id, reviewer: REVIEWER };
+    if (needsReview(handed))
+      changeTask(board, actor, handed, { status: "review", phase: "agent_review" }, "review_requested", payload);
+    else handOn(board, actor, handed);
+    return getTask(board, taskId);
+  });
+}
+
+function notAbandoned(task: Task): Task {
+  if (isAbandoned(task)) throw new Refusal("wrong_status", { task: taskRef(task.id), status: task.status });
+  return task;
+}
+
+function withParentsDone(board: Board, taskId: number): Task {
+  const tasks = unfinishedParents(board, taskId).map(({ id }) => taskRef(id));
+  if (tasks.length > 0) throw new Refusal("parents_unfinished", { task: taskRef(taskId), tasks });
+  return getTask(board, taskId);
+}

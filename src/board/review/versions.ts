@@ -1,0 +1,73 @@
+import { Refusal } from "../../base/refusal.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { type Actor, type Board, checkFileSize, checkLength } from "../board.ts";
+import type { Task } from "../tasks/tasks.ts";
+
+/** What a task has to show at one moment. */
+export interface Work {
+  files: StoredFile[];
+  /** The names to deliver; `null` delivers every file. */
+  artifacts: string[] | null;
+  summary: string;
+  /** The delivery's text; `null` uses the summary. */
+  message: string | null;
+  metadata: Record<string, unknown> | null;
+  /** A person's own version, which the reviewer agent may comment on and not change. */
+  isVerbatim?: boolean;
+}
+
+/** The work as a reviewer leaves it, and what they changed. */
+export interface Mended extends Work {
+  edits?: { files: string[]; diff: string };
+}
+
+export interface Version extends Work {
+  id: number;
+  taskId: number;
+  runId: number | null;
+  author: string;
+  createdAt: number;
+}
+
+export function getVersion(board: Board, id: number): Version {
+  return board.store.get<Version>("SELECT * FROM versions WHERE id = ?", id) as Version;
+}
+
+/** Oldest first. */
+export function versionsOf(board: Board, taskId: number): Version[] {
+  return board.store.all<Version>("SELECT * FROM versions WHERE task_id = ? ORDER BY id", taskId);
+}
+
+export function currentVersion(board: Board, task: Task): Version | undefined {
+  return task.versionId === null ? undefined : getVersion(board, task.versionId);
+}
+
+/** The person's own version that is before the reviewer agent, if that is what the task is at. */
+export function verbatimInReview(board: Board, task: Task): Version | undefined {
+  const version = task.phase === "agent_review" ? currentVersion(board, task) : undefined;
+  return version?.isVerbatim ? version : undefined;
+}
+
+export function deliverables({ files, artifacts }: Work): StoredFile[] {
+  return artifacts ? files.filter((file) => artifacts.includes(file.name)) : files;
+}
+
+export function insertVersion(board: Board, actor: Actor, task: Task, work: Work): number {
+  const missing = work.artifacts?.filter((name) => !work.files.some((file) => file.name === name)) ?? [];
+  if (missing.length > 0) throw new Refusal("unknown_artifact", { names: missing });
+  for (const file of work.files) checkFileSize(board, file);
+  checkLength(board, work.summary);
+  checkLength(board, work.message ?? "");
+  return board.store.insert("versions", {
+    task_id: task.id,
+    run_id: task.runId,
+    author: actor.id,
+    is_verbatim: work.isVerbatim,
+    files_json: work.files,
+    artifacts_json: work.artifacts,
+    summary: work.summary,
+    message: work.message,
+    metadata_json: work.metadata,
+    created_at: board.now(),
+  });
+}

@@ -1,0 +1,34 @@
+import type { Locale } from "../../base/text/locale.ts";
+import type { Spend } from "./budgets.ts";
+
+const UNITS: Record<string, number> = {
+  "": 1,
+  k: 1e3,
+  千: 1e3,
+  w: 1e4,
+  万: 1e4,
+  m: 1e6,
+  百万: 1e6,
+  千万: 1e7,
+  亿: 1e8,
+};
+
+/** `12.3万` or `123K`, as the reader counts. */
+export function tokenCount(tokens: number, locale: Locale): string {
+  return new Intl.NumberFormat(locale.language, { notation: "compact", maximumFractionDigits: 1 }).format(tokens);
+}
+
+export function spendText({ tokens, cost }: Spend, locale: Locale, currency: string): string {
+  const count = tokenCount(tokens, locale);
+  if (cost === null) return locale.text("budget.tokens", { count });
+  return locale.text("budget.tokens_and_cost", { count, cost: currency + cost.toFixed(cost < 0.1 ? 4 : 2) });
+}
+
+/** Reads `500000`, `50万` and `1.5m`. */
+export function parseTokenCount(typed: string): number | undefined {
+  const [, amount, unit = ""] =
+    /^\+?(\d{1,12}(?:\.\d+)?)\s*(k|w|m|千万|百万|千|万|亿)?$/.exec(
+      typed.normalize("NFKC").replaceAll(",", "").toLowerCase(),
+    ) ?? [];
+  return Math.round(Number(amount) * (UNITS[unit] ?? 1)) || undefined;
+}

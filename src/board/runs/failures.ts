@@ -1,0 +1,70 @@
+import { type Board, SYSTEM } from "../board.ts";
+import { planOf } from "../requests.ts";
+import { resumedStatus } from "../tasks/graph.ts";
+import { type Block, changeTask, type Task } from "../tasks/tasks.ts";
+import { asRun, endRun, LOCAL_OWNER, liveLeases, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
+
+export type Stop = Extract<
+  RunOutcome,
+  "failed" | "timed_out" | "stale" | "outage" | "over_budget" | "interrupted" | "crashed"
+>;
+
+const TASKS_FAULT: readonly Stop[] = ["failed", "timed_out", "stale"];
+const RETRY_DELAY_MS = 1000;
+/** An unattended plan stops for a person after this many turns that got one task nowhere. */
+const FRUITLESS_TURNS = 2;
+/** Rarely the task's doing, and no failure of its own. Still, no loop may run for ever without a person hearing of it. */
+const BLAMELESS_CAPS: Partial<Record<Stop, number>> = { crashed: 10, outage: 4 };
+
+/** Ends a run that produced no result, and puts its task back in line or before a person. */
+export function stopRun(board: Board, runId: number, outcome: Stop, error: string): Task {
+  return asRun(board, runId, (_run, task) => {
+    endRun(board, task, outcome, { error });
+    const isFault = TASKS_FAULT.includes(outcome);
+    const failures = task.failures + Number(isFault);
+    const isPaced = task.phase === "author" && !task.options.isPlanning && Boolean(planOf(board, task.requestId)?.pace);
+    const tries =
+      task.options.maxRetries ??
+      Math.min(board.limits.failed_runs, isPaced ? FRUITLESS_TURNS : Number.POSITIVE_INFINITY);
+    const cap = BLAMELESS_CAPS[outcome];
+    if ((isFault && failures >= tries) || (cap && timesInARow(board, task, outcome) % cap === 0)) {
+      if (task.options.isPlanning) {
+        const options = { ...task.options, reply: { text: error, isFailure: true } };
+        return changeTask(board, SYSTEM, task, { status: "cancelled", options_json: options }, "planned");
+      }
+      const block: Block = { kind: "failures", text: error, count: cap ?? failures };
+      const columns = { status: "blocked", block_json: block, failures, is_released: false };
+      return changeTask(board, SYSTEM, task, columns, "blocked", { reason: error, kind: block.kind });
+    }
+    // In a paced plan a failure ends the turn, and the next try waits for the next one.
+    const isReleased = task.isReleased && !isFault;
+    const dueAt = isFault && !isPaced ? board.now() + failures * RETRY_DELAY_MS : null;
+    const columns = {
+      status: resumedStatus(board, { ...task, isReleased }),
+      failures,
+      due_at: dueAt,
+      is_released: isReleased,
+    };
+    return changeTask(board, SYSTEM, task, columns, "run_stopped", { outcome, error });
+  });
+}
+
+function timesInARow(board: Board, task: Task, outcome: Stop): number {
+  const runs = runsOf(board, task.id);
+  return runs.length - 1 - runs.findLastIndex((run) => run.outcome !== outcome);
+}
+
+/** For whoever has just taken the home's lock: any local run still open belongs to a dead process. */
+export function recoverLocalRuns(board: Board, error: string): void {
+  board.store.transaction(() => {
+    for (const run of liveRuns(board)) if (run.owner === LOCAL_OWNER) stopRun(board, run.id, "crashed", error);
+  });
+}
+
+export function expireLeases(board: Board, error: string): void {
+  const expired = (): number[] => [...liveLeases(board)].flatMap(([id, until]) => (until <= board.now() ? id : []));
+  if (expired().length === 0) return;
+  board.store.transaction(() => {
+    for (const runId of expired()) stopRun(board, runId, "stale", error);
+  });
+}

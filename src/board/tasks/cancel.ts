@@ -1,0 +1,74 @@
+import type { Actor, Board } from "../board.ts";
+import { checkMayManage } from "../permissions.ts";
+import { closePlanning } from "../plans/planning.ts";
+import { settleRequest } from "../review/gate.ts";
+import { reopenTasks, withdrawRounds } from "../review/reopen.ts";
+import { closeRound, seriesOf } from "../review/rounds.ts";
+import { endRun } from "../runs/runs.ts";
+import {
+  changeTask,
+  expectStatus,
+  getTask,
+  isAbandoned,
+  isOpen,
+  OPEN_STATUSES,
+  planningTasksOf,
+  type Task,
+  tasksOf,
+} from "./tasks.ts";
+
+// A task closed unfinished releases no child: they keep waiting, and say for what.
+
+/** All at once, so that the first to go does not leave the rest looking like a finished plan. */
+export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason: string = ""): void {
+  board.store.transaction(() => {
+    const tasks = taskIds.map((id) => getTask(board, id));
+    for (const task of tasks) {
+      checkMayManage(board, actor, task.requestId);
+      expectStatus(task, ...OPEN_STATUSES);
+      close(board, actor, task, "cancelled", { reason });
+    }
+    for (const requestId of new Set(tasks.map((task) => task.requestId))) {
+      settleRequest(board, requestId);
+      if (tasksOf(board, requestId).some(isOpen)) continue;
+      for (const revision of planningTasksOf(board, requestId).filter(isOpen))
+        closePlanning(board, actor, revision, "cancelled");
+    }
+  });
+}
+
+/** Takes a task off the lists. One that was done still counts as done. */
+export function archiveTask(board: Board, actor: Actor, taskId: number): void {
+  board.store.transaction(() => {
+    const task = getTask(board, taskId);
+    checkMayManage(board, actor, task.requestId);
+    expectStatus(task, ...OPEN_STATUSES, "done", "cancelled");
+    close(board, actor, task, "archived");
+    settleRequest(board, task.requestId);
+  });
+}
+
+function close(board: Board, actor: Actor, task: Task, status: "cancelled" | "archived", payload?: object): void {
+  if (isOpen(task)) {
+    endRun(board, task, "superseded");
+    withdrawRounds(board, actor, task);
+  }
+  changeTask(board, actor, task, { status, block_json: null, due_at: null }, status, payload);
+}
+
+/** Brings back tasks that were closed unfinished. They start from their authors again. */
+export function reviveTasks(board: Board, actor: Actor, taskIds: number[]): void {
+  board.store.transaction(() => {
+    for (const task of taskIds.map((id) => getTask(board, id))) {
+      checkMayManage(board, actor, task.requestId);
+      if (!isAbandoned(task)) expectStatus(task, "cancelled");
+    }
+    reopenTasks(board, actor, taskIds);
+    // A review that opened without these tasks would deliver the plan twice.
+    for (const { requestId } of taskIds.map((id) => getTask(board, id))) {
+      const open = seriesOf(board, { requestId, taskId: null }).find(({ state }) => state === "open");
+      if (open) closeRound(board, actor, open, "superseded");
+      settleRequest(board, requestId);
+    }
+  });
+}

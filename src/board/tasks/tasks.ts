@@ -1,0 +1,179 @@
+import { Refusal } from "../../base/refusal.ts";
+import type { Columns } from "../../store/store.ts";
+import type { Actor, Board } from "../board.ts";
+import { type EventKind, logEvent } from "../events.ts";
+import { parseTaskRef, personAssigned, taskRef } from "../ids.ts";
+
+export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
+export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Where a waiting task picks up again. */
+export type Phase = "author" | "agent_review" | "human_review";
+
+export type Block =
+  | { kind: "question" | "manual"; text: string }
+  | { kind: "failures"; text: string; count: number }
+  | { kind: "rejections"; text: string; count: number; taskIds: number[] };
+
+/** Where a task works, when not in a scratch folder of its own. */
+export interface Site {
+  kind: "dir" | "worktree";
+  /** The folder, or the repository. */
+  path: string;
+  branch?: string;
+  project?: string;
+}
+
+export interface TaskOptions {
+  /** The step's name in its plan. */
+  key?: string;
+  /** The task whose agent made this one. */
+  madeBy?: number;
+  /** Drafts or revises its request's plan. It is no step of that plan. */
+  isPlanning?: boolean;
+  /** For a planning task: the pace that was asked for, and what the planner said if it proposed nothing. */
+  pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
+  reply?: { text: string; isQuestion?: boolean; isFailure?: boolean };
+  /** Scheduled by a person for no set time, and so not for a turn to start. */
+  isParked?: boolean;
+  maxRuntimeSeconds?: number;
+  maxRetries?: number;
+  site?: Site;
+  model?: string;
+  provider?: string;
+  skills?: string[];
+  /** Its parents' work is reviewed and delivered with its own. */
+  carry?: boolean;
+  /** A command that must pass before the task can complete. */
+  verify?: string;
+  /** Labels that scripts set and read back; they change nothing. */
+  tenant?: string;
+  sessionId?: string;
+  result?: string;
+  /** Corrections to what a finished task tells its children. The version itself stays as it was reviewed. */
+  handoff?: { summary?: string; metadata?: Record<string, unknown> };
+}
+
+export interface Task {
+  id: number;
+  requestId: number;
+  chatId: string | null;
+  title: string;
+  body: string;
+  acceptance: string;
+  assignee: string | null;
+  priority: number;
+  status: Status;
+  phase: Phase;
+  block: Block | null;
+  /** When a scheduled task starts, or a failed one is tried again. */
+  dueAt: number | null;
+  /** Decided when the task first completes. */
+  isFinal: boolean | null;
+  /** Made with `--review`: reviewed even though it hands on. */
+  isCheckpoint: boolean;
+  isHalted: boolean;
+  isReleased: boolean;
+  versionId: number | null;
+  runId: number | null;
+  failures: number;
+  rejections: number;
+  options: TaskOptions;
+  createdBy: string;
+  createdAt: number;
+  updatedAt: number;
+  startedAt: number | null;
+  /** Set only while the work stands as done, so it tells a finished archived task from an abandoned one. */
+  completedAt: number | null;
+}
+
+export function findTask(board: Board, id: number): Task | undefined {
+  return board.store.get("SELECT * FROM tasks WHERE id = ?", id);
+}
+
+/** By any form of its id, the one from an imported board included. */
+export function findTaskCalled(board: Board, typed: string): Task | undefined {
+  const id = parseTaskRef(typed);
+  return id === undefined ? findTaskByAlias(board, typed) : findTask(board, id);
+}
+
+export function findTaskByAlias(board: Board, alias: string): Task | undefined {
+  return board.store.get("SELECT tasks.* FROM aliases JOIN tasks ON id = task_id WHERE alias = ?", alias.toLowerCase());
+}
+
+export function aliasOf(board: Board, taskId: number): string | undefined {
+  return board.store.value("SELECT alias FROM aliases WHERE task_id = ?", taskId);
+}
+
+export function getTask(board: Board, id: number): Task {
+  const task = findTask(board, id);
+  if (!task) throw new Refusal("unknown_task", { task: taskRef(id) });
+  return task;
+}
+
+export function tasksOf(board: Board, requestId: number): Task[] {
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id > 0 ORDER BY id", requestId);
+}
+
+export function planningTasksOf(board: Board, requestId: number): Task[] {
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id < 0 ORDER BY id", requestId);
+}
+
+/** An agent has it, or is about to. Waiting for a person or for a turn is not being under way. */
+export function isUnderWay({ status, phase, assignee }: Task): boolean {
+  return status === "review"
+    ? phase === "agent_review"
+    : (status === "ready" || status === "running") && !personAssigned(assignee);
+}
+
+export function isOpen(task: Task): boolean {
+  return (OPEN_STATUSES as readonly Status[]).includes(task.status);
+}
+
+export function isFinished(task: Task): boolean {
+  return task.completedAt !== null;
+}
+
+/** Its author is through with it, and will read nothing more unless it is sent back. */
+export function isHandedIn(task: Task): boolean {
+  return isFinished(task) || (isOpen(task) && task.phase !== "author");
+}
+
+/** Closed without its work being done. */
+export function isAbandoned(task: Task): boolean {
+  return !isOpen(task) && !isFinished(task);
+}
+
+/** Past the reviewer agent, and waiting for its request's round. */
+export function isPassedFinal(task: Task): boolean {
+  return task.isFinal === true && task.status === "review" && task.phase === "human_review";
+}
+
+export function expectStatus(task: Task, ...expected: readonly Status[]): void {
+  if (!expected.includes(task.status)) {
+    throw new Refusal("wrong_status", { task: taskRef(task.id), status: task.status });
+  }
+}
+
+export function logTaskEvent(board: Board, actor: Actor, task: Task, kind: EventKind, payload?: object): void {
+  logEvent(board, actor, kind, { requestId: task.requestId, taskId: task.id, runId: task.runId }, payload);
+}
+
+/** The one way a task's row changes, so that no change goes unlogged. For the board's own operations. */
+export function changeTask(
+  board: Board,
+  actor: Actor,
+  task: Task,
+  columns: Columns,
+  kind: EventKind,
+  payload?: object,
+): Task {
+  // However a task stops being scheduled, it is no longer parked.
+  const isUnparked = task.options.isParked && (columns.status ?? "scheduled") !== "scheduled";
+  const options = isUnparked && { options_json: { ...(columns.options_json ?? task.options), isParked: undefined } };
+  board.store.update("tasks", task.id, { ...columns, ...options, updated_at: board.now() });
+  const changed = getTask(board, task.id);
+  logTaskEvent(board, actor, changed.runId === null ? task : changed, kind, payload);
+  return changed;
+}

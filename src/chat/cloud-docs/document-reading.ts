@@ -1,0 +1,70 @@
+import { safeName } from "../../base/file-names.ts";
+import type { Board } from "../../board/board.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { DocumentRef } from "../drive.ts";
+import type { Fact, Failure, Need } from "../inbound/facts.ts";
+import { type Messenger, MessengerError } from "../messenger.ts";
+
+type Wanted = Extract<Need, { kind: "document" }>;
+
+/** No access, not found or deleted, from the content and wiki APIs. They get one answer, which tells nothing of it. */
+const OUT_OF_REACH = [2889902, 2889906, 2889914, 131005, 131006];
+const TOO_LARGE = 2889925;
+const CHATS_CHECKED = 10;
+
+/** Saves a document as Markdown, if the person who asks can be shown to have access of their own. */
+export async function readDocument(board: Board, messenger: Messenger, need: Wanted): Promise<Fact<StoredFile>> {
+  const { drive } = messenger;
+  try {
+    const node = need.ref.kind === "wiki" ? await drive.wikiNode(need.ref.token) : undefined;
+    if (node && node.objectType !== "docx") return withheld("kind");
+    const token = node?.objectToken ?? need.ref.token;
+    const meta = await drive.describe(token);
+    if (!meta) return withheld("bot");
+    const ref = { kind: need.ref.kind, token: node?.token ?? token };
+    if (meta.ownerId !== need.personId && !(await mayRead(messenger, ref, need))) return withheld("person");
+    const bytes = Buffer.from(await drive.markdownOf(token));
+    if (bytes.length > board.limits.file_bytes) return withheld("size");
+    if (bytes.toString().trim() === "") return withheld("empty");
+    return { value: board.files.put(safeName(`${meta.title.trim() || "document"}.md`), bytes) };
+  } catch (error) {
+    if (!(error instanceof MessengerError)) throw error;
+    if (error.trouble === "scope") return { error: error.message, withheld: "scope" };
+    if (OUT_OF_REACH.includes(error.code ?? 0)) return withheld("bot");
+    if (error.code === TOO_LARGE) return withheld("size");
+    throw error;
+  }
+}
+
+function withheld(why: string): Failure {
+  return { error: why, withheld: why };
+}
+
+/**
+ * Feishu answers "may I read this?" only for the caller, so another person's access has to be proved from the
+ * document's settings. Departments, user groups and wiki spaces prove nothing: the bot cannot see who is in them.
+ */
+async function mayRead(messenger: Messenger, ref: DocumentRef, need: Wanted): Promise<boolean> {
+  const { personId, isOutsider, writingIn } = need;
+  const failures: MessengerError[] = [];
+  const tried = <Value>(asking: Promise<Value>): Promise<Value | undefined> =>
+    asking.catch((error: unknown) => {
+      if (!(error instanceof MessengerError)) throw error;
+      failures.push(error);
+      return undefined;
+    });
+
+  const { people = [], chats = [] } = (await tried(messenger.drive.collaborators(ref))) ?? {};
+  if (people.includes(personId)) return true;
+  // A group's or a link's access may stop at the organisation's edge, or at a password.
+  if (!isOutsider) {
+    if (writingIn !== null && chats.includes(writingIn)) return true;
+    if (await tried(messenger.drive.isOpenByLink(ref))) return true;
+    for (const chatId of chats.slice(0, CHATS_CHECKED))
+      if ((await tried(messenger.membersOf(chatId)))?.some(({ id }) => id === personId)) return true;
+  }
+  // Trying again, or adding the scope, might yet prove it.
+  const mendable = failures.find(({ isPassing }) => isPassing) ?? failures.find(({ trouble }) => trouble === "scope");
+  if (mendable) throw mendable;
+  return false;
+}

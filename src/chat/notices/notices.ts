@@ -1,0 +1,195 @@
+import { posix } from "node:path";
+import { safeName } from "../../base/file-names.ts";
+import type { Log } from "../../base/log.ts";
+import { getChat } from "../../board/chats.ts";
+import { type BoardEvent, follow } from "../../board/events.ts";
+import { personAssigned } from "../../board/ids.ts";
+import { awaitedOf } from "../../board/plans/planning.ts";
+import { getRequest, type Request } from "../../board/requests.ts";
+import { findDelivery } from "../../board/review/deliveries.ts";
+import { getRound, type Round, roundsOf } from "../../board/review/rounds.ts";
+import { peopleDue } from "../../board/review/stages.ts";
+import { currentVersion, deliverables } from "../../board/review/versions.ts";
+import { holdOn } from "../../board/runs/holds.ts";
+import { requestsInLine } from "../../board/runs/queue.ts";
+import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
+import { findTask, getTask, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { isStorageFault } from "../../store/open.ts";
+import { deliveryCard } from "../cards/delivery.ts";
+import { isProgress, liveCard, liveView } from "../cards/live.ts";
+import { callCard, peopleToCall, settledCallCard } from "../cards/question.ts";
+import { type ChatServices, Voice } from "../chat-text.ts";
+import { isNearQuota } from "../outbound/api-quota.ts";
+import {
+  type Address,
+  enqueue,
+  findView,
+  isUnshown,
+  messagesOfRequest,
+  messagesOfRound,
+  redraw,
+  remindOf,
+  withdraw,
+} from "../outbound/outbox.ts";
+import { leaveThreadIfClosed, wayIntoThread } from "../situation/threads.ts";
+import { alertOfHold } from "./alerts.ts";
+import { filesToSend } from "./attachments.ts";
+import { postHoldNotices } from "./holds.ts";
+import { postPlanNotice } from "./plans.ts";
+import { textAsFile } from "./review-material.ts";
+import { callNext, postReview, redrawReview } from "./reviews.ts";
+import { type CallPurpose, callFor, isOpenCall } from "./task-prompts.ts";
+
+/** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
+const CARDS_PER_HOLD = 5;
+
+/** Follows the board's log and keeps each chat's cards true to it. */
+export function postNotices(services: ChatServices, log: Log): void {
+  const { board } = services;
+  follow(board, "notices", (events) => {
+    const byRequest = new Map<number, BoardEvent[]>();
+    for (const event of events) {
+      if (event.kind === "hold_changed")
+        alertOfHold({ ...services, appId: services.bot.appId }, holdOn(board, String(event.payload?.role)));
+      for (const id of new Set(requestsTouched(services, event)))
+        byRequest.set(id, [...(byRequest.get(id) ?? []), event]);
+    }
+    for (const [requestId, ownEvents] of byRequest) {
+      const request = getRequest(board, requestId);
+      if (request.chatId === null) continue;
+      const notices = new Notices(services, request, request.chatId);
+      const steps = [() => notices.drawLiveCard(), ...ownEvents.map((event) => () => notices.react(event))];
+      for (const step of [...steps, () => notices.updateCalls(), () => leaveThreadIfClosed(board, requestId)]) {
+        try {
+          board.store.transaction(step);
+        } catch (error) {
+          if (isStorageFault(error)) throw error;
+          log.error({ err: error, request: requestId }, "could not draw a card");
+        }
+      }
+    }
+  });
+}
+
+function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
+  if (event.kind === "hold_changed") return requestsInLine(board, CARDS_PER_HOLD);
+  if (event.kind === "budget_changed" && !String(event.payload?.scope).startsWith("request:"))
+    return requestsInLine(board, CARDS_PER_HOLD);
+  if (event.requestId === null || ["heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
+  if (event.kind === "commented" && !personAssigned(findTask(board, event.taskId ?? 0)?.assignee ?? null)) return [];
+  // A child in another request says which parents it still waits for.
+  const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
+  const children = endsWait ? childrenOf(board, event.taskId ?? 0).map((child) => child.requestId) : [];
+  return [event.requestId, ...new Set(children.filter((id) => id !== event.requestId))];
+}
+
+/** What one request's chat is told. */
+class Notices {
+  readonly #voice: Voice;
+  readonly #request: Request;
+  readonly #address: Pick<Address, "chatId" | "replyTo" | "requestId">;
+
+  constructor(services: ChatServices, request: Request, chatId: string) {
+    const { board } = services;
+    this.#request = request;
+    // Replying keeps a message in its thread. Outside one it would only repeat the command over every card.
+    this.#address = { chatId, requestId: request.id, replyTo: wayIntoThread(board, request) };
+    this.#voice = new Voice(services, getChat(board, chatId), this.#address.replyTo !== null);
+  }
+
+  drawLiveCard(): void {
+    const { board } = this.#voice;
+    const view = liveView(this.#request.id);
+    const card = liveCard(this.#voice, this.#request.id);
+    const row = findView(board, view);
+    const { bot, config } = this.#voice.services;
+    const isSpared =
+      row?.state === "sent" &&
+      row.content.type === "card" &&
+      isProgress(this.#voice, row.content.card, card) &&
+      isNearQuota(board, bot.appId, config.feishu.monthly_calls);
+    if (isSpared) return;
+    if (row) redraw(board, row, card);
+    else
+      enqueue(
+        board,
+        { ...this.#address, replyTo: this.#address.replyTo ?? this.#request.messageId, purpose: "live", view },
+        { type: "card", card },
+      );
+    if (awaitedOf(board, this.#request.id)) remindOf(board, view);
+  }
+
+  react(event: BoardEvent): void {
+    const { board } = this.#voice;
+    const round = (): Round => getRound(board, Number(event.payload?.round_id));
+    postPlanNotice(this.#voice, this.#request, this.#address, event);
+    if (event.kind === "round_opened") postReview(this.#voice, round(), this.#address);
+    if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#voice, round());
+    if (event.kind === "round_signed")
+      callNext(this.#voice, round(), this.#address, "review.next", peopleDue(board, round()));
+    if (event.kind === "delivery_created") this.#postDelivery(round());
+    if (event.kind === "delivery_changed" && event.payload?.state === "void") {
+      withdraw(board, messagesOfRound(board, round().id, "delivery"));
+    }
+
+    if (event.kind !== "restaged" && event.kind !== "delegated") return;
+    for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
+      redrawReview(this.#voice, open);
+      const to = String(event.payload?.to);
+      if (peopleDue(board, open).includes(to)) callNext(this.#voice, open, this.#address, "review.delegated", [to]);
+    }
+  }
+
+  /** Posts the calls that the request's tasks now need, and greys out those that they no longer do. */
+  updateCalls(): void {
+    const { board } = this.#voice;
+    const posted = (["question", "assignment"] as const).flatMap((purpose) =>
+      messagesOfRequest(board, this.#request.id, purpose),
+    );
+    for (const row of posted) {
+      if (row.content.type !== "card" || row.view === null) continue;
+      const task = getTask(board, row.taskId ?? 0);
+      if (isOpenCall(board, row)) {
+        // The card is a person's whole brief, so it follows edits and further tweaks.
+        if (row.purpose === "assignment") redraw(board, row, callCard(this.#voice, task, row.view));
+      } else if (isUnshown(row)) withdraw(board, [row]);
+      else redraw(board, row, settledCallCard(this.#voice, task, row.content.card));
+    }
+    for (const task of tasksOf(board, this.#request.id)) {
+      const call = callFor(board, task);
+      if (call && !posted.some(({ view }) => view === call.view)) this.#postCall(task, call.purpose, call.view);
+    }
+    postHoldNotices(this.#voice, this.#request, this.#address);
+  }
+
+  #postCall(task: Task, purpose: CallPurpose, view: string): void {
+    const { board } = this.#voice;
+    const address = { ...this.#address, taskId: task.id };
+    // A person has no folder, so what their task builds on comes to them in the chat.
+    const handed =
+      purpose === "assignment"
+        ? parentsOf(board, task.id).flatMap((parent) => currentVersion(board, parent) ?? [])
+        : [];
+    for (const file of handed.flatMap(deliverables).filter(({ size }) => size > 0)) {
+      enqueue(
+        board,
+        { ...address, purpose: "assignment_file" },
+        { type: "file", file: { ...file, name: safeName(posix.basename(file.name)) } },
+      );
+    }
+    const addressee = peopleToCall(this.#voice, task)[0];
+    enqueue(board, { ...address, purpose, view, addressee }, { type: "card", card: callCard(this.#voice, task, view) });
+  }
+
+  #postDelivery(round: Round): void {
+    const { board } = this.#voice;
+    if (findDelivery(board, round.id)?.state === "void") return;
+    // The result is for everyone, so it goes where the work was asked for.
+    const replyTo = this.#request.threadId ? this.#request.messageId : null;
+    const address = { ...this.#address, replyTo, purpose: "delivery", roundId: round.id } as const;
+    enqueue(board, address, { type: "card", card: deliveryCard(this.#voice, round) });
+    for (const file of [...textAsFile(this.#voice, round), ...filesToSend(board, round)]) {
+      enqueue(board, address, { type: "file", file });
+    }
+  }
+}

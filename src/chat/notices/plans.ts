@@ -1,0 +1,64 @@
+import type { Board } from "../../board/board.ts";
+import type { BoardEvent } from "../../board/events.ts";
+import { headingOf, planOf, type Request } from "../../board/requests.ts";
+import { firstReviewersOf } from "../../board/review/stages.ts";
+import { getTask } from "../../board/tasks/tasks.ts";
+import { blockerCard, plannerCard } from "../cards/draft.ts";
+import { card } from "../cards/elements.ts";
+import { titleOf } from "../cards/parts.ts";
+import type { Voice } from "../chat-text.ts";
+import { type Address, enqueue, messagesOfRequest, type Outgoing, redraw } from "../outbound/outbox.ts";
+
+type To = Pick<Address, "chatId" | "replyTo" | "requestId">;
+
+/** What a plan's chat is told beyond its live card. */
+export function postPlanNotice(voice: Voice, request: Request, address: To, event: BoardEvent): void {
+  const { board } = voice;
+  const plan = event.kind.startsWith("plan") ? planOf(board, request.id) : undefined;
+  if (!plan) return;
+  const heading = headingOf(board, request.id);
+  if (event.kind === "plan_revised") {
+    enqueue(
+      board,
+      { ...address, purpose: "answer" },
+      { type: "text", text: voice.text("draft.revised", { ref: heading.ref }) },
+    );
+  }
+  // The draft keeps its card, so the planner's words about it need another.
+  if (event.kind === "planned" && getTask(board, event.taskId ?? 0).options.reply) {
+    enqueue(
+      board,
+      { ...address, purpose: "answer" },
+      { type: "card", card: plannerCard(voice, getTask(board, event.taskId ?? 0)) },
+    );
+  }
+  if (event.kind === "plan_blocked" && plan.blocker) {
+    const view = `blocker:${plan.id}:${event.id}`;
+    const people = request.requester ? [request.requester] : firstReviewersOf(board, request);
+    enqueue(
+      board,
+      { ...address, purpose: "plan_blocker", view },
+      { type: "card", card: blockerCard(voice, plan, people, view) },
+    );
+  }
+  for (const row of event.kind === "plan_unblocked" ? messagesOfRequest(board, request.id, "plan_blocker") : []) {
+    if (row.content.type !== "card" || row.content.card.header?.template === "grey" || isOpenBlocker(board, row))
+      continue;
+    redraw(
+      board,
+      row,
+      card({ title: titleOf(heading), subtitle: voice.text("question.settled"), colour: "grey" }, [
+        row.content.card.body.elements[1],
+      ]),
+    );
+  }
+}
+
+export function isOpenBlocker(board: Board, row: Outgoing): boolean {
+  const plan = planOf(board, row.requestId ?? 0);
+  const latest = board.store.value(
+    "SELECT max(id) FROM events WHERE request_id = ? AND kind = 'plan_blocked'",
+    row.requestId,
+  );
+  return Boolean(plan?.blocker) && row.view === `blocker:${plan?.id}:${latest}`;
+}

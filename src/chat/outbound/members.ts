@@ -1,0 +1,34 @@
+import { type Member, type Messenger, MessengerError } from "../messenger.ts";
+import { alertOfScope } from "../notices/alerts.ts";
+import { type Outgoing, privateReaderOf } from "./outbox.ts";
+import type { SenderParts } from "./sender.ts";
+
+const FRESH_MS = 60_000;
+
+const recent = new WeakMap<Messenger, Map<string, { members: Promise<Member[]>; until: number }>>();
+
+/** Whether the row is a private copy for someone who sees the group's own. In doubt they get both. */
+export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<boolean> {
+  const reader = privateReaderOf(row);
+  if (!reader?.unlessIn || row.unconfirmedSince !== null) return false;
+  try {
+    return (await membersOf(parts, reader.unlessIn)).some(({ id }) => id === reader.personId);
+  } catch (error) {
+    // Trouble that will pass is waited out like any other, and is no reason to write to everyone twice.
+    if (!(error instanceof MessengerError) || error.isPassing) {
+      recent.get(parts.messenger)?.delete(reader.unlessIn);
+      throw error;
+    }
+    if (error.trouble === "scope") parts.board.store.transaction(() => alertOfScope(parts, "members", error));
+    return false;
+  }
+}
+
+function membersOf({ board, messenger }: SenderParts, chatId: string): Promise<Member[]> {
+  const chats = recent.get(messenger) ?? new Map();
+  recent.set(messenger, chats);
+  for (const [id, { until }] of chats) if (until <= board.now()) chats.delete(id);
+  // A refusal is kept too, so that a card and the files before it get the same answer.
+  if (!chats.has(chatId)) chats.set(chatId, { members: messenger.membersOf(chatId), until: board.now() + FRESH_MS });
+  return chats.get(chatId).members;
+}

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Arguments } from "../../base/arguments.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { loadDefinitions } from "../../config/definitions.ts";
+import type { Settings } from "../../runtime.ts";
+import { backupName, backupsOf, DATABASE, makeBackup, trimDailyBackups } from "../../store/backup.ts";
+import { checkIntact, openHomeStore } from "../../store/open.ts";
+import { print } from "../command.ts";
+import { BACKUP } from "./index.ts";
+
+/** Prints only the backup's path, for a script to carry away. */
+export async function main(settings: Settings, argv: string[]): Promise<number> {
+  const { home } = settings;
+  // Only for the language: broken settings must not stop a backup.
+  await loadDefinitions(settings).catch(() => {});
+  const args = new Arguments(BACKUP, argv);
+  const folder = resolve(args.operands[0] ?? home.backups);
+  if (args.has("list")) {
+    for (const path of backupsOf({ backups: folder })) print(path);
+    return 0;
+  }
+  const keep = args.integer("daily", 1);
+  // A folder that exists is one to put backups in, and one that does not is to be the backup.
+  const isParent = keep || folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
+  const target = isParent ? join(folder, backupName(keep ? "daily" : "manual", Date.now())) : folder;
+  if (!existsSync(home.database)) throw new Refusal("nothing_to_back_up", { home: home.root });
+  const store = openHomeStore(home);
+  try {
+    // Or copies of a damaged database would push out the good ones.
+    checkIntact(store);
+    makeBackup(store.db, home, target);
+  } finally {
+    store.close();
+  }
+  if (keep) trimDailyBackups(folder, keep);
+  print(target);
+  return 0;
+}

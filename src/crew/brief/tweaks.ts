@@ -1,0 +1,44 @@
+import { shorten } from "../../base/text/shorten.ts";
+import { type Board, REVIEWER } from "../../board/board.ts";
+import { roundsHolding } from "../../board/review/rounds.ts";
+import { verbatimInReview } from "../../board/review/versions.ts";
+import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
+import { ancestorsOf } from "../../board/tasks/graph.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import { diffOf } from "../hand-in/edits.ts";
+import type { LaidFile } from "../workspace/layout.ts";
+
+// What a brief says when the work is a tweak or a person's own version.
+
+const DIFF_CHARS = 8000;
+
+export const TWEAK_FOR_AUTHOR =
+  "These are tweaks. People have accepted the rest, so edit the files that you have, change only what is asked, and leave every other word as it is. Make again any file that is made from one that you edit.";
+
+const TWEAK_FOR_REVIEWER =
+  "People have read the last version and asked only for the tweaks below. Check that each was made and that nothing else changed. Do not review, or mend, the rest.";
+
+const TWEAK_WITHOUT_AUTHOR =
+  "This work has no other author, so make the tweaks below yourself, leave the rest as it is, and then approve.";
+
+const VERBATIM =
+  "A person wrote this version, and it goes to the signers exactly as it is: you cannot edit it or send it back. Read it and give your opinion with kanban_approve, or with kanban_request_changes if the signers should know of a real fault.";
+
+export function reviewScope(board: Board, task: Task, laid: readonly LaidFile[]): string {
+  if (verbatimInReview(board, task)) return VERBATIM;
+  const last = roundsHolding(board, task.id).at(-1);
+  if (!last) return "";
+  const isAsked = ({ kind, authorKind, createdAt }: Comment): boolean =>
+    (kind === "rejection" || kind === "tweak") && authorKind !== "agent" && createdAt >= last.openedAt;
+  const earlier = ancestorsOf(board, [task.id]);
+  const asked = [...earlier, task].flatMap(({ id }) => commentsOf(board, id)).filter(isAsked);
+  if (asked.length === 0 || asked.some(({ kind }) => kind !== "tweak")) return "";
+  const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
+  if (task.assignee === REVIEWER && earlier.length === 0) return `## Only a tweak\n${TWEAK_WITHOUT_AUTHOR}\n${tweaks}`;
+  const diffs = laid.flatMap((file) => {
+    const before = last.files.find(({ path }) => path === file.name);
+    return file.isWork && before && before.hash !== file.hash ? diffOf(board, before, file) : [];
+  });
+  const changes = shorten(diffs.join(""), DIFF_CHARS) || "None of its files.";
+  return `## Only a tweak\n${TWEAK_FOR_REVIEWER}\n${tweaks}\n\nWhat differs from that version:\n${changes}`;
+}

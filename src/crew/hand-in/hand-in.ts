@@ -1,0 +1,235 @@
+import { freeName, safeName } from "../../base/file-names.ts";
+import { oneLine, shorten } from "../../base/text/shorten.ts";
+import { type Board, REVIEWER } from "../../board/board.ts";
+import { getChat } from "../../board/chats.ts";
+import {
+  deliverables,
+  getVersion,
+  type Mended,
+  type Version,
+  verbatimInReview,
+  type Work,
+} from "../../board/review/versions.ts";
+import { getRun } from "../../board/runs/runs.ts";
+import { parentsOf } from "../../board/tasks/graph.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { ToolContext } from "../tools/tool.ts";
+import { carriersOf, carries } from "../workspace/carrying.ts";
+import { reviewersEdits } from "./edits.ts";
+import { checkRendersCurrent, workingSources } from "./renders.ts";
+import { unreadSources } from "./sources.ts";
+import { verify } from "./verify.ts";
+
+// Turns a run's folder into the work that it hands to the board.
+
+export type Desk = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
+
+const SUMMARY_CHARS = 120;
+/** Prose longer than this is no remark in passing. */
+export const REMARK_CHARS = 200;
+const CARRIED_CHARS = 600;
+const UNREAD_LISTED = 10;
+
+export async function authorsWork(
+  desk: Desk,
+  summary: string,
+  artifacts?: string[] | null,
+  metadata?: Record<string, unknown> | null,
+): Promise<Work> {
+  const { board, run, task, workspace } = desk;
+  const { staged } = getRun(board, run.id);
+  const listed = [...(staged?.files ?? []), ...(artifacts ?? [])];
+  const chosen = listed.map((name) => workspace.nameOf(workspace.existingFile(name)));
+  await verify(desk);
+  const written = await workspace.collect(chosen);
+  const carried = task.options.site ? [] : carriedOn(desk, written, chosen.length === 0);
+  const named = chosen.length > 0 ? [...new Set([...chosen, ...carried])] : [];
+  let files = carried.length > 0 ? await workspace.collect([...chosen, ...carried]) : written;
+  // A step that found nothing to change passes on what it was given.
+  if (files.length === 0 && !task.options.site) {
+    files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
+  }
+  checkRendersCurrent(board, withInputs(desk, files));
+  const withCaveats = (text: string): string => [...carriedWords(desk), text, ...caveats(desk)].join("\n\n");
+  const message = staged ? withCaveats(staged.text) : null;
+  return {
+    files,
+    artifacts: artifactsOf(desk, files, named),
+    summary: withCaveats(summary),
+    message,
+    metadata: metadata ?? null,
+  };
+}
+
+/** Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part. */
+function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): string[] {
+  const { board, task, workspace } = desk;
+  if (carries(task)) return carriedWhole(desk);
+  const inherited = workspace.laid.filter(({ versionId, isWork, name }) => versionId && !isWork && workspace.has(name));
+  const revised = inherited
+    .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
+    .map(({ versionId }) => versionId);
+  return inherited.flatMap(({ name, original, versionId }) => {
+    const { artifacts } = getVersion(board, versionId as number);
+    return revised.includes(versionId) && artifacts?.includes(original) !== false ? name : [];
+  });
+}
+
+/** A step that carries its parents' work cannot drop it from the delivery by naming only its own files. */
+function carriedWhole({ board, run, workspace }: Desk): string[] {
+  const theirs = run.inputs.parents.flatMap((id) => deliverables(getVersion(board, id)));
+  const isTheirs = (file: StoredFile, original: string): boolean =>
+    theirs.some(({ name, hash }) => name === original || hash === file.hash);
+  return workspace.laid
+    .filter((file) => file.isWork && isTheirs(file, file.original) && workspace.has(file.name))
+    .map(({ name }) => name);
+}
+
+/** What the authors of carried work said of it, such as a gap that they left, goes to the reader too, and once. */
+function carriedWords({ board, run, task }: Desk): string[] {
+  const versions = carries(task) ? run.inputs.parents.map((id) => getVersion(board, id)) : [];
+  return versions
+    .filter(({ taskId }) => carriersOf(board, taskId)[0]?.id === task.id)
+    .map(({ message, summary }) => shorten(message ?? summary, CARRIED_CHARS));
+}
+
+/** What a reader must know about research, whether or not its author thought to say it. */
+function caveats({ board, config, locales, roles, task, actor }: Desk): string[] {
+  const locale = locales.get(task.chatId && getChat(board, task.chatId).language);
+  const lacksSearch =
+    actor.kind === "agent" && config.search.provider === "" && roles.find(actor.id)?.tools.includes("web_search");
+  const unread = unreadSources(board, task.id)
+    .slice(0, UNREAD_LISTED)
+    .map(({ url, state }) => `- ${url} (${locale.text(`source.${state}`)})`);
+  return [
+    ...(lacksSearch ? [locale.text("source.no_search")] : []),
+    ...(unread.length > 0 ? [[locale.text("source.unread"), ...unread].join("\n")] : []),
+  ];
+}
+
+/** Editing a source that a parent made also outdates the parent's picture or deck. */
+function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
+  return [
+    ...files,
+    ...workspace.laid.filter(
+      ({ name, note }) => note === undefined && workspace.has(name) && !files.some((file) => file.name === name),
+    ),
+  ];
+}
+
+/** The work under review, as the reviewer leaves it. What is to be approved must still pass its checks. */
+export async function mendedWork(desk: Desk, opinion: string, decision: "approve" | "reject"): Promise<Mended> {
+  const { board, run, task, workspace } = desk;
+  const verbatim = verbatimInReview(board, task);
+  if (verbatim) return verbatim;
+  const { staged } = getRun(board, run.id);
+  const reviewed = (task.assignee === REVIEWER ? run.inputs.parents : [run.inputs.own ?? 0]).map((id) =>
+    getVersion(board, id),
+  );
+  const joined = (text: (version: Version) => string): string =>
+    shorten(reviewed.map(text).join("\n\n"), board.limits.body_chars);
+  const files = await workspace.collect(staged?.files ?? []);
+  const edits = reviewersEdits(desk, files);
+  if (edits && decision === "approve") {
+    checkRendersCurrent(board, files);
+    await verify(desk);
+  }
+  const hasMessage = reviewed.some(({ message }) => message !== null);
+  const metadata = reviewed.flatMap((version) => version.metadata ?? []);
+  return {
+    files,
+    artifacts: artifactsOf(desk, files, staged?.files ?? []),
+    summary: joined(({ summary }) => summary) || opinion,
+    message: staged?.text ?? (hasMessage ? joined(({ message, summary }) => message ?? summary) : null),
+    metadata: metadata.length > 0 ? Object.assign({}, ...metadata) : null,
+    edits,
+  };
+}
+
+/** With none named, files that an earlier version kept out of the delivery stay out. A worktree's patch always goes. */
+function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], named: string[]): string[] | null {
+  if (task.options.site?.kind === "worktree") return null;
+  if (named.length > 0) return named;
+  const keptOut = workspace.laid
+    .filter(
+      ({ versionId, original }) => versionId && getVersion(board, versionId).artifacts?.includes(original) === false,
+    )
+    .map(({ name }) => name);
+  // An earlier version has already said what becomes of the files that it had.
+  const working = workingSources(board, files).filter(
+    (name) => !workspace.laid.some((file) => file.name === name && file.isWork),
+  );
+  const names = files.map(({ name }) => name).filter((name) => !keptOut.includes(name) && !working.includes(name));
+  return names.length === files.length ? null : names;
+}
+
+/**
+ * An author answered in prose instead of calling a tool. If it wrote nothing, the prose is the piece,
+ * unless it is only talk: then there is no work.
+ */
+export async function proseAsWork(desk: Desk, prose: string): Promise<Work | undefined> {
+  const { task, workspace } = desk;
+  const collected = await workspace.collect();
+  const isUntouched = (file: StoredFile): boolean => workspace.laid.some(({ hash }) => hash === file.hash);
+  if (!collected.every(isUntouched)) return authorsWork(desk, prose);
+  // Prose never takes the place of what the task only carries.
+  const carried = carries(task) ? carriedWhole(desk) : [];
+  const files = collected.filter(({ name }) => !carried.includes(name));
+  const lastSize = files.reduce((sum, { size }) => sum + size, 0);
+  if (!answersByPrinting(desk) && isOnlyTalk(desk, prose, lastSize)) return undefined;
+  // A step after a review that finds nothing to change says so, and its words do not replace the piece.
+  const isAfterReview = parentsOf(desk.board, task.id).some(({ assignee }) => assignee === REVIEWER);
+  const inheritedSize = workspace.laid.reduce((sum, { versionId, size }) => sum + (versionId ? size : 0), 0);
+  if (task.options.site || (isAfterReview && files.length === 0 && Buffer.byteLength(prose) < inheritedSize * 0.8))
+    return authorsWork(desk, prose);
+  const [only, another] = files;
+  const isInput = (name: string): boolean =>
+    workspace.laid.some((file) => file.name === name && !file.isWork) || carried.includes(name);
+  workspace.write(
+    only?.name.endsWith(".md") && !another ? only.name : freeName(pieceName(task), isInput),
+    Buffer.from(prose),
+  );
+  return authorsWork(desk, summaryOf(prose));
+}
+
+function summaryOf(prose: string): string {
+  return oneLine(prose.replace(/^#+\s*/gm, ""), SUMMARY_CHARS);
+}
+
+/** Too slight to replace the last version, a question, or a word on what it has staged or carries. */
+function isOnlyTalk({ board, run, task }: Desk, prose: string, lastSize: number): boolean {
+  const isShort = prose.length <= REMARK_CHARS;
+  return (
+    Buffer.byteLength(prose) < lastSize * 0.8 ||
+    ((lastSize > 0 || isShort) && /[?？]$/.test(prose)) ||
+    (isShort && (carries(task) || getRun(board, run.id).staged !== null))
+  );
+}
+
+/** A program whose output was its last piece has no other way to hand in the next, however much shorter. */
+function answersByPrinting({ board, roles, task, actor }: Desk): boolean {
+  if (roles.find(actor.id)?.runner !== "command") return false;
+  const id = board.store.value<number>(
+    "SELECT max(id) FROM versions WHERE task_id = ? AND author = ?",
+    task.id,
+    actor.id,
+  );
+  const last = id ? getVersion(board, id) : undefined;
+  const piece = last?.files.find(({ name }) => name === pieceName(task));
+  return piece !== undefined && last?.summary.startsWith(summaryOf(board.files.read(piece).toString())) === true;
+}
+
+/** What a person sent in a chat. Words that come without a file become one, so that they can be reviewed and handed on. */
+export function personsWork(board: Board, task: Task, text: string, sent: StoredFile[]): Work {
+  const files: StoredFile[] = [];
+  for (const file of sent)
+    files.push({ ...file, name: freeName(safeName(file.name), (taken) => files.some(({ name }) => name === taken)) });
+  if (files.length === 0) files.push(board.files.put(pieceName(task), Buffer.from(text)));
+  const summary = sent.length > 0 ? text || files.map(({ name }) => name).join(", ") : shorten(text, 2000);
+  return { files, artifacts: null, summary, message: null, metadata: null };
+}
+
+export function pieceName(task: Task): string {
+  return safeName(`${oneLine(task.title, 40)}.md`);
+}

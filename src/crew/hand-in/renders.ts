@@ -1,0 +1,52 @@
+import { posix } from "node:path";
+import { Refusal } from "../../base/refusal.ts";
+import type { Board } from "../../board/board.ts";
+import { type StoredFile, sha256 } from "../../store/files.ts";
+
+// Which sources each made file came from, so that an edit to one cannot be handed in with the old result.
+
+interface Render {
+  hash: string;
+  tool: string;
+  sourceName: string;
+  sourceHash: string;
+}
+
+const WORKING_MATERIAL: Record<string, string> = { render_svg: ".svg", make_slides: ".json" };
+
+/** `sources` are the text that it was made from and the pictures that it holds, by name. */
+export function noteRender(board: Board, tool: string, sources: Map<string, Buffer>, output: Buffer): void {
+  const hash = sha256(output);
+  for (const [sourceName, bytes] of sources) saveRender(board, { hash, sourceHash: sha256(bytes), sourceName, tool });
+}
+
+export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }: Render): void {
+  const sql = "INSERT OR REPLACE INTO renders (hash, source_hash, source_name, tool) VALUES (?, ?, ?, ?)";
+  board.store.run(sql, hash, sourceHash, sourceName, tool);
+}
+
+/** Each made file's records, of the sources that are still beside it. */
+function rendersAmong(board: Board, files: StoredFile[]): (Render & { output: string })[] {
+  return files.flatMap(({ name: output, hash }) =>
+    board.store
+      .all<Render>("SELECT * FROM renders WHERE hash = ?", hash)
+      .flatMap((render) => (files.some(({ name }) => name === render.sourceName) ? { ...render, output } : [])),
+  );
+}
+
+export function checkRendersCurrent(board: Board, files: StoredFile[]): void {
+  const renders = rendersAmong(board, files);
+  // By content, because of two parents' files with one name the second is laid in under another.
+  const current = renders.filter(({ sourceHash }) => files.some(({ hash }) => hash === sourceHash));
+  const stale = renders.find(
+    ({ output, sourceName }) => !current.some((other) => other.output === output && other.sourceName === sourceName),
+  );
+  if (stale) throw new Refusal("stale_render", { output: stale.output, source: stale.sourceName, tool: stale.tool });
+}
+
+/** A picture's SVG and a deck's outline are working material. A document's Markdown is worth having. */
+export function workingSources(board: Board, files: StoredFile[]): string[] {
+  return rendersAmong(board, files).flatMap(({ sourceName, tool }) =>
+    WORKING_MATERIAL[tool] === posix.extname(sourceName) ? sourceName : [],
+  );
+}

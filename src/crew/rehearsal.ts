@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { safeName } from "../base/file-names.ts";
+import type { Locale } from "../base/text/locale.ts";
+import { oneLine } from "../base/text/shorten.ts";
+import { commentsOf } from "../board/tasks/comments.ts";
+import type { Model, ToolCall } from "../models/model.ts";
+import type { ToolContext } from "./tools/tool.ts";
+
+/** Slow enough that a newcomer sees the card move. */
+const STEP_MS = 700;
+
+type Move = Omit<ToolCall, "id">;
+
+/** Stands in for a model in the playground. It uses the real tools, and all that it writes says what it is. */
+export function rehearsalModel(context: ToolContext, locale: Locale): Model {
+  const moves = (context.task.options.isPlanning ? plan : context.run.isReview ? review : write)(context, locale);
+  let step = 0;
+  return async ({ signal }) => {
+    await sleep(STEP_MS, undefined, { signal });
+    const move = moves[step++];
+    if (!move) return { messages: [], isTruncated: false };
+    const call = { type: "tool-call", toolCallId: `step-${step}`, toolName: move.name, input: move.input } as const;
+    return { messages: [{ role: "assistant", content: [call] }], isTruncated: false };
+  };
+}
+
+function write({ board, task, roles, run, workspace }: ToolContext, locale: Locale): Move[] {
+  const requests = commentsOf(board, task.id).filter(({ kind }) => kind === "rejection" || kind === "tweak");
+  const inputs = workspace.laid.filter(({ isWork }) => !isWork).map(({ name }) => name);
+  const params = { title: oneLine(task.title, 40), role: roles.displayName(run.role ?? "", locale.language) };
+  const paragraphs = [
+    locale.text("rehearsal.draft", { ...params, slip: locale.text("rehearsal.slip") }),
+    ...(inputs.length > 0 ? [locale.text("rehearsal.inputs", { names: inputs })] : []),
+    ...requests.map(({ body }) => locale.text("rehearsal.revision", { reason: oneLine(body, 200) })),
+  ];
+  return [
+    { name: "write_file", input: { path: safeName(`${params.title}.md`), content: `${paragraphs.join("\n\n")}\n` } },
+    {
+      name: "kanban_complete",
+      input: { summary: locale.text(requests.length > 0 ? "rehearsal.revised" : "rehearsal.summary", params) },
+    },
+  ];
+}
+
+function plan({ task }: ToolContext, locale: Locale): Move[] {
+  const title = locale.text("rehearsal.plan", { title: oneLine(task.title, 40) });
+  const step = (key: string, assignee: string, parents: string[]): object => ({ key, assignee, parents, title });
+  const isOneTask = /写|write/i.test(task.title);
+  const tasks = isOneTask
+    ? [step("write", "writer", [])]
+    : [step("research", "researcher", []), step("write", "writer", ["research"])];
+  return [{ name: "propose_plan", input: { title, tasks } }];
+}
+
+function review({ board, workspace }: ToolContext, locale: Locale): Move[] {
+  const slip = locale.text("rehearsal.slip");
+  const flawed = workspace.laid.filter((file) => file.isWork && board.files.read(file).includes(slip));
+  const mended = locale.text("rehearsal.mended");
+  const comment =
+    flawed.length > 0 ? locale.text("rehearsal.opinion", { slip, mended }) : locale.text("rehearsal.no_changes");
+  return [
+    ...flawed.map(({ name }) => ({ name: "edit_file", input: { path: name, old: slip, new: mended } })),
+    { name: "kanban_approve", input: { comment } },
+  ];
+}

@@ -1,0 +1,95 @@
+import type { Token } from "marked";
+import { plainText, type Span, spansOf } from "../markdown.ts";
+import { type LoadFile, loadPicture } from "../pictures.ts";
+import { dataUrl, normaliseRaster } from "../raster.ts";
+import { escapeXml } from "../text.ts";
+import type { HtmlStyles } from "./styles.ts";
+
+export interface Page {
+  styles: HtmlStyles;
+  load: LoadFile;
+  warnings: string[];
+  /** The Markdown's own footnotes, by label. */
+  definitions: Map<string, Token[]>;
+  /** What is listed at the end, as plain text, in the order in which it is cited. */
+  notes: string[];
+}
+
+const PICTURE_SIDE = 1600;
+
+export function tag(name: string, style: string, inner: string): string {
+  return `<${name} style="${style}">${inner}</${name}>`;
+}
+
+export function textHtml(text: string): string {
+  return escapeXml(text).replaceAll("\n", "<br>");
+}
+
+export async function inlineHtml(tokens: Token[], page: Page): Promise<string> {
+  const spans = spansOf(withTagsAsText(tokens));
+  let html = "";
+  let linked = "";
+  for (const [at, span] of spans.entries()) {
+    html += await spanHtml(span, page);
+    if (!span.link?.startsWith("http") || staysLink(span.link)) continue;
+    linked += span.text;
+    if (spans[at + 1]?.link === span.link) continue;
+    // An address that is written out needs no note.
+    if (URL.parse(linked)?.href !== span.link) html += noteMark(`${linked} ${span.link}`.trim(), page);
+    linked = "";
+  }
+  return html;
+}
+
+/** Only `<br>` keeps its meaning, since a table's cell has no other way to break a line. */
+function withTagsAsText(tokens: Token[]): Token[] {
+  return tokens.map((token) => {
+    if (token.type === "html" && !/^<br\s*\/?>$/i.test(token.raw))
+      return { type: "escape", raw: token.raw, text: token.raw };
+    return "tokens" in token && token.tokens ? { ...token, tokens: withTagsAsText(token.tokens) } : token;
+  });
+}
+
+/** WeChat's editor takes the link off any other address. */
+function staysLink(address: string): boolean {
+  return URL.parse(address)?.host === "mp.weixin.qq.com";
+}
+
+async function spanHtml(span: Span, page: Page): Promise<string> {
+  const { styles } = page;
+  if (span.picture !== undefined) return pictureHtml(span.picture, span.text, page);
+  if (span.footnote !== undefined) return footnoteHtml(span.footnote, page) ?? textHtml(span.text);
+  let html = textHtml(span.text);
+  if (span.code) html = tag("code", styles.code, html);
+  if (span.italic) html = tag("em", "font-style:italic", html);
+  if (span.strike) html = tag("span", "text-decoration:line-through", html);
+  if (span.bold) html = tag("strong", styles.strong, html);
+  return span.link && staysLink(span.link)
+    ? `<a href="${escapeXml(span.link)}" style="${styles.link}">${html}</a>`
+    : html;
+}
+
+async function pictureHtml(reference: string, caption: string, { styles, load, warnings }: Page): Promise<string> {
+  const picture = await normaliseRaster((await loadPicture(reference, load, warnings)).bytes, PICTURE_SIDE);
+  const image = `<img src="${dataUrl(picture)}" alt="${escapeXml(caption)}" style="${styles.picture}">`;
+  return caption ? image + tag("span", styles.caption, textHtml(caption)) : image;
+}
+
+function footnoteHtml(label: string, page: Page): string | undefined {
+  const definition = page.definitions.get(label);
+  if (!definition) {
+    page.warnings.push(`The footnote [^${label}] has no text. Add a line "[^${label}]: …" after a blank line.`);
+    return undefined;
+  }
+  const spans = spansOf(withTagsAsText(definition));
+  const text = plainText(spans);
+  const addresses = spans.flatMap(({ link }) =>
+    link?.startsWith("http") && !text.includes(link.replace(/\/$/, "")) ? link : [],
+  );
+  return noteMark([text, ...new Set(addresses)].join(" "), page);
+}
+
+function noteMark(note: string, { notes, styles }: Page): string {
+  const number = notes.indexOf(note) + 1 || notes.push(note);
+  return tag("sup", styles.mark, `[${number}]`);
+}

@@ -1,0 +1,44 @@
+import sharp from "sharp";
+import { normaliseRaster, type Picture } from "./raster.ts";
+import { isSvg, readReference } from "./references.ts";
+import { renderSvg } from "./svg/svg.ts";
+import { causeOf, quoteStart } from "./text.ts";
+
+/** Reads a file of the task's folder. Throws if it is absent or outside the folder. */
+export type LoadFile = (path: string) => Buffer;
+
+export interface Made {
+  bytes: Buffer;
+  /** English sentences that the model can act on. */
+  warnings: string[];
+}
+
+const VISION_SIDE = 1280;
+const DOCUMENT_SIDE = 2400;
+
+/** A picture as a vision model should get it. `width` and `height` are the original's. */
+export async function shrinkPicture(
+  bytes: Buffer,
+): Promise<{ bytes: Buffer; mediaType: string; width: number; height: number }> {
+  const noFiles: LoadFile = () => {
+    throw new Error("render the SVG to a PNG, and look at that");
+  };
+  const bitmap = isSvg(bytes) ? (await renderSvg(bytes.toString(), noFiles)).bytes : bytes;
+  const picture = await normaliseRaster(bitmap, VISION_SIDE);
+  if (picture.mediaType === "image/jpeg") return picture;
+  // Providers differ in what they put behind transparency, and black would hide dark text.
+  return { ...picture, bytes: await sharp(picture.bytes).flatten({ background: "white" }).png().toBuffer() };
+}
+
+/** A picture for a document or a deck. An SVG is rendered, and what it warns of joins `warnings`. */
+export async function loadPicture(reference: string, load: LoadFile, warnings: string[]): Promise<Picture> {
+  try {
+    const bytes = readReference(reference, load);
+    if (!isSvg(bytes)) return await normaliseRaster(bytes, DOCUMENT_SIDE);
+    const rendered = await renderSvg(bytes.toString(), load);
+    warnings.push(...rendered.warnings.map((warning) => `In ${quoteStart(reference)}: ${warning}`));
+    return await normaliseRaster(rendered.bytes, DOCUMENT_SIDE);
+  } catch (error) {
+    throw new Error(`The picture ${quoteStart(reference)} cannot be used: ${causeOf(error)}.`);
+  }
+}

@@ -1,0 +1,138 @@
+import type { Log } from "../base/log.ts";
+import { planOf } from "../board/requests.ts";
+import { continueRestaging } from "../board/review/reviewer-changes.ts";
+import { hasRetryPending } from "../board/runs/queue.ts";
+import type { ChatServices } from "../chat/chat-text.ts";
+import { takeCopyComments } from "../chat/cloud-docs/copy-comments.ts";
+import { Identity } from "../chat/identity.ts";
+import type { Messenger } from "../chat/messenger.ts";
+import { postNotices } from "../chat/notices/notices.ts";
+import { fireSchedules } from "../chat/notices/recurring.ts";
+import { sendReminders } from "../chat/notices/reminders.ts";
+import { Sender } from "../chat/outbound/sender.ts";
+import type { CrewParts } from "../crew/attempt.ts";
+import { Dispatcher } from "../crew/dispatcher.ts";
+import { McpDoor } from "../crew/mcp/run-endpoint.ts";
+import { staffWithWorkers, type Workers } from "../crew/staffing.ts";
+import { Archivist } from "../crew/workspace/archive.ts";
+import { FeishuClient } from "../feishu/client.ts";
+import { recordOutcomes } from "../memory/index.ts";
+import { endpointNamed } from "../models/endpoints.ts";
+import { receiptVerdict, writePlanFolders } from "../plans/folder/index.ts";
+import { sweepPlans, takePacedTurns } from "../plans/turns.ts";
+import type { FeishuSettings, Runtime } from "../runtime.ts";
+import { moveLogger } from "./log-moves.ts";
+import { Pump } from "./pump.ts";
+
+export interface EngineOptions {
+  /** Without an app, only tasks that have no chat are worked on. */
+  feishu?: FeishuSettings;
+  isPlayground?: boolean;
+  workers?: Workers;
+  /** Whether events are coming so fast that acknowledging them must go first. */
+  isFlooded?: () => boolean;
+  /** Runs last after each commit. */
+  afterCommit?: () => void;
+  /** Leaves every other task waiting. */
+  onlyTask?: number;
+  /** Runs first after each commit, once the bot knows who it is. */
+  receive?: (chat: ChatServices) => void;
+}
+
+/** Everything that reacts to the board: the crew, the archive, and the way out to the chats. Needs the home's lock. */
+export class Engine {
+  readonly messenger: Messenger | undefined;
+  readonly identity: Identity | undefined;
+  readonly door = new McpDoor();
+  readonly #runtime: Runtime;
+  readonly #dispatcher: Dispatcher;
+  readonly #archivist: Archivist;
+  readonly #sender: Sender | undefined;
+  readonly #pump: Pump;
+  readonly #onPlanError: (error: unknown) => void;
+  #chat: ChatServices | undefined;
+
+  constructor(
+    runtime: Runtime,
+    log: Log,
+    { feishu, isPlayground = false, onlyTask, receive, workers, afterCommit, isFlooded }: EngineOptions,
+  ) {
+    const { board } = runtime;
+    this.#runtime = runtime;
+    const model = endpointNamed(runtime.config, "");
+    if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
+    const logMoves = moveLogger(board, log);
+    const crew: CrewParts = { ...runtime, log, workers };
+    if (feishu) {
+      this.messenger = new FeishuClient(feishu, board.now);
+      this.identity = new Identity(board, this.messenger, log, feishu.appId);
+      const sending = { ...runtime, messenger: this.messenger, log, appId: feishu.appId, isFlooded };
+      this.#sender = new Sender(sending);
+      crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
+    }
+    const staffing = staffWithWorkers({ ...runtime, appId: feishu?.appId, isPlayground, door: this.door }, workers);
+    this.#dispatcher = new Dispatcher(crew, (task, role) =>
+      (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
+    );
+    this.#onPlanError = (err) => log.error({ err }, "a plan's turn or folder failed; the next sweep tries again");
+    this.#archivist = new Archivist(runtime, (err) =>
+      log.error({ err }, "could not archive a delivery; the next sweep tries again"),
+    );
+    const withChat =
+      (step: (chat: ChatServices) => void): (() => void) =>
+      (): void => {
+        const bot = this.identity?.bot;
+        if (bot && this.#chat?.bot !== bot) this.#chat = { ...runtime, bot };
+        if (this.#chat) step(this.#chat);
+      };
+    this.#pump = new Pump(board.store, log, {
+      urgent: {
+        inbox: withChat((chat) => receive?.(chat)),
+        dispatcher: () => this.#dispatcher.wake(),
+        notices: withChat((chat) => postNotices(chat, log)),
+        sender: () => this.#sender?.wake(),
+      },
+      bookkeeping: {
+        archive: () => this.#archivist.archive(),
+        stages: () => continueRestaging(board),
+        folders: () => writePlanFolders(runtime, this.#onPlanError),
+        memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
+        log: () => logMoves() && this.#pump.wake(),
+        watchers: () => afterCommit?.(),
+      },
+      isFlooded,
+    });
+    if (workers) workers.onChange = () => this.#pump.wake();
+  }
+
+  /** The safety net: looks at everything again, whether or not anything was announced. */
+  sweep(): void {
+    this.#archivist.forgetFailures();
+    this.#pump.wake();
+    sweepPlans(this.#runtime, this.#onPlanError);
+    this.keepTime();
+  }
+
+  /** What is due by the clock: paced turns, recurring work and reminders. */
+  keepTime(): void {
+    takePacedTurns(this.#runtime, this.#onPlanError);
+    const bot = this.identity?.bot;
+    if (!bot) return;
+    fireSchedules({ ...this.#runtime, bot });
+    sendReminders({ ...this.#runtime, bot });
+  }
+
+  /** Nothing more will happen without a person, a set time, or Feishu's recovery. */
+  get isIdle(): boolean {
+    const { board } = this.#runtime;
+
+    return this.#pump.isIdle && this.#dispatcher.isIdle && !hasRetryPending(board) && (this.#sender?.isIdle ?? true);
+  }
+
+  async stop(): Promise<void> {
+    this.#pump.stop();
+    this.identity?.stop();
+    await Promise.all([this.#dispatcher.stop(), this.#sender?.stop()]);
+    await this.door.close();
+  }
+}

@@ -1,0 +1,97 @@
+import type { Log } from "../base/log.ts";
+import type { Store } from "../store/store.ts";
+
+/** SQLite cannot signal another process's commit, and asking it costs microseconds. */
+const POLL_MS = 100;
+const RETRY_MS = 1000;
+/** Long enough for a run that has just started to send its first request. */
+const BOOKKEEPING_DELAY_MS = 20;
+/** In a flood of events, a pass is followed by a rest this many times as long. Feishu waits only 3 s for its answer. */
+const REST_IN_FLOOD = 10;
+const LONGEST_REST_MS = 500;
+
+type Steps = Record<string, () => void>;
+
+export interface Reactions {
+  /** What a person or a task is waiting for. */
+  urgent: Steps;
+  /** Records, which follow a moment later. */
+  bookkeeping: Steps;
+  isFlooded?: () => boolean;
+}
+
+/** Runs whatever reacts to the store after each commit, this process's or another's. */
+export class Pump {
+  readonly #log: Log;
+  readonly #reactions: Reactions;
+  readonly #poll: NodeJS.Timeout;
+  /** The passes that are due, each with the way to call it off. */
+  readonly #due = new Map<Steps, () => void>();
+  #retry: NodeJS.Timeout | undefined;
+  #restUntil = 0;
+  #isStopped = false;
+
+  constructor(store: Store, log: Log, reactions: Reactions) {
+    this.#log = log;
+    this.#reactions = reactions;
+    store.onCommit(() => this.wake());
+    let seen = store.foreignChanges();
+    this.#poll = setInterval(() => {
+      this.#guard("poll", () => {
+        const current = store.foreignChanges();
+        if (current !== seen) this.wake();
+        seen = current;
+      });
+    }, POLL_MS);
+    this.wake();
+  }
+
+  wake(): void {
+    this.#schedule(this.#reactions.urgent, 0);
+    this.#schedule(this.#reactions.bookkeeping, BOOKKEEPING_DELAY_MS);
+  }
+
+  get isIdle(): boolean {
+    return this.#due.size === 0;
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearInterval(this.#poll);
+    clearTimeout(this.#retry);
+    for (const callOff of this.#due.values()) callOff();
+  }
+
+  #schedule(steps: Steps, delayMs: number): void {
+    if (this.#isStopped || this.#due.has(steps)) return;
+    if (delayMs > 0) {
+      const timer = setTimeout(() => this.#pass(steps), delayMs);
+      this.#due.set(steps, () => clearTimeout(timer));
+    } else {
+      const immediate = setImmediate(() => this.#pass(steps));
+      this.#due.set(steps, () => clearImmediate(immediate));
+    }
+  }
+
+  #pass(steps: Steps): void {
+    this.#due.delete(steps);
+    const start = performance.now();
+    if (start < this.#restUntil && this.#reactions.isFlooded?.()) this.#schedule(steps, this.#restUntil - start);
+    else {
+      for (const [name, step] of Object.entries(steps)) this.#guard(name, step);
+      const end = performance.now();
+      this.#restUntil = end + Math.min((end - start) * REST_IN_FLOOD, LONGEST_REST_MS);
+    }
+  }
+
+  /** One failing step holds up no other, and is tried again soon. */
+  #guard(step: string, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#log.error({ err: error, step }, "a step failed and will be tried again");
+      clearTimeout(this.#retry);
+      this.#retry = setTimeout(() => this.wake(), RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { ModelMessage } from "ai";
+import type { Usage } from "../board/runs/budgets.ts";
+import type { Trouble } from "../board/runs/holds.ts";
+import type { Tools } from "../crew/tools/tool.ts";
+
+export interface ModelRequest {
+  system: string;
+  messages: ModelMessage[];
+  tools: Tools;
+  signal: AbortSignal;
+  /** Told of an answer that broke off, which the provider charges for all the same. May throw to end the run. */
+  onWaste: (usage: Usage) => void;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Unchecked: whatever the model sent. */
+  input: unknown;
+}
+
+/** The key that stands for arguments which could not be read. Sending the broken text back would get the request refused. */
+export const UNREADABLE = "unreadable_arguments";
+
+export interface ModelReply {
+  /** The reply as it must be sent back in later requests. Its tool calls are the ones to run. */
+  messages: ModelMessage[];
+  isTruncated: boolean;
+  usage?: Usage;
+}
+
+/** One step of an agent's loop. */
+export type Model = (request: ModelRequest) => Promise<ModelReply>;
+
+/** The provider cannot serve anyone just now, so no task is to blame. */
+export class ProviderError extends Error {
+  readonly kind: Trouble;
+  readonly isRateLimit: boolean;
+
+  constructor(kind: Trouble, message: string, isRateLimit: boolean = false) {
+    super(message);
+    this.name = "ProviderError";
+    this.kind = kind;
+    this.isRateLimit = isRateLimit;
+  }
+}

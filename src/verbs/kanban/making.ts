@@ -1,0 +1,174 @@
+import type { Arguments } from "../../base/arguments.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { planRef, taskRef } from "../../board/ids.ts";
+import { createPlan } from "../../board/plans/plans.ts";
+import type { Origin } from "../../board/requests.ts";
+import { createTask, type NewTask } from "../../board/tasks/create.ts";
+import { type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { findFlow, inLanguage, planFrom } from "../../config/flows.ts";
+import { projectCheck } from "../../crew/hand-in/verify.ts";
+import { loadGuidance, skillNamed } from "../../crew/skills.ts";
+import { endpointNamed } from "../../models/endpoints.ts";
+import { paceFrom } from "../../plans/pace.ts";
+import { reachChat } from "../../runtime.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { taskTable } from "../describe.ts";
+import { taskJson } from "../json.ts";
+import { siteFrom } from "../sites.ts";
+import { actorFrom, assigneeFrom, bodyFrom, reviewersFrom, secondsFrom } from "../values.ts";
+import { parentCalled, type Verb, type VerbContext } from "../verb.ts";
+
+const ORIGIN_FLAGS = {
+  reviewer: "WHO...",
+  chat: "ID",
+  project: "NAME",
+  workspace: "KIND",
+  "created-by": "NAME",
+  json: "",
+};
+
+export const create: Verb = {
+  name: "create",
+  operands: "TITLE",
+  flags: {
+    body: "TEXT",
+    "body-file": "FILE",
+    assignee: "WHO",
+    parent: "ID...",
+    priority: "N",
+    acceptance: "TEXT",
+    review: "",
+    triage: "",
+    ...ORIGIN_FLAGS,
+    branch: "NAME",
+    tenant: "NAME",
+    "idempotency-key": "KEY",
+    "max-runtime": "DURATION",
+    "max-retries": "N",
+    model: "NAME",
+    provider: "NAME",
+    skill: "NAME...",
+    verify: "COMMAND",
+    "initial-status": "STATUS",
+  },
+  chatFlags: [
+    "body",
+    "assignee",
+    "parent",
+    "priority",
+    "acceptance",
+    "review",
+    "triage",
+    "reviewer",
+    "project",
+    "skill",
+  ],
+  unsupported: ["goal", "goal-max-turns", "completion-contract"],
+  run(context, args) {
+    const { board, locale } = context;
+    const parents = args.list("parent").map((typed) => parentCalled(context, typed));
+    const { text: body, files } = withInputs(context, bodyFrom(context, args) ?? "", true);
+    const site = siteFrom(context, args);
+    const assignee = assigneeFrom(context, args.text("assignee"));
+    const known = args.has("skill") ? loadGuidance(context.home.workspace, site?.path).skills : [];
+    const draft: NewTask = {
+      title: args.words(0),
+      body,
+      acceptance: args.text("acceptance"),
+      assignee,
+      priority: args.integer("priority"),
+      parents: parents.map(({ id }) => id),
+      isCheckpoint: args.has("review"),
+      held: args.has("triage") ? { status: "triage" } : undefined,
+      idempotencyKey: args.text("idempotency-key"),
+      options: {
+        site,
+        skills: args.list("skill").map((name) => skillNamed(known, name).name),
+        verify: args.text("verify") ?? projectCheck(context.config, site, assignee),
+        provider: args.choice(
+          "provider",
+          Object.keys(context.config.providers).filter((name) => endpointNamed(context.config, `${name}:any`)),
+        ),
+        tenant: args.text("tenant"),
+        maxRuntimeSeconds: secondsFrom(args, "max-runtime"),
+        maxRetries: args.integer("max-retries", 1),
+        model: args.text("model"),
+      },
+    };
+    if (args.choice("initial-status", ["blocked", "ready", "running"]) === "blocked") {
+      draft.held ??= { status: "blocked", reason: locale.text("kanban.made_blocked") };
+    }
+    const actor = actorFrom(context, args, "created-by");
+    const task = board.store.transaction(() =>
+      createTask(board, actor, draft, originFrom(context, args, parents[0]), files),
+    );
+    const text = locale.text("kanban.created", {
+      task: taskRef(task.id),
+      state: task.status,
+      assignee: task.assignee ?? "-",
+    });
+    return { text, json: taskJson(context, task), isShownByCard: true };
+  },
+};
+
+export const flow: Verb = {
+  name: "flow",
+  operands: "[NAME] [GOAL...]",
+  flags: { ...ORIGIN_FLAGS, pace: "WHEN" },
+  chatFlags: ["reviewer", "project", "pace"],
+  run(context, args) {
+    const { board, flows, locale } = context;
+    const [name] = args.operands;
+    if (name === undefined) {
+      const lines = flows.map(
+        ({ id, names, description }) => `${[id, ...names].join(" / ")}: ${inLanguage(description, locale.language)}`,
+      );
+      return { text: [locale.text("kanban.flows"), ...lines].join("\n"), json: flows.map(({ id }) => id) };
+    }
+    const chosen = findFlow(flows, name);
+    const { text: goal, files } = withInputs(context, args.words(1), args.words(1) !== "");
+    if (goal.trim() === "") throw new Refusal("usage_flow_needs_goal", { name });
+    const site = siteFrom(context, args);
+    const pace = paceFrom(context, args.text("pace"));
+    const draft = {
+      ...planFrom(chosen, goal, locale.language, (assignee) => ({
+        site,
+        verify: projectCheck(context.config, site, assignee),
+      })),
+      pace,
+    };
+    const actor = actorFrom(context, args, "created-by");
+    const plan = board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args), files));
+    const tasks = tasksOf(board, plan.requestId);
+    const json = {
+      id: planRef(plan.id),
+      title: plan.title,
+      status: plan.status,
+      tasks: tasks.map((task) => taskJson(context, task)),
+    };
+    return { text: `${planRef(plan.id)}  ${plan.title}\n${taskTable(context, tasks)}`, json, isShownByCard: true };
+  },
+};
+
+export const makingVerbs: Verb[] = [create, flow];
+
+export function withInputs(
+  { chat, locale }: VerbContext,
+  typed: string,
+  needsLabel: boolean,
+): { text: string; files: StoredFile[] } {
+  const { quotedText, files } = chat?.inputs() ?? { quotedText: "", files: [] };
+  const quoted = quotedText && (needsLabel ? locale.text("task.quoted", { text: quotedText }) : quotedText);
+  return { text: [typed, quoted].filter(Boolean).join("\n\n"), files };
+}
+
+/** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */
+export function originFrom(context: VerbContext, args: Arguments, parent?: Task): Origin {
+  const reviewers = reviewersFrom(context, args);
+  if (context.chat) return { ...context.chat.origin, reviewers };
+  const named = args.text("chat") ?? (parent ? undefined : context.config.home_chat);
+  if (named && named !== "none") reachChat(context, named);
+  const chatId = named === "none" ? null : named || (parent?.chatId ?? null);
+  if (chatId === null && reviewers.length > 0) throw new Refusal("person_needs_chat");
+  return { chatId, reviewers };
+}

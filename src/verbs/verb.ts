@@ -1,0 +1,124 @@
+import type { Arguments, Syntax } from "../base/arguments.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Locale, MessageKey, Params } from "../base/text/locale.ts";
+import { oneLine } from "../base/text/shorten.ts";
+import type { Actor } from "../board/board.ts";
+import { parsePlanRef, parseTaskRef, taskRef } from "../board/ids.ts";
+import { nearestTaskId } from "../board/reports/listing.ts";
+import { findPlan, headingOf, type Origin } from "../board/requests.ts";
+import { findTaskCalled, getTask, isOpen, type Task, tasksOf } from "../board/tasks/tasks.ts";
+import type { Runtime } from "../runtime.ts";
+import type { StoredFile } from "../store/files.ts";
+
+// A verb is declared once, and serves the shell, the chat and both their helps.
+
+export interface VerbContext extends Runtime {
+  locale: Locale;
+  actor: Actor;
+  /** Set when the verb was typed in a chat. Only that chat's tasks then exist. */
+  chat?: ChatScope;
+}
+
+export interface ChatScope {
+  id: string;
+  /** What must be typed before a command there. */
+  at: string;
+  origin: Origin;
+  writtenAt: number;
+  /** What the message quotes or carries. */
+  inputs(): { quotedText: string; files: StoredFile[] };
+  /** In a chat a verdict is bound to the version that its writer could see, which only the chat knows. */
+  judge(decision: "approve" | "reject", words: string): void;
+}
+
+export interface Output {
+  text: string;
+  /** Printed instead of the text under `--json`. */
+  json?: unknown;
+  /** A card will say it, so a chat needs no text. */
+  isShownByCard?: boolean;
+  /** Of a verb that takes several ids, those that were refused. */
+  refusals?: Refusal[];
+}
+
+export interface Verb extends Syntax {
+  aliases?: string[];
+  /** The allowlist: a verb with none is for shells only. No flag here names a host path, a command, a chat or an author. */
+  chatFlags?: string[];
+  run(context: VerbContext, args: Arguments): Output | Promise<Output>;
+  /** What it means in a chat, where that differs. A chat has no folder, and cannot stand in for an agent. */
+  runInChat?(context: VerbContext, args: Arguments): Output;
+}
+
+/** A chat's message is handled in one transaction, which cannot wait for anything. */
+export function runInChat(verb: Verb, context: VerbContext, args: Arguments): Output {
+  const output = (verb.runInChat ?? verb.run)(context, args);
+  if (output instanceof Promise) throw new Error(`${verb.name} cannot run in a chat`);
+  return output;
+}
+
+export function said({ locale, chat }: VerbContext, key: MessageKey, params?: Params): Output {
+  return { text: locale.text(key, { at: chat?.at ?? "", ...params }) };
+}
+
+export function taskCalled({ board, chat }: VerbContext, typed: string = ""): Task {
+  const task = findTaskCalled(board, typed);
+  if (!task || (chat && task.chatId !== chat.id)) throw new Refusal("unknown_task", { task: typed });
+  return task;
+}
+
+/** A task, or all the tasks of a plan. */
+export function tasksCalled(context: VerbContext, typed: string = ""): { ref: string; tasks: [Task, ...Task[]] } {
+  const planId = parsePlanRef(typed);
+  if (planId === undefined) {
+    const task = taskCalled(context, typed);
+    return { ref: taskRef(task.id), tasks: [task] };
+  }
+  const { board, chat } = context;
+  const [first, ...rest] = tasksOf(board, findPlan(board, planId)?.requestId ?? 0);
+  if (!first || (chat && first.chatId !== chat.id)) throw new Refusal("unknown_plan", { plan: typed });
+  return { ref: headingOf(board, first.requestId).ref, tasks: [first, ...rest] };
+}
+
+/** The open ones, or all of them once none is open. */
+export function stillOpen(tasks: Task[]): Task[] {
+  return tasks.some(isOpen) ? tasks.filter(isOpen) : tasks;
+}
+
+/** Acts on each id in turn. One that is refused stops none of the others. */
+export function forEach(ids: string[], act: (typed: string) => Output): Output {
+  return gather(
+    ids.map((typed) => {
+      try {
+        return act(typed);
+      } catch (error) {
+        return refused(error);
+      }
+    }),
+  );
+}
+
+export function refused(error: unknown): Output {
+  if (!(error instanceof Refusal)) throw error;
+  return { text: "", refusals: [error] };
+}
+
+export function gather(outputs: Output[]): Output {
+  const text = outputs.map((output) => output.text).filter(Boolean);
+  return { text: text.join("\n"), refusals: outputs.flatMap((output) => output.refusals ?? []) };
+}
+
+/** As `taskCalled`, but a refusal suggests the nearest id. */
+export function parentCalled(context: VerbContext, typed: string): Task {
+  try {
+    return taskCalled(context, typed);
+  } catch (error) {
+    const id = nearestTaskId(context.board, parseTaskRef(typed) ?? Number.MAX_SAFE_INTEGER, context.chat?.id);
+    if (id === undefined) throw error;
+    throw new Refusal("unknown_parent", {
+      task: typed,
+      nearest: taskRef(id),
+      title: oneLine(getTask(context.board, id).title, 30),
+    });
+  }
+}

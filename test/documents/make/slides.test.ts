@@ -1,0 +1,160 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { lineStarts } from "../../../src/documents/make/measure.ts";
+import { deckSchema } from "../../../src/documents/make/slides/deck.ts";
+import { layOut } from "../../../src/documents/make/slides/layout.ts";
+import { Labeller } from "../../../src/documents/make/slides/page.ts";
+import { makeSlides } from "../../../src/documents/make/slides/slides.ts";
+import { heightOf } from "../../../src/documents/make/slides/text.ts";
+import { CONTROL_CHARACTERS, captures, folder, partsOf, solid } from "./support.ts";
+
+const files = folder({ "tall.png": await solid(600, 1200).png().toBuffer() });
+const textOf = (xml: string | undefined): string => captures(xml, /<a:t>([^<]*)/g).join("");
+
+async function make(...slides: unknown[]) {
+  const { bytes, warnings } = await makeSlides(deckSchema.parse({ slides }), files);
+  const parts = await partsOf(bytes);
+  const pages = Object.entries(parts).flatMap(([name, xml]) => (/slides\/slide\d+\.xml$/.test(name) ? xml : []));
+  return { parts, pages, warnings };
+}
+
+test("the schema has no unions of objects, and tells a model what is required", () => {
+  const schema = JSON.stringify(z.toJSONSchema(deckSchema, { io: "input" }), (key, value) => {
+    if (key === "anyOf") expect(value.filter((option: { type: string }) => option.type !== "null")).toHaveLength(1);
+    return value;
+  });
+  expect(schema).toContain('"required":["title"]');
+});
+
+test("numbers for text, and nulls or empty lists for unused fields, are accepted", async () => {
+  const unused = { image: "", notes: null, columns: [], chart: { labels: [], series: [] } };
+  const { pages, warnings } = await make({
+    ...unused,
+    title: 2026,
+    table: { header: ["a", "b"], rows: [[7, null], []] },
+  });
+  expect(pages.map(textOf)).toEqual(["2026ab71"]); // the last 1 is the slide's number
+  expect(warnings).toEqual([]);
+});
+
+test("every slide has a real title, and notes and fonts are in place", async () => {
+  const { parts, pages } = await make(
+    { title: "封面", subtitle: "战略部", notes: "先问好" },
+    { title: "章节" },
+    { title: "要点", bullets: ["**结论：**可行", "  - 细节"] },
+  );
+  expect(pages.map((xml) => textOf(/type="title".*?<\/p:sp>/s.exec(xml)?.[0]))).toEqual(["封面", "章节", "要点"]);
+  expect(parts["ppt/notesSlides/notesSlide1.xml"]).toContain("先问好");
+  expect(parts["ppt/theme/theme1.xml"]).toContain('<a:ea typeface="Microsoft YaHei"');
+  const [bold, indented] = captures(pages[2], /<a:p>.*?<\/a:p>/gs).slice(1);
+  expect(bold).toMatch(/ b="1".*结论：.*可行/s);
+  expect(captures(bold, /<a:pPr/g)).toHaveLength(1);
+  expect(indented).toMatch(/lvl="1".*>细节/s);
+});
+
+test("text shrinks first, then continues with a warning and loses nothing", async () => {
+  const bullets = (count: number): string[] =>
+    Array.from({ length: count }, (_, at) => `第${at}点：${"字".repeat(20)}`);
+  const size = async (count: number): Promise<number> => {
+    const { pages } = await make({ title: "要点", bullets: bullets(count) });
+    expect(pages).toHaveLength(1);
+    return Number(/sz="(\d+)"[^第]*第0点/.exec(pages[0]?.replace(/.*type="body"/s, "") ?? "")?.[1]);
+  };
+  expect(await size(12)).toBeLessThan(await size(4));
+
+  const { pages, warnings } = await make({ title: "要点", bullets: [...bullets(20), "长".repeat(1500)] });
+  const shown = pages.map(textOf).join("");
+  expect(captures(shown, /第(\d+)点/g).map(Number)).toEqual([...Array(20).keys()]);
+  expect(captures(shown, /长/g)).toHaveLength(1500);
+  expect(textOf(pages[1])).toMatch(/^要点（续）/);
+  expect(warnings).toEqual([expect.stringContaining(`became slides 1 to ${pages.length}`)]);
+});
+
+test("a long table continues under its header, even through a row taller than a slide", async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => [`店${at}号`, at === 9 ? "长".repeat(3000) : "正常"]);
+  const { pages } = await make({ title: "明细", table: { header: ["门店", "备注"], rows } });
+  for (const page of pages) expect(textOf(page)).toContain("门店备注");
+  const shown = pages.map(textOf).join("");
+  expect(captures(shown, /店(\d+)号/g).map(Number)).toEqual([...rows.keys()]);
+  expect(captures(shown, /长/g)).toHaveLength(3000);
+});
+
+test("a title that cannot fit is cut, kept in the notes and reported", async () => {
+  const title = "题".repeat(200);
+  const { parts, pages, warnings } = await make({ title, bullets: ["a"] });
+  expect(textOf(pages[0])).toMatch(/^题{60,100}…/);
+  expect(parts["ppt/notesSlides/notesSlide1.xml"]).toContain(title);
+  expect(warnings).toEqual([expect.stringContaining("cut short")]);
+});
+
+test("a picture keeps its shape", async () => {
+  const { pages } = await make({ title: "图", image: "tall.png", bullets: ["a"] });
+  const [, cx, cy] = /<p:pic>.*?<a:ext cx="(\d+)" cy="(\d+)"/s.exec(pages[0] ?? "") ?? [];
+  expect(Number(cy) / Number(cx)).toBeCloseTo(2);
+});
+
+test("control characters and markup corrupt no part, and a chart keeps zeros and gaps apart", async () => {
+  const bad = `a${CONTROL_CHARACTERS}<&"`;
+  const chart = { title: bad, labels: [bad, "b", "c"], series: [{ name: bad, values: [0, null, "1,200"] }] };
+  const { parts } = await make(
+    { title: bad, subtitle: bad, notes: bad, source: bad, image: "tall.png", chart },
+    { title: bad, bullets: [`[${bad}](https://example.com/?a&b)`], table: { header: [bad], rows: [[bad]] } },
+    { title: bad, figures: [{ value: bad, label: bad }], columns: [{ heading: bad, bullets: [bad] }] },
+  );
+  const xml = Object.entries(parts).find(([name]) => /charts\/chart\d+\.xml$/.test(name))?.[1];
+  expect(captures(/<c:numCache>.*<\/c:numCache>/s.exec(xml ?? "")?.[0], /<c:v>([^<]*)/g)).toEqual(["0", "1200"]);
+});
+
+test.each([
+  [{ image: "gone.png" }, /^Slide 1 \("题"\): The picture "gone.png" cannot be used/],
+  [{ chart: { labels: ["a", "b"], series: [{ name: "s", values: [1] }] } }, /2 labels, but the series "s" has 1/],
+  [{ table: { header: Array(13).fill("a"), rows: [] } }, /13 columns/],
+])("says what is wrong with %j", async (content, error) => {
+  await expect(make({ title: "题", ...content })).rejects.toThrow(error);
+});
+
+test("lines break between Han characters and at spaces, never before closing punctuation", () => {
+  expect(lineStarts([{ text: "一二三四五六七" }], 3)).toEqual([0, 3, 6]);
+  expect(lineStarts([{ text: "一二三。四" }], 3)).toEqual([0, 2]);
+  expect(lineStarts([{ text: "one two\nx" }], 3)).toEqual([0, 4, 8]);
+});
+
+test("whatever a slide holds, text fits its box, and boxes stay on the slide and apart", () => {
+  const text = fc.string({
+    unit: fc.constantFrom("汉字，", "word ", "W".repeat(12), "长".repeat(25), "\n"),
+    minLength: 1,
+    maxLength: 14,
+  });
+  const some = <T>(item: fc.Arbitrary<T>, maxLength: number) => fc.array(item, { maxLength });
+  const slide = fc.record(
+    {
+      title: text,
+      subtitle: text,
+      source: text,
+      bullets: some(text, 10),
+      figures: some(fc.record({ value: text, label: text }), 6),
+      columns: some(fc.record({ heading: text, bullets: some(text, 4) }), 5),
+      table: fc.record({ header: fc.constant(["甲", "乙"]), rows: some(some(text, 6), 8) }),
+    },
+    { requiredKeys: ["title"] },
+  );
+  fc.assert(
+    fc.property(slide, fc.boolean(), (slide, charted) => {
+      const visuals = charted ? [{ kind: "chart" as const, chart: { labels: [], series: [] } }] : [];
+      for (const { parts } of layOut(slide, visuals, false, new Labeller())) {
+        const solids = parts.filter((part) => part.kind !== "card");
+        for (const [index, part] of solids.entries()) {
+          const { x, y, w, h } = part.box;
+          if (part.kind === "text") expect(heightOf(part.text, w)).toBeLessThanOrEqual(h + 0.01);
+          expect(x + w <= 960 && y + h <= 530).toBe(true);
+          const hit = solids
+            .slice(0, index)
+            .find(({ box }) => x < box.x + box.w && box.x < x + w && y < box.y + box.h && box.y < y + h);
+          expect(hit).toBeUndefined();
+        }
+      }
+    }),
+    { numRuns: 100 },
+  );
+});

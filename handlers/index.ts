@@ -38,8 +38,8 @@ export const handlers: Handlers = {
   onProse,
   isAnswer,
   onClick,
-  onJoin(voice, chat) {
-    onJoin(voice, chat);
-    resendToChat(voice.board, chat.id);
+  onJoin(chatText, chat) {
+    onJoin(chatText, chat);
+    resendToChat(chatText.board, chat.id);
   },
 };

@@ -129,9 +129,9 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   }
   routes.route("/", metricsRoutes({ board, appId, token: config.metrics.token, isConnected }));
   if (workers) routes.route("/worker", workers.routes);
-  routes.route("/", engine.door.routes).route("/", web.routes);
+  routes.route("/", engine.runEndpoint.routes).route("/", web.routes);
   const listener = await listen(routes, config.server);
-  engine.door.serverUrl = listener.url;
+  engine.runEndpoint.serverUrl = listener.url;
   onStop(() => listener.close());
   onStop(() => web.stop());
   board.store.saveSetting("served_at", listener.url);

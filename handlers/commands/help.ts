@@ -1,7 +1,7 @@
 import type { Chat } from "../../src/board/chats.ts";
 import { type Card, card, footnote, markdown } from "../../src/chat/cards/elements.ts";
 import { section } from "../../src/chat/cards/parts.ts";
-import type { Voice } from "../../src/chat/chat-text.ts";
+import type { ChatText } from "../../src/chat/chat-text.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { enqueue } from "../../src/chat/outbound/outbox.ts";
 
@@ -9,27 +9,29 @@ export type CommandGroups = Record<"work" | "review" | "tasks" | "memory" | "set
 
 /** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */
 export function helpCommand(groups: CommandGroups): Command {
-  return { name: "help", aliases: ["帮助"], run: (turn) => turn.show(helpCard(turn.voice, groups)) };
+  return { name: "help", aliases: ["帮助"], run: (ctx) => ctx.show(helpCard(ctx.chatText, groups)) };
 }
 
-function helpCard(voice: Voice, groups: CommandGroups): Card {
+function helpCard(chatText: ChatText, groups: CommandGroups): Card {
   const sections = (Object.keys(groups) as (keyof CommandGroups)[]).map((group) => {
     const lines = groups[group].flatMap(({ name }) => {
       const [usage, help] = [`usage.${name}`, `help.${name}`];
-      return voice.locale.has(usage) && voice.locale.has(help) ? `- **${voice.rich(usage)}** ${voice.rich(help)}` : [];
+      return chatText.locale.has(usage) && chatText.locale.has(help)
+        ? `- **${chatText.rich(usage)}** ${chatText.rich(help)}`
+        : [];
     });
-    return section(voice.text(`help.group.${group}`), lines.join("\n"));
+    return section(chatText.text(`help.group.${group}`), lines.join("\n"));
   });
-  return card({ title: voice.text("help.title"), colour: "indigo" }, [
+  return card({ title: chatText.text("help.title"), colour: "indigo" }, [
     ...sections,
-    footnote(voice.text("help.footnote")),
+    footnote(chatText.text("help.footnote")),
   ]);
 }
 
-export function onJoin(voice: Voice, chat: Chat): void {
-  const welcome = card({ title: voice.text("welcome.title"), colour: "indigo" }, [
-    markdown(voice.rich("welcome.body", { writer: voice.role("writer"), reviewer: voice.role("reviewer") })),
-    footnote(voice.text("welcome.footnote")),
+export function onJoin(chatText: ChatText, chat: Chat): void {
+  const welcome = card({ title: chatText.text("welcome.title"), colour: "indigo" }, [
+    markdown(chatText.rich("welcome.body", { writer: chatText.role("writer"), reviewer: chatText.role("reviewer") })),
+    footnote(chatText.text("welcome.footnote")),
   ]);
-  enqueue(voice.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });
+  enqueue(chatText.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });
 }

@@ -2,7 +2,7 @@ import { Arguments, type Syntax, usageOf } from "../../src/base/arguments.ts";
 import { Refusal } from "../../src/base/refusal.ts";
 import { phraseOf } from "../../src/base/text/locale.ts";
 import { shorten } from "../../src/base/text/shorten.ts";
-import type { About, Turn } from "../../src/chat/context.ts";
+import type { About, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { splitCommandLine } from "../../src/chat/language/command-line.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
@@ -23,20 +23,20 @@ const ANSWER_CHARS = 8000;
 export const createCommand: Command = {
   name: "create",
   aliases: ["创建"],
-  run: (turn, args) => runLine(turn, create, args),
+  run: (ctx, args) => runLine(ctx, create, args),
 };
 
 export const flowCommand: Command = {
   name: "flow",
   aliases: ["流程"],
-  run(turn, typed) {
+  run(ctx, typed) {
     const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
     // Chinese needs no space after the flow's name.
-    const name = turn.services.flows
+    const name = ctx.services.flows
       .flatMap(({ id, names }) => [id, ...names])
       .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
     runLine(
-      turn,
+      ctx,
       flow,
       name
         ? `${name} ${args.slice(name.length).replace(/^[\s:：,，]+/, "")}`
@@ -48,13 +48,13 @@ export const flowCommand: Command = {
 export const kanbanCommand: Command = {
   name: "kanban",
   aliases: [],
-  run(turn, args) {
+  run(ctx, args) {
     const [, word = "help", rest = ""] = /^(\S+)\s*(.*)$/s.exec(args) ?? [];
-    if (!/^(help|--help|-h|帮助)$/.test(word)) return runLine(turn, findVerb(word), rest);
+    if (!/^(help|--help|-h|帮助)$/.test(word)) return runLine(ctx, findVerb(word), rest);
     const lines = verbs
       .filter(({ chatFlags }) => chatFlags)
-      .map((verb) => `/kanban ${usageOf(chatSyntax(verb))}\n　${summaryOf(verb, turn.voice.locale)}`);
-    turn.tell(lines.join("\n"));
+      .map((verb) => `/kanban ${usageOf(chatSyntax(verb))}\n　${summaryOf(verb, ctx.chatText.locale)}`);
+    ctx.tell(lines.join("\n"));
   },
 };
 
@@ -67,7 +67,7 @@ function chatSyntax({ name, operands, flags = {}, chatFlags = [], unsupported }:
   };
 }
 
-export function runLine(turn: Turn, verb: Verb, line: string): void {
+export function runLine(ctx: MessageContext, verb: Verb, line: string): void {
   if (!verb.chatFlags) throw new Refusal("shell_only", { name: verb.name });
   const argv = splitCommandLine(line, verb);
   const flags = argv.slice(0, argv.indexOf("--")).map((flag) => /^--([^=]*)/.exec(flag)?.[1] ?? "");
@@ -76,39 +76,39 @@ export function runLine(turn: Turn, verb: Verb, line: string): void {
   const isPerson = (arg: string, at: number): boolean =>
     /^--(assignee|reviewer)=/.test(arg) || (verb.name === "assign" && at === argv.length - 1);
   runVerb(
-    turn,
+    ctx,
     verb,
-    argv.map((arg, at) => (isPerson(arg, at) ? withOpenId(turn, arg) : turn.spelled(arg))),
+    argv.map((arg, at) => (isPerson(arg, at) ? withOpenId(ctx, arg) : ctx.spelled(arg))),
   );
 }
 
 /** Only a real mention names a person: a typed id could be anyone's, or nobody's. */
-function withOpenId(turn: Turn, arg: string): string {
-  const { ids, rest } = takeMentions(arg, turn.message.mentions);
+function withOpenId(ctx: MessageContext, arg: string): string {
+  const { ids, rest } = takeMentions(arg, ctx.message.mentions);
   if (/ou_/.test(rest) || ids.length > 1)
-    throw new Refusal("not_a_person", { name: turn.spelled(arg.replace(/^--\w+=/, "")) });
+    throw new Refusal("not_a_person", { name: ctx.spelled(arg.replace(/^--\w+=/, "")) });
   return ids.length === 1 ? `${/^--\w+=/.exec(arg)?.[0] ?? ""}@${ids[0]}` : arg;
 }
 
-export function runVerb(turn: Turn, verb: Verb, argv: string[], about?: About): void {
+export function runVerb(ctx: MessageContext, verb: Verb, argv: string[], about?: About): void {
   const args = new Arguments(chatSyntax(verb), argv, false);
-  const { text, isShownByCard, refusals = [] } = runInChat(verb, contextOf(turn), args);
-  if (text && !isShownByCard) turn.tell(shorten(text, ANSWER_CHARS), about);
-  for (const { key, params } of refusals.map(phraseOf)) turn.answer(key, params);
+  const { text, isShownByCard, refusals = [] } = runInChat(verb, contextOf(ctx), args);
+  if (text && !isShownByCard) ctx.tell(shorten(text, ANSWER_CHARS), about);
+  for (const { key, params } of refusals.map(phraseOf)) ctx.answer(key, params);
 }
 
-function contextOf(turn: Turn): VerbContext {
+function contextOf(ctx: MessageContext): VerbContext {
   const judge = (decision: "approve" | "reject", words: string): void => {
     const { ref, rest } = takeRejected(words);
-    giveVerdict(turn, decision === "approve" ? readApproval(words) : { decision, ref, reason: rest });
+    giveVerdict(ctx, decision === "approve" ? readApproval(words) : { decision, ref, reason: rest });
   };
   const chat = {
-    id: turn.chat.id,
-    at: turn.voice.at,
-    writtenAt: turn.message.writtenAt,
-    origin: originOf(turn),
-    inputs: () => readInputs(turn),
+    id: ctx.chat.id,
+    at: ctx.chatText.at,
+    writtenAt: ctx.message.writtenAt,
+    origin: originOf(ctx),
+    inputs: () => readInputs(ctx),
     judge,
   };
-  return { ...turn.services, locale: turn.voice.locale, actor: turn.actor, chat };
+  return { ...ctx.services, locale: ctx.chatText.locale, actor: ctx.actor, chat };
 }

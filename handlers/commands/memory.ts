@@ -3,7 +3,7 @@ import { oneLine } from "../../src/base/text/shorten.ts";
 import { taskRef } from "../../src/board/ids.ts";
 import { checkMayManage, checkMayManageOwn } from "../../src/board/permissions.ts";
 import { findTask } from "../../src/board/tasks/tasks.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { memoryText, ruleRef } from "../../src/memory/describe.ts";
@@ -17,13 +17,13 @@ export const memoryCommands: Command[] = [
   {
     name: "recall",
     aliases: ["回忆"],
-    run(turn, args) {
-      const { board, chat, voice } = turn;
-      const words = turn.spelled(args);
-      const rules = rulesOf(board, chat.id).filter((rule) => hasWords(memoryText(rule, voice.locale), words));
+    run(ctx, args) {
+      const { board, chat, chatText } = ctx;
+      const words = ctx.spelled(args);
+      const rules = rulesOf(board, chat.id).filter((rule) => hasWords(memoryText(rule, chatText.locale), words));
       const found = [...rules, ...recall(board, chat.id, words, RECORDS_SHOWN)];
-      if (found.length > 0) turn.tell(found.map((memory) => memoryText(memory, voice.locale)).join("\n\n"));
-      else turn.answer(args === "" ? "memory.no_rules" : "memory.nothing");
+      if (found.length > 0) ctx.tell(found.map((memory) => memoryText(memory, chatText.locale)).join("\n\n"));
+      else ctx.answer(args === "" ? "memory.no_rules" : "memory.nothing");
     },
   },
   { name: "remember", aliases: ["记住", "记住这个"], run: rememberSome },
@@ -37,15 +37,15 @@ function hasWords(text: string, words: string): boolean {
     .every((word) => text.toLowerCase().includes(word));
 }
 
-function rememberSome(turn: Turn, args: string): void {
-  const { board, chat, actor } = turn;
-  const words = turn.spelled(args);
-  const { quotedText, files } = materialOf(turn, words);
+function rememberSome(ctx: MessageContext, args: string): void {
+  const { board, chat, actor } = ctx;
+  const words = ctx.spelled(args);
+  const { quotedText, files } = materialOf(ctx, words);
   // A short message, quoted with nothing more said, is itself the rule.
   const isRule = quotedText === "" || (words === "" && [...quotedText].length <= MAX_RULE_CHARS);
   if (files.length === 0 && isRule) {
     if (words === "" && quotedText === "") throw new Refusal("empty_rule");
-    turn.answer("memory.remembered", { ref: ruleRef(remember(board, actor, chat.id, words || quotedText).id) });
+    ctx.answer("memory.remembered", { ref: ruleRef(remember(board, actor, chat.id, words || quotedText).id) });
     return;
   }
   const name = `${[...oneLine(quotedText.replace(/^[#\s]+/, "").split("\n", 1)[0] ?? "", 40)].slice(0, 20).join("")}.md`;
@@ -53,25 +53,25 @@ function rememberSome(turn: Turn, args: string): void {
   const kept = [...files, ...written].map((file) =>
     rememberFile(board, actor, chat.id, file, words || (isRule ? quotedText : "")),
   );
-  turn.answer("memory.remembered_files", {
+  ctx.answer("memory.remembered_files", {
     files: [...new Set(kept.map(({ id, file }) => `${ruleRef(id)} ${file.name}`))],
     ref: ruleRef(kept[0]?.id ?? 0),
   });
 }
 
 /** A rule is often said under a card or in a thread, without meaning the work or the root that it hangs from. */
-function materialOf(turn: Turn, words: string): Inputs {
-  const { threadId, scheduleId } = turn.message;
-  const ours = turn.quoted();
+function materialOf(ctx: MessageContext, words: string): Inputs {
+  const { threadId, scheduleId } = ctx.message;
+  const ours = ctx.quoted();
   const isIncidental = threadId !== null || (ours !== undefined && ours.content.type !== "file");
   return scheduleId || (isIncidental && words !== "" && !POINTS_AT_QUOTE.test(words))
-    ? { quotedText: "", files: readOwnFiles(turn) }
-    : readInputs(turn);
+    ? { quotedText: "", files: readOwnFiles(ctx) }
+    : readInputs(ctx);
 }
 
 /** By a rule's id, its exact words or its file's name, or by the id of the task that a record is of. */
-function forgetOne(turn: Turn, args: string): void {
-  const { board, chat, actor } = turn;
+function forgetOne(ctx: MessageContext, args: string): void {
+  const { board, chat, actor } = ctx;
   const { ref, rest } = takeRef(args);
   const id = Number(/^r-?(\d+)$/i.exec(args.normalize("NFKC"))?.[1]);
   // Rules and records are numbered together, so R1 may well be some task's record, which nobody means by it.
@@ -79,7 +79,7 @@ function forgetOne(turn: Turn, args: string): void {
     ref?.kind === "task" && rest === ""
       ? findMemory(board, chat.id, { taskId: ref.id })
       : rulesOf(board, chat.id).find(
-          (rule) => rule.id === id || (args !== "" && [rule.text, rule.file?.name].includes(turn.spelled(args))),
+          (rule) => rule.id === id || (args !== "" && [rule.text, rule.file?.name].includes(ctx.spelled(args))),
         );
   if (!memory) throw new Refusal("nothing_to_forget");
   // A draft's step may have been revised away since it left its record.
@@ -94,5 +94,5 @@ function forgetOne(turn: Turn, args: string): void {
       memory.taskId ? taskRef(memory.taskId) : ruleRef(memory.id),
     );
   forget(board, memory.id);
-  turn.answer("memory.forgotten", { text: oneLine(memory.file?.name || memory.text || memory.title, 60) });
+  ctx.answer("memory.forgotten", { text: oneLine(memory.file?.name || memory.text || memory.title, 60) });
 }

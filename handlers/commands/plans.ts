@@ -5,7 +5,7 @@ import { getRequest, type Plan, planOf } from "../../src/board/requests.ts";
 import { holdOn } from "../../src/board/runs/holds.ts";
 import { attachmentsOf } from "../../src/board/tasks/attachments.ts";
 import type { Task } from "../../src/board/tasks/tasks.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import { checkNotGuest } from "../../src/chat/inbound/access.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeRef, trimSeparators } from "../../src/chat/language/parse.ts";
@@ -29,12 +29,12 @@ export const planSteering: Command[] = [
   steering(resume, ["继续"]),
 ];
 
-function plan(turn: Turn, args: string): void {
+function plan(ctx: MessageContext, args: string): void {
   if (args === "") throw new Refusal("empty_request", { command: "plan" });
   // A goal is free text, in which most dashes are not flags.
-  if (/(?:--|—|–)pace\b/.test(args) && hasPlanner(turn))
-    runLine(turn, createPlanVerb, withPaceLast(turn, withReviewerFlag(args)));
-  else tellPlanner(turn, args);
+  if (/(?:--|—|–)pace\b/.test(args) && hasPlanner(ctx))
+    runLine(ctx, createPlanVerb, withPaceLast(ctx, withReviewerFlag(args)));
+  else tellPlanner(ctx, args);
 }
 
 /** `请 @a 审核` may end the goal or the whole line. */
@@ -46,10 +46,10 @@ function withReviewerFlag(args: string): string {
 }
 
 /** Put first, the flag's words would run on into the goal. */
-function withPaceLast(turn: Turn, args: string): string {
+function withPaceLast(ctx: MessageContext, args: string): string {
   const [, after] = /^(?:--|—|–)pace[\s=]+([^"'“‘「].*)$/s.exec(args) ?? [];
   if (!after) return args;
-  const { phrase, rest } = readRecurrence(turn.services, after);
+  const { phrase, rest } = readRecurrence(ctx.services, after);
   if (trimSeparators(rest) === "") throw new Refusal("empty_request", { command: "plan" });
   return `${trimSeparators(rest)} --pace ${phrase}`;
 }
@@ -61,52 +61,52 @@ function steering(verb: Verb, aliases: string[]): Command {
     aliases,
     isDrastic: true,
     isOrdinaryWord: true,
-    run(turn, args) {
+    run(ctx, args) {
       const isNamed = takeRef(args).ref !== undefined;
-      const [quoted, another] = isNamed ? [] : plansInContext(turn);
-      if (!isNamed && !quoted && requestsInContext(turn).length > 0)
+      const [quoted, another] = isNamed ? [] : plansInContext(ctx);
+      if (!isNamed && !quoted && requestsInContext(ctx).length > 0)
         throw new Refusal("not_a_plan", { command: verb.name });
-      runLine(turn, verb, quoted && !another ? `${planRef(quoted.id)} ${args}` : args);
+      runLine(ctx, verb, quoted && !another ? `${planRef(quoted.id)} ${args}` : args);
     },
   };
 }
 
-function plansInContext(turn: Turn): Plan[] {
-  return requestsInContext(turn).flatMap((id) => planOf(turn.board, id) ?? []);
+function plansInContext(ctx: MessageContext): Plan[] {
+  return requestsInContext(ctx).flatMap((id) => planOf(ctx.board, id) ?? []);
 }
 
 /** The sentences that stand for commands. Returns whether it was one. */
-export function isPlanSentence(turn: Turn): boolean {
-  const [, before, draft, after] = /^(.*?)\s*(p-?\d+)\s*(.*)$/i.exec(turn.text.length > 80 ? "" : turn.text) ?? [];
+export function isPlanSentence(ctx: MessageContext): boolean {
+  const [, before, draft, after] = /^(.*?)\s*(p-?\d+)\s*(.*)$/i.exec(ctx.text.length > 80 ? "" : ctx.text) ?? [];
   const isGo = draft !== undefined && isGoAhead(`${before}${after}`);
-  if (isGo || ASKS_TO_RESUME.test(turn.text)) checkNotGuest(turn.services, turn.message);
-  if (ASKS_FOR_PLAN.test(turn.text)) plan(turn, turn.text.replace(ASKS_FOR_PLAN, ""));
-  else if (ASKS_TO_RESUME.test(turn.text)) runLine(turn, resume, "");
-  else if (isGo) runLine(turn, start, draft);
+  if (isGo || ASKS_TO_RESUME.test(ctx.text)) checkNotGuest(ctx.services, ctx.message);
+  if (ASKS_FOR_PLAN.test(ctx.text)) plan(ctx, ctx.text.replace(ASKS_FOR_PLAN, ""));
+  else if (ASKS_TO_RESUME.test(ctx.text)) runLine(ctx, resume, "");
+  else if (isGo) runLine(ctx, start, draft);
   else return false;
   return true;
 }
 
 /** Says what to set if no model would ever answer. */
-function hasPlanner(turn: Turn): boolean {
-  checkNotGuest(turn.services, turn.message);
-  const hold = holdOn(turn.board, "planner");
-  if (hold?.kind === "no_model" && hold.exceptApp !== turn.chat.appId) throw new Refusal("planner_needs_model");
+function hasPlanner(ctx: MessageContext): boolean {
+  checkNotGuest(ctx.services, ctx.message);
+  const hold = holdOn(ctx.board, "planner");
+  if (hold?.kind === "no_model" && hold.exceptApp !== ctx.chat.appId) throw new Refusal("planner_needs_model");
   return true;
 }
 
 /** A new request. `continued` is a finished exchange that these words follow up, whose files and reviewers they keep. */
-export function tellPlanner(turn: Turn, words: string, continued?: Task): void {
-  const { board, actor, voice } = turn;
-  hasPlanner(turn);
-  const { reviewers, text } = takeReviewers(turn, words);
+export function tellPlanner(ctx: MessageContext, words: string, continued?: Task): void {
+  const { board, actor, chatText } = ctx;
+  hasPlanner(ctx);
+  const { reviewers, text } = takeReviewers(ctx, words);
   const { quotedText, files } = continued
-    ? { quotedText: "", files: [...attachmentsOf(board, continued), ...readOwnFiles(turn)] }
-    : readInputs(turn);
+    ? { quotedText: "", files: [...attachmentsOf(board, continued), ...readOwnFiles(ctx)] }
+    : readInputs(ctx);
   const before = continued && exchangeOf(continued);
-  const whole = [before, text, quotedText && voice.text("task.quoted", { text: quotedText })]
+  const whole = [before, text, quotedText && chatText.text("task.quoted", { text: quotedText })]
     .filter(Boolean)
     .join("\n\n");
   const named = reviewers.length > 0 || !continued ? reviewers : getRequest(board, continued.requestId).reviewers;
-  askPlanner(board, actor, whole, originOf(turn, named), files, continued?.options.pace);
+  askPlanner(board, actor, whole, originOf(ctx, named), files, continued?.options.pace);
 }

@@ -7,7 +7,7 @@ import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from 
 import { planOf } from "../../src/board/requests.ts";
 import { isOpen, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { nextTime, type Recurrence } from "../../src/calendar/index.ts";
-import type { About, Turn } from "../../src/chat/context.ts";
+import type { About, MessageContext } from "../../src/chat/context.ts";
 import { checkNotGuest } from "../../src/chat/inbound/access.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { withNames } from "../../src/chat/language/mentions.ts";
@@ -38,36 +38,36 @@ interface ScheduleMemo {
 export const everyCommand: Command = {
   name: "every",
   aliases: ["定时"],
-  run(turn, args) {
-    if (managesSchedule(turn, args)) return;
+  run(ctx, args) {
+    if (managesSchedule(ctx, args)) return;
     // The list ends with how to manage a schedule, which answers all of these.
-    if (/^(?:list|列表|help|帮助)?$|^s-?\d+\b/i.test(args.trim()) || actionIn(args)) list(turn);
-    else add(turn, args);
+    if (/^(?:list|列表|help|帮助)?$|^s-?\d+\b/i.test(args.trim()) || actionIn(args)) list(ctx);
+    else add(ctx, args);
   },
 };
 
 /** `S1 暂停`, `pause S1`, or `暂停` in reply to what we said of a schedule. Returns whether it was that. */
-export function managesSchedule(turn: Turn, typed: string): boolean {
+export function managesSchedule(ctx: MessageContext, typed: string): boolean {
   const words = typed.normalize("NFKC").toLowerCase().trim();
   const [, before = words, named, after = ""] = /^(\D{0,20}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
   const action = actionIn(`${before}${after}`);
-  const id = action && (named ? Number(named) : scheduleInContext(turn, action));
+  const id = action && (named ? Number(named) : scheduleInContext(ctx, action));
   if (!action || id === undefined) return false;
-  checkNotGuest(turn.services, turn.message);
-  manage(turn, id, action);
+  checkNotGuest(ctx.services, ctx.message);
+  manage(ctx, id, action);
   return true;
 }
 
 /** The one whose notice or command is quoted, or whose thread this is. There its own open work comes first. */
-function scheduleInContext(turn: Turn, action: Action): number | undefined {
-  const { board, chat, message } = turn;
-  const noted = (turn.quoted()?.memo as ScheduleMemo | null)?.scheduleId;
+function scheduleInContext(ctx: MessageContext, action: Action): number | undefined {
+  const { board, chat, message } = ctx;
+  const noted = (ctx.quoted()?.memo as ScheduleMemo | null)?.scheduleId;
   if (noted !== undefined || message.quotedId === null) return noted;
   const [only, another] = schedulesOf<Recurrence, Message>(board, chat.id).filter(
     ({ message: { id, threadId } }) => id === message.quotedId || (threadId !== null && threadId === message.threadId),
   );
   if (!only || another) return undefined;
-  const requests = requestsInContext(turn);
+  const requests = requestsInContext(ctx);
   const hasOpenPlan = requests.some((id) => planOf(board, id) && tasksOf(board, id).some(isOpen));
   return hasOpenPlan || (action === "remove" && requests.length > 0) ? undefined : only.id;
 }
@@ -81,9 +81,9 @@ function actionIn(words: string): Action | undefined {
 export function orOnSchedule(command: Command): Command {
   return {
     ...command,
-    run(turn, args) {
-      if (command.name === "show" && /^s-?\d+$/i.test(args)) list(turn);
-      else if (!managesSchedule(turn, `${command.name} ${args}`)) command.run(turn, args);
+    run(ctx, args) {
+      if (command.name === "show" && /^s-?\d+$/i.test(args)) list(ctx);
+      else if (!managesSchedule(ctx, `${command.name} ${args}`)) command.run(ctx, args);
     },
   };
 }
@@ -92,44 +92,48 @@ function about(scheduleId: number): About {
   return { memo: { scheduleId } satisfies ScheduleMemo };
 }
 
-function add(turn: Turn, args: string): void {
-  const { board, actor, chat, message, services, voice } = turn;
+function add(ctx: MessageContext, args: string): void {
+  const { board, actor, chat, message, services, chatText } = ctx;
   const { rest, ...asked } = readRecurrence(services, args);
   const typed = trimSeparators(rest);
   const parsed = parseCommand(typed, [...workCommands, planCommand]);
   if (typed === "" || parsed.kind === "unknown") throw new Refusal("schedule_needs_work");
   const work = parsed.kind === "command" ? parsed : { command: planCommand, args: typed };
-  rehearse(turn, work.command, work.args);
+  rehearse(ctx, work.command, work.args);
   const repeated: Message = { ...message, text: `/${work.command.name} ${work.args}` };
-  const standing = sameSchedule(turn, asked.phrase, repeated);
+  const standing = sameSchedule(ctx, asked.phrase, repeated);
   const id = standing?.id ?? createSchedule(board, actor, { ...asked, chatId: chat.id, message: repeated });
   const { recurrence, phrase } = standing ?? asked;
   const nextAt = standing?.nextAt ?? asked.nextAt;
 
   const times = [nextAt];
   for (
-    let next = nextAfter(turn, recurrence, nextAt);
+    let next = nextAfter(ctx, recurrence, nextAt);
     next && times.length < TIMES_SHOWN;
-    next = nextAfter(turn, recurrence, next)
+    next = nextAfter(ctx, recurrence, next)
   )
     times.push(next);
   const { timezone } = services.config;
   const year = yearWithoutHolidays(services, recurrence, times.at(-1) ?? null);
-  const made = voice.text("schedule.made", {
+  const made = chatText.text("schedule.made", {
     ref: scheduleRef(id),
     phrase,
     zone: timezone,
     times: times.map((time) => formatTime(time, timezone)).join("\n"),
   });
   const warnings = [
-    work.command === planCommand && voice.text("schedule.needs_starting"),
-    year && voice.text("schedule.no_holiday_data", { year }),
+    work.command === planCommand && chatText.text("schedule.needs_starting"),
+    year && chatText.text("schedule.no_holiday_data", { year }),
   ];
-  turn.tell([made, ...warnings].filter(Boolean).join("\n"), about(id));
+  ctx.tell([made, ...warnings].filter(Boolean).join("\n"), about(id));
 }
 
 /** Someone who says it again, having missed the answer, does not want the work twice a day for good. */
-function sameSchedule({ board, chat, actor }: Turn, phrase: string, message: Message): ChatSchedule | undefined {
+function sameSchedule(
+  { board, chat, actor }: MessageContext,
+  phrase: string,
+  message: Message,
+): ChatSchedule | undefined {
   const workOf = ({ text, mentions, quotedId, threadId, resources }: Message): unknown[] => [
     withNames(text, mentions),
     quotedId,
@@ -146,14 +150,14 @@ function sameSchedule({ board, chat, actor }: Turn, phrase: string, message: Mes
 }
 
 /** Runs the command and undoes it, so that a mistake in it is refused now and not at nine tomorrow. */
-function rehearse(turn: Turn, command: Command, args: string): void {
+function rehearse(ctx: MessageContext, command: Command, args: string): void {
   const undo = Symbol("undo");
-  const { store } = turn.board;
+  const { store } = ctx.board;
   const requests = (): number | undefined => store.value("SELECT max(id) FROM requests");
   const before = requests();
   try {
     store.transaction(() => {
-      command.run(turn, args);
+      command.run(ctx, args);
       throw requests() === before ? new Refusal("schedule_needs_work") : undo;
     });
   } catch (error) {
@@ -161,33 +165,33 @@ function rehearse(turn: Turn, command: Command, args: string): void {
   }
 }
 
-function nextAfter({ services }: Turn, recurrence: Recurrence, time: number): number | undefined {
+function nextAfter({ services }: MessageContext, recurrence: Recurrence, time: number): number | undefined {
   return nextTime(recurrence, time, calendarOf(services.config));
 }
 
-function list(turn: Turn): void {
-  const { voice, board, chat, services } = turn;
+function list(ctx: MessageContext): void {
+  const { chatText, board, chat, services } = ctx;
   const lines = schedulesOf<Recurrence, Message>(board, chat.id).map(({ id, phrase, message, nextAt, isReviewOff }) => {
     const state =
       nextAt === null
-        ? voice.text("schedule.is_paused")
-        : voice.text("schedule.next", { time: formatTime(nextAt, services.config.timezone) });
-    return `${scheduleRef(id)} ${phrase} ${oneLine(withNames(message.text, message.mentions), 50)}\n　${state}${isReviewOff ? voice.text("schedule.is_unreviewed") : ""}`;
+        ? chatText.text("schedule.is_paused")
+        : chatText.text("schedule.next", { time: formatTime(nextAt, services.config.timezone) });
+    return `${scheduleRef(id)} ${phrase} ${oneLine(withNames(message.text, message.mentions), 50)}\n　${state}${isReviewOff ? chatText.text("schedule.is_unreviewed") : ""}`;
   });
-  turn.tell([...lines, voice.text(lines.length > 0 ? "schedule.hint" : "schedule.none")].join("\n"));
+  ctx.tell([...lines, chatText.text(lines.length > 0 ? "schedule.hint" : "schedule.none")].join("\n"));
 }
 
-function manage(turn: Turn, id: number, action: Action): void {
-  const { board, actor, chat } = turn;
+function manage(ctx: MessageContext, id: number, action: Action): void {
+  const { board, actor, chat } = ctx;
   const ref = scheduleRef(id);
   const schedule: ChatSchedule | undefined = schedulesOf<Recurrence, Message>(board, chat.id).find(
     (one) => one.id === id,
   );
   if (!schedule) throw new Refusal("unknown_schedule", { ref });
   if (action === "review_off" || action === "review_on")
-    switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(turn));
+    switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(ctx));
   else if (action === "resume")
-    moveSchedule(board, actor, schedule, nextAfter(turn, schedule.recurrence, board.now()) ?? null);
+    moveSchedule(board, actor, schedule, nextAfter(ctx, schedule.recurrence, board.now()) ?? null);
   else moveSchedule(board, actor, schedule, null, action === "remove");
   const answers = {
     pause: "paused",
@@ -196,5 +200,5 @@ function manage(turn: Turn, id: number, action: Action): void {
     review_off: "review_off",
     review_on: "review_on",
   } as const;
-  turn.answer(`schedule.${answers[action]}`, { ref }, about(id));
+  ctx.answer(`schedule.${answers[action]}`, { ref }, about(id));
 }

@@ -7,7 +7,7 @@ import { peopleDue, roundsAwaiting } from "../../src/board/review/stages.ts";
 import { button, card, type Element, footnote, markdown } from "../../src/chat/cards/elements.ts";
 import { coloured, escapeMarkdown } from "../../src/chat/cards/escape.ts";
 import { titleOf } from "../../src/chat/cards/parts.ts";
-import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
@@ -23,45 +23,45 @@ export const mineCommand: Command = { name: "mine", aliases: ["待我审", "待�
 const LISTED = 15;
 
 /** `转审给@周梅` has no space to mark it as a command. False if the words are anything else. */
-export function handsOnReview(turn: Turn): boolean {
-  const [, args] = /^转审给?\s*(@_user_\d.*)$/s.exec(turn.text) ?? [];
-  if (args) delegate(turn, args);
+export function handsOnReview(ctx: MessageContext): boolean {
+  const [, args] = /^转审给?\s*(@_user_\d.*)$/s.exec(ctx.text) ?? [];
+  if (args) delegate(ctx, args);
   return args !== undefined;
 }
 
-function delegate(turn: Turn, args: string): void {
-  const { board, actor } = turn;
-  const { ids, rest } = takeMentions(args, turn.message.mentions);
+function delegate(ctx: MessageContext, args: string): void {
+  const { board, actor } = ctx;
+  const { ids, rest } = takeMentions(args, ctx.message.mentions);
   const [to] = ids;
-  if (!to || ids.length > 1 || turn.message.mentions.some(({ id, isBot }) => id === to && isBot))
+  if (!to || ids.length > 1 || ctx.message.mentions.some(({ id, isBot }) => id === to && isBot))
     throw new Refusal("delegate_usage");
   const { ref } = takeRef(rest.replace(/^给/, ""));
-  const isGuest = roundsShownPrivately(turn).length > 0;
-  const subject = isGuest ? undefined : ref ? subjectNamed(turn, ref) : subjectInContext(turn);
-  const [{ requestId }, another] = subject ? [subject] : roundsMeant(turn, "reject", ref);
+  const isGuest = roundsShownPrivately(ctx).length > 0;
+  const subject = isGuest ? undefined : ref ? subjectNamed(ctx, ref) : subjectInContext(ctx);
+  const [{ requestId }, another] = subject ? [subject] : roundsMeant(ctx, "reject", ref);
   if (another) throw new Refusal("delegate_usage");
   delegateReview(board, actor, requestId, to);
   const isCalled = roundsOf(board, requestId).some(
     (round) => round.state === "open" && peopleDue(board, round).includes(to),
   );
   // Otherwise the message that calls them says it.
-  if (!isCalled || isGuest) turn.answer("review.handed_on", { ref: headingOf(board, requestId).ref, people: [to] });
+  if (!isCalled || isGuest) ctx.answer("review.handed_on", { ref: headingOf(board, requestId).ref, people: [to] });
 }
 
-function listMine(turn: Turn): void {
-  const rounds = roundsAwaiting(turn.board, turn.actor.id, turn.chat.isDirect ? null : turn.chat.id, LISTED + 1);
-  if (rounds.length === 0) turn.answer("mine.none");
-  else showRounds(turn, rounds);
+function listMine(ctx: MessageContext): void {
+  const rounds = roundsAwaiting(ctx.board, ctx.actor.id, ctx.chat.isDirect ? null : ctx.chat.id, LISTED + 1);
+  if (rounds.length === 0) ctx.answer("mine.none");
+  else showRounds(ctx, rounds);
 }
 
-function showRounds(turn: Turn, rounds: Round[]): void {
-  const { board, chat, voice } = turn;
-  const view = `mine:${turn.message.id}`;
+function showRounds(ctx: MessageContext, rounds: Round[]): void {
+  const { board, chat, chatText } = ctx;
+  const view = `mine:${ctx.message.id}`;
   const entry = (round: Round): Element[] => {
     const heading = roundHeading(board, round);
-    const time = formatTime(round.openedAt, turn.services.config.timezone).slice(5);
-    const line = `**${escapeMarkdown(titleOf(heading))}**\n${coloured("grey", voice.rich("mine.since", { version: round.number, time }))}`;
-    const fetch = button(voice.text("button.send_card", { ref: heading.ref }), {
+    const time = formatTime(round.openedAt, ctx.services.config.timezone).slice(5);
+    const line = `**${escapeMarkdown(titleOf(heading))}**\n${coloured("grey", chatText.rich("mine.since", { version: round.number, time }))}`;
+    const fetch = button(chatText.text("button.send_card", { ref: heading.ref }), {
       action: "send_card",
       view,
       round: round.id,
@@ -69,22 +69,22 @@ function showRounds(turn: Turn, rounds: Round[]): void {
     return chat.isDirect ? [markdown(line), fetch] : [markdown(line)];
   };
   const [first] = rounds as [Round];
-  const shown = card({ title: voice.text("mine.title"), colour: "orange" }, [
+  const shown = card({ title: chatText.text("mine.title"), colour: "orange" }, [
     ...rounds.slice(0, LISTED).flatMap(entry),
-    rounds.length > LISTED && footnote(voice.text("mine.more", { count: LISTED })),
-    footnote(voice.text(chat.isDirect ? "mine.hint_direct" : "mine.hint", { ref: roundHeading(board, first).ref })),
+    rounds.length > LISTED && footnote(chatText.text("mine.more", { count: LISTED })),
+    footnote(chatText.text(chat.isDirect ? "mine.hint_direct" : "mine.hint", { ref: roundHeading(board, first).ref })),
   ]);
-  turn.show(shown, { purpose: "mine", view });
+  ctx.show(shown, { purpose: "mine", view });
 }
 
 /** Brings a card into the direct chat, where it can be read and answered. */
-export function sendCard({ board, actor, voice, services }: Visit, click: Click): Toast {
+export function sendCard({ board, actor, chatText, services }: ChatContext, click: Click): Toast {
   const round = getRound(board, Number(click.value.round));
   if (round?.state !== "open" || !peopleDue(board, round).includes(actor.id)) throw new Refusal("question_settled");
   const earlier = privateCardOf(services, round, actor.id);
   // One that was held back because they are in the group gives way.
   if (earlier?.view && (earlier.state === "void" || earlier.state === "failed")) retireView(board, earlier.view);
-  else if (earlier) return { type: "info", content: voice.text("toast.card_above") };
+  else if (earlier) return { type: "info", content: chatText.text("toast.card_above") };
   postPrivately(services, round, actor.id);
-  return { type: "success", content: voice.text("toast.card_sent") };
+  return { type: "success", content: chatText.text("toast.card_sent") };
 }

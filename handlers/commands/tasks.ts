@@ -5,7 +5,7 @@ import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { acceptAsItIs } from "../../src/board/tasks/blocks.ts";
 import { liveCard } from "../../src/chat/cards/live.ts";
 import { boardCard, taskCard } from "../../src/chat/cards/task.ts";
-import type { About, Turn } from "../../src/chat/context.ts";
+import type { About, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { type Subject, takeSubject, tasksIn } from "../../src/chat/situation/subjects.ts";
 import { cancel, comment, retry } from "../../src/verbs/kanban/steering.ts";
@@ -15,14 +15,14 @@ import { namingFiles } from "../inputs/material.ts";
 import { runVerb } from "./kanban.ts";
 
 export const taskCommands: Command[] = [
-  { name: "board", aliases: ["看板"], run: (turn) => turn.show(boardCard(turn.voice, turn.chat.id)) },
+  { name: "board", aliases: ["看板"], run: (ctx) => ctx.show(boardCard(ctx.chatText, ctx.chat.id)) },
   {
     name: "show",
     aliases: ["查看"],
-    run(turn, args) {
-      const subject = takeSubject(turn, args, "show");
-      turn.show(
-        subject.task ? taskCard(turn.voice, subject.task) : liveCard(turn.voice, subject.requestId),
+    run(ctx, args) {
+      const subject = takeSubject(ctx, args, "show");
+      ctx.show(
+        subject.task ? taskCard(ctx.chatText, subject.task) : liveCard(ctx.chatText, subject.requestId),
         about(subject),
       );
     },
@@ -33,11 +33,11 @@ export const taskCommands: Command[] = [
   {
     name: "accept",
     aliases: ["接受", "就用这版"],
-    run(turn, args) {
-      const subject = takeSubject(turn, args, "accept");
-      const disputed = tasksIn(turn, subject).filter((task) => task.block?.kind === "rejections");
-      if (disputed.length === 0) throw new Refusal("nothing_to_accept", { task: refOf(turn, subject) });
-      for (const task of disputed) acceptAsItIs(turn.board, turn.actor, task.id);
+    run(ctx, args) {
+      const subject = takeSubject(ctx, args, "accept");
+      const disputed = tasksIn(ctx, subject).filter((task) => task.block?.kind === "rejections");
+      if (disputed.length === 0) throw new Refusal("nothing_to_accept", { task: refOf(ctx, subject) });
+      for (const task of disputed) acceptAsItIs(ctx.board, ctx.actor, task.id);
     },
   },
 ];
@@ -47,33 +47,33 @@ function shorthand(verb: Verb, aliases: string[]): Command {
   return {
     name: verb.name,
     aliases,
-    run(turn, args) {
-      const subject = takeSubject(turn, args, verb.name);
-      const hasFiles = verb !== cancel && turn.message.resources.length > 0;
-      runOn(turn, verb, subject, hasFiles ? withAttachments(turn, subject, subject.rest) : subject.rest);
+    run(ctx, args) {
+      const subject = takeSubject(ctx, args, verb.name);
+      const hasFiles = verb !== cancel && ctx.message.resources.length > 0;
+      runOn(ctx, verb, subject, hasFiles ? withAttachments(ctx, subject, subject.rest) : subject.rest);
     },
   };
 }
 
-function runOn(turn: Turn, verb: Verb, subject: Subject, words: string): void {
-  runVerb(turn, verb, ["--", refOf(turn, subject), words], about(subject));
+function runOn(ctx: MessageContext, verb: Verb, subject: Subject, words: string): void {
+  runVerb(ctx, verb, ["--", refOf(ctx, subject), words], about(subject));
 }
 
 function about({ requestId, task }: Subject): About & { requestId: number; taskId?: number } {
   return { requestId, taskId: task?.id };
 }
 
-function refOf(turn: Turn, { requestId, task }: Subject): string {
-  return task ? taskRef(task.id) : headingOf(turn.board, requestId).ref;
+function refOf(ctx: MessageContext, { requestId, task }: Subject): string {
+  return task ? taskRef(task.id) : headingOf(ctx.board, requestId).ref;
 }
 
-export function commentOn(turn: Turn, subject: Subject, text: string): void {
-  runOn(turn, comment, subject, text);
+export function commentOn(ctx: MessageContext, subject: Subject, text: string): void {
+  runOn(ctx, comment, subject, text);
 }
 
 /** Adds the message's files to the work, and returns its words with the files named after them. */
-export function withAttachments(turn: Turn, subject: Subject, words: string = turn.spelled(turn.text)): string {
-  const files = readOwnFiles(turn);
-  for (const file of files) attachFile(turn.board, turn.actor, about(subject), file);
+export function withAttachments(ctx: MessageContext, subject: Subject, words: string = ctx.spelled(ctx.text)): string {
+  const files = readOwnFiles(ctx);
+  for (const file of files) attachFile(ctx.board, ctx.actor, about(subject), file);
   return namingFiles([words], files);
 }

@@ -1,6 +1,6 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import { oneLine } from "../../src/base/text/shorten.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { create } from "../../src/verbs/kanban/making.ts";
@@ -13,19 +13,19 @@ const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=＝:：]+([^\\s，。]+)[
 /** The words that name reviewers close a request, so a long one is not searched from its start. */
 const CLOSING_CHARS = 500;
 
-export function takeReviewers(turn: Turn, args: string): { reviewers: string[]; text: string } {
+export function takeReviewers(ctx: MessageContext, args: string): { reviewers: string[]; text: string } {
   const inWords = REVIEWERS_IN_WORDS.exec(args.slice(-CLOSING_CHARS))?.[0] ?? "";
   const rest = args.slice(0, args.length - inWords.length);
   const named = [...(rest.match(NAMES_REVIEWERS) ?? []), inWords].join(" ");
-  const text = turn.spelled(rest.replace(NAMES_REVIEWERS, "").trim());
-  return { reviewers: takeMentions(named, turn.message.mentions).ids, text };
+  const text = ctx.spelled(rest.replace(NAMES_REVIEWERS, "").trim());
+  return { reviewers: takeMentions(named, ctx.message.mentions).ids, text };
 }
 
 /** A request is free text, so the only flags read in it are the two that name who reviews and where to work. */
-function requestFrom(turn: Turn, role: string, command: string, args: string): void {
+function requestFrom(ctx: MessageContext, role: string, command: string, args: string): void {
   const project = NAMES_PROJECT.exec(args)?.[1]?.replace(/[.,]$/, "");
-  const { reviewers, text } = takeReviewers(turn, args.replace(NAMES_PROJECT, ""));
-  const { quotedText, files } = readInputs(turn);
+  const { reviewers, text } = takeReviewers(ctx, args.replace(NAMES_PROJECT, ""));
+  const { quotedText, files } = readInputs(ctx);
   const title = text || oneLine(quotedText, 40) || files[0]?.name;
   if (!title) throw new Refusal("empty_request", { command });
   const flags = [
@@ -33,11 +33,11 @@ function requestFrom(turn: Turn, role: string, command: string, args: string): v
     ...reviewers.map((id) => `--reviewer=${id}`),
     ...(project ? [`--project=${project}`] : []),
   ];
-  runVerb(turn, create, [...flags, "--", title]);
+  runVerb(ctx, create, [...flags, "--", title]);
 }
 
 function taskFor(role: string, name: string, ...aliases: string[]): Command {
-  return { name, aliases, run: (turn, args) => requestFrom(turn, role, name, args) };
+  return { name, aliases, run: (ctx, args) => requestFrom(ctx, role, name, args) };
 }
 
 export const workCommands: Command[] = [

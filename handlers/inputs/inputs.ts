@@ -3,7 +3,7 @@ import { Refusal } from "../../src/base/refusal.ts";
 import { lastResult } from "../../src/board/plans/recurring.ts";
 import { headingOf, type Origin, requestsStartedBy } from "../../src/board/requests.ts";
 import { getRound, roundsOf } from "../../src/board/review/rounds.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { Answers, Fact, Failure } from "../../src/chat/inbound/facts.ts";
 import { lastRecentIn, type Outgoing } from "../../src/chat/outbound/outbox.ts";
 import { roundsShownPrivately } from "../../src/chat/situation/round-lookup.ts";
@@ -22,7 +22,7 @@ const POINTS_BACK =
   /[这這][个個份张張段篇条條些]|上面|以上|上述|[楼樓]上|附件|总结|摘要|翻译|润色|校对|\b(?:summari[sz]e|translate|proofread|this|these|above|attached|attachment)\b|^[/／、]?\s*(?:[a-z]+|\p{Script=Han}{1,2})[.。]?$/iu;
 const LONGEST_POINTER = 80;
 
-export function originOf({ chat, message }: Turn, reviewers: string[] = []): Origin {
+export function originOf({ chat, message }: MessageContext, reviewers: string[] = []): Origin {
   return {
     chatId: chat.id,
     requester: message.senderId,
@@ -34,27 +34,27 @@ export function originOf({ chat, message }: Turn, reviewers: string[] = []): Ori
 }
 
 /** The files in the message itself, and the documents that it links to. */
-export function readOwnFiles(turn: Turn): StoredFile[] {
-  return [...readAttached(turn), ...readLinkedDocuments(turn, turn.text)];
+export function readOwnFiles(ctx: MessageContext): StoredFile[] {
+  return [...readAttached(ctx), ...readLinkedDocuments(ctx, ctx.text)];
 }
 
-function readAttached(turn: Turn): StoredFile[] {
-  const { id, resources } = turn.message;
-  return resources.length > 0 ? valueOrRefuse(turn.know({ kind: "files", messageId: id, resources })) : [];
+function readAttached(ctx: MessageContext): StoredFile[] {
+  const { id, resources } = ctx.message;
+  return resources.length > 0 ? valueOrRefuse(ctx.know({ kind: "files", messageId: id, resources })) : [];
 }
 
 /** What a request brings with it. Anything that cannot be had is refused before work starts. */
-export function readInputs(turn: Turn): Inputs {
-  const quoted = readQuoted(turn);
+export function readInputs(ctx: MessageContext): Inputs {
+  const quoted = readQuoted(ctx);
   // A link in the bot's own words may be an agent's choice, and agents open no documents.
-  const theirs = turn.quoted() ? "" : quoted.text;
-  const isAside = turn.message.threadId !== null && !pointsBack(turn.text);
+  const theirs = ctx.quoted() ? "" : quoted.text;
+  const isAside = ctx.message.threadId !== null && !pointsBack(ctx.text);
   const documents = isAside
-    ? readLinkedDocuments(turn, turn.text, theirs)
-    : readLinkedDocuments(turn, `${turn.text}\n${theirs}`);
-  const files = [...readAttached(turn), ...quoted.files, ...documents, ...lastTimesFiles(turn)];
-  if (files.length === 0 && meansFileJustSent(turn)) throw new Refusal("quote_the_file");
-  return { quotedText: turn.withEveryone(quoted.text), quotedFrom: quoted.from, files };
+    ? readLinkedDocuments(ctx, ctx.text, theirs)
+    : readLinkedDocuments(ctx, `${ctx.text}\n${theirs}`);
+  const files = [...readAttached(ctx), ...quoted.files, ...documents, ...lastTimesFiles(ctx)];
+  if (files.length === 0 && meansFileJustSent(ctx)) throw new Refusal("quote_the_file");
+  return { quotedText: ctx.withEveryone(quoted.text), quotedFrom: quoted.from, files };
 }
 
 function pointsBack(text: string): boolean {
@@ -62,41 +62,40 @@ function pointsBack(text: string): boolean {
 }
 
 /** `总结这个文件`, quoting nothing, straight after a file. Work on it would look complete and lack its subject. */
-function meansFileJustSent(turn: Turn): boolean {
-  const { board, chat, message } = turn;
-  if (!chat.isDirect || message.quotedId !== null || message.scheduleId || !pointsBack(turn.text)) return false;
+function meansFileJustSent(ctx: MessageContext): boolean {
+  const { board, chat, message } = ctx;
+  if (!chat.isDirect || message.quotedId !== null || message.scheduleId || !pointsBack(ctx.text)) return false;
   const last = lastRecentIn(board, chat.id);
-  return last !== undefined && isFileHint(turn, last);
+  return last !== undefined && isFileHint(ctx, last);
 }
 
-function isFileHint({ voice }: Turn, { content }: Outgoing): boolean {
-  return content.type === "text" && content.text === voice.text("chat.file_hint");
+function isFileHint({ chatText }: MessageContext, { content }: Outgoing): boolean {
+  return content.type === "text" && content.text === chatText.text("chat.file_hint");
 }
 
-function lastTimesFiles({ board, message }: Turn): StoredFile[] {
+function lastTimesFiles({ board, message }: MessageContext): StoredFile[] {
   const roundId = message.scheduleId && lastResult(board, message.scheduleId);
   return roundId
     ? getRound(board, roundId).files.map((file) => ({ ...file, name: withSuffix(file.name, " (last time)") }))
     : [];
 }
 
-function readQuoted(turn: Turn): Answers["quoted"] {
-  const { chatId, quotedId, threadId } = turn.message;
+function readQuoted(ctx: MessageContext): Answers["quoted"] {
+  const { chatId, quotedId, threadId } = ctx.message;
   if (quotedId === null) return { text: "", files: [] };
-  if (threadId !== null) return readThreadRoot(turn, quotedId) ?? { text: "", files: [] };
-  const ours = turn.quoted();
-  const read = (messageId: string): Answers["quoted"] =>
-    valueOrRefuse(turn.know({ kind: "quoted", chatId, messageId }));
+  if (threadId !== null) return readThreadRoot(ctx, quotedId) ?? { text: "", files: [] };
+  const ours = ctx.quoted();
+  const read = (messageId: string): Answers["quoted"] => valueOrRefuse(ctx.know({ kind: "quoted", chatId, messageId }));
   if (!ours) return read(quotedId);
   // Told to quote their file, people also quote the message that told them.
-  if (isFileHint(turn, ours) && ours.replyTo) return read(ours.replyTo);
+  if (isFileHint(ctx, ours) && ours.replyTo) return read(ours.replyTo);
   if (ours.content.type === "file") return { text: "", files: [ours.content.file] };
   if (ours.requestId === null) return { text: ours.content.type === "text" ? ours.content.text : "", files: [] };
   // One of our cards stands for the work that it shows.
-  const round = roundsOf(turn.board, ours.requestId).findLast(({ id }) => id === (ours.roundId ?? id));
+  const round = roundsOf(ctx.board, ours.requestId).findLast(({ id }) => id === (ours.roundId ?? id));
   // A reviewer from outside has only the versions that were sent to them.
-  const isWithheld = round?.chatId !== chatId && !roundsShownPrivately(turn).some(({ id }) => id === round?.id);
-  if (!round || isWithheld) throw new Refusal("nothing_to_quote", { ref: headingOf(turn.board, ours.requestId).ref });
+  const isWithheld = round?.chatId !== chatId && !roundsShownPrivately(ctx).some(({ id }) => id === round?.id);
+  if (!round || isWithheld) throw new Refusal("nothing_to_quote", { ref: headingOf(ctx.board, ours.requestId).ref });
   return { text: round.files.length > 0 ? "" : round.text, files: round.files };
 }
 
@@ -104,13 +103,13 @@ function readQuoted(turn: Turn): Answers["quoted"] {
  * Every message in a thread points at its root, chosen or not. So an earlier request is left out, and a root that
  * cannot be had stops nothing, unless the words point at it.
  */
-function readThreadRoot(turn: Turn, rootId: string): Answers["quoted"] | undefined {
-  const { board, chat, text } = turn;
+function readThreadRoot(ctx: MessageContext, rootId: string): Answers["quoted"] | undefined {
+  const { board, chat, text } = ctx;
   const isMeant = pointsBack(text);
-  const ours = turn.quoted();
+  const ours = ctx.quoted();
   if (ours) return isMeant && ours.content.type === "file" ? { text: "", files: [ours.content.file] } : undefined;
   if (!isMeant && requestsStartedBy(board, chat.id, rootId, null).length > 0) return undefined;
-  const root = turn.know({ kind: "quoted", chatId: chat.id, messageId: rootId });
+  const root = ctx.know({ kind: "quoted", chatId: chat.id, messageId: rootId });
   const isOutOfReach =
     "error" in root ? root.withheld : root.value.files.some(({ size }) => size > board.limits.file_bytes);
   return isOutOfReach && !isMeant ? undefined : valueOrRefuse(root);

@@ -1,7 +1,7 @@
 import { requestsStartedBy } from "../../src/board/requests.ts";
 import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { getTask } from "../../src/board/tasks/tasks.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { StoredFile } from "../../src/store/files.ts";
 import { readInputs, readOwnFiles } from "./inputs.ts";
 
@@ -13,16 +13,16 @@ export interface Material {
   files: StoredFile[];
 }
 
-export function withMaterial(turn: Turn, text: string): Material {
-  const { quotedId, threadId } = turn.message;
+export function withMaterial(ctx: MessageContext, text: string): Material {
+  const { quotedId, threadId } = ctx.message;
   // A thread's root, one of our messages and a brief only say which work is meant.
   const quotesMaterial =
     quotedId !== null &&
     threadId === null &&
-    !turn.quoted() &&
-    requestsStartedBy(turn.board, turn.chat.id, quotedId, null).length === 0;
-  const { quotedText, files } = quotesMaterial ? readInputs(turn) : { quotedText: "", files: readOwnFiles(turn) };
-  const quoted = quotedText && turn.voice.text("task.quoted", { text: quotedText });
+    !ctx.quoted() &&
+    requestsStartedBy(ctx.board, ctx.chat.id, quotedId, null).length === 0;
+  const { quotedText, files } = quotesMaterial ? readInputs(ctx) : { quotedText: "", files: readOwnFiles(ctx) };
+  const quoted = quotedText && ctx.chatText.text("task.quoted", { text: quotedText });
   return { words: namingFiles([text, quoted], files), files };
 }
 
@@ -31,7 +31,7 @@ export function namingFiles(lines: string[], files: StoredFile[]): string {
 }
 
 /** To the tasks' whole requests, so that whoever checks the changes has the files too. */
-export function attachForTasks({ board, actor }: Turn, taskIds: number[], files: StoredFile[]): void {
+export function attachForTasks({ board, actor }: MessageContext, taskIds: number[], files: StoredFile[]): void {
   for (const requestId of new Set(taskIds.map((id) => getTask(board, id).requestId)))
     for (const file of files) attachFile(board, actor, { requestId }, file);
 }

@@ -7,12 +7,12 @@ import { tasksBehind } from "../../src/board/review/verdicts.ts";
 import { completeAsPerson } from "../../src/board/runs/manual-runs.ts";
 import { acceptAsItIs, unblockTask } from "../../src/board/tasks/blocks.ts";
 import { getTask, type Task } from "../../src/board/tasks/tasks.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { isCourtesy, isHesitant, isNeverMind, type Reading } from "../../src/chat/language/verdict-words.ts";
 import { isOpenBlocker } from "../../src/chat/notices/plans.ts";
-import { isOpenCall } from "../../src/chat/notices/task-prompts.ts";
+import { isOpenTaskPrompt } from "../../src/chat/notices/task-prompts.ts";
 import { forgetAddressee, type Outgoing, type Purpose } from "../../src/chat/outbound/outbox.ts";
 import { promptsAwaiting } from "../../src/chat/situation/open-prompts.ts";
 import { reviewsWaitingHere } from "../../src/chat/situation/round-lookup.ts";
@@ -26,7 +26,7 @@ import { approve, type PendingVerdict, reject } from "../review/verdicts.ts";
 // Answers to what the bot has asked of a person.
 
 interface Answer {
-  turn: Turn;
+  ctx: MessageContext;
   prompt: Outgoing;
   /** Otherwise it is only the next thing that the person said, and must be read more warily. */
   isQuoted: boolean;
@@ -48,29 +48,27 @@ const READERS: Partial<Record<Purpose, (answer: Answer) => boolean>> = {
   plan_blocker: readResolution,
 };
 
-export function answersPrompt(turn: Turn, reading: Reading | undefined): boolean {
-  const prompt = promptAnswered(turn);
-  const isQuoted = turn.message.threadId === null && turn.message.quotedId !== null;
-  return Boolean(
-    prompt && READERS[prompt.purpose]?.({ turn, prompt, isQuoted, text: turn.spelled(turn.text), reading }),
-  );
+export function answersPrompt(ctx: MessageContext, reading: Reading | undefined): boolean {
+  const prompt = promptAnswered(ctx);
+  const isQuoted = ctx.message.threadId === null && ctx.message.quotedId !== null;
+  return Boolean(prompt && READERS[prompt.purpose]?.({ ctx, prompt, isQuoted, text: ctx.spelled(ctx.text), reading }));
 }
 
 /** A thread's root counts as quoted only while nothing below it asks for an answer, and not in other people's talk. */
-function promptAnswered(turn: Turn): Outgoing | undefined {
-  const quoted = turn.quoted();
-  const isTalk = turn.message.threadId !== null && !turn.isAddressed && !isAskedOf(turn, quoted);
-  return promptsAwaiting(turn)[0] ?? (isTalk ? undefined : quoted);
+function promptAnswered(ctx: MessageContext): Outgoing | undefined {
+  const quoted = ctx.quoted();
+  const isTalk = ctx.message.threadId !== null && !ctx.isAddressed && !isAskedOf(ctx, quoted);
+  return promptsAwaiting(ctx)[0] ?? (isTalk ? undefined : quoted);
 }
 
 /** A plan's blocker has no addressee, and calls on the requester. */
-function isAskedOf({ board, actor }: Turn, prompt: Outgoing | undefined): boolean {
+function isAskedOf({ board, actor }: MessageContext, prompt: Outgoing | undefined): boolean {
   return actor.id === (prompt?.addressee ?? (prompt?.requestId && getRequest(board, prompt.requestId).requester));
 }
 
-export function followsQuestion(turn: Turn): boolean {
-  const [prompt] = promptsAwaiting(turn);
-  return prompt?.purpose === "question" && getTask(turn.board, prompt.taskId ?? 0).block?.kind === "question";
+export function followsQuestion(ctx: MessageContext): boolean {
+  const [prompt] = promptsAwaiting(ctx);
+  return prompt?.purpose === "question" && getTask(ctx.board, prompt.taskId ?? 0).block?.kind === "question";
 }
 
 /** Where nothing is quoted, a bare 继续 still answers a question or a blocker, unless it has a pause to lift. */
@@ -78,92 +76,91 @@ export function orAsAnswer(command: Command): Command {
   if (command.name !== "resume") return command;
   return {
     ...command,
-    run(turn, args) {
-      const [prompt] = args === "" && /^\p{L}/u.test(turn.text) ? promptsAwaiting(turn) : [];
-      const isPaused = planOf(turn.board, prompt?.requestId ?? 0)?.status === "paused";
+    run(ctx, args) {
+      const [prompt] = args === "" && /^\p{L}/u.test(ctx.text) ? promptsAwaiting(ctx) : [];
+      const isPaused = planOf(ctx.board, prompt?.requestId ?? 0)?.status === "paused";
       const isAnswer = prompt?.purpose === "plan_blocker" || (prompt?.purpose === "question" && !isPaused);
-      if (!isAnswer || !answersPrompt(turn, undefined)) command.run(turn, args);
+      if (!isAnswer || !answersPrompt(ctx, undefined)) command.run(ctx, args);
     },
   };
 }
 
-function readReason({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
-  const round = getRound(turn.board, prompt.roundId ?? 0);
+function readReason({ ctx, prompt, isQuoted, text, reading }: Answer): boolean {
+  const round = getRound(ctx.board, prompt.roundId ?? 0);
   // Unquoted words only ever send back a review that is still open, and only when said to the bot.
-  if (!isQuoted && (round.state !== "open" || !turn.isAddressed)) return false;
+  if (!isQuoted && (round.state !== "open" || !ctx.isAddressed)) return false;
   if (isNeverMind(text)) {
-    forgetAddressee(turn.board, prompt);
+    forgetAddressee(ctx.board, prompt);
     return true;
   }
   if (reading?.decision === "approve" || reading?.ref || isCourtesy(text) || text === "") return false;
-  const reason = reading?.decision === "reject" ? turn.spelled(reading.reason) : text;
+  const reason = reading?.decision === "reject" ? ctx.spelled(reading.reason) : text;
   const isSentBack = reject(
-    turn,
+    ctx,
     round,
     reason,
     prompt.taskId === null ? undefined : { kind: "task", id: prompt.taskId },
   );
   if (isSentBack && !isQuoted) {
-    const params = { ref: roundHeading(turn.board, round).ref, reason: oneLine(reason, 100) };
-    turn.answer("verdict.took_reason", params, { requestId: round.requestId });
+    const params = { ref: roundHeading(ctx.board, round).ref, reason: oneLine(reason, 100) };
+    ctx.answer("verdict.took_reason", params, { requestId: round.requestId });
   }
   return true;
 }
 
 /** `T2`, after "which one do you mean?". */
-function readChoice({ turn, prompt }: Answer): boolean {
-  const { ref, rest } = takeRef(turn.text);
-  if (!ref || !/^[\p{P}\s]*$/u.test(rest) || /[?？]/.test(rest) || prompt.addressee !== turn.actor.id) return false;
+function readChoice({ ctx, prompt }: Answer): boolean {
+  const { ref, rest } = takeRef(ctx.text);
+  if (!ref || !/^[\p{P}\s]*$/u.test(rest) || /[?？]/.test(rest) || prompt.addressee !== ctx.actor.id) return false;
   const { reason, roundIds } = prompt.memo as PendingVerdict;
   const round = roundIds
-    .map((id) => getRound(turn.board, id))
+    .map((id) => getRound(ctx.board, id))
     .find((choice) =>
       ref.kind === "plan"
-        ? planOf(turn.board, choice.requestId)?.id === ref.id
-        : tasksBehind(turn.board, choice).some(({ id }) => id === ref.id),
+        ? planOf(ctx.board, choice.requestId)?.id === ref.id
+        : tasksBehind(ctx.board, choice).some(({ id }) => id === ref.id),
     );
   if (!round) return false;
-  forgetAddressee(turn.board, prompt);
-  if (reason === undefined) approve(turn, round);
-  else reject(turn, round, reason, ref);
+  forgetAddressee(ctx.board, prompt);
+  if (reason === undefined) approve(ctx, round);
+  else reject(ctx, round, reason, ref);
   return true;
 }
 
 function readDecision(answer: Answer): boolean {
-  const { turn, prompt, isQuoted, text, reading } = answer;
-  if (!isOpenCall(turn.board, prompt)) return false;
-  const task = getTask(turn.board, prompt.taskId ?? 0);
+  const { ctx, prompt, isQuoted, text, reading } = answer;
+  if (!isOpenTaskPrompt(ctx.board, prompt)) return false;
+  const task = getTask(ctx.board, prompt.taskId ?? 0);
   const subject = { requestId: task.requestId, task };
   const ref = taskRef(task.id);
   if (task.block?.kind === "question") {
     if (!isQuoted && isForSomethingElse(answer, task)) return false;
-    if (!isQuoted && text !== "") checkIsOnlyQuestion(turn);
-    const words = withAttachments(turn, subject);
+    if (!isQuoted && text !== "") checkIsOnlyQuestion(ctx);
+    const words = withAttachments(ctx, subject);
     if (words === "") return false;
-    unblockTask(turn.board, turn.actor, task.id, words);
+    unblockTask(ctx.board, ctx.actor, task.id, words);
     // With no quote and no thread it may have been meant as a new request, so they see how it was taken.
-    if (!isQuoted && turn.message.threadId === null)
-      turn.answer("question.took_answer", { ref }, { requestId: task.requestId, taskId: task.id });
+    if (!isQuoted && ctx.message.threadId === null)
+      ctx.answer("question.took_answer", { ref }, { requestId: task.requestId, taskId: task.id });
     return true;
   }
-  const isItsThread = turn.isAddressed && turn.message.threadId !== null && !isForSomethingElse(answer, task);
+  const isItsThread = ctx.isAddressed && ctx.message.threadId !== null && !isForSomethingElse(answer, task);
   if (!(isQuoted || isItsThread) || text === "") return false;
-  if (task.block?.kind === "rejections" && reading?.decision === "approve")
-    acceptAsItIs(turn.board, turn.actor, task.id);
+  if (task.block?.kind === "rejections" && reading?.decision === "approve") acceptAsItIs(ctx.board, ctx.actor, task.id);
   else if (isCourtesy(text) || isNeverMind(text) || /[?？]$/.test(text))
-    turn.answer("question.which_way", { ref }, { requestId: task.requestId, taskId: task.id });
+    ctx.answer("question.which_way", { ref }, { requestId: task.requestId, taskId: task.id });
   else {
-    unblockTask(turn.board, turn.actor, task.id, withAttachments(turn, subject));
-    turn.answer("task.retrying", { ref }, { requestId: task.requestId, taskId: task.id });
+    unblockTask(ctx.board, ctx.actor, task.id, withAttachments(ctx, subject));
+    ctx.answer("task.retrying", { ref }, { requestId: task.requestId, taskId: task.id });
   }
   return true;
 }
 
 /** Steps that run side by side ask side by side, and the answer must not simply go to the last of them. */
-function checkIsOnlyQuestion(turn: Turn): void {
-  const asking = promptsAwaiting(turn)
+function checkIsOnlyQuestion(ctx: MessageContext): void {
+  const asking = promptsAwaiting(ctx)
     .filter(({ purpose }) => purpose === "question")
-    .map((row) => getTask(turn.board, row.taskId ?? 0))
+    .map((row) => getTask(ctx.board, row.taskId ?? 0))
     .reverse();
   const lines = asking.flatMap(({ id, block }) =>
     block?.kind === "question" ? `${taskRef(id)} ${oneLine(block.text, 30)}` : [],
@@ -172,33 +169,33 @@ function checkIsOnlyQuestion(turn: Turn): void {
     throw new Refusal("which_question", { list: lines.join("\n"), ref: taskRef(asking[0]?.id ?? 0) });
 }
 
-function isForSomethingElse({ turn, reading }: Answer, task: Task): boolean {
-  if (takeRef(turn.text).ref || reading?.ref) return true;
-  const [review] = reading && reading.decision !== "unsure" ? reviewsWaitingHere(turn) : [];
+function isForSomethingElse({ ctx, reading }: Answer, task: Task): boolean {
+  if (takeRef(ctx.text).ref || reading?.ref) return true;
+  const [review] = reading && reading.decision !== "unsure" ? reviewsWaitingHere(ctx) : [];
   if (review && reading?.decision === "approve" && reading.isCasual) {
-    throw new Refusal("answer_or_verdict", { task: taskRef(task.id), ref: roundHeading(turn.board, review).ref });
+    throw new Refusal("answer_or_verdict", { task: taskRef(task.id), ref: roundHeading(ctx.board, review).ref });
   }
   return review !== undefined;
 }
 
-function readResolution({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
+function readResolution({ ctx, prompt, isQuoted, text, reading }: Answer): boolean {
   const isVerdict = reading !== undefined && reading.decision !== "unsure";
   // In its thread, people also judge the plan's work.
-  if (!isQuoted && isVerdict && (reading.ref || reviewsWaitingHere(turn).length > 0)) return false;
-  if (!isOpenBlocker(turn.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text) || isHesitant(text))
+  if (!isQuoted && isVerdict && (reading.ref || reviewsWaitingHere(ctx).length > 0)) return false;
+  if (!isOpenBlocker(ctx.board, prompt) || text === "" || /^(收到|谢谢|thanks)/i.test(text) || isHesitant(text))
     return false;
-  runVerb(turn, resume, [`--answer=${text}`, headingOf(turn.board, prompt.requestId ?? 0).ref], {
+  runVerb(ctx, resume, [`--answer=${text}`, headingOf(ctx.board, prompt.requestId ?? 0).ref], {
     requestId: prompt.requestId,
   });
   return true;
 }
 
 /** A person hands in their task as text or files. */
-function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
-  if (!isOpenCall(turn.board, prompt)) return false;
-  const task = getTask(turn.board, prompt.taskId ?? 0);
-  const hasFiles = turn.message.resources.length > 0;
-  if (task.assignee !== `@${turn.actor.id}` || !(isQuoted || hasFiles || (turn.isAddressed && turn.message.threadId)))
+function readWork({ ctx, prompt, isQuoted, text, reading }: Answer): boolean {
+  if (!isOpenTaskPrompt(ctx.board, prompt)) return false;
+  const task = getTask(ctx.board, prompt.taskId ?? 0);
+  const hasFiles = ctx.message.resources.length > 0;
+  if (task.assignee !== `@${ctx.actor.id}` || !(isQuoted || hasFiles || (ctx.isAddressed && ctx.message.threadId)))
     return false;
   // 收到, 可以 and "when is it due?" are not the work.
   if (
@@ -211,6 +208,6 @@ function readWork({ turn, prompt, isQuoted, text, reading }: Answer): boolean {
       /^.{0,40}[?？吗]$/.test(text))
   )
     return false;
-  completeAsPerson(turn.board, turn.actor, task.id, personsWork(turn.board, task, text, readOwnFiles(turn)));
+  completeAsPerson(ctx.board, ctx.actor, task.id, personsWork(ctx.board, task, text, readOwnFiles(ctx)));
   return true;
 }

@@ -4,7 +4,7 @@ import { getRequest } from "../../src/board/requests.ts";
 import { type Round, roundHeading, roundsHolding } from "../../src/board/review/rounds.ts";
 import { unblockTask } from "../../src/board/tasks/blocks.ts";
 import { findTask } from "../../src/board/tasks/tasks.ts";
-import type { Turn } from "../../src/chat/context.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { isCourtesy, isNeverMind, type Reading, readVerdict } from "../../src/chat/language/verdict-words.ts";
 import { quotedRound, reviewsWaitingHere } from "../../src/chat/situation/round-lookup.ts";
@@ -24,135 +24,135 @@ const ASKS_FOR_TWEAK =
   /^(?:请|帮我|再)?(?:(?:修?改一?下?|把)(?:标题|题目|开头|结尾|正文|摘要|封面|配图|语气|第.{1,2}段)|改[成短长])/;
 
 /** Everything that is not a command: verdicts, answers, remarks on the work, and chatter. */
-export function onProse(turn: Turn): void {
-  const reading = readVerdict(turn.text);
-  const quotesUs = turn.message.threadId === null && turn.quoted()?.requestId;
+export function onProse(ctx: MessageContext): void {
+  const reading = readVerdict(ctx.text);
+  const quotesUs = ctx.message.threadId === null && ctx.quoted()?.requestId;
   if (
-    (turn.isAddressed && (isPlanSentence(turn) || managesSchedule(turn, turn.text))) ||
-    ((turn.isAddressed || quotesUs) && handsOnReview(turn)) ||
-    (turn.message.threadId !== null && isToColleague(turn)) ||
-    answersPrompt(turn, reading) ||
-    isToColleague(turn) ||
-    ((turn.isAddressed || requestsInContext(turn).length > 0) && restoresVersion(turn, turn.text)) ||
-    answersNamedQuestion(turn, reading) ||
-    answersPlanner(turn, reading)
+    (ctx.isAddressed && (isPlanSentence(ctx) || managesSchedule(ctx, ctx.text))) ||
+    ((ctx.isAddressed || quotesUs) && handsOnReview(ctx)) ||
+    (ctx.message.threadId !== null && isToColleague(ctx)) ||
+    answersPrompt(ctx, reading) ||
+    isToColleague(ctx) ||
+    ((ctx.isAddressed || requestsInContext(ctx).length > 0) && restoresVersion(ctx, ctx.text)) ||
+    answersNamedQuestion(ctx, reading) ||
+    answersPlanner(ctx, reading)
   )
     return;
 
   const isVerdict = reading !== undefined && reading.decision !== "unsure";
-  if (turn.isAddressed || quotesUs) {
-    if (isVerdict) giveVerdict(turn, reading);
-    else remark(turn, reading);
-  } else if (reading) overhear(turn, reading);
-  else noticeFileInThread(turn);
+  if (ctx.isAddressed || quotesUs) {
+    if (isVerdict) giveVerdict(ctx, reading);
+    else remark(ctx, reading);
+  } else if (reading) overhear(ctx, reading);
+  else noticeFileInThread(ctx);
 }
 
 /** In a thread a file can be neither quoted nor addressed to us, so one posted under an open review gets the offer. */
-function noticeFileInThread(turn: Turn): void {
-  const hasFile = turn.message.threadId !== null && turn.message.resources.some(({ type }) => type === "file");
-  const round = hasFile ? reviewRepliedTo(turn) : undefined;
-  if (round?.state === "open" && mayManage(turn.board, turn.actor, round.requestId)) keepAndAsk(turn, round);
+function noticeFileInThread(ctx: MessageContext): void {
+  const hasFile = ctx.message.threadId !== null && ctx.message.resources.some(({ type }) => type === "file");
+  const round = hasFile ? reviewRepliedTo(ctx) : undefined;
+  if (round?.state === "open" && mayManage(ctx.board, ctx.actor, round.requestId)) keepAndAsk(ctx, round);
 }
 
 /** With a review waiting as well, 改 is for the review. */
-export function isAnswer(turn: Turn): boolean {
-  return (followsQuestion(turn) || followsPlanner(turn)) && reviewsWaitingHere(turn).length === 0;
+export function isAnswer(ctx: MessageContext): boolean {
+  return (followsQuestion(ctx) || followsPlanner(ctx)) && reviewsWaitingHere(ctx).length === 0;
 }
 
 /** `T2 用红色`, while T2's agent waits for an answer. */
-function answersNamedQuestion(turn: Turn, reading: Reading | undefined): boolean {
-  const subject = turn.isAddressed ? taskNamedFirst(turn) : undefined;
-  const { rest } = takeRef(turn.text);
-  const isNoAnswer = rest === "" || isQuestion(turn) || isNeverMind(rest) || reading?.decision === "reject";
+function answersNamedQuestion(ctx: MessageContext, reading: Reading | undefined): boolean {
+  const subject = ctx.isAddressed ? taskNamedFirst(ctx) : undefined;
+  const { rest } = takeRef(ctx.text);
+  const isNoAnswer = rest === "" || isQuestion(ctx) || isNeverMind(rest) || reading?.decision === "reject";
   if (subject?.task?.block?.kind !== "question" || isNoAnswer) return false;
   const { id, requestId } = subject.task;
-  unblockTask(turn.board, turn.actor, id, withAttachments(turn, subject));
-  turn.answer("task.retrying", { ref: taskRef(id) }, { requestId, taskId: id });
+  unblockTask(ctx.board, ctx.actor, id, withAttachments(ctx, subject));
+  ctx.answer("task.retrying", { ref: taskRef(id) }, { requestId, taskId: id });
   return true;
 }
 
 /** `@周梅 你看看`, even under one of our cards. */
-function isToColleague({ isAddressed, text }: Turn): boolean {
+function isToColleague({ isAddressed, text }: MessageContext): boolean {
   return !isAddressed && /^@_user_\d+\s+\S/.test(text);
 }
 
 /** Said near our work but not to us. People also talk to each other, so only the plainest words decide anything. */
-function overhear(turn: Turn, reading: Reading): void {
+function overhear(ctx: MessageContext, reading: Reading): void {
   const isFormal = reading.decision === "reject" || (reading.decision === "approve" && !reading.isCasual);
-  if (isFormal && reading.decision === "approve" && answersLostCard(turn)) return;
-  const isAboutOurWork = requestsInContext(turn).length > 0;
-  const [round, another] = isFormal !== isAboutOurWork ? reviewsIMayJudge(turn) : [];
-  if (isFormal && isAboutOurWork) giveVerdict(turn, reading);
+  if (isFormal && reading.decision === "approve" && answersLostCard(ctx)) return;
+  const isAboutOurWork = requestsInContext(ctx).length > 0;
+  const [round, another] = isFormal !== isAboutOurWork ? reviewsIMayJudge(ctx) : [];
+  if (isFormal && isAboutOurWork) giveVerdict(ctx, reading);
   // A lone 通过 may be about anything, but a reviewer who meant ours should not wait in vain.
-  else if (round && isFormal) turn.answer("verdict.did_you_mean", { ref: roundHeading(turn.board, round).ref });
-  else if (round && !another) keepAndAsk(turn, round);
+  else if (round && isFormal) ctx.answer("verdict.did_you_mean", { ref: roundHeading(ctx.board, round).ref });
+  else if (round && !another) keepAndAsk(ctx, round);
 }
 
-function reviewsIMayJudge(turn: Turn): Round[] {
-  const { board, actor } = turn;
-  return reviewsWaitingHere(turn).filter(
+function reviewsIMayJudge(ctx: MessageContext): Round[] {
+  const { board, actor } = ctx;
+  return reviewsWaitingHere(ctx).filter(
     (round) => round.state === "open" && standingOf(board, actor, getRequest(board, round.requestId)) === "reviewer",
   );
 }
 
-function remark(turn: Turn, reading: Reading | undefined): void {
-  const named = taskNamedFirst(turn);
-  const subject = named ?? subjectInContext(turn);
-  const hasFiles = turn.message.resources.length > 0;
-  const reviewed = hasFiles && !named ? reviewRepliedTo(turn) : undefined;
-  if (reviewed) keepAndAsk(turn, reviewed);
-  else if (hasFiles && subject) commentOn(turn, subject, withAttachments(turn, subject));
-  else if (turn.text === "") hint(turn, hasFiles || turn.message.withheld === "merge_forward");
-  else if (turn.isAddressed && isQuestion(turn) && turn.message.quotedId === null) tellPlanner(turn, turn.text);
-  else if (reading?.ref) giveVerdict(turn, reading);
-  else if (named?.task) keep(turn, named, roundsHolding(turn.board, named.task.id).at(-1));
+function remark(ctx: MessageContext, reading: Reading | undefined): void {
+  const named = taskNamedFirst(ctx);
+  const subject = named ?? subjectInContext(ctx);
+  const hasFiles = ctx.message.resources.length > 0;
+  const reviewed = hasFiles && !named ? reviewRepliedTo(ctx) : undefined;
+  if (reviewed) keepAndAsk(ctx, reviewed);
+  else if (hasFiles && subject) commentOn(ctx, subject, withAttachments(ctx, subject));
+  else if (ctx.text === "") hint(ctx, hasFiles || ctx.message.withheld === "merge_forward");
+  else if (ctx.isAddressed && isQuestion(ctx) && ctx.message.quotedId === null) tellPlanner(ctx, ctx.text);
+  else if (reading?.ref) giveVerdict(ctx, reading);
+  else if (named?.task) keep(ctx, named, roundsHolding(ctx.board, named.task.id).at(-1));
   else
     keep(
-      turn,
+      ctx,
       subject,
       roundRemarkedOn(
-        turn,
+        ctx,
         Boolean(subject) ||
-          ASKS_FOR_TWEAK.test(turn.text) ||
-          isCourtesy(turn.text) ||
-          (reading !== undefined && !isQuestion(turn)),
+          ASKS_FOR_TWEAK.test(ctx.text) ||
+          isCourtesy(ctx.text) ||
+          (reading !== undefined && !isQuestion(ctx)),
       ),
     );
 }
 
-function reviewRepliedTo(turn: Turn): Round | undefined {
-  const round = roundRemarkedOn(turn, requestsInContext(turn).length > 0);
+function reviewRepliedTo(ctx: MessageContext): Round | undefined {
+  const round = roundRemarkedOn(ctx, requestsInContext(ctx).length > 0);
   return round?.state === "open" || round?.state === "approved" ? round : undefined;
 }
 
-function keep(turn: Turn, subject: Subject | undefined, round: Round | undefined): void {
+function keep(ctx: MessageContext, subject: Subject | undefined, round: Round | undefined): void {
   // 好的 on an open review may mean "approved" or "I'll look", so there it gets the question.
-  if (isCourtesy(turn.text) && round?.state !== "open") return;
-  if (round?.state === "open" || round?.state === "approved") keepAndAsk(turn, round);
-  else if (subject) commentOn(turn, subject, turn.spelled(turn.text));
-  else if (turn.isAddressed) tellPlanner(turn, turn.text);
+  if (isCourtesy(ctx.text) && round?.state !== "open") return;
+  if (round?.state === "open" || round?.state === "approved") keepAndAsk(ctx, round);
+  else if (subject) commentOn(ctx, subject, ctx.spelled(ctx.text));
+  else if (ctx.isAddressed) tellPlanner(ctx, ctx.text);
 }
 
 /** `T2 怎么样了？` wants an answer, not to be filed as a comment. `T2 能改短一点吗` is a polite order. */
-function isQuestion({ text }: Turn): boolean {
+function isQuestion({ text }: MessageContext): boolean {
   const isOrder = /(?:能|能否|可以|可否)(?:再|帮忙|帮我)?[改加删换把去用]|\b(?:can|could) you (?!tell)/i.test(text);
   return /[?？吗呢]$|怎么样了?$|进[展度](?:如何|怎样)?$/.test(text) && takeRef(text).rest.length > 3 && !isOrder;
 }
 
 /** `T2 标题太长了`. */
-function taskNamedFirst(turn: Turn): Subject | undefined {
-  const { ref } = takeRef(turn.text);
-  const task = ref?.kind === "task" && /^[tｔ]/i.test(turn.text) ? findTask(turn.board, ref.id) : undefined;
-  return task?.chatId === turn.chat.id ? { requestId: task.requestId, task } : undefined;
+function taskNamedFirst(ctx: MessageContext): Subject | undefined {
+  const { ref } = takeRef(ctx.text);
+  const task = ref?.kind === "task" && /^[tｔ]/i.test(ctx.text) ? findTask(ctx.board, ref.id) : undefined;
+  return task?.chatId === ctx.chat.id ? { requestId: task.requestId, task } : undefined;
 }
 
-function roundRemarkedOn(turn: Turn, isAboutWork: boolean): Round | undefined {
-  const [waiting, another] = isAboutWork ? reviewsWaitingHere(turn) : [];
-  return quotedRound(turn) ?? (another ? undefined : waiting);
+function roundRemarkedOn(ctx: MessageContext, isAboutWork: boolean): Round | undefined {
+  const [waiting, another] = isAboutWork ? reviewsWaitingHere(ctx) : [];
+  return quotedRound(ctx) ?? (another ? undefined : waiting);
 }
 
-function hint(turn: Turn, hasFiles: boolean): void {
-  if (!turn.isAddressed) return;
-  if (turn.message.withheld === "folder") turn.answer("refusal.input_unsupported", { kind: "folder" });
-  else turn.answer(hasFiles ? "chat.file_hint" : "chat.hint");
+function hint(ctx: MessageContext, hasFiles: boolean): void {
+  if (!ctx.isAddressed) return;
+  if (ctx.message.withheld === "folder") ctx.answer("refusal.input_unsupported", { kind: "folder" });
+  else ctx.answer(hasFiles ? "chat.file_hint" : "chat.hint");
 }

@@ -5,7 +5,7 @@ import { getRound, type Round, roundHeading } from "../../src/board/review/round
 import { tweakTask } from "../../src/board/review/tweaks.ts";
 import { getTask, type Task } from "../../src/board/tasks/tasks.ts";
 import { button, card, paragraph } from "../../src/chat/cards/elements.ts";
-import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Toast } from "../../src/chat/message.ts";
 import { type Outgoing, redraw } from "../../src/chat/outbound/outbox.ts";
 import { canShow } from "../../src/chat/outbound/pictures.ts";
@@ -22,55 +22,60 @@ interface Offer {
   isTaken?: true;
 }
 
-export function offerTweak(turn: Turn, round: Round, key: MessageKey, text: string, files: StoredFile[] = []): void {
+export function offerTweak(
+  ctx: MessageContext,
+  round: Round,
+  key: MessageKey,
+  text: string,
+  files: StoredFile[] = [],
+): void {
   // A picture is far more often a screenshot than the work.
-  const own = files.every(canShow) ? undefined : { files, author: turn.actor.id };
-  const said = turn.voice.text(key, { ref: roundHeading(turn.board, round).ref });
-  offer(turn, said, { text, own }, { requestId: round.requestId, roundId: round.id });
+  const own = files.every(canShow) ? undefined : { files, author: ctx.actor.id };
+  const said = ctx.chatText.text(key, { ref: roundHeading(ctx.board, round).ref });
+  offer(ctx, said, { text, own }, { requestId: round.requestId, roundId: round.id });
 }
 
-export function offerTweakOf(turn: Turn, { id, requestId }: Task, key: MessageKey, text: string): void {
-  offer(turn, turn.voice.text(key, { ref: taskRef(id) }), { text, taskId: id }, { requestId, taskId: id });
+export function offerTweakOf(ctx: MessageContext, { id, requestId }: Task, key: MessageKey, text: string): void {
+  offer(ctx, ctx.chatText.text(key, { ref: taskRef(id) }), { text, taskId: id }, { requestId, taskId: id });
 }
 
 function offer(
-  turn: Turn,
+  ctx: MessageContext,
   said: string,
   memo: Offer,
   about: Partial<Pick<Outgoing, "requestId" | "roundId" | "taskId">>,
 ): void {
-  const view = `offer:${turn.message.id}`;
+  const view = `offer:${ctx.message.id}`;
   const shown = card({ summary: said }, [
     paragraph(said),
-    button(turn.voice.text("button.make_tweak"), { action: "tweak", view }, "primary_filled"),
-    memo.own && button(turn.voice.text("button.make_version"), { action: "replace", view }),
+    button(ctx.chatText.text("button.make_tweak"), { action: "tweak", view }, "primary_filled"),
+    memo.own && button(ctx.chatText.text("button.make_version"), { action: "replace", view }),
   ]);
-  turn.show(shown, { purpose: "tweak_offer", view, memo, ...about });
+  ctx.show(shown, { purpose: "tweak_offer", view, memo, ...about });
 }
 
-export function takeOffer(visit: Visit, row: Outgoing, action: string): Toast {
-  const { board } = visit;
+export function takeOffer(ctx: ChatContext, row: Outgoing, action: string): Toast {
+  const { board } = ctx;
   const offered = row.memo as Offer;
   if (offered.isTaken) throw new Refusal("question_settled");
-  const content = actOn(visit, row, offered, action);
+  const content = actOn(ctx, row, offered, action);
   board.store.update("outbox", row.id, { memo_json: { text: offered.text, isTaken: true } });
   redraw(board, row, card({ summary: content }, [paragraph(content)]));
   return { type: "success", content };
 }
 
 /** Returns what to say of it. */
-function actOn(visit: Visit, row: Outgoing, { text, taskId, own }: Offer, action: string): string {
-  const { board, actor } = visit;
+function actOn(ctx: ChatContext, row: Outgoing, { text, taskId, own }: Offer, action: string): string {
+  const { board, actor } = ctx;
   if (taskId) {
     tweakTask(board, actor, taskId, text);
-    return tweakAnswer(visit, taskRef(taskId), [taskId]);
+    return tweakAnswer(ctx, taskRef(taskId), [taskId]);
   }
   const round = getRound(board, row.roundId ?? 0);
-  if (action !== "replace" || !own)
-    return tweakAnswer(visit, roundHeading(board, round).ref, tweak(visit, round, text));
+  if (action !== "replace" || !own) return tweakAnswer(ctx, roundHeading(board, round).ref, tweak(ctx, round, text));
   const subject = {
     requestId: round.requestId,
     task: round.taskId === null ? undefined : getTask(board, round.taskId),
   };
-  return takeOwnVersion(visit, subject, own.files, { kind: "person", id: own.author }).answer;
+  return takeOwnVersion(ctx, subject, own.files, { kind: "person", id: own.author }).answer;
 }

@@ -13,7 +13,7 @@ import { unblockTask } from "../../src/board/tasks/blocks.ts";
 import { addComment } from "../../src/board/tasks/comments.ts";
 import { hasLiveChild } from "../../src/board/tasks/graph.ts";
 import { getTask, isAbandoned, isHandedIn, type Task } from "../../src/board/tasks/tasks.ts";
-import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { canShow } from "../../src/chat/outbound/pictures.ts";
@@ -33,37 +33,37 @@ export const attachCommand: Command = { name: "attach", aliases: ["补充"], isR
 /** Review files are named `name.v2.ext`, and a download or an editor may add `(1)`. */
 const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
 
-function replace(turn: Turn, args: string): void {
-  const { rest, ...subject } = takeShownPrivately(turn, args) ?? takeSubject(turn, args, "replace");
-  const { files, quotedFrom } = broughtBy(turn, subject);
-  const isQuoted = quotedFrom !== undefined && readOwnFiles(turn).length === 0;
-  const author: Actor = isQuoted ? { kind: "person", id: quotedFrom } : turn.actor;
+function replace(ctx: MessageContext, args: string): void {
+  const { rest, ...subject } = takeShownPrivately(ctx, args) ?? takeSubject(ctx, args, "replace");
+  const { files, quotedFrom } = broughtBy(ctx, subject);
+  const isQuoted = quotedFrom !== undefined && readOwnFiles(ctx).length === 0;
+  const author: Actor = isQuoted ? { kind: "person", id: quotedFrom } : ctx.actor;
   const note = rest.replace(/\[[^\]]{0,200}\]\(https?:[^)]+\)|https?:\/\/\S+/g, "").trim();
-  const { task, answer } = takeOwnVersion(turn, subject, files, author, note);
-  turn.tell(answer, { requestId: task.requestId, taskId: task.id });
+  const { task, answer } = takeOwnVersion(ctx, subject, files, author, note);
+  ctx.tell(answer, { requestId: task.requestId, taskId: task.id });
 }
 
 /** A reviewer outside the group knows the work only from the card that came to their direct chat. */
-function takeShownPrivately(turn: Turn, args: string): (Subject & { rest: string }) | undefined {
-  const { board, actor, chat } = turn;
+function takeShownPrivately(ctx: MessageContext, args: string): (Subject & { rest: string }) | undefined {
+  const { board, actor, chat } = ctx;
   const { ref, rest } = takeRef(args);
-  const round = ref && chat.isDirect ? roundsNamed(turn, ref, "approve").rounds.at(-1) : undefined;
+  const round = ref && chat.isDirect ? roundsNamed(ctx, ref, "approve").rounds.at(-1) : undefined;
   if (!round || round.chatId === chat.id) return undefined;
   const task = ref?.kind === "task" ? getTask(board, ref.id) : undefined;
   const { requestId } = task ?? round;
   checkMayManage(board, actor, requestId);
-  return { requestId, task, rest: turn.spelled(rest) };
+  return { requestId, task, rest: ctx.spelled(rest) };
 }
 
 export function takeOwnVersion(
-  visit: Visit,
+  ctx: ChatContext,
   subject: Subject,
   files: StoredFile[],
   author: Actor,
   note: string = "",
 ): { task: Task; answer: string } {
-  const { board, actor, voice } = visit;
-  const before = lastStepOf(visit, subject);
+  const { board, actor, chatText } = ctx;
+  const before = lastStepOf(ctx, subject);
   const ref = taskRef(before.id);
   const empty = files.find(({ size }) => size === 0);
   if (empty) throw new Refusal("empty_file", { name: empty.name });
@@ -76,7 +76,7 @@ export function takeOwnVersion(
   const work = withTheRest(personsWork(board, before, note, named), current);
   const task = replaceWork(board, actor, before.id, work, author);
   const outcome = !needsReview(task) ? "handed_on" : needsSignature(board, task) ? "to_sign" : "unsigned";
-  return { task, answer: voice.text(`draft.replaced.${outcome}`, { ref }) };
+  return { task, answer: chatText.text(`draft.replaced.${outcome}`, { ref }) };
 }
 
 /**
@@ -96,67 +96,67 @@ function withTheRest(own: Work, before: Version | undefined): Work {
 }
 
 /** Here a quoted card only says which work is meant, and does not stand for that work's files. */
-function broughtBy(turn: Turn, { requestId }: Subject): Inputs {
+function broughtBy(ctx: MessageContext, { requestId }: Subject): Inputs {
   // Every message of the work's own thread points at its brief.
-  const { threadId } = turn.message;
+  const { threadId } = ctx.message;
   if (
     threadId !== null &&
-    requestsStartedBy(turn.board, turn.chat.id, turn.message.quotedId, threadId).includes(requestId)
+    requestsStartedBy(ctx.board, ctx.chat.id, ctx.message.quotedId, threadId).includes(requestId)
   )
-    return { quotedText: "", files: readOwnFiles(turn) };
-  const quoted = turn.quoted();
-  if (quoted?.content.type !== "card") return readInputs(turn);
-  const shown = roundsOf(turn.board, quoted.requestId ?? 0).flatMap(({ files }) => files);
-  if (shown.length === 0) return { quotedText: "", files: readOwnFiles(turn) };
+    return { quotedText: "", files: readOwnFiles(ctx) };
+  const quoted = ctx.quoted();
+  if (quoted?.content.type !== "card") return readInputs(ctx);
+  const shown = roundsOf(ctx.board, quoted.requestId ?? 0).flatMap(({ files }) => files);
+  if (shown.length === 0) return { quotedText: "", files: readOwnFiles(ctx) };
   return {
     quotedText: "",
-    files: readInputs(turn).files.filter((file) => !shown.some(({ hash }) => hash === file.hash)),
+    files: readInputs(ctx).files.filter((file) => !shown.some(({ hash }) => hash === file.hash)),
   };
 }
 
-function lastStepOf(visit: Visit, subject: Subject): Task {
+function lastStepOf(ctx: ChatContext, subject: Subject): Task {
   if (subject.task) return subject.task;
-  const live = tasksIn(visit, subject).filter((task) => !isAbandoned(task));
-  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(visit.board, task.id));
+  const live = tasksIn(ctx, subject).filter((task) => !isAbandoned(task));
+  const [only, another] = live.filter((task) => task.isFinal ?? !hasLiveChild(ctx.board, task.id));
   if (only && !another) return only;
   throw new Refusal("replace_which", {
-    ref: headingOf(visit.board, subject.requestId).ref,
+    ref: headingOf(ctx.board, subject.requestId).ref,
     tasks: live.map(({ id }) => taskRef(id)),
   });
 }
 
-function attach(turn: Turn, args: string): void {
-  const { board, actor } = turn;
-  const { rest, ...subject } = takeSubject(turn, args, "attach");
+function attach(ctx: MessageContext, args: string): void {
+  const { board, actor } = ctx;
+  const { rest, ...subject } = takeSubject(ctx, args, "attach");
   const { requestId, task } = subject;
   const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
-  const { quotedText, files } = broughtBy(turn, subject);
+  const { quotedText, files } = broughtBy(ctx, subject);
   const words = namingFiles([rest, quotedText], files);
   if (words === "") throw new Refusal("attach_needs_something", { ref });
-  const tasks = tasksIn(turn, subject).filter((one) => !isAbandoned(one));
+  const tasks = tasksIn(ctx, subject).filter((one) => !isAbandoned(one));
   if (tasks.length === 0) throw new Refusal("wrong_status", { task: ref, status: "cancelled" });
   for (const file of files) attachFile(board, actor, { requestId, taskId: task?.id }, file);
   // Material is very often what the agent's question asked for.
   if (task?.block?.kind === "question") {
     unblockTask(board, actor, task.id, words);
-    turn.answer("draft.attached", { ref }, { requestId, taskId: task.id });
+    ctx.answer("draft.attached", { ref }, { requestId, taskId: task.id });
     return;
   }
   const listening = tasks.filter((one) => !isHandedIn(one));
   for (const { id } of listening.length > 0 ? listening : tasks) addComment(board, actor, id, words);
-  if (listening.length === 0) offerLate(turn, subject, ref, words);
+  if (listening.length === 0) offerLate(ctx, subject, ref, words);
   else {
     const blocked = listening.find(({ block }) => block);
     const key = blocked ? "comment.kept_still_blocked" : "draft.attached";
-    turn.answer(key, { ref: blocked ? taskRef(blocked.id) : ref }, { requestId, taskId: task?.id });
+    ctx.answer(key, { ref: blocked ? taskRef(blocked.id) : ref }, { requestId, taskId: task?.id });
   }
 }
 
 /** No author is left to read it. */
-function offerLate(turn: Turn, { requestId, task }: Subject, ref: string, words: string): void {
-  const text = `${turn.voice.text("draft.use_material")}\n${words}`;
-  const round = seriesOf(turn.board, { requestId, taskId: null }).at(-1);
-  if (task) offerTweakOf(turn, task, "draft.attached_late", text);
-  else if (round) offerTweak(turn, round, "draft.attached_late", text);
-  else turn.answer("draft.attached", { ref }, { requestId });
+function offerLate(ctx: MessageContext, { requestId, task }: Subject, ref: string, words: string): void {
+  const text = `${ctx.chatText.text("draft.use_material")}\n${words}`;
+  const round = seriesOf(ctx.board, { requestId, taskId: null }).at(-1);
+  if (task) offerTweakOf(ctx, task, "draft.attached_late", text);
+  else if (round) offerTweak(ctx, round, "draft.attached_late", text);
+  else ctx.answer("draft.attached", { ref }, { requestId });
 }

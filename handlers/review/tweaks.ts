@@ -7,9 +7,9 @@ import { restoreRound, tweakTask, tweakWork } from "../../src/board/review/tweak
 import { tasksBehind } from "../../src/board/review/verdicts.ts";
 import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { findTask, getTask, isAbandoned, isHandedIn, tasksOf } from "../../src/board/tasks/tasks.ts";
-import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
-import { plain } from "../../src/chat/language/normalise.ts";
+import { normalise } from "../../src/chat/language/normalise.ts";
 import { type Ref, takeRef } from "../../src/chat/language/parse.ts";
 import { takeRejected } from "../../src/chat/language/verdict-words.ts";
 import { quotedRound, roundsHere, roundsNamed } from "../../src/chat/situation/round-lookup.ts";
@@ -25,8 +25,8 @@ export const reviseCommand: Command = { ...REVISE, isReply: true, run: revise };
 export const restoreCommand: Command = {
   name: "restore",
   aliases: [],
-  run(turn, args) {
-    if (!restoresVersion(turn, `use ${args}`)) throw new Refusal("restore_usage");
+  run(ctx, args) {
+    if (!restoresVersion(ctx, `use ${args}`)) throw new Refusal("restore_usage");
   },
 };
 
@@ -35,31 +35,31 @@ const IN_A_ROW_MS = 30 * 60_000;
 const CHOICES_SHOWN = 8;
 const COLON_AFTER_COMMAND = /^[/／、]?\s*(?:修?改(?:一下)?|revise|tweak)\s*[:：]/i;
 
-function revise(turn: Turn, args: string): void {
+function revise(ctx: MessageContext, args: string): void {
   // Past a colon the words have begun, and P3 is a slide.
-  const { ref, rest } = takeRejected(COLON_AFTER_COMMAND.test(turn.text) ? `:${args}` : args);
-  checkQuoteAgrees(turn, ref);
-  const round = workMeant(turn, ref, "revise");
+  const { ref, rest } = takeRejected(COLON_AFTER_COMMAND.test(ctx.text) ? `:${args}` : args);
+  checkQuoteAgrees(ctx, ref);
+  const round = workMeant(ctx, ref, "revise");
   if (round) {
-    const { words, files } = withMaterial(turn, turn.spelled(rest));
-    const taskIds = tweak(turn, round, words, ref);
-    attachForTasks(turn, taskIds, files);
+    const { words, files } = withMaterial(ctx, ctx.spelled(rest));
+    const taskIds = tweak(ctx, round, words, ref);
+    attachForTasks(ctx, taskIds, files);
     // With nothing quoted, they should see which work it went to. A card that changes says so itself.
-    if (round.state !== "open" || (!ref && !turn.quoted())) {
-      const answer = tweakAnswer(turn, roundHeading(turn.board, round).ref, taskIds);
-      turn.tell(answer, { requestId: round.requestId, roundId: round.id });
+    if (round.state !== "open" || (!ref && !ctx.quoted())) {
+      const answer = tweakAnswer(ctx, roundHeading(ctx.board, round).ref, taskIds);
+      ctx.tell(answer, { requestId: round.requestId, roundId: round.id });
     }
     return;
   }
-  const subject = ref ? subjectNamed(turn, ref) : subjectInContext(turn);
-  if (subject && planOf(turn.board, subject.requestId)?.status !== "draft") reviseEarly(turn, subject, rest);
-  else if (!answersPlanner(turn, undefined)) tellPlanner(turn, turn.text);
+  const subject = ref ? subjectNamed(ctx, ref) : subjectInContext(ctx);
+  if (subject && planOf(ctx.board, subject.requestId)?.status !== "draft") reviseEarly(ctx, subject, rest);
+  else if (!answersPlanner(ctx, undefined)) tellPlanner(ctx, ctx.text);
 }
 
 /** `改 P3 的图`, under a deck's card, is not meant for plan P3. */
-function checkQuoteAgrees(turn: Turn, ref: Ref | undefined): void {
-  const { board } = turn;
-  const quoted = quotedRound(turn);
+function checkQuoteAgrees(ctx: MessageContext, ref: Ref | undefined): void {
+  const { board } = ctx;
+  const quoted = quotedRound(ctx);
   if (!ref || !quoted) return;
   const isSameWork =
     ref.kind === "plan"
@@ -70,32 +70,32 @@ function checkQuoteAgrees(turn: Turn, ref: Ref | undefined): void {
 }
 
 /** Before there is a first version it is one more thing for the author to know, unless the author has handed in. */
-function reviseEarly(turn: Turn, subject: Subject, typed: string): void {
-  const { words, files } = withMaterial(turn, turn.spelled(typed));
-  const tasks = tasksIn(turn, subject).filter((task) => !isAbandoned(task));
-  const role = roleNamedFirst(turn, words);
+function reviseEarly(ctx: MessageContext, subject: Subject, typed: string): void {
+  const { words, files } = withMaterial(ctx, ctx.spelled(typed));
+  const tasks = tasksIn(ctx, subject).filter((task) => !isAbandoned(task));
+  const role = roleNamedFirst(ctx, words);
   const meant = subject.task ?? tasks.findLast(({ assignee }) => assignee === role);
-  const ref = meant ? taskRef(meant.id) : headingOf(turn.board, subject.requestId).ref;
+  const ref = meant ? taskRef(meant.id) : headingOf(ctx.board, subject.requestId).ref;
   if (words === "") throw new Refusal("tweak_needs_words", { ref });
-  for (const file of files) attachFile(turn.board, turn.actor, { requestId: subject.requestId }, file);
+  for (const file of files) attachFile(ctx.board, ctx.actor, { requestId: subject.requestId }, file);
   if (meant && isHandedIn(meant)) {
-    tweakTask(turn.board, turn.actor, meant.id, words);
-    turn.tell(tweakAnswer(turn, ref, [meant.id]), { requestId: meant.requestId, taskId: meant.id });
-  } else commentOn(turn, { ...subject, task: meant }, words);
+    tweakTask(ctx.board, ctx.actor, meant.id, words);
+    ctx.tell(tweakAnswer(ctx, ref, [meant.id]), { requestId: meant.requestId, taskId: meant.id });
+  } else commentOn(ctx, { ...subject, task: meant }, words);
 }
 
 /** The latest round of the work that a message is about, open or not. */
-function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | undefined {
-  const { board, message } = turn;
-  const quoted = ref ? undefined : quotedRound(turn);
+function workMeant(ctx: MessageContext, ref: Ref | undefined, command: string): Round | undefined {
+  const { board, message } = ctx;
+  const quoted = ref ? undefined : quotedRound(ctx);
   if (quoted) return seriesOf(board, quoted).at(-1);
   if (ref) {
-    const { rounds } = roundsNamed(turn, ref, "reject");
+    const { rounds } = roundsNamed(ctx, ref, "reject");
     // What others have since built on a task has reviews of its own, which are not the task's.
     const own = ref.kind === "task" ? findTask(board, ref.id)?.requestId : undefined;
     return rounds.findLast(({ requestId }) => requestId === own) ?? rounds.at(-1);
   }
-  const { rounds, label } = roundsHere(turn, message.writtenAt - IN_A_ROW_MS);
+  const { rounds, label } = roundsHere(ctx, message.writtenAt - IN_A_ROW_MS);
   if (label) return rounds.at(-1);
   const latest = [...new Map(rounds.map((round) => [round.requestId, round])).values()];
   const isRecent = ({ closedAt }: Round): boolean => closedAt === null || closedAt > message.writtenAt - IN_A_ROW_MS;
@@ -108,39 +108,38 @@ function workMeant(turn: Turn, ref: Ref | undefined, command: string): Round | u
 }
 
 /** Returns the tasks that are to make the change. */
-export function tweak(visit: Visit, round: Round, typed: string, ref?: Ref): number[] {
-  const { taskIds, reason } =
-    ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(visit, round, typed);
-  return tweakWork(visit.board, visit.actor, round.id, reason, taskIds);
+export function tweak(ctx: ChatContext, round: Round, typed: string, ref?: Ref): number[] {
+  const { taskIds, reason } = ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(ctx, round, typed);
+  return tweakWork(ctx.board, ctx.actor, round.id, reason, taskIds);
 }
 
 /** A task that waits for a person goes on waiting, and nobody should think that it is at work. */
-export function tweakAnswer({ board, voice }: Visit, ref: string, taskIds: number[]): string {
+export function tweakAnswer({ board, chatText }: ChatContext, ref: string, taskIds: number[]): string {
   const blocked = taskIds.find((id) => getTask(board, id).block);
   return blocked
-    ? voice.text("comment.kept_still_blocked", { ref: taskRef(blocked) })
-    : voice.text("tweak.taken", { ref });
+    ? chatText.text("comment.kept_still_blocked", { ref: taskRef(blocked) })
+    : chatText.text("tweak.taken", { ref });
 }
 
 /** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. False if the words are anything else. */
-export function restoresVersion(turn: Turn, typed: string): boolean {
+export function restoresVersion(ctx: MessageContext, typed: string): boolean {
   const before = takeRef(typed.length > 60 ? "" : typed);
-  const [, inner, digits, han, tail] = RESTORES.exec(plain(before.rest)) ?? [];
+  const [, inner, digits, han, tail] = RESTORES.exec(normalise(before.rest)) ?? [];
   if (tail === undefined) return false;
   const after = takeRef(inner ?? tail);
   if (!/^(?:[\s吧了。.,，!！~]|谢谢|thanks|please)*$/.test(inner ? tail : after.rest)) return false;
-  const round = workMeant(turn, before.ref ?? after.ref, "restore");
+  const round = workMeant(ctx, before.ref ?? after.ref, "restore");
   if (!round) return false;
   const number = digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1;
-  const series = seriesOf(turn.board, round);
+  const series = seriesOf(ctx.board, round);
   const wanted = series[number - 1];
   if (!wanted)
     throw new Refusal("no_such_version", {
-      ref: roundHeading(turn.board, round).ref,
+      ref: roundHeading(ctx.board, round).ref,
       version: number,
       latest: series.length,
     });
-  restoreRound(turn.board, turn.actor, wanted.id);
+  restoreRound(ctx.board, ctx.actor, wanted.id);
   return true;
 }
 

@@ -6,7 +6,7 @@ import { type Round, roundHeading, versionsIn } from "../../src/board/review/rou
 import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../../src/board/review/verdicts.ts";
 import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { addComment } from "../../src/board/tasks/comments.ts";
-import type { Turn, Visit } from "../../src/chat/context.ts";
+import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { type Ref, takeRef, trimSeparators } from "../../src/chat/language/parse.ts";
 import {
@@ -39,73 +39,71 @@ export const approveCommand: Command = {
   aliases: ["通过"],
   needsSlash: true,
   // The arguments have lost any leading 。, and `/通过。。。` is a hesitation.
-  run: (turn, args) => giveVerdict(turn, readApproval(turn.text.includes("。。") ? `${args}…` : args)),
+  run: (ctx, args) => giveVerdict(ctx, readApproval(ctx.text.includes("。。") ? `${args}…` : args)),
 };
 
 export const rejectCommand: Command = {
   name: "reject",
   aliases: ["驳回"],
   needsSlash: true,
-  run(turn, args) {
-    const { ref, rest } = takeRejected(turn.text.match(/^\S*?(?:reject|[驳駁]回)(\s*[:：,，].*)$/is)?.[1] ?? args);
-    giveVerdict(turn, { decision: "reject", ref, reason: rest });
+  run(ctx, args) {
+    const { ref, rest } = takeRejected(ctx.text.match(/^\S*?(?:reject|[驳駁]回)(\s*[:：,，].*)$/is)?.[1] ?? args);
+    giveVerdict(ctx, { decision: "reject", ref, reason: rest });
   },
 };
 
 /** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
-export function giveVerdict(turn: Turn, said: Reading): void {
+export function giveVerdict(ctx: MessageContext, said: Reading): void {
   // A picture sent with 通过 may well be marked with what to change first.
-  const isInDoubt = said.decision === "approve" && turn.message.resources.length > 0;
+  const isInDoubt = said.decision === "approve" && ctx.message.resources.length > 0;
   const reading: Reading = isInDoubt ? { decision: "unsure", ref: said.ref } : said;
-  if (reading.decision === "approve" && !reading.ref && answersLostCard(turn)) return;
-  const rounds = roundsMeant(turn, reading.decision === "reject" ? "reject" : "approve", reading.ref);
+  if (reading.decision === "approve" && !reading.ref && answersLostCard(ctx)) return;
+  const rounds = roundsMeant(ctx, reading.decision === "reject" ? "reject" : "approve", reading.ref);
   const [round] = rounds;
-  if (reading.decision === "approve" && rounds.some((meant) => answersLostCard(turn, meant))) return;
-  if (rounds.length > 1) askWhich(turn, rounds, reading);
-  else if (reading.decision === "approve") approve(turn, round);
-  else if (reading.decision === "reject") reject(turn, round, turn.spelled(reading.reason), reading.ref);
-  else keepAndAsk(turn, round);
+  if (reading.decision === "approve" && rounds.some((meant) => answersLostCard(ctx, meant))) return;
+  if (rounds.length > 1) askWhich(ctx, rounds, reading);
+  else if (reading.decision === "approve") approve(ctx, round);
+  else if (reading.decision === "reject") reject(ctx, round, ctx.spelled(reading.reason), reading.ref);
+  else keepAndAsk(ctx, round);
 }
 
-export function approve(visit: Visit, round: Round): void {
-  checkVerdict(visit.board, visit.actor, round);
-  const missing = shownHere(visit, round, "review_file").some(
+export function approve(ctx: ChatContext, round: Round): void {
+  checkVerdict(ctx.board, ctx.actor, round);
+  const missing = shownHere(ctx, round, "review_file").some(
     (row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)),
   );
-  if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(visit.board, round).ref });
-  approveRound(visit.board, visit.actor, round.id);
+  if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(ctx.board, round).ref });
+  approveRound(ctx.board, ctx.actor, round.id);
 }
 
 /** Returns whether the work was sent back; without a reason, the person is asked for one instead. */
-export function reject(turn: Turn, round: Round, typed: string, ref?: Ref): boolean {
-  const isAfterDelivery = hasSeenDelivery(turn, round);
-  checkVerdict(turn.board, turn.actor, round, isAfterDelivery);
-  const { words, files } = withMaterial(turn, typed);
-  const { taskIds, reason } =
-    ref?.kind === "task" ? { taskIds: [ref.id], reason: words } : takeRole(turn, round, words);
+export function reject(ctx: MessageContext, round: Round, typed: string, ref?: Ref): boolean {
+  const isAfterDelivery = hasSeenDelivery(ctx, round);
+  checkVerdict(ctx.board, ctx.actor, round, isAfterDelivery);
+  const { words, files } = withMaterial(ctx, typed);
+  const { taskIds, reason } = ref?.kind === "task" ? { taskIds: [ref.id], reason: words } : takeRole(ctx, round, words);
   if (reason === "") {
     const about = {
       requestId: round.requestId,
       roundId: round.id,
       taskId: taskIds.length === 1 ? taskIds[0] : undefined,
     };
-    const prompt = { ...about, purpose: "reason_prompt", addressee: turn.actor.id } as const;
-    turn.answer("verdict.ask_reason", { ref: roundHeading(turn.board, round).ref }, prompt);
-  } else
-    attachForTasks(turn, rejectRound(turn.board, turn.actor, round.id, { reason, taskIds, isAfterDelivery }), files);
+    const prompt = { ...about, purpose: "reason_prompt", addressee: ctx.actor.id } as const;
+    ctx.answer("verdict.ask_reason", { ref: roundHeading(ctx.board, round).ref }, prompt);
+  } else attachForTasks(ctx, rejectRound(ctx.board, ctx.actor, round.id, { reason, taskIds, isAfterDelivery }), files);
   return reason !== "";
 }
 
 /** `画师 图不对` sends back the designer's part. A role with no part in the work is just a word of the reason. */
-export function takeRole(visit: Visit, round: Round, typed: string): { taskIds: number[]; reason: string } {
-  const role = roleNamedFirst(visit, typed);
-  const behind = tasksBehind(visit.board, round);
+export function takeRole(ctx: ChatContext, round: Round, typed: string): { taskIds: number[]; reason: string } {
+  const role = roleNamedFirst(ctx, typed);
+  const behind = tasksBehind(ctx.board, round);
   const named = behind.filter((task) => task.assignee === role).map((task) => task.id);
   if (named.length === 0 || behind.length === 1) return { taskIds: [], reason: typed };
   return { taskIds: named, reason: trimSeparators(typed.slice(firstWord(typed).length)) };
 }
 
-export function roleNamedFirst({ services }: Visit, typed: string): string | undefined {
+export function roleNamedFirst({ services }: ChatContext, typed: string): string | undefined {
   return services.roles.find(firstWord(typed).replace(/^@/, ""))?.id;
 }
 
@@ -113,28 +111,28 @@ function firstWord(typed: string): string {
   return typed.split(/[\s:：,，]/, 1)[0] ?? "";
 }
 
-function askWhich(turn: Turn, rounds: Round[], reading: Reading): void {
-  const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(turn.board, round));
+function askWhich(ctx: MessageContext, rounds: Round[], reading: Reading): void {
+  const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(ctx.board, round));
   const list = headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n");
-  const reason = reading.decision === "reject" ? turn.spelled(reading.reason) : undefined;
+  const reason = reading.decision === "reject" ? ctx.spelled(reading.reason) : undefined;
   const memo: PendingVerdict = { reason, roundIds: rounds.map(({ id }) => id) };
   const params = { list, ref: headings[0]?.ref ?? "" };
-  turn.answer(`verdict.which_to_${reason === undefined ? "approve" : "reject"}`, params, {
+  ctx.answer(`verdict.which_to_${reason === undefined ? "approve" : "reject"}`, params, {
     purpose: "which_prompt",
-    addressee: turn.actor.id,
+    addressee: ctx.actor.id,
     memo,
   });
 }
 
 /** Words that are no clear verdict are kept on the task, and whoever could decide is asked to. */
-export function keepAndAsk(turn: Turn, round: Round): void {
-  const { board, actor } = turn;
+export function keepAndAsk(ctx: MessageContext, round: Round): void {
+  const { board, actor } = ctx;
   const { requestId } = round;
-  const sent = turn.message.resources.length > 0 ? readOwnFiles(turn) : undefined;
+  const sent = ctx.message.resources.length > 0 ? readOwnFiles(ctx) : undefined;
   // A remark is worth keeping even if its link cannot be read.
-  const files = sent ?? readLinkedDocuments(turn, "", turn.text);
+  const files = sent ?? readLinkedDocuments(ctx, "", ctx.text);
   for (const file of files) attachFile(board, actor, { requestId }, file);
-  const text = namingFiles([turn.spelled(turn.text)], files);
+  const text = namingFiles([ctx.spelled(ctx.text)], files);
   for (const { taskId } of versionsIn(board, round.id)) addComment(board, actor, taskId, text);
   const mayJudge = standingOf(board, actor, getRequest(board, requestId)) !== "none";
   const isDelivered = round.state === "approved" && round.taskId === null;
@@ -142,9 +140,9 @@ export function keepAndAsk(turn: Turn, round: Round): void {
   if (mayJudge && round.state === "open") key = "verdict.unsure";
   if (mayJudge && isDelivered) key = "verdict.unsure_delivered";
   const mayTweak = (round.state === "open" || isDelivered) && mayManage(board, actor, requestId);
-  if (mayTweak && (sent || mayAskForChange(turn.text)))
-    offerTweak(turn, round, sent || key === "comment.kept" ? "comment.kept_offer" : key, text, sent);
-  else turn.answer(key, { ref: roundHeading(board, round).ref }, { requestId, roundId: round.id });
+  if (mayTweak && (sent || mayAskForChange(ctx.text)))
+    offerTweak(ctx, round, sent || key === "comment.kept" ? "comment.kept_offer" : key, text, sent);
+  else ctx.answer(key, { ref: roundHeading(board, round).ref }, { requestId, roundId: round.id });
 }
 
 /** 好的 and 通过？ name nothing to change. */

@@ -61,13 +61,13 @@ export interface BoardEvent {
   createdAt: number;
 }
 
-export interface Subject {
+export interface EventSubject {
   requestId?: number;
   taskId?: number | null;
   runId?: number | null;
 }
 
-export function logEvent(board: Board, actor: Actor, kind: EventKind, subject: Subject, payload?: object): number {
+export function logEvent(board: Board, actor: Actor, kind: EventKind, subject: EventSubject, payload?: object): number {
   return board.store.insert("events", {
     kind,
     request_id: subject.requestId ?? null,

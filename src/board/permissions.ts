@@ -5,7 +5,7 @@ import type { Actor, Board } from "./board.ts";
 import { getChat } from "./chats.ts";
 import { logEvent } from "./events.ts";
 import { getRequest, headingOf, type Request } from "./requests.ts";
-import { restage } from "./review/reviewer-changes.ts";
+import { applyReviewerChange } from "./review/reviewer-changes.ts";
 import { reviewersOf } from "./review/stages.ts";
 
 export function isAdmin(board: Board, personId: string): boolean {
@@ -83,7 +83,7 @@ export function changeReviewSettings(
     if (twice.length > 0) throw new Refusal("reviewer_in_two_stages", { people: twice });
     board.store.update("chats", chatId, { stages_json: settings.stages, is_review_off: settings.isReviewOff });
     logEvent(board, actor, "reviewers_changed", {}, { chat_id: chatId, ...settings });
-    restage(board, chatId);
+    applyReviewerChange(board, chatId);
   });
 }
 

@@ -13,7 +13,7 @@ import type { Bot } from "./message.ts";
 export type ChatServices = Runtime & { bot: Bot };
 
 /** Words for one chat: in its language, and safe for where they are shown. */
-export class Voice {
+export class ChatText {
   readonly services: ChatServices;
   readonly locale: Locale;
   /** What must come before anything typed to the bot here: its @, or nothing in a direct chat. */

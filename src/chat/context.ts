@@ -2,7 +2,7 @@ import type { MessageKey, Params } from "../base/text/locale.ts";
 import type { Actor, Board } from "../board/board.ts";
 import type { Chat } from "../board/chats.ts";
 import { type Card, card, markdown } from "./cards/elements.ts";
-import { type ChatServices, Voice } from "./chat-text.ts";
+import { type ChatServices, ChatText } from "./chat-text.ts";
 import { type Answers, type Fact, type Facts, factKey, MissingFact, type Need } from "./inbound/facts.ts";
 import { withNames, withoutBot } from "./language/mentions.ts";
 import type { Message } from "./message.ts";
@@ -23,12 +23,12 @@ export type About = Partial<
 >;
 
 /** A person acting in a chat, by a message or by a click. */
-export class Visit {
+export class ChatContext {
   readonly services: ChatServices;
   readonly board: Board;
   readonly chat: Chat;
   readonly actor: Actor;
-  readonly voice: Voice;
+  readonly chatText: ChatText;
   readonly #messageId: string;
 
   constructor(services: ChatServices, chat: Chat, senderId: string, messageId: string, isInThread: boolean = false) {
@@ -36,14 +36,14 @@ export class Visit {
     this.board = services.board;
     this.chat = chat;
     this.actor = { kind: "person", id: senderId };
-    this.voice = new Voice(services, chat, isInThread);
+    this.chatText = new ChatText(services, chat, isInThread);
     this.#messageId = messageId;
   }
 
   answer(key: MessageKey, params?: Params, about?: About): void {
-    const text = this.voice.text(key, params);
+    const text = this.chatText.text(key, params);
     // Only a card can show a person's name without notifying them.
-    if (params?.people) this.show(card({ summary: text }, [markdown(this.voice.rich(key, params))]), about);
+    if (params?.people) this.show(card({ summary: text }, [markdown(this.chatText.rich(key, params))]), about);
     else this.#reply({ type: "text", text }, about);
   }
 
@@ -62,7 +62,7 @@ export class Visit {
 }
 
 /** One message being handled. */
-export class Turn extends Visit {
+export class MessageContext extends ChatContext {
   readonly message: Message;
   /** The message without the bot's mention. Other mentions are still placeholders. */
   readonly text: string;
@@ -83,7 +83,7 @@ export class Turn extends Visit {
 
   /** Feishu gives @all a placeholder and no name. */
   withEveryone(text: string): string {
-    return text.replaceAll("@_all", this.voice.text("chat.everyone"));
+    return text.replaceAll("@_all", this.chatText.text("chat.everyone"));
   }
 
   /** Returns the fact, or abandons this handling until the inbox has fetched it. */

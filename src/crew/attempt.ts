@@ -21,7 +21,7 @@ import { News } from "./brief/news.ts";
 import { proseAsWork } from "./hand-in/hand-in.ts";
 import { ProcessGroup } from "./runners/external/process-group.ts";
 import type { Runner } from "./runners/runner.ts";
-import { hearingNewsFirst } from "./runners/unread-news.ts";
+import { guardUnreadNews } from "./runners/unread-news.ts";
 import { hasSandbox } from "./sandbox/sandbox.ts";
 import { loadGuidance } from "./skills.ts";
 import type { Workers } from "./staffing.ts";
@@ -76,7 +76,7 @@ export async function attempt(
     await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
     const news = new News(context);
-    const assignment = hearingNewsFirst({
+    const assignment = guardUnreadNews({
       system: systemPrompt(role, run.isReview),
       brief: brief(parts, { task, run, laid: workspace.laid, guidance, hasConflicts: workspace.hasConflicts }),
       tools: toolsFor(role, context),

@@ -8,7 +8,7 @@ import { type Endpoint, endpointNamed, endpointsFor, keylessProvider } from "../
 import { Failover } from "../models/failover.ts";
 import { type Model, ProviderError } from "../models/model.ts";
 import type { Runtime } from "../runtime.ts";
-import type { McpDoor } from "./mcp/run-endpoint.ts";
+import type { RunEndpoint } from "./mcp/run-endpoint.ts";
 import { rehearsalModel } from "./rehearsal.ts";
 import { builtinRunner } from "./runners/builtin.ts";
 import type { Runner } from "./runners/runner.ts";
@@ -18,7 +18,7 @@ export interface StaffingParts extends Runtime {
   appId: string | undefined;
   /** Whether that app is the embedded playground, the only one that the rehearsal model may work for. */
   isPlayground: boolean;
-  door: McpDoor;
+  runEndpoint: RunEndpoint;
 }
 
 /** The runner that takes this task in this role, or `undefined` if this process must leave it waiting. */
@@ -47,7 +47,7 @@ export function staffWithWorkers(parts: StaffingParts, workers: Workers | undefi
 }
 
 /** Also records on the board why roles cannot work, so that cards can say so. */
-export function staff({ board, roles, config, locales, appId, isPlayground, door }: StaffingParts): Staffing {
+export function staff({ board, roles, config, locales, appId, isPlayground, runEndpoint }: StaffingParts): Staffing {
   const isRehearsal = isPlayground && endpointNamed(config, "") === undefined;
   const usual = new Map(
     roles.all.filter(({ runner }) => runner === "builtin").map((role) => [role, endpointsFor(config, role)]),
@@ -98,7 +98,7 @@ export function staff({ board, roles, config, locales, appId, isPlayground, door
     if (chat && chat.appId !== appId) return undefined;
     if (role.runner !== "builtin")
       return async (assignment) =>
-        (await import("./runners/external/external.ts")).externalRunner(role, door)(assignment);
+        (await import("./runners/external/external.ts")).externalRunner(role, runEndpoint)(assignment);
     if (usual.get(role)?.length) return modelRunner(role, task);
     if (!chat || !isRehearsal) return undefined;
     return (assignment) => builtinRunner(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);

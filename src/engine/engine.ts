@@ -1,6 +1,6 @@
 import type { Log } from "../base/log.ts";
 import { planOf } from "../board/requests.ts";
-import { continueRestaging } from "../board/review/reviewer-changes.ts";
+import { continueReviewerChanges } from "../board/review/reviewer-changes.ts";
 import { hasRetryPending } from "../board/runs/queue.ts";
 import type { ChatServices } from "../chat/chat-text.ts";
 import { takeCopyComments } from "../chat/cloud-docs/copy-comments.ts";
@@ -12,7 +12,7 @@ import { sendReminders } from "../chat/notices/reminders.ts";
 import { Sender } from "../chat/outbound/sender.ts";
 import type { CrewParts } from "../crew/attempt.ts";
 import { Dispatcher } from "../crew/dispatcher.ts";
-import { McpDoor } from "../crew/mcp/run-endpoint.ts";
+import { RunEndpoint } from "../crew/mcp/run-endpoint.ts";
 import { staffWithWorkers, type Workers } from "../crew/staffing.ts";
 import { Archivist } from "../crew/workspace/archive.ts";
 import { FeishuClient } from "../feishu/client.ts";
@@ -43,7 +43,7 @@ export interface EngineOptions {
 export class Engine {
   readonly messenger: Messenger | undefined;
   readonly identity: Identity | undefined;
-  readonly door = new McpDoor();
+  readonly runEndpoint = new RunEndpoint();
   readonly #runtime: Runtime;
   readonly #dispatcher: Dispatcher;
   readonly #archivist: Archivist;
@@ -70,7 +70,10 @@ export class Engine {
       this.#sender = new Sender(sending);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
-    const staffing = staffWithWorkers({ ...runtime, appId: feishu?.appId, isPlayground, door: this.door }, workers);
+    const staffing = staffWithWorkers(
+      { ...runtime, appId: feishu?.appId, isPlayground, runEndpoint: this.runEndpoint },
+      workers,
+    );
     this.#dispatcher = new Dispatcher(crew, (task, role) =>
       (onlyTask ?? task.id) === task.id ? staffing(task, role) : undefined,
     );
@@ -94,7 +97,7 @@ export class Engine {
       },
       bookkeeping: {
         archive: () => this.#archivist.archive(),
-        stages: () => continueRestaging(board),
+        stages: () => continueReviewerChanges(board),
         folders: () => writePlanFolders(runtime, this.#onPlanError),
         memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
         log: () => logMoves() && this.#pump.wake(),
@@ -133,6 +136,6 @@ export class Engine {
     this.#pump.stop();
     this.identity?.stop();
     await Promise.all([this.#dispatcher.stop(), this.#sender?.stop()]);
-    await this.door.close();
+    await this.runEndpoint.close();
   }
 }

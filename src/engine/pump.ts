@@ -10,13 +10,13 @@ const BOOKKEEPING_DELAY_MS = 20;
 const REST_IN_FLOOD = 10;
 const LONGEST_REST_MS = 500;
 
-type Steps = Record<string, () => void>;
+type ReactionSet = Record<string, () => void>;
 
 export interface Reactions {
   /** What a person or a task is waiting for. */
-  urgent: Steps;
+  urgent: ReactionSet;
   /** Records, which follow a moment later. */
-  bookkeeping: Steps;
+  bookkeeping: ReactionSet;
   isFlooded?: () => boolean;
 }
 
@@ -26,7 +26,7 @@ export class Pump {
   readonly #reactions: Reactions;
   readonly #poll: NodeJS.Timeout;
   /** The passes that are due, each with the way to call it off. */
-  readonly #due = new Map<Steps, () => void>();
+  readonly #due = new Map<ReactionSet, () => void>();
   #retry: NodeJS.Timeout | undefined;
   #restUntil = 0;
   #isStopped = false;
@@ -62,34 +62,34 @@ export class Pump {
     for (const callOff of this.#due.values()) callOff();
   }
 
-  #schedule(steps: Steps, delayMs: number): void {
-    if (this.#isStopped || this.#due.has(steps)) return;
+  #schedule(reactions: ReactionSet, delayMs: number): void {
+    if (this.#isStopped || this.#due.has(reactions)) return;
     if (delayMs > 0) {
-      const timer = setTimeout(() => this.#pass(steps), delayMs);
-      this.#due.set(steps, () => clearTimeout(timer));
+      const timer = setTimeout(() => this.#pass(reactions), delayMs);
+      this.#due.set(reactions, () => clearTimeout(timer));
     } else {
-      const immediate = setImmediate(() => this.#pass(steps));
-      this.#due.set(steps, () => clearImmediate(immediate));
+      const immediate = setImmediate(() => this.#pass(reactions));
+      this.#due.set(reactions, () => clearImmediate(immediate));
     }
   }
 
-  #pass(steps: Steps): void {
-    this.#due.delete(steps);
+  #pass(reactions: ReactionSet): void {
+    this.#due.delete(reactions);
     const start = performance.now();
-    if (start < this.#restUntil && this.#reactions.isFlooded?.()) this.#schedule(steps, this.#restUntil - start);
+    if (start < this.#restUntil && this.#reactions.isFlooded?.()) this.#schedule(reactions, this.#restUntil - start);
     else {
-      for (const [name, step] of Object.entries(steps)) this.#guard(name, step);
+      for (const [name, reaction] of Object.entries(reactions)) this.#guard(name, reaction);
       const end = performance.now();
       this.#restUntil = end + Math.min((end - start) * REST_IN_FLOOD, LONGEST_REST_MS);
     }
   }
 
   /** One failing step holds up no other, and is tried again soon. */
-  #guard(step: string, work: () => void): void {
+  #guard(reaction: string, work: () => void): void {
     try {
       work();
     } catch (error) {
-      this.#log.error({ err: error, step }, "a step failed and will be tried again");
+      this.#log.error({ err: error, step: reaction }, "a step failed and will be tried again");
       clearTimeout(this.#retry);
       this.#retry = setTimeout(() => this.wake(), RETRY_MS);
     }

@@ -1,10 +1,10 @@
 import type { Download } from "./download.ts";
 import type { HtmlPage } from "./html.ts";
 
-export type Wall = "login" | "verification";
+export type BlockPage = "login" | "verification";
 
 /** A wall says little. A page with more to say is read, whatever words it uses. */
-const MAX_WALL_WORDS = 150;
+const MAX_BLOCK_PAGE_WORDS = 150;
 /** No more than the labels of a form. */
 const MAX_FORM_WORDS = 30;
 
@@ -26,10 +26,10 @@ const LOGIN_TEXT =
 const LOGIN_ADDRESS = /^(login|passport|accounts|sso)\.|\/(log_?in|sign[-_]?in|passport|sso)([/.]|$)/i;
 
 /** Whether the answer is a login or verification page that stands in for the one asked for. */
-export function wallOf(answer: Download, source: string, page: HtmlPage): Wall | undefined {
+export function blockPageOf(answer: Download, source: string, page: HtmlPage): BlockPage | undefined {
   const { status, headers, redirected, url } = answer;
   const words = countWords(page.text);
-  const isBrief = words <= MAX_WALL_WORDS;
+  const isBrief = words <= MAX_BLOCK_PAGE_WORDS;
   const isBare = words <= MAX_FORM_WORDS;
 
   if (headers.get("cf-mitigated") === "challenge") return "verification";

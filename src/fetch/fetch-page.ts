@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { type Wall, wallOf } from "./block-pages.ts";
+import { type BlockPage, blockPageOf } from "./block-pages.ts";
 import { decodePage } from "./charset.ts";
 import { type Download, download, type FetchOptions, RefusedAddress } from "./download.ts";
 import { fileName } from "./file-types.ts";
@@ -8,7 +8,7 @@ import { MEGABYTE, rootCause } from "./transfer.ts";
 
 export type { FetchOptions };
 
-type Why = Wall | "empty" | "refused" | "failed";
+type Why = BlockPage | "empty" | "refused" | "failed";
 
 export type Page =
   | { state: "read" /** After redirects. */; url: string; title: string; markdown: string }
@@ -19,7 +19,7 @@ const MAX_TEXT_BYTES = 5 * MEGABYTE;
 /** Under the 3 s in which the webhook must answer. */
 const MAX_PARSE_MS = 2000;
 
-const WALLS: Record<Wall, string> = {
+const BLOCK_PAGES: Record<BlockPage, string> = {
   login: "the site wants a login or denies access",
   verification: "the site shows a check for human visitors instead of the page",
 };
@@ -54,8 +54,8 @@ function pageOf(answer: Download): Page {
   const page = asHtml
     ? readInTime(source, answer.url)
     : { title: "", text: source, asksPassword: false, markdown: source };
-  const wall = (asHtml || !isOk) && wallOf(answer, source, page);
-  if (wall) return unread(wall, isOk ? WALLS[wall] : `${WALLS[wall]} (HTTP ${status})`);
+  const blockPage = (asHtml || !isOk) && blockPageOf(answer, source, page);
+  if (blockPage) return unread(blockPage, isOk ? BLOCK_PAGES[blockPage] : `${BLOCK_PAGES[blockPage]} (HTTP ${status})`);
   if (!isOk) return unread("failed", `the site answered HTTP ${status}`);
   if (isBlank(page.text, asHtml))
     return unread("empty", "the page has no text; it may need JavaScript, which is not run");

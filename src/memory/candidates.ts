@@ -1,5 +1,5 @@
 import type { Board } from "../board/board.ts";
-import { newestWith, type Shelf, spanOf } from "./search-index.ts";
+import { newestWith, type Partition, spanOf } from "./search-index.ts";
 
 // FTS5's bm25 scores every record that shares a term with the query, which for common words is the whole chat.
 // This reads a bounded number of ids instead, however many records there are.
@@ -8,10 +8,10 @@ import { newestWith, type Shelf, spanOf } from "./search-index.ts";
 const SAMPLE = 64;
 /** Read in all for the terms that had more, the rarest first. */
 const FURTHER = 20_000;
-const PER_SHELF = 20;
+const PER_PARTITION = 20;
 
 export interface Candidates {
-  records: { id: number; shelf: Shelf }[];
+  records: { id: number; partition: Partition }[];
   /** Each term's weight, times its rarity in the chat. */
   weights: Map<string, number>;
   /** The terms that no record has. */
@@ -20,7 +20,7 @@ export interface Candidates {
 
 interface Postings {
   term: string;
-  shelf: Shelf;
+  partition: Partition;
   ids: number[];
   /** An estimate, once the sample is full. */
   count: number;
@@ -29,37 +29,37 @@ interface Postings {
 /** Each shelf's records that share most with the terms. */
 export function findCandidates(
   board: Board,
-  shelves: Shelf[],
+  partitions: Partition[],
   terms: Map<string, number>,
   excluded: ReadonlySet<number>,
 ): Candidates {
-  const postings = shelves.flatMap((shelf) => sample(board, shelf, [...terms.keys()]));
+  const postings = partitions.flatMap((partition) => sample(board, partition, [...terms.keys()]));
   readFurther(board, postings);
 
-  const size = shelves.reduce((sum, shelf) => sum + shelf.size, 0);
+  const size = partitions.reduce((sum, partition) => sum + partition.size, 0);
   const counts = new Map<string, number>();
   for (const { term, count } of postings) counts.set(term, (counts.get(term) ?? 0) + count);
   const weights = new Map([...terms].map(([term, weight]) => [term, weight * rarity(counts.get(term) ?? 0, size)]));
 
-  const records = shelves.flatMap((shelf) => {
+  const records = partitions.flatMap((partition) => {
     const scores = new Map<number, number>();
-    for (const { term, ids } of postings.filter((each) => each.shelf === shelf)) {
+    for (const { term, ids } of postings.filter((each) => each.partition === partition)) {
       const weight = weights.get(term) as number;
       for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + weight);
     }
     for (const id of excluded) scores.delete(id);
-    return best(scores).map((id) => ({ id, shelf }));
+    return best(scores).map((id) => ({ id, partition }));
   });
   return { records, weights, unknown: [...terms.keys()].filter((term) => !counts.get(term)) };
 }
 
-function sample(board: Board, shelf: Shelf, terms: string[]): Postings[] {
-  const { first, last } = spanOf(board, shelf);
+function sample(board: Board, partition: Partition, terms: string[]): Postings[] {
+  const { first, last } = spanOf(board, partition);
   return terms.map((term) => {
-    const ids = newestWith(board, shelf, [[term]], SAMPLE);
-    if (ids.length < SAMPLE) return { term, shelf, ids, count: ids.length };
+    const ids = newestWith(board, partition, [[term]], SAMPLE);
+    if (ids.length < SAMPLE) return { term, partition, ids, count: ids.length };
     const shareRead = (last - Math.min(...ids) + 1) / (last - first + 1);
-    return { term, shelf, ids, count: Math.min(shelf.size, Math.ceil(SAMPLE / shareRead)) };
+    return { term, partition, ids, count: Math.min(partition.size, Math.ceil(SAMPLE / shareRead)) };
   });
 }
 
@@ -68,7 +68,7 @@ function readFurther(board: Board, postings: Postings[]): void {
   for (const each of postings.filter(({ ids }) => ids.length === SAMPLE).sort((a, b) => a.count - b.count)) {
     // What is commoner still tells the records apart too little to be worth reading.
     if (left <= SAMPLE || each.count > left) return;
-    each.ids = newestWith(board, each.shelf, [[each.term]], left);
+    each.ids = newestWith(board, each.partition, [[each.term]], left);
     if (each.ids.length < left) each.count = each.ids.length;
     left -= each.ids.length;
   }
@@ -81,13 +81,13 @@ function rarity(count: number, size: number): number {
 
 /** The newest wins a tie. */
 function best(scores: Map<number, number>): number[] {
-  const least = Float64Array.from(scores.values()).sort().at(-PER_SHELF) ?? 0;
+  const least = Float64Array.from(scores.values()).sort().at(-PER_PARTITION) ?? 0;
   const leaders: [id: number, score: number][] = [];
   scores.forEach((score, id) => {
     if (score >= least) leaders.push([id, score]);
   });
   return leaders
     .sort((a, b) => b[1] - a[1] || b[0] - a[0])
-    .slice(0, PER_SHELF)
+    .slice(0, PER_PARTITION)
     .map(([id]) => id);
 }

@@ -4,21 +4,21 @@ import type { Task } from "../board/tasks/tasks.ts";
 import type { Memory } from "./memory.ts";
 import { relevantTo } from "./relevance.ts";
 import { rulesOf } from "./rules.ts";
-import { shelvesOf } from "./search-index.ts";
+import { partitionsOf } from "./search-index.ts";
 
 const MAX_RECORDS = 3;
 
 /** The chat's rules, all of them, and the few records of its other requests that fit in `maxChars` of text. */
 export function memoriesFor(board: Board, task: Task, maxChars: number): { rules: Memory[]; records: Memory[] } {
   const rules = task.chatId === null ? [] : rulesOf(board, task.chatId).filter(({ file }) => !file);
-  const shelves = shelvesOf(board, task.chatId);
-  if (shelves.length === 0) return { rules, records: [] };
+  const partitions = partitionsOf(board, task.chatId);
+  if (partitions.length === 0) return { rules, records: [] };
 
   const own = new Set(board.store.values<number>("SELECT id FROM memories WHERE request_id = ?", task.requestId));
   const wanted = { title: task.title, body: task.body, goal: planOf(board, task.requestId)?.goal };
   const records: Memory[] = [];
   let room = maxChars;
-  for (const record of relevantTo(board, shelves, wanted, own)) {
+  for (const record of relevantTo(board, partitions, wanted, own)) {
     if (records.some((taken) => teachesTheSame(taken, record))) continue;
     const fitted = abridgements(record).find((each) => lessonsOf(each).length > 0 && sizeOf(each) <= room);
     if (!fitted) continue;

@@ -1,7 +1,7 @@
 import type { Board } from "../board/board.ts";
 import { getFiled, type Memory, withoutTopic } from "./memory.ts";
 import { relevantTo } from "./relevance.ts";
-import { newestWith, type Shelf, shelvesOf } from "./search-index.ts";
+import { newestWith, type Partition, partitionsOf } from "./search-index.ts";
 import { runsIn, termsIn, termsOfRun } from "./terms.ts";
 
 const QUERY_CHARS = 200;
@@ -14,12 +14,12 @@ const RANKED = 50;
 export function recall(board: Board, chatId: string | null, words: string, limit: number): Memory[] {
   const asked = words.trim().slice(0, QUERY_CHARS);
   const phrases = [...new Set(runsIn(asked))].map(termsOfRun);
-  const shelves = shelvesOf(board, chatId);
-  if (phrases.length === 0 || shelves.length === 0 || limit < 1) return [];
+  const partitions = partitionsOf(board, chatId);
+  if (phrases.length === 0 || partitions.length === 0 || limit < 1) return [];
 
   const searches = [
-    (): Memory[] => withEvery(board, shelves, phrases, Math.floor(limit)),
-    (): Memory[] => relevantTo(board, shelves, { title: asked }),
+    (): Memory[] => withEvery(board, partitions, phrases, Math.floor(limit)),
+    (): Memory[] => relevantTo(board, partitions, { title: asked }),
   ];
   if (phrases.flat().length > SENTENCE_TERMS) searches.reverse();
   for (const search of searches) {
@@ -30,11 +30,11 @@ export function recall(board: Board, chatId: string | null, words: string, limit
 }
 
 /** Those with the words in their title first, then those that a person rejected, then the newest. */
-function withEvery(board: Board, shelves: Shelf[], phrases: string[][], limit: number): Memory[] {
-  const matches = shelves.flatMap((shelf) =>
-    newestWith(board, shelf, phrases, Math.min(shelf.size, Math.max(RANKED, limit))).map((id) => {
+function withEvery(board: Board, partitions: Partition[], phrases: string[][], limit: number): Memory[] {
+  const matches = partitions.flatMap((partition) =>
+    newestWith(board, partition, phrases, Math.min(partition.size, Math.max(RANKED, limit))).map((id) => {
       const record = withoutTopic(getFiled(board, id));
-      return { record, rank: 2 * Number(hasAll(record.title, phrases.flat())) + Number(shelf.isRejected) };
+      return { record, rank: 2 * Number(hasAll(record.title, phrases.flat())) + Number(partition.isRejected) };
     }),
   );
   return matches.sort((a, b) => b.rank - a.rank || b.record.id - a.record.id).map(({ record }) => record);

@@ -5,7 +5,7 @@ import { planOf } from "../board/requests.ts";
 import { findTask, isOpen, type Task } from "../board/tasks/tasks.ts";
 import { getFiled } from "./memory.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
-import { shelve, unshelve } from "./search-index.ts";
+import { addToIndex, removeFromIndex } from "./search-index.ts";
 
 export interface NewRecord extends Outcome, Pick<Task, "chatId" | "requestId" | "title" | "status"> {
   taskId: number;
@@ -51,11 +51,11 @@ export function saveRecord(board: Board, record: NewRecord): number {
   };
   const earlier = store.value<number>("SELECT id FROM memories WHERE task_id = ?", record.taskId);
   if (earlier !== undefined) {
-    unshelve(board, earlier);
+    removeFromIndex(board, earlier);
     store.update("memories", earlier, columns);
   }
   const id = earlier ?? store.insert("memories", columns);
-  shelve(board, getFiled(board, id), record.chatId, record.isRejectedByPerson);
+  addToIndex(board, getFiled(board, id), record.chatId, record.isRejectedByPerson);
   return id;
 }
 
@@ -64,7 +64,7 @@ export function forget(board: Board, id: number): void {
   const { store } = board;
   store.transaction(() => {
     store.run("INSERT INTO forgotten_tasks SELECT task_id FROM memories WHERE id = ? AND task_id IS NOT NULL", id);
-    unshelve(board, id);
+    removeFromIndex(board, id);
     store.run("DELETE FROM memories WHERE id = ?", id);
   });
 }

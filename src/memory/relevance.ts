@@ -2,7 +2,7 @@ import type { Board } from "../board/board.ts";
 import { findCandidates } from "./candidates.ts";
 import { isForm, keywordsIn } from "./keywords.ts";
 import { type Filed, getFiled, type Memory, withoutTopic } from "./memory.ts";
-import type { Shelf } from "./search-index.ts";
+import type { Partition } from "./search-index.ts";
 import { termsIn } from "./terms.ts";
 
 /** A request in parts, the most telling first. */
@@ -30,7 +30,7 @@ const REJECTED_BY_AGENT = 1.15;
 /** The records that are about the same thing, the best first. */
 export function relevantTo(
   board: Board,
-  shelves: Shelf[],
+  partitions: Partition[],
   wanted: Wanted,
   excluded: Set<number> = new Set<number>(),
 ): Memory[] {
@@ -44,15 +44,15 @@ export function relevantTo(
     }
     return keywords.map(({ term }) => term);
   });
-  const { records, weights, unknown } = findCandidates(board, shelves, terms, excluded);
+  const { records, weights, unknown } = findCandidates(board, partitions, terms, excluded);
   for (const term of unknown) {
     weights.set(term, (weights.get(term) as number) * (guesses.has(term) ? UNKNOWN_GUESS : UNKNOWN_WORD));
   }
-  const scored = records.flatMap(({ id, shelf }) => {
+  const scored = records.flatMap(({ id, partition }) => {
     const record = getFiled(board, id);
     const found = termsFound(record, weights);
     if (!isAboutTheSame(record, parts, found, weights)) return [];
-    const boost = shelf.isRejected ? REJECTED_BY_PERSON : record.rejections.length > 0 ? REJECTED_BY_AGENT : 1;
+    const boost = partition.isRejected ? REJECTED_BY_PERSON : record.rejections.length > 0 ? REJECTED_BY_AGENT : 1;
     return { record, score: boost * sum([...found.keys()], found) };
   });
   scored.sort((a, b) => b.score - a.score || b.record.id - a.record.id);

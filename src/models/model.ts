@@ -1,6 +1,6 @@
 import type { ModelMessage } from "ai";
 import type { Usage } from "../board/runs/budgets.ts";
-import type { Trouble } from "../board/runs/holds.ts";
+import type { ProviderTrouble } from "../board/runs/holds.ts";
 import type { Tools } from "../crew/tools/tool.ts";
 
 export interface ModelRequest {
@@ -34,10 +34,10 @@ export type Model = (request: ModelRequest) => Promise<ModelReply>;
 
 /** The provider cannot serve anyone just now, so no task is to blame. */
 export class ProviderError extends Error {
-  readonly kind: Trouble;
+  readonly kind: ProviderTrouble;
   readonly isRateLimit: boolean;
 
-  constructor(kind: Trouble, message: string, isRateLimit: boolean = false) {
+  constructor(kind: ProviderTrouble, message: string, isRateLimit: boolean = false) {
     super(message);
     this.name = "ProviderError";
     this.kind = kind;

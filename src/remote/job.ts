@@ -12,9 +12,9 @@ import { claimTask, endRun, LOCAL_OWNER } from "../board/runs/runs.ts";
 import { createTask } from "../board/tasks/create.ts";
 import { getTask } from "../board/tasks/tasks.ts";
 import type { Role } from "../config/roles.ts";
-import type { McpDoor } from "../crew/mcp/run-endpoint.ts";
+import type { RunEndpoint } from "../crew/mcp/run-endpoint.ts";
 import type { Assignment } from "../crew/runners/runner.ts";
-import { hearingNewsFirst } from "../crew/runners/unread-news.ts";
+import { guardUnreadNews } from "../crew/runners/unread-news.ts";
 import { staff } from "../crew/staffing.ts";
 import { BOARD_TOOLS, toolsFor } from "../crew/tools/index.ts";
 import type { ToolContext, Tools } from "../crew/tools/tool.ts";
@@ -28,7 +28,7 @@ import { Uplink } from "./uplink.ts";
 
 export interface WorkerParts extends Runtime {
   log: Log;
-  door: McpDoor;
+  runEndpoint: RunEndpoint;
   /** Holds each run's folder while it lasts. */
   scratch: string;
   stopping: AbortSignal;
@@ -120,7 +120,7 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
     await uplink.fetch(start.files);
     const runner = staff({ ...parts, appId: undefined, isPlayground: false })(task, role);
     // News that an earlier call of the same step brought is here, and the bot takes it for told.
-    const outcome = await runner?.(hearingNewsFirst(assignmentOf(start, role, context, uplink, tell, beforeTool)));
+    const outcome = await runner?.(guardUnreadNews(assignmentOf(start, role, context, uplink, tell, beforeTool)));
     if (outcome?.kind === "failed") await tell(outcome);
   } catch (error) {
     loseOn(error);

@@ -8,7 +8,7 @@ import { waitPhrase } from "../board/tasks/wait-phrase.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
 import { BOARD_PATH, type Grant } from "../chat/web-links.ts";
 import type { Runtime } from "../runtime.ts";
-import { type Discretion, discretionFor } from "./task/redaction.ts";
+import { type Redaction, redactionFor } from "./task/redaction.ts";
 
 export type WebEnv = { Variables: { viewer: Viewer } };
 
@@ -29,7 +29,7 @@ export class Viewer {
   /** Goes in every form. Another site cannot know it. */
   readonly formKey: string;
   readonly url: URL;
-  #hide: Discretion | undefined;
+  #hide: Redaction | undefined;
 
   constructor(runtime: Runtime, grant: Grant, locale: Locale, formKey: string, url: URL) {
     this.runtime = runtime;
@@ -44,8 +44,8 @@ export class Viewer {
   }
 
   /** For a page that is about no task in particular. */
-  get hide(): Discretion {
-    this.#hide ??= discretionFor(this, []);
+  get hide(): Redaction {
+    this.#hide ??= redactionFor(this, []);
     return this.#hide;
   }
 

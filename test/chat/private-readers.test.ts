@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { getChat } from "../../src/board/chats.ts";
 import { getRound } from "../../src/board/review/rounds.ts";
 import { card } from "../../src/chat/cards/elements.ts";
-import { Voice } from "../../src/chat/chat-text.ts";
+import { ChatText } from "../../src/chat/chat-text.ts";
 import { postReviewMaterial, readingCopyElements } from "../../src/chat/notices/review-material.ts";
 import { enqueue, privately } from "../../src/chat/outbound/outbox.ts";
 import type { Person } from "../../src/playground/index.ts";
@@ -16,7 +16,7 @@ async function worldWithRound() {
   const runtime = await openRuntime(locate(world.env, world.home), world.clock.now);
   const { board } = runtime;
   onTestFinished(() => board.store.close());
-  const voice = new Voice({ ...runtime, bot: { appId: APP_ID, ...feishu.bot } }, getChat(board, feishu.group.id));
+  const voice = new ChatText({ ...runtime, bot: { appId: APP_ID, ...feishu.bot } }, getChat(board, feishu.group.id));
   const round = getRound(board, 1);
   /** Shows the round as if its file had not fitted the card, and gives all that the person has been sent. */
   async function show(person: Person, unshown = round.files) {

@@ -33,33 +33,27 @@ export interface NewPlan {
 }
 
 /** Makes the whole plan or nothing. The inputs go to every task. */
-export function createPlan(
-  board: Board,
-  actor: Actor,
-  draft: NewPlan,
-  origin: Origin,
-  inputs: StoredFile[] = [],
-): Plan {
+export function createPlan(board: Board, actor: Actor, spec: NewPlan, origin: Origin, inputs: StoredFile[] = []): Plan {
   return board.store.transaction(() => {
     const request = insertRequest(board, origin);
-    const plan = insertPlan(board, actor, request, draft);
-    insertSteps(board, actor, request, draft.steps, draft.isDraft ?? false);
+    const plan = insertPlan(board, actor, request, spec);
+    insertSteps(board, actor, request, spec.steps, spec.isDraft ?? false);
     for (const file of inputs) attachFile(board, actor, { requestId: request.id }, file);
-    if (!draft.isDraft) logEvent(board, actor, "plan_started", { requestId: request.id }, { plan: planRef(plan.id) });
+    if (!spec.isDraft) logEvent(board, actor, "plan_started", { requestId: request.id }, { plan: planRef(plan.id) });
     return plan;
   });
 }
 
-export function insertPlan(board: Board, actor: Actor, request: Request, draft: Omit<NewPlan, "steps">): Plan {
-  checkLength(board, draft.goal);
-  const { nextTurnAt, ...pace } = draft.pace ?? {};
+export function insertPlan(board: Board, actor: Actor, request: Request, spec: Omit<NewPlan, "steps">): Plan {
+  checkLength(board, spec.goal);
+  const { nextTurnAt, ...pace } = spec.pace ?? {};
   const id = board.store.insert("plans", {
     request_id: request.id,
-    title: fitTitle(board, draft.title ?? draft.goal, "").title,
-    goal: draft.goal,
-    flow: draft.flow,
-    status: draft.isDraft ? "draft" : "active",
-    pace_json: draft.pace ? pace : null,
+    title: fitTitle(board, spec.title ?? spec.goal, "").title,
+    goal: spec.goal,
+    flow: spec.flow,
+    status: spec.isDraft ? "draft" : "active",
+    pace_json: spec.pace ? pace : null,
     next_turn_at: nextTurnAt,
   });
   logEvent(board, actor, "plan_created", { requestId: request.id }, { plan: planRef(id) });
@@ -72,13 +66,13 @@ export function insertSteps(board: Board, actor: Actor, request: Request, steps:
   const ids = new Map<string, number>();
   for (const { key, parents, finished, ...step } of parentsFirst(steps)) {
     const held = isDraft ? ({ status: "triage" } as const) : undefined;
-    const draft = {
+    const spec = {
       ...step,
       held,
       parents: parents.map((parent) => ids.get(parent) as number),
       options: { ...step.options, key },
     };
-    const task = insertTask(board, actor, request, draft);
+    const task = insertTask(board, actor, request, spec);
     ids.set(key, task.id);
     if (!finished) continue;
     const versionId = insertVersion(board, actor, task, {
@@ -118,10 +112,10 @@ export function parentsFirst<Item extends Linked>(steps: Item[]): Item[] {
 }
 
 /** An agent splits its work. The new task joins its request, which thereby becomes a plan, and shares its budget and review. */
-export function addSubtask(board: Board, actor: Actor, runId: number, draft: NewTask): Task {
+export function addSubtask(board: Board, actor: Actor, runId: number, spec: NewTask): Task {
   return asRun(board, runId, (_run, task) => {
     const tasks = tasksOf(board, task.requestId);
-    const key = `${taskRef(task.id)}/${draft.title.trim()}`;
+    const key = `${taskRef(task.id)}/${spec.title.trim()}`;
     // A run that is retried or sent back asks for the same tasks again.
     const existing = tasks.find((other) => other.options.key === key && !isAbandoned(other));
     if (existing) return existing;
@@ -129,7 +123,7 @@ export function addSubtask(board: Board, actor: Actor, runId: number, draft: New
     if (tasks.filter(({ options }) => options.madeBy).length >= subtasks)
       throw new Refusal("too_many_subtasks", { limit: subtasks });
     if (tasks.length >= plan_tasks) throw new Refusal("plan_too_large", { limit: plan_tasks });
-    const stranger = draft.parents?.find((id) => !tasks.some((other) => other.id === id));
+    const stranger = spec.parents?.find((id) => !tasks.some((other) => other.id === id));
     if (stranger) throw new Refusal("parent_in_other_request", { task: taskRef(stranger) });
     if (!planOf(board, task.requestId)) {
       const plan = insertPlan(board, actor, getRequest(board, task.requestId), {
@@ -139,11 +133,11 @@ export function addSubtask(board: Board, actor: Actor, runId: number, draft: New
       logEvent(board, actor, "plan_started", { requestId: task.requestId }, { plan: planRef(plan.id) });
     }
     const site = task.options.site && { ...task.options.site, branch: undefined };
-    const priority = Math.min(draft.priority ?? task.priority, task.priority);
+    const priority = Math.min(spec.priority ?? task.priority, task.priority);
     return insertTask(board, actor, getRequest(board, task.requestId), {
-      ...draft,
+      ...spec,
       priority,
-      options: { ...draft.options, key, site, madeBy: task.id },
+      options: { ...spec.options, key, site, madeBy: task.id },
     });
   });
 }

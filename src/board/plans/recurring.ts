@@ -25,12 +25,12 @@ const MAX_SCHEDULES = 20;
 export function createSchedule(
   board: Board,
   actor: Actor,
-  draft: Pick<Schedule, "chatId" | "recurrence" | "phrase" | "message" | "nextAt">,
+  spec: Pick<Schedule, "chatId" | "recurrence" | "phrase" | "message" | "nextAt">,
 ): number {
   return board.store.transaction(() => {
-    if (schedulesOf(board, draft.chatId).length >= MAX_SCHEDULES)
+    if (schedulesOf(board, spec.chatId).length >= MAX_SCHEDULES)
       throw new Refusal("too_many_schedules", { limit: MAX_SCHEDULES });
-    const { chatId, recurrence, phrase, message, nextAt } = draft;
+    const { chatId, recurrence, phrase, message, nextAt } = spec;
     const id = board.store.insert("schedules", {
       chat_id: chatId,
       owner: actor.id,

@@ -30,7 +30,7 @@ interface Track {
 export const isWork = ({ kind }: Span): boolean => kind === "work" || kind === "check";
 
 /** How each task of a request spent its time, replayed from the event log. An open task's last span ends now. */
-export function spansOf(board: Board, requestId: number): Map<number, Span[]> {
+export function timelinesOf(board: Board, requestId: number): Map<number, Span[]> {
   const tracks = new Map<number | null, Track>();
   for (const task of tasksOf(board, requestId)) {
     const parents = parentsOf(board, task.id);

@@ -7,7 +7,7 @@ import { getRun } from "../runs/runs.ts";
 import { getTask, type Task } from "../tasks/tasks.ts";
 
 /** A task's work as people know it: what a round froze, or else a draft that no round holds. */
-export interface Edition {
+export interface HistoryEntry {
   round?: Round;
   /** The round's number, or the draft's among the drafts. */
   number: number;
@@ -27,34 +27,34 @@ export interface Revision {
 }
 
 /** Oldest first. */
-export function editionsOf(board: Board, task: Task): Edition[] {
+export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
   const versions = versionsOf(board, task.id);
   const restorings = eventsOf(board, task.id).filter(({ kind }) => kind === "restored");
-  const editions: Edition[] = [];
+  const history: HistoryEntry[] = [];
   const revisionsUpTo = (id: number): Revision[] => {
     const taken = versions.splice(0, versions.findLastIndex((version) => version.id <= id) + 1);
-    return taken.map((version, at) => revisionOf(board, version, taken[at - 1] ?? editions.at(-1)?.version));
+    return taken.map((version, at) => revisionOf(board, version, taken[at - 1] ?? history.at(-1)?.version));
   };
   for (const round of roundsHolding(board, task.id)) {
     const version = versionsIn(board, round.id).find(({ taskId }) => taskId === task.id) as Version;
     const revisions = revisionsUpTo(version.id);
-    const since = editions.at(-1)?.round?.openedAt ?? 0;
+    const since = history.at(-1)?.round?.openedAt ?? 0;
     const restoring = restorings.findLast(({ createdAt }) => createdAt > since && createdAt <= round.openedAt);
     const restoredFrom = revisions.length === 0 ? (restoring?.payload?.version as number | undefined) : undefined;
-    editions.push({ round, number: round.number, version, revisions, restoredFrom });
+    history.push({ round, number: round.number, version, revisions, restoredFrom });
   }
-  const held = editions.length;
+  const held = history.length;
   for (const revision of revisionsUpTo(Number.POSITIVE_INFINITY)) {
     const { version } = revision;
-    const draft = editions.length > held ? editions.at(-1) : undefined;
+    const draft = history.length > held ? history.at(-1) : undefined;
     if (draft && revision.isReview && !draft.revisions.some(({ isReview }) => isReview))
       Object.assign(draft, { version, revisions: [...draft.revisions, revision] });
-    else editions.push({ number: editions.length - held + 1, version, revisions: [revision] });
+    else history.push({ number: history.length - held + 1, version, revisions: [revision] });
   }
   // A step behind a restored round goes back to its draft of that time.
-  const current = editions.findLast(({ version }) => version.id === task.versionId);
-  if (current && current !== editions.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload?.version as number;
-  return editions;
+  const current = history.findLast(({ version }) => version.id === task.versionId);
+  if (current && current !== history.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload?.version as number;
+  return history;
 }
 
 function revisionOf(board: Board, version: Version, previous: Version | undefined): Revision {

@@ -3,7 +3,7 @@ import { getRun } from "../runs/runs.ts";
 import { getVersion, type Version } from "./versions.ts";
 
 /** The parents' versions that a version was built on. For one that no run made, its hand-over says. */
-export function basisOf(board: Board, versionId: number): number[] {
+export function parentVersionsOf(board: Board, versionId: number): number[] {
   const { runId, taskId } = getVersion(board, versionId);
   if (runId !== null) return getRun(board, runId).inputs.parents;
   const sql = `SELECT value FROM events, json_each(payload_json, '$.built_on')
@@ -15,7 +15,7 @@ export function basisOf(board: Board, versionId: number): number[] {
 export function versionsBehind(board: Board, versions: Version[]): Version[] {
   const byTask = new Map(versions.map((version) => [version.taskId, version]));
   for (const { id } of byTask.values()) {
-    for (const parent of basisOf(board, id).map((one) => getVersion(board, one)))
+    for (const parent of parentVersionsOf(board, id).map((one) => getVersion(board, one)))
       if (!byTask.has(parent.taskId)) byTask.set(parent.taskId, parent);
   }
   return [...byTask.values()].slice(versions.length);

@@ -11,7 +11,7 @@ const BATCH = 25;
 /** By chat: the round below which there is still catching up to do. */
 type Unfinished = Record<string, number>;
 
-export function restage(board: Board, chatId: string, before: number = Number.MAX_SAFE_INTEGER): void {
+export function applyReviewerChange(board: Board, chatId: string, before: number = Number.MAX_SAFE_INTEGER): void {
   const sql = `SELECT * FROM rounds INDEXED BY rounds_by_closing WHERE chat_id = ? AND closed_at IS NULL AND id < ?
                ORDER BY id DESC LIMIT ?`;
   board.store.transaction(() => {
@@ -28,7 +28,7 @@ export function restage(board: Board, chatId: string, before: number = Number.MA
 }
 
 /** Its commit wakes the caller again for the next batch. */
-export function continueRestaging(board: Board): void {
+export function continueReviewerChanges(board: Board): void {
   const [next] = Object.entries(board.store.setting<Unfinished>(UNFINISHED) ?? {});
-  if (next) restage(board, ...next);
+  if (next) applyReviewerChange(board, ...next);
 }

@@ -40,7 +40,7 @@ export function firstReviewersOf(board: Board, request: Request): string[] {
   return holdersOf(stagesOf(board, request)[0] ?? []);
 }
 
-export interface Progress {
+export interface Signing {
   /** One for each stage that is behind it. */
   signatures: Verdict[];
   due: Seat[];
@@ -48,7 +48,7 @@ export interface Progress {
 }
 
 /** Where an open round stands. Its last stage is always still to sign, so no change of reviewers approves anything. */
-export function progressOf(board: Board, round: Round): Progress {
+export function signingOf(board: Board, round: Round): Signing {
   const stages = stagesOf(board, getRequest(board, round.requestId));
   const signatures: Verdict[] = [];
   const approvals = stages.length > 1 ? approvalsOf(board, round.id) : [];
@@ -67,7 +67,7 @@ export function approvalsOf(board: Board, roundId: number): Verdict[] {
 }
 
 export function peopleDue(board: Board, round: Round): string[] {
-  return holdersOf(progressOf(board, round).due);
+  return holdersOf(signingOf(board, round).due);
 }
 
 /** Call it after anything that may change whose turn it is. */

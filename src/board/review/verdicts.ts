@@ -20,7 +20,7 @@ import {
   type Verdict,
   versionsIn,
 } from "./rounds.ts";
-import { holdersOf, noteAwaited, type Progress, progressOf } from "./stages.ts";
+import { holdersOf, noteAwaited, type Signing, signingOf } from "./stages.ts";
 
 // People's verdicts on a round.
 
@@ -37,7 +37,7 @@ export function approveRound(board: Board, actor: Actor, roundId: number, commen
   return board.store.transaction(() => {
     const round = getRound(board, roundId);
     checkVerdict(board, actor, round);
-    const progress = progressOf(board, round);
+    const progress = signingOf(board, round);
     const { seat, isOverrule } = seatToSign(board, actor, round, progress);
     insertVerdict(board, actor, { round_id: roundId }, { decision: "approve", reason: comment, isOverrule, seat });
     for (const version of versionsIn(board, roundId)) addComment(board, actor, version.taskId, comment, "approval");
@@ -58,7 +58,7 @@ function seatToSign(
   board: Board,
   actor: Actor,
   round: Round,
-  { due, signatures }: Progress,
+  { due, signatures }: Signing,
 ): Pick<Verdict, "seat" | "isOverrule"> {
   const own = actor.kind === "person" ? due.find(({ holder }) => holder === actor.id) : undefined;
   if (actor.kind === "host") return { seat: null, isOverrule: round.chatId !== null };

@@ -3,12 +3,12 @@ import { type Board, SYSTEM } from "../board.ts";
 import { logEvent } from "../events.ts";
 import type { Task } from "../tasks/tasks.ts";
 
-export type Trouble = "outage" | "bad_key" | "no_balance" | "unknown_model";
+export type ProviderTrouble = "outage" | "bad_key" | "no_balance" | "unknown_model";
 
 /** Why a role takes no work for now, through no fault of any task. */
 export type Hold =
   | { kind: "no_model"; exceptApp?: string }
-  | { kind: Trouble | "no_worker" | "no_queue"; detail: string; model: string; variable: string };
+  | { kind: ProviderTrouble | "no_worker" | "no_queue"; detail: string; model: string; variable: string };
 
 export function holdOn(board: Board, role: string): Hold | undefined {
   return board.store.get<{ reason: Hold }>("SELECT reason_json FROM holds WHERE role = ?", role)?.reason;

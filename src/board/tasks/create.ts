@@ -29,49 +29,43 @@ export interface NewTask {
 }
 
 /** Makes a request of one task. */
-export function createTask(
-  board: Board,
-  actor: Actor,
-  draft: NewTask,
-  origin: Origin,
-  inputs: StoredFile[] = [],
-): Task {
+export function createTask(board: Board, actor: Actor, spec: NewTask, origin: Origin, inputs: StoredFile[] = []): Task {
   return board.store.transaction(() => {
     const sql =
       "SELECT * FROM tasks INDEXED BY tasks_by_key WHERE idempotency_key = ? AND chat_id IS ? AND status <> 'archived'";
-    const existing = draft.idempotencyKey && board.store.get<Task>(sql, draft.idempotencyKey, origin.chatId ?? null);
+    const existing = spec.idempotencyKey && board.store.get<Task>(sql, spec.idempotencyKey, origin.chatId ?? null);
     if (existing) return existing;
     const request = insertRequest(board, origin);
-    const task = insertTask(board, actor, request, draft);
+    const task = insertTask(board, actor, request, spec);
     for (const file of inputs) attachFile(board, actor, { requestId: request.id, taskId: task.id }, file);
     return task;
   });
 }
 
-export function insertTask(board: Board, actor: Actor, request: Request, draft: NewTask): Task {
-  const { title, body } = fitTitle(board, draft.title, draft.body ?? "");
-  checkLength(board, draft.acceptance ?? "");
-  checkAssignable(board, draft.assignee, request);
-  const parents = [...new Set(draft.parents)].map((id) => checkParent(board, actor, id, request.chatId));
-  const { held } = draft;
+export function insertTask(board: Board, actor: Actor, request: Request, spec: NewTask): Task {
+  const { title, body } = fitTitle(board, spec.title, spec.body ?? "");
+  checkLength(board, spec.acceptance ?? "");
+  checkAssignable(board, spec.assignee, request);
+  const parents = [...new Set(spec.parents)].map((id) => checkParent(board, actor, id, request.chatId));
+  const { held } = spec;
   const plan = planOf(board, request.id);
   const id = board.store.insert("tasks", {
-    id: draft.id,
+    id: spec.id,
     request_id: request.id,
     chat_id: request.chatId,
     title,
     body,
-    acceptance: draft.acceptance ?? "",
-    assignee: draft.assignee,
-    priority: draft.priority ?? DEFAULT_PRIORITY,
+    acceptance: spec.acceptance ?? "",
+    assignee: spec.assignee,
+    priority: spec.priority ?? DEFAULT_PRIORITY,
     status:
       held?.status ??
-      (parents.every(isFinished) ? (plan?.pace && !draft.options?.isPlanning ? "scheduled" : "ready") : "todo"),
+      (parents.every(isFinished) ? (plan?.pace && !spec.options?.isPlanning ? "scheduled" : "ready") : "todo"),
     is_halted: plan?.status === "paused" || Boolean(plan?.blocker),
     block_json: held?.status === "blocked" ? ({ kind: "manual", text: held.reason } satisfies Block) : null,
-    is_checkpoint: draft.isCheckpoint ?? false,
-    options_json: draft.options ?? {},
-    idempotency_key: draft.idempotencyKey || null,
+    is_checkpoint: spec.isCheckpoint ?? false,
+    options_json: spec.options ?? {},
+    idempotency_key: spec.idempotencyKey || null,
     created_by: actor.id,
     created_at: board.now(),
     updated_at: board.now(),

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { oneLine } from "../../base/text/shorten.ts";
 import type { Round, RoundFile } from "../../board/review/rounds.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { textOf } from "./parts.ts";
@@ -12,29 +12,29 @@ const BYTES_SHOWN = 2500;
 const MAX_EDITS = 300;
 
 /** What differs between two versions' files, as card Markdown. */
-export function changesBetween(voice: Voice, before: Round, after: Round): string {
+export function changesBetween(chatText: ChatText, before: Round, after: Round): string {
   const earlier = new Map(before.files.map((file) => [file.name, file]));
   const lines = after.files.flatMap((file) => {
     const old = earlier.get(file.name);
     earlier.delete(file.name);
-    if (!old) return voice.rich("changes.added", { name: file.name });
-    return old.hash === file.hash ? [] : changesIn(voice, old, file, after.files.length > 1);
+    if (!old) return chatText.rich("changes.added", { name: file.name });
+    return old.hash === file.hash ? [] : changesIn(chatText, old, file, after.files.length > 1);
   });
-  lines.push(...[...earlier.keys()].map((name) => voice.rich("changes.removed", { name })));
-  if (lines.length === 0) return voice.rich(before.text === after.text ? "changes.none" : "changes.text_only");
+  lines.push(...[...earlier.keys()].map((name) => chatText.rich("changes.removed", { name })));
+  if (lines.length === 0) return chatText.rich(before.text === after.text ? "changes.none" : "changes.text_only");
 
   const shown = lines.slice(0, LINES_SHOWN);
   while (wireBytes(shown.join("\n")) > BYTES_SHOWN) shown.pop();
-  if (shown.length < lines.length) shown.push(voice.rich("changes.more", { count: lines.length - shown.length }));
+  if (shown.length < lines.length) shown.push(chatText.rich("changes.more", { count: lines.length - shown.length }));
   return shown.join("\n");
 }
 
-function changesIn(voice: Voice, before: RoundFile, after: RoundFile, needsName: boolean): string[] {
-  const [oldText, newText] = [textOf(voice.board, before), textOf(voice.board, after)];
-  const changed = voice.rich("changes.changed", { name: after.name });
+function changesIn(chatText: ChatText, before: RoundFile, after: RoundFile, needsName: boolean): string[] {
+  const [oldText, newText] = [textOf(chatText.board, before), textOf(chatText.board, after)];
+  const changed = chatText.rich("changes.changed", { name: after.name });
   if (oldText === undefined || newText === undefined) return [changed];
   const parts = diffArrays(sentences(oldText), sentences(newText), { maxEditLength: MAX_EDITS });
-  if (!parts) return [voice.rich("changes.rewritten", { name: after.name })];
+  if (!parts) return [chatText.rich("changes.rewritten", { name: after.name })];
   const lines = parts
     .filter((part) => part.added || part.removed)
     .flatMap(({ added, value }) =>

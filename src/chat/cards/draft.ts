@@ -3,7 +3,7 @@ import { taskRef } from "../../board/ids.ts";
 import { headingOf, type Plan } from "../../board/requests.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { type Action, button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { fitPlain, wireBytes } from "./markdown.ts";
@@ -15,26 +15,26 @@ const REPLY_BYTES = 20_000;
 const STEPS_BYTES = 16_000;
 const COMMANDS_BYTES = 8000;
 
-export function plannerCard(voice: Voice, task: Task): Card {
+export function plannerCard(chatText: ChatText, task: Task): Card {
   const { reply } = task.options;
   if (isOpen(task) || !reply) {
-    const { key, params } = voice.stateOf(task);
+    const { key, params } = chatText.stateOf(task);
     const line =
-      key === "wait.author" || key === "wait.slot" ? voice.rich("planner.thinking") : voice.rich(key, params);
-    return card({ summary: voice.text("planner.thinking") }, [markdown(coloured("grey", line))]);
+      key === "wait.author" || key === "wait.slot" ? chatText.rich("planner.thinking") : chatText.rich(key, params);
+    return card({ summary: chatText.text("planner.thinking") }, [markdown(coloured("grey", line))]);
   }
   return card({ summary: oneLine(reply.text, 80) }, [
     markdown(
       reply.isFailure
-        ? voice.rich("planner.failed", { error: oneLine(reply.text, 300) })
+        ? chatText.rich("planner.failed", { error: oneLine(reply.text, 300) })
         : excerpt(reply.text, REPLY_BYTES),
     ),
-    reply.isQuestion === true && footnote(voice.text("planner.answer_hint")),
+    reply.isQuestion === true && footnote(chatText.text("planner.answer_hint")),
   ]);
 }
 
-export function draftCard(voice: Voice, plan: Plan, view: string): Card {
-  const { board } = voice;
+export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
+  const { board } = chatText;
   const heading = headingOf(board, plan.requestId);
   const tasks = tasksOf(board, plan.requestId);
   const planning = planningTasksOf(board, plan.requestId).find(isOpen);
@@ -44,19 +44,23 @@ export function draftCard(voice: Voice, plan: Plan, view: string): Card {
   const canStart = !planning && (commands?.isWhole ?? true);
   const controls: Element[] = [
     row(
-      button(voice.text("button.start"), action("start"), "primary_filled"),
-      button(voice.text("button.discard"), action("discard")),
+      button(chatText.text("button.start"), action("start"), "primary_filled"),
+      button(chatText.text("button.discard"), action("discard")),
     ),
-    footnote(voice.text("draft.hint", { ref: heading.ref })),
+    footnote(chatText.text("draft.hint", { ref: heading.ref })),
   ];
   return card(
-    { title: titleOf(heading), subtitle: voice.text(planning ? "draft.revising" : "draft.subtitle"), colour: "orange" },
+    {
+      title: titleOf(heading),
+      subtitle: chatText.text(planning ? "draft.revising" : "draft.subtitle"),
+      colour: "orange",
+    },
     [
-      markdown(stepList(voice, tasks)),
-      commands && section(voice.text("draft.commands"), commands.markdown),
-      plan.pace !== null && markdown(voice.rich("draft.pace", { phrase: plan.pace.phrase })),
-      planning && plannerCard(voice, planning).body.elements[0],
-      !planning && !canStart && footnote(voice.text("draft.too_long", { ref: heading.ref })),
+      markdown(stepList(chatText, tasks)),
+      commands && section(chatText.text("draft.commands"), commands.markdown),
+      plan.pace !== null && markdown(chatText.rich("draft.pace", { phrase: plan.pace.phrase })),
+      planning && plannerCard(chatText, planning).body.elements[0],
+      !planning && !canStart && footnote(chatText.text("draft.too_long", { ref: heading.ref })),
       ...(canStart ? controls : []),
     ],
   );
@@ -69,13 +73,13 @@ function commandsOf(tasks: Task[]): ReturnType<typeof fitPlain> | undefined {
   return lines.length > 0 ? fitPlain(lines.join("\n"), { bytes: COMMANDS_BYTES, tables: 0 }) : undefined;
 }
 
-function stepList(voice: Voice, tasks: Task[]): string {
+function stepList(chatText: ChatText, tasks: Task[]): string {
   const line = (task: Task, titleChars: number, hasDetail: boolean): string => {
-    const after = parentsOf(voice.board, task.id).map(({ id }) => taskRef(id));
+    const after = parentsOf(chatText.board, task.id).map(({ id }) => taskRef(id));
     const order = isOpen(task)
-      ? voice.rich(after.length > 0 ? "draft.after" : "draft.first", { tasks: after })
-      : voice.rich(`status.${task.status}`);
-    const head = `**${taskRef(task.id)}** ${escapeMarkdown(oneLine(task.title, titleChars))} · ${voice.who(task.assignee)} · ${order}`;
+      ? chatText.rich(after.length > 0 ? "draft.after" : "draft.first", { tasks: after })
+      : chatText.rich(`status.${task.status}`);
+    const head = `**${taskRef(task.id)}** ${escapeMarkdown(oneLine(task.title, titleChars))} · ${chatText.who(task.assignee)} · ${order}`;
     const detail = hasDetail && escapeMarkdown(oneLine(task.acceptance || task.body, 80));
     return detail ? `${head}\n${coloured("grey", detail)}` : head;
   };
@@ -88,12 +92,12 @@ function stepList(voice: Voice, tasks: Task[]): string {
   );
 }
 
-export function blockerCard(voice: Voice, plan: Plan, people: string[], view: string): Card {
-  const heading = headingOf(voice.board, plan.requestId);
-  return card({ title: titleOf(heading), subtitle: voice.text("question.subtitle"), colour: "red" }, [
-    markdown(voice.calling("plan.blocker", { people }).trim()),
+export function blockerCard(chatText: ChatText, plan: Plan, people: string[], view: string): Card {
+  const heading = headingOf(chatText.board, plan.requestId);
+  return card({ title: titleOf(heading), subtitle: chatText.text("question.subtitle"), colour: "red" }, [
+    markdown(chatText.calling("plan.blocker", { people }).trim()),
     markdown(fitPlain(plan.blocker?.text ?? "", { bytes: COMMANDS_BYTES, tables: 0 }).markdown),
-    button(voice.text("button.go_on"), { action: "go_on", view }, "primary_filled"),
-    footnote(voice.text("plan.blocker_hint")),
+    button(chatText.text("button.go_on"), { action: "go_on", view }, "primary_filled"),
+    footnote(chatText.text("plan.blocker_hint")),
   ]);
 }

@@ -5,7 +5,7 @@ import type { Board } from "../../board/board.ts";
 import type { Heading } from "../../board/requests.ts";
 import type { Round } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { canShow, picture } from "../outbound/pictures.ts";
 import { type Element, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
@@ -52,12 +52,12 @@ export function fitRoundText(round: Round): Fitted {
   return fitMarkdown(round.text, { bytes: TEXT_BYTES, tables: 1 });
 }
 
-export function fileList(voice: Voice, files: StoredFile[]): Element {
+export function fileList(chatText: ChatText, files: StoredFile[]): Element {
   const lines = files.slice(0, FILES_LISTED).map(({ name, size }) => {
-    const note = size === 0 ? voice.rich("card.empty_file") : fileSize(size);
+    const note = size === 0 ? chatText.rich("card.empty_file") : fileSize(size);
     return `📎 ${escapeMarkdown(oneLine(name, 60))} ${coloured("grey", note)}`;
   });
-  if (files.length > FILES_LISTED) lines.push(voice.rich("card.more_files", { count: files.length - FILES_LISTED }));
+  if (files.length > FILES_LISTED) lines.push(chatText.rich("card.more_files", { count: files.length - FILES_LISTED }));
   return markdown(lines.join("\n"));
 }
 
@@ -67,7 +67,7 @@ export interface Preview {
   unshown: StoredFile[];
 }
 
-export function preview(voice: Voice, files: StoredFile[]): Preview {
+export function preview(chatText: ChatText, files: StoredFile[]): Preview {
   const room: Room = { bytes: PREVIEW_BYTES, tables: TABLES_PER_CARD - 1 };
   const pictures = picturesOf(files);
   const elements = pictures.map(picture);
@@ -75,7 +75,7 @@ export function preview(voice: Voice, files: StoredFile[]): Preview {
   let previewed = 0;
   for (const file of files.filter((one) => one.size > 0 && !pictures.includes(one))) {
     const hasRoom = previewed < FILES_PREVIEWED && room.bytes > 300 && !MARKUP.test(file.name);
-    const text = hasRoom ? textOf(voice.board, file) : undefined;
+    const text = hasRoom ? textOf(chatText.board, file) : undefined;
     const fitted = text?.trim() ? fitMarkdown(PROSE.test(file.name) ? text : asCode(file, text), room) : undefined;
     if (!fitted?.isWhole) unshown.push(file);
     if (!fitted) continue;

@@ -2,7 +2,7 @@ import type { Board } from "../../board/board.ts";
 import { getChat } from "../../board/chats.ts";
 import { getRequest } from "../../board/requests.ts";
 import { type Card, type Element, footnote, linkButton } from "../cards/elements.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { type Outgoing, privateReaderOf } from "../outbound/outbox.ts";
 
 /** The cloud document in which a round's long text is read. It has the round's id. */
@@ -34,8 +34,8 @@ export function copyUrlFor(board: Board, row: Outgoing): string | undefined {
 }
 
 /** Cards are drawn before the copy exists, so this says "see the file" until it is sent to someone who has the copy. */
-export function copyPlaceholder(voice: Voice): Element {
-  return { ...footnote(voice.text("copy.see_file")), copyLabel: voice.text("copy.button") };
+export function copyPlaceholder(chatText: ChatText): Element {
+  return { ...footnote(chatText.text("copy.see_file")), copyLabel: chatText.text("copy.button") };
 }
 
 export function withCopyButton(board: Board, row: Outgoing, card: Card): Card {

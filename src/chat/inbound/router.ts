@@ -3,8 +3,8 @@ import { phraseOf } from "../../base/text/locale.ts";
 import { HOUR_MS, MINUTE_MS } from "../../base/time.ts";
 import { type Chat, meetChat, rememberName } from "../../board/chats.ts";
 import type { Request } from "../../board/requests.ts";
-import { type ChatServices, Voice } from "../chat-text.ts";
-import { Turn, Visit } from "../context.ts";
+import { type ChatServices, ChatText } from "../chat-text.ts";
+import { ChatContext, MessageContext } from "../context.ts";
 import { type Command, takesWithoutSlash } from "../language/command.ts";
 import { isForOthers, withoutBot } from "../language/mentions.ts";
 import { commandMeant, parseCommand } from "../language/parse.ts";
@@ -22,11 +22,11 @@ import type { EventHandler } from "./inbox.ts";
 export interface Handlers {
   commands: Command[];
   /** Gets every message that is no command, chatter included, and decides whether to answer. */
-  onProse(turn: Turn): void;
+  onProse(ctx: MessageContext): void;
   /** Whether the message comes as the answer to an agent's or the planner's question, or to a draft plan. */
-  isAnswer(turn: Turn): boolean;
-  onClick(visit: Visit, click: Click): Toast;
-  onJoin(voice: Voice, chat: Chat): void;
+  isAnswer(ctx: MessageContext): boolean;
+  onClick(ctx: ChatContext, click: Click): Toast;
+  onJoin(chatText: ChatText, chat: Chat): void;
 }
 
 const OPEN_TO_GUESTS = ["approve", "reject", "revise", "restore", "delegate", "mine", "admin"];
@@ -57,16 +57,17 @@ export class Router implements EventHandler {
     if (refusal && !this.#isEnrolment(event)) return this.#turnAway(event, refusal);
     const chat = this.#chatOf(event);
     if (event.kind === "click")
-      return this.#click(new Visit(this.#services, chat, event.senderId, event.messageId), event);
-    if (event.kind === "joined") this.#handlers.onJoin(new Voice(this.#services, chat), chat);
+      return this.#click(new ChatContext(this.#services, chat, event.senderId, event.messageId), event);
+    if (event.kind === "joined") this.#handlers.onJoin(new ChatText(this.#services, chat), chat);
     else this.#message(chat, event, facts);
     return undefined;
   }
 
   apologise(event: ChatEvent): Toast | undefined {
     const chat = this.#chatOf(event);
-    if (event.kind === "click") return { type: "error", content: new Voice(this.#services, chat).text("chat.fault") };
-    if (event.kind === "message") new Visit(this.#services, chat, event.senderId, event.id).answer("chat.fault");
+    if (event.kind === "click")
+      return { type: "error", content: new ChatText(this.#services, chat).text("chat.fault") };
+    if (event.kind === "message") new ChatContext(this.#services, chat, event.senderId, event.id).answer("chat.fault");
     return undefined;
   }
 
@@ -87,7 +88,7 @@ export class Router implements EventHandler {
     const isAboutChat = refusal.code === "chat_not_allowed";
     if (event.kind === "joined" && !isAboutChat) return undefined;
     const { key, params } = phraseOf(refusal);
-    const text = new Voice(this.#services, this.#chatOf(event)).text(key, params);
+    const text = new ChatText(this.#services, this.#chatOf(event)).text(key, params);
     if (event.kind === "click") return { type: "error", content: text };
     const message = event.kind === "message" ? event : undefined;
     const view = message?.scheduleId ? `refused:${message.scheduleId}:${refusal.code}` : undefined;
@@ -103,20 +104,18 @@ export class Router implements EventHandler {
     return meetChat(board, event.chatId, bot.appId, event.kind === "message" ? event.isDirect : undefined);
   }
 
-  #click(visit: Visit, click: Click): Toast {
-    const { board, chat } = visit;
+  #click(ctx: ChatContext, click: Click): Toast {
+    const { board, chat } = ctx;
     const placeOf = ({ id, chatId }: Request): string | null => {
       const card = findSent(board, chat.id, click.messageId);
       return card?.threadId && card.requestId === id && chatId === chat.id ? click.messageId : null;
     };
     try {
-      return board.store.transaction(() =>
-        followingSpeaker(board, () => this.#handlers.onClick(visit, click), placeOf),
-      );
+      return board.store.transaction(() => followingSpeaker(board, () => this.#handlers.onClick(ctx, click), placeOf));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { key, params } = phraseOf(error);
-      return { type: "error", content: visit.voice.text(key, params) };
+      return { type: "error", content: ctx.chatText.text(key, params) };
     }
   }
 
@@ -131,45 +130,45 @@ export class Router implements EventHandler {
     // Stickers, polls, red packets and the like ask for nothing.
     const isMute = message.withheld !== undefined && !["folder", "merge_forward"].includes(message.withheld);
     if (isMute || isForOthers(message, bot)) return;
-    const turn = new Turn(this.#services, chat, message, facts);
-    if (turn.isAddressed) retrySoon(board, chat.id);
+    const ctx = new MessageContext(this.#services, chat, message, facts);
+    if (ctx.isAddressed) retrySoon(board, chat.id);
     try {
       const isFirstPass = Object.keys(facts).length === 0;
       const placeOf = ({ id }: Request): string | null =>
-        message.threadId !== null && requestsInContext(turn).includes(id) ? message.id : null;
-      board.store.transaction(() => followingSpeaker(board, () => this.#dispatch(turn, isFirstPass), placeOf));
+        message.threadId !== null && requestsInContext(ctx).includes(id) ? message.id : null;
+      board.store.transaction(() => followingSpeaker(board, () => this.#dispatch(ctx, isFirstPass), placeOf));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { key, params } = phraseOf(error);
-      turn.answer(key, params);
+      ctx.answer(key, params);
     }
   }
 
-  #dispatch(turn: Turn, isFirstPass: boolean): void {
+  #dispatch(ctx: MessageContext, isFirstPass: boolean): void {
     const { commands, isAnswer, onProse } = this.#handlers;
     // Between people, a leading 、 carries on a list.
-    const isList = turn.text.startsWith("、") && !speaksToBot(this.#services, turn.message);
-    const parsed = parseCommand(isList ? "" : turn.text, commands);
-    const isCommand = parsed.kind === "command" && (parsed.hasSlash || takesWithoutSlash(turn, parsed, isAnswer));
-    if ((isCommand || turn.isAddressed) && isFirstPass && !this.#isWithinRate(turn)) return;
+    const isList = ctx.text.startsWith("、") && !speaksToBot(this.#services, ctx.message);
+    const parsed = parseCommand(isList ? "" : ctx.text, commands);
+    const isCommand = parsed.kind === "command" && (parsed.hasSlash || takesWithoutSlash(ctx, parsed, isAnswer));
+    if ((isCommand || ctx.isAddressed) && isFirstPass && !this.#isWithinRate(ctx)) return;
     // Taken for a file, it would settle a question with an answer that no agent can hear.
-    if (turn.message.isVoice) {
-      if (speaksToBot(this.#services, turn.message)) turn.answer("chat.no_voice");
+    if (ctx.message.isVoice) {
+      if (speaksToBot(this.#services, ctx.message)) ctx.answer("chat.no_voice");
       return;
     }
-    if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, turn.message);
-    if (isCommand) parsed.command.run(turn, parsed.args);
+    if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, ctx.message);
+    if (isCommand) parsed.command.run(ctx, parsed.args);
     else if (parsed.kind === "unknown") {
       const meant = commandMeant(parsed.word, commands);
       // With no @, it is another bot's command unless it is a slip made in answer to us.
-      if (!turn.isAddressed && !(meant && speaksToBot(this.#services, turn.message))) return;
+      if (!ctx.isAddressed && !(meant && speaksToBot(this.#services, ctx.message))) return;
       throw new Refusal(meant ? "mistyped_command" : "unknown_command", { word: parsed.word, meant: meant ?? "" });
-    } else onProse(turn);
+    } else onProse(ctx);
   }
 
   /** Goes by when messages were written, so that a backlog after downtime is not taken for a flood. */
-  #isWithinRate(turn: Turn): boolean {
-    const { senderId, writtenAt } = turn.message;
+  #isWithinRate(ctx: MessageContext): boolean {
+    const { senderId, writtenAt } = ctx.message;
     const freeAt = this.#commands.freeAt(senderId);
     if (freeAt <= writtenAt || freeAt - writtenAt > 2 * MINUTE_MS) {
       this.#commands.use(senderId, writtenAt);
@@ -177,7 +176,7 @@ export class Router implements EventHandler {
     }
     if (this.#warnings.freeAt(senderId) <= writtenAt) {
       this.#warnings.use(senderId, writtenAt);
-      turn.answer("refusal.too_many_commands", { limit: this.#perMinute });
+      ctx.answer("refusal.too_many_commands", { limit: this.#perMinute });
     }
     return false;
   }

@@ -10,7 +10,7 @@ const PAIRS =
 const SIMPLIFIED = new Map((PAIRS.match(/../g) ?? []).map((pair) => [pair.charAt(0), pair.charAt(1)]));
 
 /** Half-width letters and digits, lower case, simplified characters, and nothing invisible. */
-export function plain(text: string): string {
+export function normalise(text: string): string {
   return text
     .replace(ALL_INVISIBLE, "")
     .replace(/[０-９Ａ-Ｚａ-ｚ]/g, (wide) => wide.normalize("NFKC"))

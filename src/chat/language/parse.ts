@@ -1,6 +1,6 @@
 import { probablyMeant } from "../../base/text/nearest.ts";
 import { parsePlanRef, parseTaskRef } from "../../board/ids.ts";
-import { after, plain, trimBlank, withoutFullStop } from "./normalise.ts";
+import { after, normalise, trimBlank, withoutFullStop } from "./normalise.ts";
 
 // Only a command's syntax is normalised here. What follows it stays as typed.
 
@@ -44,7 +44,7 @@ export function trimSeparators(text: string): string {
 /** Splits a leading `T12` or `P3` from the rest. */
 export function takeRef(text: string): { ref?: Ref; rest: string } {
   const start = trimSeparators(text);
-  const typed = REF.exec(plain(start.slice(0, HEAD)))?.[0] ?? "";
+  const typed = REF.exec(normalise(start.slice(0, HEAD)))?.[0] ?? "";
   const id = typed.replace(/[－‐‑–—]/, "-");
   const [task, plan] = [parseTaskRef(id), parsePlanRef(id)];
   const rest = trimSeparators(after(start, typed.length)).replace(/^[.．]$/, "");
@@ -53,7 +53,7 @@ export function takeRef(text: string): { ref?: Ref; rest: string } {
 }
 
 export function parseCommand<Command extends Named>(text: string, commands: Command[]): Parsed<Command> {
-  const head = plain(text.slice(0, HEAD));
+  const head = normalise(text.slice(0, HEAD));
   const slash = SLASH.exec(head)?.[0] ?? "";
   const body = head.slice(slash.length);
   const latin = /^[a-z]+(?:-[a-z]+)*/.exec(body)?.[0] ?? "";
@@ -81,7 +81,7 @@ export function parseCommand<Command extends Named>(text: string, commands: Comm
 
 function argumentsOf({ name }: Named, typed: string): string {
   const bare = withoutFullStop(typed);
-  const isOnlyAnId = /^[tprs#][-‐‑–—]?\d+$/.test(plain(bare.slice(0, HEAD)));
+  const isOnlyAnId = /^[tprs#][-‐‑–—]?\d+$/.test(normalise(bare.slice(0, HEAD)));
   const isAboutSchedule = name === "every" && /^(?:list|列表|\D{0,12}s-?\d+\D{0,12})$/i.test(bare);
   if (bare !== "" && !isOnlyAnId && !isAboutSchedule && !WITHOUT_FREE_TEXT.includes(name)) return typed;
   return bare.replace(/(?<=\b[tp])[‐‑–—](?=\d)/gi, "-").replace(/[\u200b-\u200f\u2060\ufeff]/g, "");

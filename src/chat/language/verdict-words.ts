@@ -1,4 +1,4 @@
-import { after as following, plain, trimBlank } from "./normalise.ts";
+import { after as following, normalise, trimBlank } from "./normalise.ts";
 import { type Ref, takeRef, trimSeparators } from "./parse.ts";
 
 // Both languages are understood in every chat, whichever one the bot answers in.
@@ -39,10 +39,10 @@ const LONGEST_APPROVAL = 120;
 
 export function readVerdict(typed: string): Reading | undefined {
   const { ref: leadingRef, rest } = takeRef(typed);
-  const text = plain(rest);
+  const text = normalise(rest);
   const rejecting = REJECTION.exec(text)?.[0];
   if (rejecting) return readRejection(following(rest, rejecting.length), leadingRef);
-  const approval = plainApproval(plain(typed));
+  const approval = plainApproval(normalise(typed));
   if (approval) return approval;
   const approving = (FORMAL_APPROVAL.exec(text) ?? CASUAL_APPROVAL.exec(text))?.[0];
   if (approving) return { decision: "unsure", ref: leadingRef ?? takeRef(text.slice(approving.length)).ref };
@@ -53,7 +53,7 @@ export function readVerdict(typed: string): Reading | undefined {
 
 /** `after` is what follows the approving word. */
 export function readApproval(after: string): Reading {
-  return plainApproval(`approve ${plain(after)}`) ?? { decision: "unsure", ref: takeRef(after).ref };
+  return plainApproval(`approve ${normalise(after)}`) ?? { decision: "unsure", ref: takeRef(after).ref };
 }
 
 /** Approving words, at most one id, and pleasantries. One word of any other kind, and it is no approval. */
@@ -83,8 +83,8 @@ function plainApproval(text: string): Reading | undefined {
 function readRejection(after: string, leadingRef?: Ref): Reading {
   const { ref, rest } = leadingRef ? { ref: leadingRef, rest: trimSeparators(after) } : takeRejected(after);
   const runsOn = /^[^\s:：,，。]/.test(after) && !ref;
-  const isQuestion = /^[吗么]?[?？]+$|^[吗么]$/.test(plain(rest)) || (runsOn && /[吗么?？]$/.test(plain(rest)));
-  if (TALKS_ABOUT_IT.test(plain(after)) || isQuestion) return { decision: "unsure", ref };
+  const isQuestion = /^[吗么]?[?？]+$|^[吗么]$/.test(normalise(rest)) || (runsOn && /[吗么?？]$/.test(normalise(rest)));
+  if (TALKS_ABOUT_IT.test(normalise(after)) || isQuestion) return { decision: "unsure", ref };
   const reason = trimSeparators(rest.replace(/^[了吧啦](?=$|[\s，,：:。！!])/, ""));
   return { decision: "reject", ref, reason: /^[\p{P}\s]*$/u.test(reason) ? "" : reason };
 }
@@ -98,14 +98,14 @@ export function takeRejected(after: string): { ref?: Ref; rest: string } {
 /** The answer of someone who was asked something and has changed their mind. */
 export function isNeverMind(text: string): boolean {
   return /^(?:(?:算了|取消|没事了?|不用了|不要了|点错了|不驳回了|never ?mind|nvm|no|cancel|my mistake)[\s,，。.!！]*)+$/i.test(
-    plain(text),
+    normalise(text),
   );
 }
 
 /** 好的 to a draft may mean "start" or only "I see". */
 export function isAssent(text: string): boolean {
   return /^(?:(?:好的?|是的?|对的?|行|嗯|可以|没问题|就这样|不错|ok(?:ay)?|yes|sure|fine|good|👍)[吧啊呀]?[\s,，。.!！~]*)+$/iu.test(
-    plain(text),
+    normalise(text),
   );
 }
 
@@ -114,7 +114,7 @@ export function isGoAhead(text: string): boolean {
   const go =
     /(?:那|就|现在|可以)*(?:开始|启动|开工)(?:执行|做)?[吧了啦]*|(?:let['’]s |please )?(?:start|go(?: ahead)?)/iu;
   const [, before] =
-    new RegExp(`^(.*?)(?:${go.source})[\\s。.!！~]*$`, "iu").exec(text.length > 40 ? "" : plain(text)) ?? [];
+    new RegExp(`^(.*?)(?:${go.source})[\\s。.!！~]*$`, "iu").exec(text.length > 40 ? "" : normalise(text)) ?? [];
   return before === "" || (before !== undefined && isAssent(before));
 }
 
@@ -122,13 +122,15 @@ export function isGoAhead(text: string): boolean {
 export function isHesitant(text: string): boolean {
   return (
     isNeverMind(text) ||
-    /[?？吗]|先别|先不|别动|不要|等一?[等下]|稍等|先等|\b(?:wait|hold on|not yet|don['’]t|do not)\b/i.test(plain(text))
+    /[?？吗]|先别|先不|别动|不要|等一?[等下]|稍等|先等|\b(?:wait|hold on|not yet|don['’]t|do not)\b/i.test(
+      normalise(text),
+    )
   );
 }
 
 /** Thanks and acknowledgements, which ask for nothing. */
 export function isCourtesy(text: string): boolean {
   return /^(?:(?:收到[了啦]?|知道了|了解|明白了?|好的|好|嗯|谢谢[你您啦]?|感谢|多谢|辛苦了?|thanks|thank you|thx|got it|ok(?:ay)?|👍|🙏)[\s,，。.!！~]*)+$/iu.test(
-    plain(text),
+    normalise(text),
   );
 }

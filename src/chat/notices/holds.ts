@@ -5,7 +5,7 @@ import { type BudgetKind, budgetOf } from "../../board/runs/budgets.ts";
 import { planningTasksOf, tasksOf } from "../../board/tasks/tasks.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import { budgetCard, budgetView, settledBudgetCard } from "../cards/budget.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { type Address, enqueue, findView, messagesOfRequest, type Outgoing, redraw } from "../outbound/outbox.ts";
 
 // Holds that will not lift by themselves get a message, once, as well as a line on the live card.
@@ -15,13 +15,13 @@ export interface BudgetMemo {
 }
 
 export function postHoldNotices(
-  voice: Voice,
+  chatText: ChatText,
   request: Request,
   address: Pick<Address, "chatId" | "replyTo" | "requestId">,
 ): void {
-  const { board } = voice;
+  const { board } = chatText;
   for (const row of messagesOfRequest(board, request.id, "budget")) {
-    if (!isOpenBudgetCall(board, row)) redraw(board, row, settledBudgetCard(voice, request.id));
+    if (!isOpenBudgetPrompt(board, row)) redraw(board, row, settledBudgetCard(chatText, request.id));
   }
   for (const task of [...planningTasksOf(board, request.id), ...tasksOf(board, request.id)]) {
     const wait = waitingFor(board, task);
@@ -32,14 +32,14 @@ export function postHoldNotices(
         enqueue(
           board,
           { ...address, purpose: "budget", view, memo },
-          { type: "card", card: budgetCard(voice, request, wait.budget, view) },
+          { type: "card", card: budgetCard(chatText, request, wait.budget, view) },
         );
     } else if (wait?.kind === "hold" && wait.hold.kind !== "outage" && wait.hold.kind !== "no_model") {
       const { kind, ...details } = wait.hold;
-      const view = `hold:${address.chatId}:${kind}:${details.variable}:${formatDate(board.now(), voice.services.config.timezone)}`;
-      const text = voice.text("hold.notice", {
+      const view = `hold:${address.chatId}:${kind}:${details.variable}:${formatDate(board.now(), chatText.services.config.timezone)}`;
+      const text = chatText.text("hold.notice", {
         ref: headingOf(board, request.id).ref,
-        why: voice.text(`wait.${kind}`, details),
+        why: chatText.text(`wait.${kind}`, details),
       });
       if (!findView(board, view)) enqueue(board, { ...address, purpose: "answer", view }, { type: "text", text });
     }
@@ -47,7 +47,7 @@ export function postHoldNotices(
 }
 
 /** Whether the cap that the card asks about still stands, so that two clicks raise it once. */
-export function isOpenBudgetCall(board: Board, row: Outgoing): boolean {
+export function isOpenBudgetPrompt(board: Board, row: Outgoing): boolean {
   const budget = budgetOf(board, (row.memo as BudgetMemo).kind, { requestId: row.requestId ?? 0, chatId: row.chatId });
   return row.view === budgetView(row.chatId, budget);
 }

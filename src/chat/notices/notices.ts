@@ -17,8 +17,8 @@ import { findTask, getTask, type Task, tasksOf } from "../../board/tasks/tasks.t
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "../cards/live.ts";
-import { callCard, peopleToCall, settledCallCard } from "../cards/question.ts";
-import { type ChatServices, Voice } from "../chat-text.ts";
+import { peopleToAsk, settledPromptCard, taskPromptCard } from "../cards/question.ts";
+import { type ChatServices, ChatText } from "../chat-text.ts";
 import { isNearQuota } from "../outbound/api-quota.ts";
 import {
   type Address,
@@ -37,8 +37,8 @@ import { filesToSend } from "./attachments.ts";
 import { postHoldNotices } from "./holds.ts";
 import { postPlanNotice } from "./plans.ts";
 import { textAsFile } from "./review-material.ts";
-import { callNext, postReview, redrawReview } from "./reviews.ts";
-import { type CallPurpose, callFor, isOpenCall } from "./task-prompts.ts";
+import { notifyNext, postReview, redrawReview } from "./reviews.ts";
+import { isOpenTaskPrompt, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
 const CARDS_PER_HOLD = 5;
@@ -59,7 +59,7 @@ export function postNotices(services: ChatServices, log: Log): void {
       if (request.chatId === null) continue;
       const notices = new Notices(services, request, request.chatId);
       const steps = [() => notices.drawLiveCard(), ...ownEvents.map((event) => () => notices.react(event))];
-      for (const step of [...steps, () => notices.updateCalls(), () => leaveThreadIfClosed(board, requestId)]) {
+      for (const step of [...steps, () => notices.updatePrompts(), () => leaveThreadIfClosed(board, requestId)]) {
         try {
           board.store.transaction(step);
         } catch (error) {
@@ -85,7 +85,7 @@ function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
 
 /** What one request's chat is told. */
 class Notices {
-  readonly #voice: Voice;
+  readonly #chatText: ChatText;
   readonly #request: Request;
   readonly #address: Pick<Address, "chatId" | "replyTo" | "requestId">;
 
@@ -94,19 +94,19 @@ class Notices {
     this.#request = request;
     // Replying keeps a message in its thread. Outside one it would only repeat the command over every card.
     this.#address = { chatId, requestId: request.id, replyTo: wayIntoThread(board, request) };
-    this.#voice = new Voice(services, getChat(board, chatId), this.#address.replyTo !== null);
+    this.#chatText = new ChatText(services, getChat(board, chatId), this.#address.replyTo !== null);
   }
 
   drawLiveCard(): void {
-    const { board } = this.#voice;
+    const { board } = this.#chatText;
     const view = liveView(this.#request.id);
-    const card = liveCard(this.#voice, this.#request.id);
+    const card = liveCard(this.#chatText, this.#request.id);
     const row = findView(board, view);
-    const { bot, config } = this.#voice.services;
+    const { bot, config } = this.#chatText.services;
     const isSpared =
       row?.state === "sent" &&
       row.content.type === "card" &&
-      isProgress(this.#voice, row.content.card, card) &&
+      isProgress(this.#chatText, row.content.card, card) &&
       isNearQuota(board, bot.appId, config.feishu.monthly_calls);
     if (isSpared) return;
     if (row) redraw(board, row, card);
@@ -120,13 +120,13 @@ class Notices {
   }
 
   react(event: BoardEvent): void {
-    const { board } = this.#voice;
+    const { board } = this.#chatText;
     const round = (): Round => getRound(board, Number(event.payload?.round_id));
-    postPlanNotice(this.#voice, this.#request, this.#address, event);
-    if (event.kind === "round_opened") postReview(this.#voice, round(), this.#address);
-    if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#voice, round());
+    postPlanNotice(this.#chatText, this.#request, this.#address, event);
+    if (event.kind === "round_opened") postReview(this.#chatText, round(), this.#address);
+    if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#chatText, round());
     if (event.kind === "round_signed")
-      callNext(this.#voice, round(), this.#address, "review.next", peopleDue(board, round()));
+      notifyNext(this.#chatText, round(), this.#address, "review.next", peopleDue(board, round()));
     if (event.kind === "delivery_created") this.#postDelivery(round());
     if (event.kind === "delivery_changed" && event.payload?.state === "void") {
       withdraw(board, messagesOfRound(board, round().id, "delivery"));
@@ -134,36 +134,37 @@ class Notices {
 
     if (event.kind !== "restaged" && event.kind !== "delegated") return;
     for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
-      redrawReview(this.#voice, open);
+      redrawReview(this.#chatText, open);
       const to = String(event.payload?.to);
-      if (peopleDue(board, open).includes(to)) callNext(this.#voice, open, this.#address, "review.delegated", [to]);
+      if (peopleDue(board, open).includes(to))
+        notifyNext(this.#chatText, open, this.#address, "review.delegated", [to]);
     }
   }
 
   /** Posts the calls that the request's tasks now need, and greys out those that they no longer do. */
-  updateCalls(): void {
-    const { board } = this.#voice;
+  updatePrompts(): void {
+    const { board } = this.#chatText;
     const posted = (["question", "assignment"] as const).flatMap((purpose) =>
       messagesOfRequest(board, this.#request.id, purpose),
     );
     for (const row of posted) {
       if (row.content.type !== "card" || row.view === null) continue;
       const task = getTask(board, row.taskId ?? 0);
-      if (isOpenCall(board, row)) {
+      if (isOpenTaskPrompt(board, row)) {
         // The card is a person's whole brief, so it follows edits and further tweaks.
-        if (row.purpose === "assignment") redraw(board, row, callCard(this.#voice, task, row.view));
+        if (row.purpose === "assignment") redraw(board, row, taskPromptCard(this.#chatText, task, row.view));
       } else if (isUnshown(row)) withdraw(board, [row]);
-      else redraw(board, row, settledCallCard(this.#voice, task, row.content.card));
+      else redraw(board, row, settledPromptCard(this.#chatText, task, row.content.card));
     }
     for (const task of tasksOf(board, this.#request.id)) {
-      const call = callFor(board, task);
-      if (call && !posted.some(({ view }) => view === call.view)) this.#postCall(task, call.purpose, call.view);
+      const call = taskPromptFor(board, task);
+      if (call && !posted.some(({ view }) => view === call.view)) this.#postPrompt(task, call.purpose, call.view);
     }
-    postHoldNotices(this.#voice, this.#request, this.#address);
+    postHoldNotices(this.#chatText, this.#request, this.#address);
   }
 
-  #postCall(task: Task, purpose: CallPurpose, view: string): void {
-    const { board } = this.#voice;
+  #postPrompt(task: Task, purpose: TaskPromptPurpose, view: string): void {
+    const { board } = this.#chatText;
     const address = { ...this.#address, taskId: task.id };
     // A person has no folder, so what their task builds on comes to them in the chat.
     const handed =
@@ -177,18 +178,22 @@ class Notices {
         { type: "file", file: { ...file, name: safeName(posix.basename(file.name)) } },
       );
     }
-    const addressee = peopleToCall(this.#voice, task)[0];
-    enqueue(board, { ...address, purpose, view, addressee }, { type: "card", card: callCard(this.#voice, task, view) });
+    const addressee = peopleToAsk(this.#chatText, task)[0];
+    enqueue(
+      board,
+      { ...address, purpose, view, addressee },
+      { type: "card", card: taskPromptCard(this.#chatText, task, view) },
+    );
   }
 
   #postDelivery(round: Round): void {
-    const { board } = this.#voice;
+    const { board } = this.#chatText;
     if (findDelivery(board, round.id)?.state === "void") return;
     // The result is for everyone, so it goes where the work was asked for.
     const replyTo = this.#request.threadId ? this.#request.messageId : null;
     const address = { ...this.#address, replyTo, purpose: "delivery", roundId: round.id } as const;
-    enqueue(board, address, { type: "card", card: deliveryCard(this.#voice, round) });
-    for (const file of [...textAsFile(this.#voice, round), ...filesToSend(board, round)]) {
+    enqueue(board, address, { type: "card", card: deliveryCard(this.#chatText, round) });
+    for (const file of [...textAsFile(this.#chatText, round), ...filesToSend(board, round)]) {
       enqueue(board, address, { type: "file", file });
     }
   }

@@ -6,14 +6,14 @@ import { getTask } from "../../board/tasks/tasks.ts";
 import { blockerCard, plannerCard } from "../cards/draft.ts";
 import { card } from "../cards/elements.ts";
 import { titleOf } from "../cards/parts.ts";
-import type { Voice } from "../chat-text.ts";
+import type { ChatText } from "../chat-text.ts";
 import { type Address, enqueue, messagesOfRequest, type Outgoing, redraw } from "../outbound/outbox.ts";
 
 type To = Pick<Address, "chatId" | "replyTo" | "requestId">;
 
 /** What a plan's chat is told beyond its live card. */
-export function postPlanNotice(voice: Voice, request: Request, address: To, event: BoardEvent): void {
-  const { board } = voice;
+export function postPlanNotice(chatText: ChatText, request: Request, address: To, event: BoardEvent): void {
+  const { board } = chatText;
   const plan = event.kind.startsWith("plan") ? planOf(board, request.id) : undefined;
   if (!plan) return;
   const heading = headingOf(board, request.id);
@@ -21,7 +21,7 @@ export function postPlanNotice(voice: Voice, request: Request, address: To, even
     enqueue(
       board,
       { ...address, purpose: "answer" },
-      { type: "text", text: voice.text("draft.revised", { ref: heading.ref }) },
+      { type: "text", text: chatText.text("draft.revised", { ref: heading.ref }) },
     );
   }
   // The draft keeps its card, so the planner's words about it need another.
@@ -29,7 +29,7 @@ export function postPlanNotice(voice: Voice, request: Request, address: To, even
     enqueue(
       board,
       { ...address, purpose: "answer" },
-      { type: "card", card: plannerCard(voice, getTask(board, event.taskId ?? 0)) },
+      { type: "card", card: plannerCard(chatText, getTask(board, event.taskId ?? 0)) },
     );
   }
   if (event.kind === "plan_blocked" && plan.blocker) {
@@ -38,7 +38,7 @@ export function postPlanNotice(voice: Voice, request: Request, address: To, even
     enqueue(
       board,
       { ...address, purpose: "plan_blocker", view },
-      { type: "card", card: blockerCard(voice, plan, people, view) },
+      { type: "card", card: blockerCard(chatText, plan, people, view) },
     );
   }
   for (const row of event.kind === "plan_unblocked" ? messagesOfRequest(board, request.id, "plan_blocker") : []) {
@@ -47,7 +47,7 @@ export function postPlanNotice(voice: Voice, request: Request, address: To, even
     redraw(
       board,
       row,
-      card({ title: titleOf(heading), subtitle: voice.text("question.settled"), colour: "grey" }, [
+      card({ title: titleOf(heading), subtitle: chatText.text("question.settled"), colour: "grey" }, [
         row.content.card.body.elements[1],
       ]),
     );

@@ -13,7 +13,7 @@ import { headingOf } from "../../board/requests.ts";
 import { dependsOnHolidays, hasHolidayData, nextTime, type Recurrence } from "../../calendar/index.ts";
 import { calendarOf } from "../../plans/pace.ts";
 import { liveView } from "../cards/live.ts";
-import { type ChatServices, Voice } from "../chat-text.ts";
+import { type ChatServices, ChatText } from "../chat-text.ts";
 import { storeEvent } from "../inbound/inbox.ts";
 import type { Message } from "../message.ts";
 import { enqueue, findView } from "../outbound/outbox.ts";
@@ -37,15 +37,15 @@ export function fireSchedules(services: ChatServices): void {
         findView(board, liveView(last))?.state === "failed" &&
         !findView(board, `cut_off:${last}`);
       moveSchedule(board, SYSTEM, schedule, isCutOff ? null : nextAt);
-      const voice = new Voice(services, getChat(board, schedule.chatId));
+      const chatText = new ChatText(services, getChat(board, schedule.chatId));
       const ref = scheduleRef(schedule.id);
-      if (isCutOff) noteOnce(voice, schedule, `cut_off:${last}`, voice.text("schedule.paused", { ref }));
+      if (isCutOff) noteOnce(chatText, schedule, `cut_off:${last}`, chatText.text("schedule.paused", { ref }));
       else if (last !== undefined && isStillRunning(board, last)) {
         noteOnce(
-          voice,
+          chatText,
           schedule,
           `skipped:${last}`,
-          voice.text("schedule.skipped", { ref, last: headingOf(board, last).ref }),
+          chatText.text("schedule.skipped", { ref, last: headingOf(board, last).ref }),
         );
       } else {
         const message = { ...schedule.message, writtenAt: board.now(), scheduleId: schedule.id };
@@ -54,10 +54,10 @@ export function fireSchedules(services: ChatServices): void {
       const year = yearWithoutHolidays(services, schedule.recurrence, nextAt);
       if (year)
         noteOnce(
-          voice,
+          chatText,
           schedule,
           `holidays:${schedule.chatId}:${year}`,
-          voice.text("schedule.no_holiday_data", { year }),
+          chatText.text("schedule.no_holiday_data", { year }),
         );
     }
   });
@@ -76,7 +76,7 @@ export function yearWithoutHolidays(
     : year;
 }
 
-function noteOnce({ board }: Voice, { chatId, message }: ChatSchedule, view: string, text: string): void {
+function noteOnce({ board }: ChatText, { chatId, message }: ChatSchedule, view: string, text: string): void {
   if (!findView(board, view))
     enqueue(board, { chatId, purpose: "answer", replyTo: message.id, view }, { type: "text", text });
 }

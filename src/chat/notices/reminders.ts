@@ -9,12 +9,12 @@ import { getTask, isOpen, tasksOf } from "../../board/tasks/tasks.ts";
 import { isWorkingDay } from "../../calendar/index.ts";
 import { fromWallClock } from "../../calendar/when.ts";
 import { calendarOf } from "../../plans/pace.ts";
-import { peopleToCall } from "../cards/question.ts";
-import { type ChatServices, Voice } from "../chat-text.ts";
+import { peopleToAsk } from "../cards/question.ts";
+import { type ChatServices, ChatText } from "../chat-text.ts";
 import { enqueue, type Outgoing, QUIET_MS } from "../outbound/outbox.ts";
 import { isOpenBlocker } from "./plans.ts";
 import { readerOf } from "./reviews.ts";
-import { isOpenCall } from "./task-prompts.ts";
+import { isOpenTaskPrompt } from "./task-prompts.ts";
 
 /** The next sweep takes the next ones. */
 const AT_ONCE = 200;
@@ -34,9 +34,9 @@ export function sendReminders(services: ChatServices): void {
   const tomorrow = fromWallClock(Date.parse(today) + DAY_MS, config.timezone);
   board.store.transaction(() => {
     for (const row of rows) {
-      const voice = new Voice(services, getChat(board, row.chatId), row.threadId !== null);
+      const chatText = new ChatText(services, getChat(board, row.chatId), row.threadId !== null);
       const waiting =
-        row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(voice, row) : undefined;
+        row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(chatText, row) : undefined;
       const isDue =
         waiting &&
         row.shownAt !== null &&
@@ -49,7 +49,8 @@ export function sendReminders(services: ChatServices): void {
       if (!isDue) continue;
       const isLast = row.reminders + 1 === config.reminders.max;
       const text =
-        voice.text(`reminder.${waiting.kind}`, { ref: waiting.ref }) + (isLast ? voice.text("reminder.last") : "");
+        chatText.text(`reminder.${waiting.kind}`, { ref: waiting.ref }) +
+        (isLast ? chatText.text("reminder.last") : "");
       const address = {
         chatId: row.chatId,
         purpose: "reminder",
@@ -67,8 +68,8 @@ interface Waiting {
   people: string[];
 }
 
-function stillWaiting(voice: Voice, row: Outgoing): Waiting | undefined {
-  const { board } = voice;
+function stillWaiting(chatText: ChatText, row: Outgoing): Waiting | undefined {
+  const { board } = chatText;
   const request = getRequest(board, row.requestId ?? 0);
   if (row.purpose === "review") {
     const round = getRound(board, row.roundId ?? 0);
@@ -82,7 +83,7 @@ function stillWaiting(voice: Voice, row: Outgoing): Waiting | undefined {
     const kind = row.purpose === "live" ? awaitedOf(board, request.id) : holdsUpWork() && "call";
     return kind ? { kind, ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() } : undefined;
   }
-  return isOpenCall(board, row)
-    ? { kind: "call", ref: taskRef(row.taskId ?? 0), people: peopleToCall(voice, getTask(board, row.taskId ?? 0)) }
+  return isOpenTaskPrompt(board, row)
+    ? { kind: "call", ref: taskRef(row.taskId ?? 0), people: peopleToAsk(chatText, getTask(board, row.taskId ?? 0)) }
     : undefined;
 }

@@ -4,7 +4,7 @@ import { getRequest } from "../../board/requests.ts";
 import { type Round, roundHeading } from "../../board/review/rounds.ts";
 import { peopleDue } from "../../board/review/stages.ts";
 import { reviewCard } from "../cards/review.ts";
-import { type ChatServices, Voice } from "../chat-text.ts";
+import { type ChatServices, ChatText } from "../chat-text.ts";
 import {
   type Address,
   enqueue,
@@ -32,16 +32,16 @@ export function readerOf({ view }: Outgoing): string | undefined {
   return view?.split(":")[2] || undefined;
 }
 
-export function postReview(voice: Voice, round: Round, to: To): void {
+export function postReview(chatText: ChatText, round: Round, to: To): void {
   if (round.state !== "open") return;
-  post(voice, round, to);
-  postToOutsiders(voice.services, round);
+  post(chatText, round, to);
+  postToOutsiders(chatText.services, round);
 }
 
 /** `unlessIn` is left out for someone who has asked for it. */
 export function postPrivately(services: ChatServices, round: Round, reader: string, unlessIn?: string): void {
   const chatId = privately(services.board, services.bot.appId, reader);
-  post(privateVoice(services, round), round, { chatId, requestId: round.requestId, unlessIn }, reader);
+  post(privateText(services, round), round, { chatId, requestId: round.requestId, unlessIn }, reader);
 }
 
 export function privateCardOf({ board }: ChatServices, round: Round, reader: string): Outgoing | undefined {
@@ -49,22 +49,22 @@ export function privateCardOf({ board }: ChatServices, round: Round, reader: str
 }
 
 /** One more copy of a card, in answer to a message. The first copy goes on working, and alone brings reminders. */
-export function postAgain(voice: Voice, round: Round, first: Outgoing, replyTo: string): void {
-  const { board, services } = voice;
+export function postAgain(chatText: ChatText, round: Round, first: Outgoing, replyTo: string): void {
+  const { board, services } = chatText;
   const reader = readerOf(first);
   const to = reader
     ? { chatId: privately(board, services.bot.appId, reader), requestId: round.requestId }
     : { chatId: first.chatId, requestId: round.requestId, replyTo };
   const view = `${viewOf(round, reader ?? "")}:${replyTo}`;
-  const id = post(reader ? privateVoice(services, round) : voice, round, to, reader, view);
+  const id = post(reader ? privateText(services, round) : chatText, round, to, reader, view);
   board.store.update("outbox", id, { remind_at: null });
 }
 
-function post(voice: Voice, round: Round, to: To, reader?: string, view: string = viewOf(round, reader)): number {
-  const { card, unshown } = reviewCard(voice, round, view, reader !== undefined);
+function post(chatText: ChatText, round: Round, to: To, reader?: string, view: string = viewOf(round, reader)): number {
+  const { card, unshown } = reviewCard(chatText, round, view, reader !== undefined);
   const address = { ...to, roundId: round.id };
-  postReviewMaterial(voice, round, address, unshown);
-  return enqueue(voice.board, { ...address, purpose: "review", view }, { type: "card", card });
+  postReviewMaterial(chatText, round, address, unshown);
+  return enqueue(chatText.board, { ...address, purpose: "review", view }, { type: "card", card });
 }
 
 function postToOutsiders(services: ChatServices, round: Round): void {
@@ -78,12 +78,12 @@ function postToOutsiders(services: ChatServices, round: Round): void {
 }
 
 /** In the language of the work's chat, and with no @ to type. */
-function privateVoice(services: ChatServices, round: Round): Voice {
-  return new Voice(services, { ...getChat(services.board, round.chatId ?? ""), isDirect: true });
+function privateText(services: ChatServices, round: Round): ChatText {
+  return new ChatText(services, { ...getChat(services.board, round.chatId ?? ""), isDirect: true });
 }
 
-export function redrawReview(voice: Voice, round: Round): void {
-  const { board, services } = voice;
+export function redrawReview(chatText: ChatText, round: Round): void {
+  const { board, services } = chatText;
   const isOpen = round.state === "open";
   if (!isOpen) withdraw(board, messagesOfRound(board, round.id, "review_file"));
   for (const row of messagesOfRound(board, round.id, "review")) {
@@ -93,19 +93,23 @@ export function redrawReview(voice: Voice, round: Round): void {
       redraw(
         board,
         row,
-        reviewCard(readerOf(row) ? privateVoice(services, round) : voice, round, row.view, readerOf(row) !== undefined)
-          .card,
+        reviewCard(
+          readerOf(row) ? privateText(services, round) : chatText,
+          round,
+          row.view,
+          readerOf(row) !== undefined,
+        ).card,
       );
   }
   if (isOpen && findView(board, viewOf(round))) postToOutsiders(services, round);
 }
 
 /** An edit notifies nobody, so whoever is next gets a message. Answering it is answering the card. */
-export function callNext(voice: Voice, round: Round, to: To, key: MessageKey, mentions: string[]): void {
-  const { board } = voice;
+export function notifyNext(chatText: ChatText, round: Round, to: To, key: MessageKey, mentions: string[]): void {
+  const { board } = chatText;
   const row = findView(board, viewOf(round));
   if (!row || round.state !== "open") return;
-  const text = voice.text(key, { ref: roundHeading(board, round).ref, version: round.number });
+  const text = chatText.text(key, { ref: roundHeading(board, round).ref, version: round.number });
   const address = { ...to, replyTo: row.messageId ?? to.replyTo, purpose: "reminder", memo: { of: row.id } } as const;
   enqueue(board, address, { type: "text", text, mentions });
   // Each stage gets its own reminders.

@@ -6,10 +6,10 @@ import type { Outgoing } from "../outbound/outbox.ts";
 
 // A call is a card that asks a person to act on a task: to answer, to decide, or to do it.
 
-export type CallPurpose = "question" | "assignment";
+export type TaskPromptPurpose = "question" | "assignment";
 
 /** The call that the task needs now, if any. Its view changes whenever the need is a new one. */
-export function callFor(board: Board, task: Task): { purpose: CallPurpose; view: string } | undefined {
+export function taskPromptFor(board: Board, task: Task): { purpose: TaskPromptPurpose; view: string } | undefined {
   if (task.block && task.block.kind !== "manual") {
     return { purpose: "question", view: `question:${task.id}:${lastEventId(board, task.id, "blocked")}` };
   }
@@ -18,6 +18,8 @@ export function callFor(board: Board, task: Task): { purpose: CallPurpose; view:
   return { purpose: "assignment", view: `assignment:${task.id}:${since}` };
 }
 
-export function isOpenCall(board: Board, row: Outgoing): boolean {
-  return row.taskId !== null && row.view !== null && row.view === callFor(board, getTask(board, row.taskId))?.view;
+export function isOpenTaskPrompt(board: Board, row: Outgoing): boolean {
+  return (
+    row.taskId !== null && row.view !== null && row.view === taskPromptFor(board, getTask(board, row.taskId))?.view
+  );
 }

@@ -39,15 +39,15 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
   if (trouble === "operator" || trouble === "quota") alertOfRefusal(parts, failure);
   if (trouble === "scope") alertOfScope(parts, row.content.type === "file" ? "files" : "messages", failure);
   if (trouble === "chat_closed") noteRefusedByChat(board, row);
-  const discreet = trouble === "censored" && masked(board, row, locale.text("send.masked"));
+  const maskedContent = trouble === "censored" && masked(board, row, locale.text("send.masked"));
 
   if (isWorthWaiting(row, failure)) {
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
     update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
   } else if (trouble === "too_rich" && simplify(board, row, failure, locale)) {
     update({ attempts: 0 });
-  } else if (discreet) {
-    update({ content_json: discreet, attempts: 0 });
+  } else if (maskedContent) {
+    update({ content_json: maskedContent, attempts: 0 });
   } else if (row.state === "stale") {
     update({ state: "sent" });
     if (trouble === "target_gone" || trouble === "too_rich") postAnew(board, row);

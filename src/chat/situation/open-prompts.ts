@@ -1,7 +1,7 @@
 import { getRound } from "../../board/review/rounds.ts";
-import type { Turn } from "../context.ts";
+import type { MessageContext } from "../context.ts";
 import { isOpenBlocker } from "../notices/plans.ts";
-import { isOpenCall } from "../notices/task-prompts.ts";
+import { isOpenTaskPrompt } from "../notices/task-prompts.ts";
 import { messagesOfRequests, type Outgoing, type Purpose, promptsTo } from "../outbound/outbox.ts";
 import { requestsInContext } from "./subjects.ts";
 
@@ -10,23 +10,23 @@ const PROMPT_WINDOW_MS = 10 * 60_000;
 const CALLS: Purpose[] = ["question", "assignment", "plan_blocker"];
 
 /** What a message that quotes nothing may be the answer to, the latest first. */
-export function promptsAwaiting(turn: Turn): Outgoing[] {
-  const { board, chat, message } = turn;
-  if (message.threadId === null && (message.quotedId !== null || !turn.isAddressed)) return [];
+export function promptsAwaiting(ctx: MessageContext): Outgoing[] {
+  const { board, chat, message } = ctx;
+  if (message.threadId === null && (message.quotedId !== null || !ctx.isAddressed)) return [];
   const own = promptsTo(board, chat.id, message.senderId);
-  const asked = [...new Map([...own, ...callsInThread(turn)].map((row) => [row.id, row])).values()];
-  if (asked.some(({ state }) => state === "pending")) turn.awaitConfirmations();
-  const here = asked.filter((row) => isInTime(turn, row)).sort((a, b) => b.id - a.id);
+  const asked = [...new Map([...own, ...callsInThread(ctx)].map((row) => [row.id, row])).values()];
+  if (asked.some(({ state }) => state === "pending")) ctx.awaitConfirmations();
+  const here = asked.filter((row) => isInTime(ctx, row)).sort((a, b) => b.id - a.id);
   // A call stays open whatever came after it. A passing question is overtaken by the next.
-  return here.filter((row, at) => (isCall(row) ? isStillOpen(turn, row) : at === 0 && isStillOpen(turn, row)));
+  return here.filter((row, at) => (isCall(row) ? isStillOpen(ctx, row) : at === 0 && isStillOpen(ctx, row)));
 }
 
 /** Anyone may answer a call by quoting it, and in its thread an @ does for the quote. */
-function callsInThread(turn: Turn): Outgoing[] {
-  const { board, actor, message } = turn;
+function callsInThread(ctx: MessageContext): Outgoing[] {
+  const { board, actor, message } = ctx;
   if (message.threadId === null) return [];
-  return messagesOfRequests(board, requestsInContext(turn), CALLS).filter(
-    ({ purpose, addressee }) => addressee === actor.id || (turn.isAddressed && purpose !== "assignment"),
+  return messagesOfRequests(board, requestsInContext(ctx), CALLS).filter(
+    ({ purpose, addressee }) => addressee === actor.id || (ctx.isAddressed && purpose !== "assignment"),
   );
 }
 
@@ -34,13 +34,13 @@ function isCall({ purpose }: Outgoing): boolean {
   return CALLS.includes(purpose);
 }
 
-function isStillOpen({ board }: Turn, row: Outgoing): boolean {
+function isStillOpen({ board }: MessageContext, row: Outgoing): boolean {
   if (row.purpose === "plan_blocker") return isOpenBlocker(board, row);
   if (row.purpose === "reason_prompt") return getRound(board, row.roundId ?? 0).state === "open";
-  return !isCall(row) || isOpenCall(board, row);
+  return !isCall(row) || isOpenTaskPrompt(board, row);
 }
 
-function isInTime({ chat, message }: Turn, prompt: Outgoing): boolean {
+function isInTime({ chat, message }: MessageContext, prompt: Outgoing): boolean {
   // A message that a thread was later opened on is stored with no thread.
   const isRoot = message.threadId !== null && prompt.messageId === message.quotedId;
   if (!prompt.shownAt || !(isRoot || prompt.threadId === message.threadId) || prompt.shownAt > message.writtenAt)

@@ -12,7 +12,7 @@ import {
 } from "../../board/review/rounds.ts";
 import { tasksBehind } from "../../board/review/verdicts.ts";
 import { descendantsOf } from "../../board/tasks/graph.ts";
-import type { Turn, Visit } from "../context.ts";
+import type { ChatContext, MessageContext } from "../context.ts";
 import { heldMessages } from "../inbound/inbox.ts";
 import type { Ref } from "../language/parse.ts";
 import { messagesOfRequests, messagesOfRound, type Outgoing, type Purpose } from "../outbound/outbox.ts";
@@ -24,32 +24,32 @@ import { requestsInContext, subjectNamed } from "./subjects.ts";
 const PRIVATE_CARDS_KNOWN = 200;
 
 /** One round, or the several that the person must choose from. */
-export function roundsMeant(turn: Turn, decision: "approve" | "reject", ref?: Ref): [Round, ...Round[]] {
-  const { board } = turn;
+export function roundsMeant(ctx: MessageContext, decision: "approve" | "reject", ref?: Ref): [Round, ...Round[]] {
+  const { board } = ctx;
   // Of two verdicts the first wins, even if it is still waiting for its screenshot.
-  if (heldMessages(board, turn.chat.id).length > 0) turn.know({ kind: "turn" });
-  const quoted = quotedRound(turn);
+  if (heldMessages(board, ctx.chat.id).length > 0) ctx.know({ kind: "turn" });
+  const quoted = quotedRound(ctx);
   if (quoted && !ref) return [quoted];
-  const { rounds, label } = ref ? roundsNamed(turn, ref, decision) : roundsInSight(turn);
+  const { rounds, label } = ref ? roundsNamed(ctx, ref, decision) : roundsInSight(ctx);
   if (quoted && rounds.some(({ id }) => id === quoted.id)) return [quoted];
   if (quoted?.state === "open")
     throw new Refusal("quote_and_id_differ", { quoted: roundHeading(board, quoted).ref, named: label ?? "" });
 
-  turn.awaitConfirmations(["review", "delivery"]);
-  const seen = rounds.filter((round) => couldSee(turn, round, decision));
-  const [waiting, ...others] = waitingAmong(turn, seen);
+  ctx.awaitConfirmations(["review", "delivery"]);
+  const seen = rounds.filter((round) => couldSee(ctx, round, decision));
+  const [waiting, ...others] = waitingAmong(ctx, seen);
   // With nothing waiting, one request's last round still has a story to tell, or a delivery to reopen.
   const round = waiting ?? (label ? seen.at(-1) : undefined);
   if (round) return [round, ...others];
   const unseen = rounds.findLast(({ state }) => state === "open");
-  if (!unseen) throw label ? new Refusal("not_up_for_review", { ref: label }) : noneMeant(turn);
+  if (!unseen) throw label ? new Refusal("not_up_for_review", { ref: label }) : noneMeant(ctx);
   const isUnsendable = messagesOfRound(board, unseen.id, "review")[0]?.state === "failed";
   const details = { ref: roundHeading(board, unseen).ref, version: unseen.number };
   throw new Refusal(isUnsendable ? "review_incomplete" : "verdict_before_card", details);
 }
 
 /** Under a colleague's remark, or in another thread, a verdict finds no review even though one waits in the chat. */
-function noneMeant({ board, chat }: Turn): Refusal {
+function noneMeant({ board, chat }: MessageContext): Refusal {
   const open = roundsOpenSince(board, chat.id, board.now()).findLast(({ state }) => state === "open");
   return open
     ? new Refusal("verdict_elsewhere", { ref: roundHeading(board, open).ref })
@@ -57,14 +57,14 @@ function noneMeant({ board, chat }: Turn): Refusal {
 }
 
 /** The reviews that were waiting in this thread, or else in this chat, when the message was written. */
-export function reviewsWaitingHere(turn: Turn): Round[] {
-  const seen = roundsInSight(turn).rounds.filter((round) => couldSee(turn, round, "approve"));
-  return waitingAmong(turn, seen);
+export function reviewsWaitingHere(ctx: MessageContext): Round[] {
+  const seen = roundsInSight(ctx).rounds.filter((round) => couldSee(ctx, round, "approve"));
+  return waitingAmong(ctx, seen);
 }
 
 /** In a thread on a round's message, it is the last version shown there, and none if other work was shown too. */
-export function quotedRound(turn: Turn): Round | undefined {
-  const [only, another] = roundsUnderQuote(turn);
+export function quotedRound(ctx: MessageContext): Round | undefined {
+  const [only, another] = roundsUnderQuote(ctx);
   return another ? undefined : only;
 }
 
@@ -72,37 +72,37 @@ export function quotedRound(turn: Turn): Round | undefined {
  * The quoted round. Every message of a thread quotes its root, so there the reviews that had appeared below the root
  * count too: the last version of each work.
  */
-function roundsUnderQuote(turn: Turn): Round[] {
-  const { board, message } = turn;
-  const roundId = turn.quoted()?.roundId;
+function roundsUnderQuote(ctx: MessageContext): Round[] {
+  const { board, message } = ctx;
+  const roundId = ctx.quoted()?.roundId;
   if (!roundId) return [];
   const root = getRound(board, roundId);
   if (message.threadId === null) return [root];
-  turn.awaitConfirmations(["review"]);
-  const below = messagesOfRequests(board, [root.requestId, ...requestsInContext(turn)], ["review"])
-    .filter((row) => wasShownInThread(turn, row))
+  ctx.awaitConfirmations(["review"]);
+  const below = messagesOfRequests(board, [root.requestId, ...requestsInContext(ctx)], ["review"])
+    .filter((row) => wasShownInThread(ctx, row))
     .map((row) => getRound(board, row.roundId ?? 0));
   return lastOfEachWork([root, ...below].sort((a, b) => a.id - b.id));
 }
 
 /** Whether it was in the message's thread by the time that the message was written. */
-export function wasShownInThread({ message }: Turn, { threadId, shownAt }: Outgoing): boolean {
+export function wasShownInThread({ message }: MessageContext, { threadId, shownAt }: Outgoing): boolean {
   return threadId !== null && threadId === message.threadId && shownAt !== null && shownAt <= message.writtenAt;
 }
 
 /** What a verdict that names nothing can mean. */
-function roundsInSight(turn: Turn): Candidates {
-  const rounds = roundsUnderQuote(turn);
-  return rounds.length > 1 ? { rounds } : roundsHere(turn);
+function roundsInSight(ctx: MessageContext): Candidates {
+  const rounds = roundsUnderQuote(ctx);
+  return rounds.length > 1 ? { rounds } : roundsHere(ctx);
 }
 
-export function hasSeenDelivery(turn: Turn, round: Round): boolean {
-  const quoted = turn.quoted();
+export function hasSeenDelivery(ctx: MessageContext, round: Round): boolean {
+  const quoted = ctx.quoted();
   if (quoted?.purpose === "delivery" && quoted.roundId === round.id) return true;
-  if (findDelivery(turn.board, round.id)?.state === "failed") return true;
-  if (round.state === "approved") turn.awaitConfirmations(["delivery"]);
-  const shownAt = messagesOfRound(turn.board, round.id, "delivery")[0]?.shownAt;
-  return typeof shownAt === "number" && shownAt <= turn.message.writtenAt;
+  if (findDelivery(ctx.board, round.id)?.state === "failed") return true;
+  if (round.state === "approved") ctx.awaitConfirmations(["delivery"]);
+  const shownAt = messagesOfRound(ctx.board, round.id, "delivery")[0]?.shownAt;
+  return typeof shownAt === "number" && shownAt <= ctx.message.writtenAt;
 }
 
 /** `label` is set when the rounds are all of one request. */
@@ -111,11 +111,11 @@ interface Candidates {
   label?: string;
 }
 
-export function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"): Candidates {
-  const { board } = turn;
-  const guest = roundsShownPrivately(turn).filter((round) => isNamed(turn, round, ref));
+export function roundsNamed(ctx: MessageContext, ref: Ref, decision: "approve" | "reject"): Candidates {
+  const { board } = ctx;
+  const guest = roundsShownPrivately(ctx).filter((round) => isNamed(ctx, round, ref));
   if (guest[0]) return { rounds: guest, label: roundHeading(board, guest[0]).ref };
-  const { requestId, task } = subjectNamed(turn, ref);
+  const { requestId, task } = subjectNamed(ctx, ref);
   if (!task) return { rounds: roundsOf(board, requestId), label: headingOf(board, requestId).ref };
   // A rejection may name a task upstream of the work in review; an approval must name that work itself.
   const judged = decision === "reject" ? [task, ...descendantsOf(board, [task.id])] : [task];
@@ -123,52 +123,52 @@ export function roundsNamed(turn: Turn, ref: Ref, decision: "approve" | "reject"
   const all = [...rounds.values()].sort((a, b) => a.id - b.id);
   // What others have since built on a task has reviews of its own, which are the task's only when one is quoted.
   const own = all.filter((round) => round.requestId === task.requestId);
-  const isQuoted = all.some(({ id }) => id === turn.quoted()?.roundId);
+  const isQuoted = all.some(({ id }) => id === ctx.quoted()?.roundId);
   return { rounds: own.length > 0 && !isQuoted ? own : all, label: taskRef(task.id) };
 }
 
 /** Other chats' rounds whose cards came to this direct chat lately. They are all that it knows of those chats. */
-export function roundsShownPrivately({ board, chat }: Visit): Round[] {
+export function roundsShownPrivately({ board, chat }: ChatContext): Round[] {
   const sql = `SELECT * FROM rounds WHERE chat_id <> ? AND id IN (
     SELECT round_id FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review' ORDER BY id DESC LIMIT ?) ORDER BY id`;
   return chat.isDirect ? board.store.all(sql, chat.id, chat.id, PRIVATE_CARDS_KNOWN) : [];
 }
 
-function isNamed({ board }: Visit, round: Round, { kind, id }: Ref): boolean {
+function isNamed({ board }: ChatContext, round: Round, { kind, id }: Ref): boolean {
   return kind === "plan"
     ? planOf(board, round.requestId)?.id === id
     : tasksBehind(board, round).some((task) => task.id === id);
 }
 
 /** This chat's copies of a round's messages. */
-export function shownHere({ board, chat, actor }: Visit, round: Round, purpose: Purpose): Outgoing[] {
+export function shownHere({ board, chat, actor }: ChatContext, round: Round, purpose: Purpose): Outgoing[] {
   const isHere = ({ chatId }: Outgoing): boolean => chatId === chat.id || (chat.isDirect && chatId === actor.id);
   return messagesOfRound(board, round.id, purpose).filter((row) => isHere(row) && row.state !== "void");
 }
 
-export function roundsHere(turn: Turn, openSince: number = turn.message.writtenAt): Candidates {
-  const { board, chat, message } = turn;
-  const [first, ...others] = requestsInContext(turn);
+export function roundsHere(ctx: MessageContext, openSince: number = ctx.message.writtenAt): Candidates {
+  const { board, chat, message } = ctx;
+  const [first, ...others] = requestsInContext(ctx);
   if (first !== undefined) {
     const rounds = [first, ...others].flatMap((requestId) => roundsOf(board, requestId));
     return { rounds, label: others.length === 0 ? headingOf(board, first).ref : undefined };
   }
   // Any other message or thread may well be about something else.
-  const isElsewhere = message.quotedId !== null && turn.quoted()?.purpose !== "which_prompt";
-  return { rounds: isElsewhere ? [] : [...roundsOpenSince(board, chat.id, openSince), ...roundsShownPrivately(turn)] };
+  const isElsewhere = message.quotedId !== null && ctx.quoted()?.purpose !== "which_prompt";
+  return { rounds: isElsewhere ? [] : [...roundsOpenSince(board, chat.id, openSince), ...roundsShownPrivately(ctx)] };
 }
 
-function couldSee(turn: Turn, round: Round, decision: "approve" | "reject"): boolean {
-  const first = (purpose: "review" | "delivery"): Outgoing | undefined => shownHere(turn, round, purpose)[0];
+function couldSee(ctx: MessageContext, round: Round, decision: "approve" | "reject"): boolean {
+  const first = (purpose: "review" | "delivery"): Outgoing | undefined => shownHere(ctx, round, purpose)[0];
   const row = first("review") ?? first("delivery");
   // Work that Feishu refuses to show cannot be approved, but it can be sent back.
   if (row?.state === "failed") return decision === "reject";
-  return typeof row?.shownAt === "number" && row.shownAt <= turn.message.writtenAt;
+  return typeof row?.shownAt === "number" && row.shownAt <= ctx.message.writtenAt;
 }
 
 /** Our clock and Feishu's may differ enough for two versions of one work to overlap; the later one counts. */
-function waitingAmong(turn: Turn, rounds: Round[]): Round[] {
-  return lastOfEachWork(rounds.filter(({ closedAt }) => closedAt === null || closedAt > turn.message.writtenAt));
+function waitingAmong(ctx: MessageContext, rounds: Round[]): Round[] {
+  return lastOfEachWork(rounds.filter(({ closedAt }) => closedAt === null || closedAt > ctx.message.writtenAt));
 }
 
 function lastOfEachWork(rounds: Round[]): Round[] {

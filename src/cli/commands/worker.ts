@@ -5,7 +5,7 @@ import { createLog } from "../../base/log.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import { DAY_MS } from "../../base/time.ts";
-import { McpDoor } from "../../crew/mcp/run-endpoint.ts";
+import { RunEndpoint } from "../../crew/mcp/run-endpoint.ts";
 import { endpointsFor } from "../../models/endpoints.ts";
 import { BotClient } from "../../remote/bot-client.ts";
 import { refusalAt } from "../../remote/redis.ts";
@@ -46,14 +46,14 @@ export const main: Main = async ({ runtime, locale }, argv) => {
   removeLeftovers(scratch);
   const stopping = new AbortController();
   const stopped = exitSoonAfter(stopRequested());
-  const door = new McpDoor();
+  const runEndpoint = new RunEndpoint();
   const log = createLog(config.log_level, secretsOf(config));
-  const stop = startWorker({ ...runtime, config, log, door, scratch, stopping: stopping.signal }, roles, slots);
+  const stop = startWorker({ ...runtime, config, log, runEndpoint, scratch, stopping: stopping.signal }, roles, slots);
   print(locale.text("worker.ready", { roles: roles.map(({ id }) => id), slots, server }));
   await stopped;
   stopping.abort();
   await stop();
-  await door.close();
+  await runEndpoint.close();
   return 0;
 };
 

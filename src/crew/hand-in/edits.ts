@@ -4,7 +4,7 @@ import { tryDecodeText } from "../../base/text/decode.ts";
 import { shorten } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
 import type { StoredFile } from "../../store/files.ts";
-import type { Desk } from "./hand-in.ts";
+import type { HandInContext } from "./hand-in.ts";
 
 const LARGEST_COMPARED = 2 ** 20;
 const MAX_EDITS = 2000;
@@ -12,7 +12,7 @@ const DIFF_CHARS = 50_000;
 
 /** What the reviewer changed, as a unified diff; `undefined` if nothing. */
 export function reviewersEdits(
-  { board, workspace }: Desk,
+  { board, workspace }: HandInContext,
   files: StoredFile[],
 ): { files: string[]; diff: string } | undefined {
   const before = (name: string): StoredFile | undefined =>

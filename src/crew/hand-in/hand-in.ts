@@ -23,7 +23,7 @@ import { verify } from "./verify.ts";
 
 // Turns a run's folder into the work that it hands to the board.
 
-export type Desk = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
+export type HandInContext = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
 
 const SUMMARY_CHARS = 120;
 /** Prose longer than this is no remark in passing. */
@@ -32,30 +32,30 @@ const CARRIED_CHARS = 600;
 const UNREAD_LISTED = 10;
 
 export async function authorsWork(
-  desk: Desk,
+  handIn: HandInContext,
   summary: string,
   artifacts?: string[] | null,
   metadata?: Record<string, unknown> | null,
 ): Promise<Work> {
-  const { board, run, task, workspace } = desk;
+  const { board, run, task, workspace } = handIn;
   const { staged } = getRun(board, run.id);
   const listed = [...(staged?.files ?? []), ...(artifacts ?? [])];
   const chosen = listed.map((name) => workspace.nameOf(workspace.existingFile(name)));
-  await verify(desk);
+  await verify(handIn);
   const written = await workspace.collect(chosen);
-  const carried = task.options.site ? [] : carriedOn(desk, written, chosen.length === 0);
+  const carried = task.options.site ? [] : carriedOn(handIn, written, chosen.length === 0);
   const named = chosen.length > 0 ? [...new Set([...chosen, ...carried])] : [];
   let files = carried.length > 0 ? await workspace.collect([...chosen, ...carried]) : written;
   // A step that found nothing to change passes on what it was given.
   if (files.length === 0 && !task.options.site) {
     files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
   }
-  checkRendersCurrent(board, withInputs(desk, files));
-  const withCaveats = (text: string): string => [...carriedWords(desk), text, ...caveats(desk)].join("\n\n");
+  checkRendersCurrent(board, withInputs(handIn, files));
+  const withCaveats = (text: string): string => [...carriedWords(handIn), text, ...caveats(handIn)].join("\n\n");
   const message = staged ? withCaveats(staged.text) : null;
   return {
     files,
-    artifacts: artifactsOf(desk, files, named),
+    artifacts: artifactsOf(handIn, files, named),
     summary: withCaveats(summary),
     message,
     metadata: metadata ?? null,
@@ -63,9 +63,9 @@ export async function authorsWork(
 }
 
 /** Parents' files that go on although untouched: the rest of a parent's work of which this task revised a part. */
-function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): string[] {
-  const { board, task, workspace } = desk;
-  if (carries(task)) return carriedWhole(desk);
+function carriedOn(handIn: HandInContext, written: StoredFile[], mayRevise: boolean): string[] {
+  const { board, task, workspace } = handIn;
+  if (carries(task)) return carriedWhole(handIn);
   const inherited = workspace.laid.filter(({ versionId, isWork, name }) => versionId && !isWork && workspace.has(name));
   const revised = inherited
     .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
@@ -77,7 +77,7 @@ function carriedOn(desk: Desk, written: StoredFile[], mayRevise: boolean): strin
 }
 
 /** A step that carries its parents' work cannot drop it from the delivery by naming only its own files. */
-function carriedWhole({ board, run, workspace }: Desk): string[] {
+function carriedWhole({ board, run, workspace }: HandInContext): string[] {
   const theirs = run.inputs.parents.flatMap((id) => deliverables(getVersion(board, id)));
   const isTheirs = (file: StoredFile, original: string): boolean =>
     theirs.some(({ name, hash }) => name === original || hash === file.hash);
@@ -87,7 +87,7 @@ function carriedWhole({ board, run, workspace }: Desk): string[] {
 }
 
 /** What the authors of carried work said of it, such as a gap that they left, goes to the reader too, and once. */
-function carriedWords({ board, run, task }: Desk): string[] {
+function carriedWords({ board, run, task }: HandInContext): string[] {
   const versions = carries(task) ? run.inputs.parents.map((id) => getVersion(board, id)) : [];
   return versions
     .filter(({ taskId }) => carriersOf(board, taskId)[0]?.id === task.id)
@@ -95,7 +95,7 @@ function carriedWords({ board, run, task }: Desk): string[] {
 }
 
 /** What a reader must know about research, whether or not its author thought to say it. */
-function caveats({ board, config, locales, roles, task, actor }: Desk): string[] {
+function caveats({ board, config, locales, roles, task, actor }: HandInContext): string[] {
   const locale = locales.get(task.chatId && getChat(board, task.chatId).language);
   const lacksSearch =
     actor.kind === "agent" && config.search.provider === "" && roles.find(actor.id)?.tools.includes("web_search");
@@ -109,7 +109,7 @@ function caveats({ board, config, locales, roles, task, actor }: Desk): string[]
 }
 
 /** Editing a source that a parent made also outdates the parent's picture or deck. */
-function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
+function withInputs({ workspace }: HandInContext, files: StoredFile[]): StoredFile[] {
   return [
     ...files,
     ...workspace.laid.filter(
@@ -119,8 +119,12 @@ function withInputs({ workspace }: Desk, files: StoredFile[]): StoredFile[] {
 }
 
 /** The work under review, as the reviewer leaves it. What is to be approved must still pass its checks. */
-export async function mendedWork(desk: Desk, opinion: string, decision: "approve" | "reject"): Promise<Mended> {
-  const { board, run, task, workspace } = desk;
+export async function mendedWork(
+  handIn: HandInContext,
+  opinion: string,
+  decision: "approve" | "reject",
+): Promise<Mended> {
+  const { board, run, task, workspace } = handIn;
   const verbatim = verbatimInReview(board, task);
   if (verbatim) return verbatim;
   const { staged } = getRun(board, run.id);
@@ -130,16 +134,16 @@ export async function mendedWork(desk: Desk, opinion: string, decision: "approve
   const joined = (text: (version: Version) => string): string =>
     shorten(reviewed.map(text).join("\n\n"), board.limits.body_chars);
   const files = await workspace.collect(staged?.files ?? []);
-  const edits = reviewersEdits(desk, files);
+  const edits = reviewersEdits(handIn, files);
   if (edits && decision === "approve") {
     checkRendersCurrent(board, files);
-    await verify(desk);
+    await verify(handIn);
   }
   const hasMessage = reviewed.some(({ message }) => message !== null);
   const metadata = reviewed.flatMap((version) => version.metadata ?? []);
   return {
     files,
-    artifacts: artifactsOf(desk, files, staged?.files ?? []),
+    artifacts: artifactsOf(handIn, files, staged?.files ?? []),
     summary: joined(({ summary }) => summary) || opinion,
     message: staged?.text ?? (hasMessage ? joined(({ message, summary }) => message ?? summary) : null),
     metadata: metadata.length > 0 ? Object.assign({}, ...metadata) : null,
@@ -148,7 +152,7 @@ export async function mendedWork(desk: Desk, opinion: string, decision: "approve
 }
 
 /** With none named, files that an earlier version kept out of the delivery stay out. A worktree's patch always goes. */
-function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], named: string[]): string[] | null {
+function artifactsOf({ board, task, workspace }: HandInContext, files: StoredFile[], named: string[]): string[] | null {
   if (task.options.site?.kind === "worktree") return null;
   if (named.length > 0) return named;
   const keptOut = workspace.laid
@@ -168,21 +172,21 @@ function artifactsOf({ board, task, workspace }: Desk, files: StoredFile[], name
  * An author answered in prose instead of calling a tool. If it wrote nothing, the prose is the piece,
  * unless it is only talk: then there is no work.
  */
-export async function proseAsWork(desk: Desk, prose: string): Promise<Work | undefined> {
-  const { task, workspace } = desk;
+export async function proseAsWork(handIn: HandInContext, prose: string): Promise<Work | undefined> {
+  const { task, workspace } = handIn;
   const collected = await workspace.collect();
   const isUntouched = (file: StoredFile): boolean => workspace.laid.some(({ hash }) => hash === file.hash);
-  if (!collected.every(isUntouched)) return authorsWork(desk, prose);
+  if (!collected.every(isUntouched)) return authorsWork(handIn, prose);
   // Prose never takes the place of what the task only carries.
-  const carried = carries(task) ? carriedWhole(desk) : [];
+  const carried = carries(task) ? carriedWhole(handIn) : [];
   const files = collected.filter(({ name }) => !carried.includes(name));
   const lastSize = files.reduce((sum, { size }) => sum + size, 0);
-  if (!answersByPrinting(desk) && isOnlyTalk(desk, prose, lastSize)) return undefined;
+  if (!answersByPrinting(handIn) && isOnlyTalk(handIn, prose, lastSize)) return undefined;
   // A step after a review that finds nothing to change says so, and its words do not replace the piece.
-  const isAfterReview = parentsOf(desk.board, task.id).some(({ assignee }) => assignee === REVIEWER);
+  const isAfterReview = parentsOf(handIn.board, task.id).some(({ assignee }) => assignee === REVIEWER);
   const inheritedSize = workspace.laid.reduce((sum, { versionId, size }) => sum + (versionId ? size : 0), 0);
   if (task.options.site || (isAfterReview && files.length === 0 && Buffer.byteLength(prose) < inheritedSize * 0.8))
-    return authorsWork(desk, prose);
+    return authorsWork(handIn, prose);
   const [only, another] = files;
   const isInput = (name: string): boolean =>
     workspace.laid.some((file) => file.name === name && !file.isWork) || carried.includes(name);
@@ -190,7 +194,7 @@ export async function proseAsWork(desk: Desk, prose: string): Promise<Work | und
     only?.name.endsWith(".md") && !another ? only.name : freeName(pieceName(task), isInput),
     Buffer.from(prose),
   );
-  return authorsWork(desk, summaryOf(prose));
+  return authorsWork(handIn, summaryOf(prose));
 }
 
 function summaryOf(prose: string): string {
@@ -198,7 +202,7 @@ function summaryOf(prose: string): string {
 }
 
 /** Too slight to replace the last version, a question, or a word on what it has staged or carries. */
-function isOnlyTalk({ board, run, task }: Desk, prose: string, lastSize: number): boolean {
+function isOnlyTalk({ board, run, task }: HandInContext, prose: string, lastSize: number): boolean {
   const isShort = prose.length <= REMARK_CHARS;
   return (
     Buffer.byteLength(prose) < lastSize * 0.8 ||
@@ -208,7 +212,7 @@ function isOnlyTalk({ board, run, task }: Desk, prose: string, lastSize: number)
 }
 
 /** A program whose output was its last piece has no other way to hand in the next, however much shorter. */
-function answersByPrinting({ board, roles, task, actor }: Desk): boolean {
+function answersByPrinting({ board, roles, task, actor }: HandInContext): boolean {
   if (roles.find(actor.id)?.runner !== "command") return false;
   const id = board.store.value<number>(
     "SELECT max(id) FROM versions WHERE task_id = ? AND author = ?",

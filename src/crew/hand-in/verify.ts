@@ -4,15 +4,15 @@ import { asRun } from "../../board/runs/runs.ts";
 import { logTaskEvent, type Site } from "../../board/tasks/tasks.ts";
 import type { Config } from "../../config/schema.ts";
 import { describeResult, runCommand } from "../sandbox/sandbox.ts";
-import type { Desk } from "./hand-in.ts";
+import type { HandInContext } from "./hand-in.ts";
 
 /** Runs the task's `--verify` command, and refuses with its output unless it passes. */
-export async function verify(desk: Desk): Promise<void> {
-  const { board, task, run, actor, workspace, signal } = desk;
+export async function verify(handIn: HandInContext): Promise<void> {
+  const { board, task, run, actor, workspace, signal } = handIn;
   const command = task.options.verify;
   if (!command) return;
-  const result = await runCommand(desk, workspace.root, command, signal);
-  const output = describeResult(result, desk);
+  const result = await runCommand(handIn, workspace.root, command, signal);
+  const output = describeResult(result, handIn);
   asRun(board, run.id, (_run, current) =>
     logTaskEvent(board, actor, current, "verified", { command, exit_code: result.exitCode ?? null, output }),
   );

@@ -9,7 +9,7 @@ const ESCAPING = 3;
 const ENVELOPE_BYTES = 1024 * 1024;
 
 /** One run's tools, as an agent outside this process uses them. */
-export class Visit {
+export class RunSession {
   readonly #assignment: Assignment;
   readonly #handler: ReturnType<typeof createMcpHandler>;
   #lastCall: Promise<unknown> = Promise.resolve();

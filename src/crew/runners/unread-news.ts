@@ -5,7 +5,7 @@ import type { Assignment } from "./runner.ts";
 export const HANDING_IN = ["kanban_complete", "kanban_approve"];
 
 /** What comes while a model writes its last step would never be heard, so a hand-in is turned back to hear it first. */
-export function hearingNewsFirst(assignment: Assignment): Assignment {
+export function guardUnreadNews(assignment: Assignment): Assignment {
   const { tools, news, context, handInProse } = assignment;
   if (context.task.options.isPlanning) return assignment;
   const objection = (): string | undefined => {

@@ -1,5 +1,5 @@
 import { type Board, REVIEWER } from "../../board/board.ts";
-import { basisOf } from "../../board/review/lineage.ts";
+import { parentVersionsOf } from "../../board/review/lineage.ts";
 import { currentVersion, type Version } from "../../board/review/versions.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { isAbandoned, type Task } from "../../board/tasks/tasks.ts";
@@ -25,5 +25,5 @@ export function reviewedWith(board: Board, task: Task): Task[] {
 export function carrierOf(board: Board, { id, taskId }: Version): Version | undefined {
   return carriersOf(board, taskId)
     .flatMap((child) => currentVersion(board, child) ?? [])
-    .find((version) => basisOf(board, version.id).includes(id));
+    .find((version) => parentVersionsOf(board, version.id).includes(id));
 }

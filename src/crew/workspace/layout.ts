@@ -3,7 +3,7 @@ import { freeName } from "../../base/file-names.ts";
 import { isPicture } from "../../base/file-types.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
-import { basisOf } from "../../board/review/lineage.ts";
+import { parentVersionsOf } from "../../board/review/lineage.ts";
 import { getVersion, type Version, verbatimInReview, versionsOf } from "../../board/review/versions.ts";
 import type { RunInputs } from "../../board/runs/runs.ts";
 import { type Attachment, attachmentsOf } from "../../board/tasks/attachments.ts";
@@ -49,7 +49,7 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
   const own = inputs.own === null || gatesParents ? [] : [inputs.own];
   const laid: LaidFile[] = [];
   // What is carried is in the task's last version already. Only a parent that has been redone replaces its part.
-  const basis = carries(task) ? own.flatMap((id) => basisOf(board, id)) : [];
+  const basis = carries(task) ? own.flatMap((id) => parentVersionsOf(board, id)) : [];
   const outdated = asCarried(board, basis).filter(({ versionId }) => !inputs.parents.includes(versionId as number));
   const fresh = inputs.parents.filter((id) => !basis.includes(id));
   const redone = asCarried(board, fresh);
@@ -86,7 +86,7 @@ function supersededIn(
   versionId: number,
   inputs: RunInputs,
 ): { name: string; by: StoredFile | undefined; isRevised: boolean }[] {
-  const given = asCarried(board, basisOf(board, versionId));
+  const given = asCarried(board, parentVersionsOf(board, versionId));
   const current = asCarried(board, inputs.parents);
   return getVersion(board, versionId).files.flatMap((file) => {
     const old = given.find(({ name }) => name === file.name);
@@ -107,7 +107,7 @@ function asCarried(board: Board, versionIds: number[]): LaidFile[] {
 function asLastSeen(board: Board, version: Version): StoredFile[] {
   const carrier = carrierOf(board, version);
   if (!carrier) return version.files;
-  const given = asCarried(board, basisOf(board, carrier.id));
+  const given = asCarried(board, parentVersionsOf(board, carrier.id));
   const carried = given.filter(({ versionId }) => versionId === version.id);
   const seen = asLastSeen(board, carrier);
   const brought = seen.filter(

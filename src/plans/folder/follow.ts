@@ -4,8 +4,8 @@ import { latestEventId } from "../../board/events.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Store } from "../../store/store.ts";
 import { isUntouched, writeTail } from "./disk.ts";
+import { prepareFolder } from "./prepare.ts";
 import { findFolder } from "./record/state.ts";
-import { stage } from "./stage.ts";
 
 const CURSOR = "cursor:plan-folders";
 
@@ -96,7 +96,7 @@ export function catchUp(runtime: Runtime, planId: number, settled?: number): voi
   const changes = (): number | undefined => store.value("SELECT total_changes()");
   store.transaction(() => {
     const before = changes();
-    stage(runtime, planId);
+    prepareFolder(runtime, planId);
     if (settled !== undefined && changes() !== before) store.saveSetting(CURSOR, settled);
   });
   marks.delete(planId);

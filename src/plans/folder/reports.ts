@@ -7,11 +7,11 @@ import type { Runtime } from "../../runtime.ts";
 import { inspect, snapshotOf, writeSnapshot } from "./disk.ts";
 import { renderReceipt } from "./dwp/receipt.ts";
 import { catchUp } from "./follow.ts";
+import { damageText } from "./prepare.ts";
 import { criterionOf, FINAL_REVIEW } from "./record/contract.ts";
-import { Pen } from "./record/journal-writer.ts";
+import { JournalWriter } from "./record/journal-writer.ts";
 import { languageOf, recordFromStart, recordNews, startOf } from "./record/replay.ts";
 import { type FolderState, findFolder } from "./record/state.ts";
-import { damageText } from "./stage.ts";
 
 export function planFolderPath({ board, home }: Runtime, planId: number): string | undefined {
   const name = board.store.value<string>("SELECT name FROM plan_folders WHERE id = ?", planId);
@@ -48,19 +48,19 @@ function projected(runtime: Runtime, planId: number): { state: FolderState; jour
 
 /** What the receipt says as of the board's latest event, in a few words. It writes nothing and reads no folder. */
 export function receiptVerdict(runtime: Runtime, planId: number): string | undefined {
-  const pen = recordInMemory(runtime, planId);
-  if (!pen) return undefined;
-  const { contract, passes, isSigned } = pen.state;
+  const journal = recordInMemory(runtime, planId);
+  if (!journal) return undefined;
+  const { contract, passes, isSigned } = journal.state;
   const met = new Set(Object.values(passes).flat());
   const { criteria } = contract.acceptance;
   const satisfied = criteria.filter(({ id }) => met.has(id));
   const observed = satisfied.filter(({ accepted_evidence }) => accepted_evidence.includes("observed")).length;
   const isAccepted = met.has(criterionOf(FINAL_REVIEW, "accepted"));
-  const signing = pen.say(isSigned ? "verdict.signed" : isAccepted ? "verdict.unsigned" : "verdict.not_accepted");
-  return pen.say("verdict", { satisfied: satisfied.length, criteria: criteria.length, observed, signing });
+  const signing = journal.say(isSigned ? "verdict.signed" : isAccepted ? "verdict.unsigned" : "verdict.not_accepted");
+  return journal.say("verdict", { satisfied: satisfied.length, criteria: criteria.length, observed, signing });
 }
 
-function recordInMemory(runtime: Runtime, planId: number): Pen | undefined {
+function recordInMemory(runtime: Runtime, planId: number): JournalWriter | undefined {
   const plan = findPlan(runtime.board, planId);
   if (!plan) return undefined;
   const folder = findFolder(runtime.board, planId);
@@ -68,7 +68,7 @@ function recordInMemory(runtime: Runtime, planId: number): Pen | undefined {
     const start = startOf(runtime, plan);
     return start && recordFromStart(runtime, plan, planRef(planId), start, languageOf(runtime, plan));
   }
-  const pen = new Pen(folder.state, runtime.board.now(), false);
-  recordNews(pen, runtime, plan);
-  return pen;
+  const journal = new JournalWriter(folder.state, runtime.board.now(), false);
+  recordNews(journal, runtime, plan);
+  return journal;
 }

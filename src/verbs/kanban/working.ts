@@ -12,7 +12,7 @@ import { acceptAsItIs } from "../../board/tasks/blocks.ts";
 import { editTask, reclaimTask } from "../../board/tasks/edit.ts";
 import { descendantsOf } from "../../board/tasks/graph.ts";
 import { expectStatus, getTask, isOpen, type Task } from "../../board/tasks/tasks.ts";
-import { authorsWork, type Desk, mendedWork, personsWork } from "../../crew/hand-in/hand-in.ts";
+import { authorsWork, type HandInContext, mendedWork, personsWork } from "../../crew/hand-in/hand-in.ts";
 import { Workspace } from "../../crew/workspace/workspace.ts";
 import { stateLine } from "../describe.ts";
 import { taskJson } from "../json.ts";
@@ -101,8 +101,8 @@ const approve: Verb = {
     else if (task.block?.kind === "rejections") acceptAsItIs(board, actor, task.id);
     else if (awaitsAgent(task)) {
       const opinion = args.words(1) || locale.text("kanban.approved_in_shell");
-      await atDesk(context, task, "reviewer", async (desk) =>
-        approveRun(board, actor, desk.run.id, opinion, await mendedWork(desk, opinion, "approve")),
+      await handInContext(context, task, "reviewer", async (handIn) =>
+        approveRun(board, actor, handIn.run.id, opinion, await mendedWork(handIn, opinion, "approve")),
       );
     } else throw new Refusal("not_up_for_review", { ref });
     return statesOf(context, tasks);
@@ -122,8 +122,8 @@ const sendBack: Verb = {
     const named = ref === taskRef(tasks[0].id) ? tasks[0] : undefined;
     const round = latestRound(context, tasks);
     if (named && awaitsAgent(named)) {
-      await atDesk(context, named, "reviewer", async (desk) =>
-        requestChanges(board, actor, desk.run.id, { reason }, await mendedWork(desk, reason, "reject")),
+      await handInContext(context, named, "reviewer", async (handIn) =>
+        requestChanges(board, actor, handIn.run.id, { reason }, await mendedWork(handIn, reason, "reject")),
       );
     } else if (round)
       rejectRound(board, actor, round.id, { reason, taskIds: named && [named.id], isAfterDelivery: true });
@@ -154,9 +154,9 @@ async function handIn(
 ): Promise<Output> {
   const { board, actor, locale } = context;
   const [task, result, metadata] = [checkedTask(context, typed, args), args.text("result"), metadataFrom(args)];
-  await atDesk(context, task, "author", async (desk) => {
+  await handInContext(context, task, "author", async (handIn) => {
     const work = await authorsWork(
-      desk,
+      handIn,
       args.text("summary") || result || locale.text("kanban.done_in_shell"),
       null,
       metadata,
@@ -164,18 +164,18 @@ async function handIn(
     board.store.transaction(() => {
       if (wantsReview) askForReview(board, actor, task.id);
       if (result) editTask(board, actor, task.id, { result });
-      completeRun(board, actor, desk.run.id, work);
+      completeRun(board, actor, handIn.run.id, work);
     });
   });
   return statesOf(context, [task]);
 }
 
 /** If the work is refused, a run that was made only for it is given up again. */
-async function atDesk(
+async function handInContext(
   context: VerbContext,
   task: Task,
   as: "author" | "reviewer",
-  work: (desk: Desk) => Promise<unknown>,
+  work: (handIn: HandInContext) => Promise<unknown>,
 ): Promise<void> {
   const { board, actor, home } = context;
   const run: Run = takeOver(board, actor, task.id, as);

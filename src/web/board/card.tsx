@@ -5,7 +5,7 @@ import { isAbandoned, type Task } from "../../board/tasks/tasks.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import { needsPerson, waitingSince } from "../../board/tasks/waiting-since.ts";
 import { failedOfRequest } from "../../chat/outbound/unsent.ts";
-import { discreetWait, discretionFor } from "../task/redaction.ts";
+import { redactedWait, redactionFor } from "../task/redaction.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 
 /** `idPrefix` tells apart a card that is on the page a second time. */
@@ -17,7 +17,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
   const wait = waitingFor(board, task);
   // Only these two quote an error or a model.
   const isQuoting = wait?.kind === "blocked" || wait?.kind === "hold";
-  const phrase = isQuoting ? discreetWait(viewer, task, discretionFor(viewer, [task])) : viewer.waiting(task);
+  const phrase = isQuoting ? redactedWait(viewer, task, redactionFor(viewer, [task])) : viewer.waiting(task);
   const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
   const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
   const colour = wait && needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;

@@ -4,14 +4,14 @@ import { taskRef } from "../../board/ids.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import type { Status, Task } from "../../board/tasks/tasks.ts";
 import { STATUS_COLOURS } from "../layout.tsx";
-import type { Discretion } from "../task/redaction.ts";
+import type { Redaction } from "../task/redaction.ts";
 import { taskPath, type Viewer } from "../viewer.ts";
 import { type Link, place } from "./graph-layout.ts";
 
 export interface PlanScene {
   viewer: Viewer;
   tasks: Task[];
-  hide: Discretion;
+  hide: Redaction;
 }
 
 const PADDING = 10;

@@ -1,12 +1,12 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { planRef, taskRef } from "../../board/ids.ts";
-import { spansOf } from "../../board/reports/timeline.ts";
+import { timelinesOf } from "../../board/reports/timeline.ts";
 import { getRequest, type Plan } from "../../board/requests.ts";
 import { budgetOf } from "../../board/runs/budgets.ts";
 import { isFinished, isOpen, tasksOf } from "../../board/tasks/tasks.ts";
 import { Layout, StatusChip } from "../layout.tsx";
 import { Section, spent, Tag, When } from "../task/parts.tsx";
-import { discreetWait, discretionFor } from "../task/redaction.ts";
+import { redactedWait, redactionFor } from "../task/redaction.ts";
 import { Words } from "../task/talk.tsx";
 import { taskPath, type Viewer } from "../viewer.ts";
 import { PlanGraph } from "./graph.tsx";
@@ -21,8 +21,8 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
   const { board } = viewer.runtime;
   const request = getRequest(board, plan.requestId);
   const tasks = tasksOf(board, request.id);
-  const hide = discretionFor(viewer, tasks);
-  const spans = spansOf(board, request.id);
+  const hide = redactionFor(viewer, tasks);
+  const spans = timelinesOf(board, request.id);
   const spend = budgetOf(board, "request", { requestId: request.id, chatId: request.chatId });
   const current = URGENCY.flatMap((status) => tasks.filter((task) => task.status === status));
   if (current.length === 0 && plan.status === "active") current.push(...tasks.filter(isOpen));
@@ -60,7 +60,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
               <p id={`now-${task.id}`} class="byline">
                 <StatusChip viewer={viewer} status={task.status} />
                 <a href={taskPath(task.id)}>{taskRef(task.id)}</a>
-                <b>{discreetWait(viewer, task, hide)}</b>
+                <b>{redactedWait(viewer, task, hide)}</b>
                 <span>{viewer.span(board.now() - (spans.get(task.id)?.at(-1)?.from ?? task.updatedAt))}</span>
               </p>
             ))}

@@ -13,7 +13,7 @@ import { memo } from "./bounds.ts";
 import { filePath, kindOf } from "./contents.ts";
 import { Markdown } from "./markdown.tsx";
 import type { Scene } from "./parts.tsx";
-import { discretionFor } from "./redaction.ts";
+import { redactionFor } from "./redaction.ts";
 import { selfContained, typeOf } from "./self-contained.ts";
 
 /** An origin of its own, no script and no network, whether it is framed or opened directly. */
@@ -31,7 +31,7 @@ export async function serveFile(c: Context<WebEnv>): Promise<Response> {
   const files = [...filesHandedIn(board, task.id), attachmentsOf(board, task)].find((set) => set.some(isWanted));
   const file = files?.find(isWanted);
   if (!files || !file) throw new NotFound();
-  const scene = { viewer, task, hide: discretionFor(viewer, [task]) };
+  const scene = { viewer, task, hide: redactionFor(viewer, [task]) };
   const [as, kind] = [c.req.query("as"), kindOf(file)];
   try {
     const bytes = board.files.read(file);

@@ -5,13 +5,13 @@ import { spendText } from "../../board/runs/amounts.ts";
 import type { Spend } from "../../board/runs/budgets.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { Viewer } from "../viewer.ts";
-import type { Discretion } from "./redaction.ts";
+import type { Redaction } from "./redaction.ts";
 
 /** What every part of a task's page is given. */
 export interface Scene {
   viewer: Viewer;
   task: Task;
-  hide: Discretion;
+  hide: Redaction;
 }
 
 export function Section(props: { id: string; title: string; aside?: Child; children: Child }): JSX.Element {

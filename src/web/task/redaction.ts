@@ -9,14 +9,14 @@ const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const ABSOLUTE_PATH = /(?:file:\/\/|(?<![\w.:/…~-]))(?:\/[\w.@+-]+){2,}|\b[A-Za-z]:\\[^\s"']+/g;
 
 /** Nobody is shown a secret, and only an admin where things are on the host. */
-export interface Discretion {
+export interface Redaction {
   /** For what people and models wrote: hides the folders that Larkcrew knows. */
   prose: (text: string) => string;
   /** For errors and steps, which may quote any folder. */
   log: (text: string) => string;
 }
 
-export function discretionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Discretion {
+export function redactionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Redaction {
   const { config, env, home } = runtime;
   const variables = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) && value) || []);
   const redact = redactor([...secretsOf(config), ...variables]);
@@ -31,7 +31,7 @@ export function discretionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Disc
 }
 
 /** Hidden before it is shortened, since half a secret would not be recognised. */
-export function discreetWait(viewer: Viewer, task: Task, hide: Discretion): string {
+export function redactedWait(viewer: Viewer, task: Task, hide: Redaction): string {
   const block = task.block && { ...task.block, text: hide.log(task.block.text) };
   return hide.log(viewer.waiting({ ...task, block }) ?? "");
 }

@@ -13,14 +13,14 @@ import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 import { Files } from "./files.tsx";
 import { actorName, type Scene, Section, spent, When } from "./parts.tsx";
-import { discreetWait, discretionFor } from "./redaction.ts";
+import { redactedWait, redactionFor } from "./redaction.ts";
 import { Runs } from "./runs.tsx";
 import { Comments, Mailbox, Words } from "./talk.tsx";
 import { Trail } from "./trail.tsx";
 import { Versions } from "./versions.tsx";
 
 export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.Element {
-  const scene = { viewer, task, hide: discretionFor(viewer, [task]) };
+  const scene = { viewer, task, hide: redactionFor(viewer, [task]) };
   const plan = planOf(viewer.runtime.board, task.requestId);
   const title = scene.hide.prose(task.title);
   return (
@@ -58,7 +58,7 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.
 
 function Standing({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
-  const [ref, waiting] = [taskRef(task.id), discreetWait(viewer, task, hide)];
+  const [ref, waiting] = [taskRef(task.id), redactedWait(viewer, task, hide)];
   const wait = waitingFor(board, task);
   const since = wait && waitingSince(board, task, wait);
   const took = viewer.span((task.completedAt ?? task.updatedAt) - task.createdAt);

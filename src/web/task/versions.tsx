@@ -1,9 +1,9 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { oneLine } from "../../base/text/shorten.ts";
-import { type Edition, editionsOf } from "../../board/reports/version-history.ts";
+import { type HistoryEntry, versionHistoryOf } from "../../board/reports/version-history.ts";
 import { findDelivery } from "../../board/review/deliveries.ts";
 import { lastVerdictOnRound, lastVerdictOnVersion, type Round, type Verdict } from "../../board/review/rounds.ts";
-import { approvalsOf, holdersOf, progressOf } from "../../board/review/stages.ts";
+import { approvalsOf, holdersOf, signingOf } from "../../board/review/stages.ts";
 import { deliverables } from "../../board/review/versions.ts";
 import { NotFound, taskPath, type Viewer } from "../viewer.ts";
 import { Changes } from "./changes.tsx";
@@ -13,43 +13,43 @@ import { actorName, type Scene, Section, Tag, When } from "./parts.tsx";
 
 const ROUND_COLOURS = { open: "orange", approved: "green", rejected: "red", reopened: "red", superseded: "grey" };
 
-const queryOf = ({ round, number }: Edition): [string, string] => [round ? "version" : "draft", String(number)];
+const queryOf = ({ round, number }: HistoryEntry): [string, string] => [round ? "version" : "draft", String(number)];
 
 export function Versions(scene: Scene): JSX.Element {
   const { viewer, task } = scene;
-  const editions = editionsOf(viewer.runtime.board, task);
+  const history = versionHistoryOf(viewer.runtime.board, task);
   const query = viewer.url.searchParams;
-  const isAsked = (edition: Edition): boolean => query.get(queryOf(edition)[0]) === String(edition.number);
-  const asked = editions.findLast(isAsked);
+  const isAsked = (entry: HistoryEntry): boolean => query.get(queryOf(entry)[0]) === String(entry.number);
+  const asked = history.findLast(isAsked);
   if (!asked && query.has("version")) throw new NotFound();
-  const shown = asked ?? editions.findLast(({ version }) => version.id === task.versionId) ?? editions.at(-1);
+  const shown = asked ?? history.findLast(({ version }) => version.id === task.versionId) ?? history.at(-1);
   const tabs = shown && (
     <nav class="tabs" aria-label={viewer.text("task_page.versions")}>
-      {editions.map((edition) => (
+      {history.map((entry) => (
         <a
-          href={`${taskPath(task.id)}?${queryOf(edition).join("=")}#versions`}
-          aria-current={edition === shown ? "true" : undefined}
+          href={`${taskPath(task.id)}?${queryOf(entry).join("=")}#versions`}
+          aria-current={entry === shown ? "true" : undefined}
         >
-          {viewer.text(edition.round ? "task_page.version" : "task_page.draft", { number: edition.number })}
+          {viewer.text(entry.round ? "task_page.version" : "task_page.draft", { number: entry.number })}
         </a>
       ))}
     </nav>
   );
   return (
     <Section id="versions" title={viewer.text("task_page.versions")} aside={tabs}>
-      {shown ? <Shown {...scene} edition={shown} /> : <p class="muted">{viewer.text("task_page.no_versions")}</p>}
+      {shown ? <Shown {...scene} entry={shown} /> : <p class="muted">{viewer.text("task_page.no_versions")}</p>}
     </Section>
   );
 }
 
-function Shown({ edition, ...scene }: Scene & { edition: Edition }): JSX.Element {
+function Shown({ entry, ...scene }: Scene & { entry: HistoryEntry }): JSX.Element {
   const { viewer, hide } = scene;
-  const { round, version, revisions, restoredFrom } = edition;
+  const { round, version, revisions, restoredFrom } = entry;
   const author = (revisions.findLast(({ isReview }) => !isReview)?.version ?? version).author;
   const delivered = deliverables(version);
   const working = version.files.filter((file) => !delivered.includes(file));
   return (
-    <div id={`edition-${queryOf(edition).join("-")}`} class="edition">
+    <div id={`edition-${queryOf(entry).join("-")}`} class="edition">
       <p class="byline">
         {round && <Standing viewer={viewer} round={round} />}
         {version.isVerbatim && (
@@ -60,7 +60,7 @@ function Shown({ edition, ...scene }: Scene & { edition: Edition }): JSX.Element
         <When viewer={viewer} at={round?.openedAt ?? version.createdAt} />
       </p>
       <Markdown text={hide.prose(version.message ?? version.summary)} />
-      <Signatures {...scene} edition={edition} />
+      <Signatures {...scene} entry={entry} />
       <Changes {...scene} revisions={revisions} />
       {delivered.length > 0 && <Files {...scene} files={delivered} among={version.files} unfolded={3} />}
       {working.length > 0 && (
@@ -90,7 +90,7 @@ function Standing({ viewer, round }: { viewer: Viewer; round: Round }): JSX.Elem
 }
 
 /** The reviewer agent's verdict, then people's, then those whose turn is still to come. */
-function Signatures({ viewer, hide, edition: { round, version } }: Scene & { edition: Edition }): JSX.Element | null {
+function Signatures({ viewer, hide, entry: { round, version } }: Scene & { entry: HistoryEntry }): JSX.Element | null {
   const { board } = viewer.runtime;
   const last = round && lastVerdictOnRound(board, round.id);
   const verdicts = [
@@ -98,7 +98,7 @@ function Signatures({ viewer, hide, edition: { round, version } }: Scene & { edi
     round ? approvalsOf(board, round.id) : [],
     last?.decision === "reject" ? last : [],
   ].flat();
-  const progress = round?.state === "open" ? progressOf(board, round) : undefined;
+  const progress = round?.state === "open" ? signingOf(board, round) : undefined;
   const stages = progress ? [progress.due, ...progress.later] : [];
   if (verdicts.length + stages.length === 0) return null;
   const kindOf = ({ decision, isTweak }: Verdict): "approval" | "tweak" | "rejection" =>

@@ -12,7 +12,7 @@ import { addComment, commentsOf } from "../../../src/board/tasks/comments.ts";
 import { createTask } from "../../../src/board/tasks/create.ts";
 import { getTask } from "../../../src/board/tasks/tasks.ts";
 import { attempt } from "../../../src/crew/attempt.ts";
-import { McpDoor } from "../../../src/crew/mcp/run-endpoint.ts";
+import { RunEndpoint } from "../../../src/crew/mcp/run-endpoint.ts";
 import type { Assignment } from "../../../src/crew/runners/runner.ts";
 import { locate, openRuntime } from "../../../src/runtime.ts";
 import { tempFolder } from "../../support/temp.ts";
@@ -29,7 +29,7 @@ async function admitted(mode: "legacy" | "auto" = "auto") {
     createTask(board, HOST, { title: "介绍", assignee: "writer" }, { chatId, reviewers: [] });
   }
   const run = claimTask(board, HOST, 1, { owner: LOCAL_OWNER, leaseMs: 60_000 });
-  const [stop, door] = [new AbortController(), new McpDoor()];
+  const [stop, door] = [new AbortController(), new RunEndpoint()];
   let leave = () => {};
   let done: Promise<void>;
   const assignment = await new Promise<Assignment>((resolve) => {

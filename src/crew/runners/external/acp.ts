@@ -7,7 +7,7 @@ import { Refusal } from "../../../base/refusal.ts";
 import { errorText, shorten } from "../../../base/text/shorten.ts";
 import { withoutThinking } from "../../../models/thinking.ts";
 import type { Outcome } from "../runner.ts";
-import type { Engagement } from "./external-run.ts";
+import type { ExternalRun } from "./external-run.ts";
 import { answerWith, isGranted, SERVER_NAME } from "./permissions.ts";
 
 const BRIDGE = join(PACKAGE_ROOT, "dist/src/crew/runners/external/stdio-bridge.mjs");
@@ -19,24 +19,24 @@ const PROSE_CHARS = 1_000_000;
 const AUTH_REQUIRED = -32000;
 
 /** `runner: acp`: an Agent Client Protocol agent, given turns until the run ends. */
-export function runAgent(engagement: Engagement): Promise<Outcome> {
-  return new Conversation(engagement).run();
+export function runAgent(external: ExternalRun): Promise<Outcome> {
+  return new Conversation(external).run();
 }
 
 class Conversation {
-  readonly #engagement: Engagement;
+  readonly #external: ExternalRun;
   /** What the agent has said since it last used a tool. */
   #prose = "";
   /** A permission request may name its call by id alone. */
   readonly #calls = new Map<string, Pick<acp.ToolCallUpdate, "title" | "kind">>();
 
-  constructor(engagement: Engagement) {
-    this.#engagement = engagement;
+  constructor(external: ExternalRun) {
+    this.#external = external;
   }
 
   async run(): Promise<Outcome> {
-    const engagement = this.#engagement;
-    const program = await engagement.start(engagement.installation.args, [BRIDGE]);
+    const external = this.#external;
+    const program = await external.start(external.installation.args, [BRIDGE]);
     const { stdin, stdout } = program.child;
     // A child of the agent's could keep its output open after it.
     void program.exited.then(() => program.stop());
@@ -50,41 +50,41 @@ class Conversation {
           (agent) => this.#converse(agent),
         );
     } catch (error) {
-      if (error instanceof Refusal || engagement.assignment.context.signal.aborted) throw error;
+      if (error instanceof Refusal || external.assignment.context.signal.aborted) throw error;
       const code = await Promise.race([program.exited, sleep(LAST_WORDS_MS)]);
       await program.stop();
-      const role = engagement.role.id;
-      const stderr = engagement.clean(program.stderr.text());
+      const role = external.role.id;
+      const stderr = external.clean(program.stderr.text());
       if (code !== undefined) throw new Refusal("program_failed", { role, code, output: stderr });
       const { code: reason, data } = error instanceof acp.RequestError ? error : { code: 0, data: undefined };
-      const said = shorten(engagement.clean(`${errorText(error)} ${JSON.stringify(data) ?? ""}`), 1000);
+      const said = shorten(external.clean(`${errorText(error)} ${JSON.stringify(data) ?? ""}`), 1000);
       throw new Refusal(reason === AUTH_REQUIRED ? "program_needs_login" : "agent_failed", { role, error: said });
     }
   }
 
   async #converse(agent: acp.ClientContext): Promise<Outcome> {
-    const engagement = this.#engagement;
-    const { assignment, progress } = engagement;
+    const external = this.#external;
+    const { assignment, progress } = external;
     const { context, news, handInProse } = assignment;
     const silence = sleep(GREETING_SECONDS * 1000, undefined, { ref: false });
-    const sessionId = await engagement.unlessStopped(Promise.race([this.#openSession(agent), silence]));
+    const sessionId = await external.unlessStopped(Promise.race([this.#openSession(agent), silence]));
     if (sessionId === undefined)
-      throw new Refusal("agent_silent", { role: engagement.role.id, seconds: GREETING_SECONDS });
+      throw new Refusal("agent_silent", { role: external.role.id, seconds: GREETING_SECONDS });
 
     let text = `${assignment.system}\nThe crew's tools are on the MCP server "${SERVER_NAME}".\n\n${assignment.brief}`;
     progress.told(assignment.brief);
     for (let turns = 0, nudges = 0; turns < context.config.limits.run_steps; turns++) {
       const stopReason = await this.#turn(agent, sessionId, text);
-      if (engagement.hasEnded) return { kind: "ended" };
-      if (stopReason === "refusal") throw new Refusal("agent_failed", { role: engagement.role.id, error: stopReason });
-      await engagement.report();
-      text = await engagement.whilePaused(async () => news.take());
+      if (external.hasEnded) return { kind: "ended" };
+      if (stopReason === "refusal") throw new Refusal("agent_failed", { role: external.role.id, error: stopReason });
+      await external.report();
+      text = await external.whilePaused(async () => news.take());
       if (!text) {
-        const prose = withoutThinking(engagement.clean(this.#prose));
+        const prose = withoutThinking(external.clean(this.#prose));
         // Half an answer is never handed in as a whole one.
         const isWork =
           !context.run.isReview && stopReason === "end_turn" && prose !== "" && this.#prose.length < PROSE_CHARS;
-        const objection = isWork ? await engagement.whilePaused(() => handInProse(prose)) : "";
+        const objection = isWork ? await external.whilePaused(() => handInProse(prose)) : "";
         if (objection === undefined) return { kind: "ended" };
         if (nudges++ >= MAX_NUDGES) {
           if (objection) throw new Refusal("program_work_refused", { reason: objection });
@@ -101,7 +101,7 @@ class Conversation {
   }
 
   async #openSession(agent: acp.ClientContext): Promise<string> {
-    const { access, folder, role } = this.#engagement;
+    const { access, folder, role } = this.#external;
     // No file or terminal service is offered: those would run in the bot, outside the sandbox.
     const { agentCapabilities, protocolVersion } = await agent.request(acp.methods.agent.initialize, {
       protocolVersion: acp.PROTOCOL_VERSION,
@@ -132,7 +132,7 @@ class Conversation {
     this.#prose = "";
     const turn = agent.request(acp.methods.agent.session.prompt, { sessionId, prompt: [{ type: "text", text }] });
     try {
-      const { stopReason } = await this.#engagement.unlessStopped(turn);
+      const { stopReason } = await this.#external.unlessStopped(turn);
       // The turn's last updates may still be on their way through the SDK's handlers.
       await sleep(0);
       return stopReason;
@@ -144,7 +144,7 @@ class Conversation {
   }
 
   #permit(asked: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
-    const { role, assignment, progress } = this.#engagement;
+    const { role, assignment, progress } = this.#external;
     if (assignment.context.signal.aborted) return { outcome: { outcome: "cancelled" } };
     const known = this.#calls.get(asked.toolCall.toolCallId);
     const toolCall = {
@@ -159,7 +159,7 @@ class Conversation {
   }
 
   #note(update: acp.SessionUpdate): void {
-    const { progress } = this.#engagement;
+    const { progress } = this.#external;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       if (this.#prose.length < PROSE_CHARS) this.#prose += update.content.text;
       progress.add(update.content.text, "message");

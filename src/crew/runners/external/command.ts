@@ -8,7 +8,7 @@ import { withoutLeadingThought } from "../../../models/thinking.ts";
 import { pieceName } from "../../hand-in/hand-in.ts";
 import { Excerpt } from "../../sandbox/excerpt.ts";
 import type { Outcome } from "../runner.ts";
-import type { Engagement } from "./external-run.ts";
+import type { ExternalRun } from "./external-run.ts";
 
 const PLACEHOLDER = "{prompt}";
 /** Linux takes 128 KB in one argument. */
@@ -26,8 +26,8 @@ const FOR_REVIEWERS =
   "The tools are on the MCP server at $LARKCREW_MCP_URL, with the bearer token $LARKCREW_RUN_TOKEN.";
 
 /** `runner: command`: any program. Exit 0 hands in its files, with its output as the summary. */
-export async function runProgram(engagement: Engagement): Promise<Outcome> {
-  const { role, assignment, progress } = engagement;
+export async function runProgram(external: ExternalRun): Promise<Outcome> {
+  const { role, assignment, progress } = external;
   const { context, news } = assignment;
   const listing = (): string => JSON.stringify(context.workspace.list());
   const before = listing();
@@ -36,20 +36,20 @@ export async function runProgram(engagement: Engagement): Promise<Outcome> {
   let prompt = ["# Your role", ...rules, assignment.brief].filter(Boolean).join("\n\n");
   progress.told(assignment.brief);
   for (let reruns = 0; ; reruns++) {
-    await engagement.report();
-    const output = await runOnce(engagement, prompt.replaceAll("\0", ""));
-    if (engagement.hasEnded) return { kind: "ended" };
+    await external.report();
+    const output = await runOnce(external, prompt.replaceAll("\0", ""));
+    if (external.hasEnded) return { kind: "ended" };
     if (context.run.isReview) return { kind: "failed", why: "no_verdict" };
-    await engagement.report();
+    await external.report();
     const latest = news.take();
-    if (!latest || reruns >= MAX_RERUNS) return handIn(engagement, output, listing() !== before);
+    if (!latest || reruns >= MAX_RERUNS) return handIn(external, output, listing() !== before);
     progress.told(latest);
     prompt += `\n\n## This came while you worked; the files that you wrote are still in your folder\n${latest}`;
   }
 }
 
-async function runOnce(engagement: Engagement, prompt: string): Promise<string> {
-  const { args } = engagement.installation;
+async function runOnce(external: ExternalRun, prompt: string): Promise<string> {
+  const { args } = external.installation;
   const places = args.join("\n").split(PLACEHOLDER).length - 1;
   const folder = Buffer.byteLength(prompt) * places > ARGUMENT_BYTES && mkdtempSync(join(tmpdir(), "larkcrew-brief-"));
   try {
@@ -59,15 +59,15 @@ async function runOnce(engagement: Engagement, prompt: string): Promise<string> 
       ? `Your brief is too long to pass here. Read all of this file, and do what it says: ${file}`
       : prompt;
     const words = args.map((word) => word.replaceAll(PLACEHOLDER, () => argument));
-    return await outputOf(engagement, words, file ? [file] : [], places > 0 ? "" : prompt);
+    return await outputOf(external, words, file ? [file] : [], places > 0 ? "" : prompt);
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
 
-async function outputOf(engagement: Engagement, args: string[], read: string[], input: string): Promise<string> {
-  const { role, access, progress } = engagement;
-  const program = await engagement.start(args, read, {
+async function outputOf(external: ExternalRun, args: string[], read: string[], input: string): Promise<string> {
+  const { role, access, progress } = external;
+  const program = await external.start(args, read, {
     LARKCREW_MCP_URL: access.url,
     LARKCREW_RUN_TOKEN: access.token,
   });
@@ -87,32 +87,32 @@ async function outputOf(engagement: Engagement, args: string[], read: string[], 
     });
   }
   stdin.end(input);
-  const code = await engagement.unlessStopped(program.exited);
+  const code = await external.unlessStopped(program.exited);
   await program.stop();
   if (isFlooding()) throw new Refusal("program_floods", { role: role.id, megabytes: MAX_OUTPUT_MB });
-  const text = withoutLeadingThought(engagement.clean(output.text()));
+  const text = withoutLeadingThought(external.clean(output.text()));
   if (code === 0) return text;
   throw new Refusal("program_failed", {
     role: role.id,
     code,
-    output: engagement.clean(program.stderr.text()) || asSummary(text),
+    output: external.clean(program.stderr.text()) || asSummary(text),
   });
 }
 
-async function handIn(engagement: Engagement, output: string, hasWritten: boolean): Promise<Outcome> {
-  const { tools, context, handInProse } = engagement.assignment;
+async function handIn(external: ExternalRun, output: string, hasWritten: boolean): Promise<Outcome> {
+  const { tools, context, handInProse } = external.assignment;
   const { board, task, locales, workspace } = context;
   const summary =
     asSummary(output) || locales.get(task.chatId && getChat(board, task.chatId).language).text("run.silent");
   // Output that is the only work, and too long for a summary, is kept whole as a file.
   const isThePiece =
     !tools.kanban_complete || (!hasWritten && !task.options.site && Buffer.byteLength(output) > SUMMARY_BYTES);
-  const asPiece = (): Promise<string | undefined> => engagement.whilePaused(() => handInProse(output || summary));
+  const asPiece = (): Promise<string | undefined> => external.whilePaused(() => handInProse(output || summary));
   // Short output may still be the next version of a piece that was printed.
   const mayReplace =
     !isThePiece && !hasWritten && output !== "" && !task.options.site && workspace.has(pieceName(task));
   if (mayReplace && (await asPiece()) === undefined) return { kind: "ended" };
-  const objection = isThePiece ? await asPiece() : await engagement.endWith("kanban_complete", { summary });
+  const objection = isThePiece ? await asPiece() : await external.endWith("kanban_complete", { summary });
   if (objection !== undefined) throw new Refusal("program_work_refused", { reason: objection });
   return { kind: "ended" };
 }

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { redactor } from "../../../base/log.ts";
 import { getRun } from "../../../board/runs/runs.ts";
 import type { Role } from "../../../config/roles.ts";
-import type { McpDoor } from "../../mcp/run-endpoint.ts";
+import type { RunEndpoint } from "../../mcp/run-endpoint.ts";
 import { INSIDE } from "../../sandbox/confinement.ts";
 import { callTool } from "../../tools/call.ts";
 import type { Tool, ToolOutput } from "../../tools/tool.ts";
@@ -15,7 +15,7 @@ const REPORT_MS = 5000;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS/i;
 
 /** One run in an outside program's hands: its process, its way to the board, and its log. */
-export class Engagement {
+export class ExternalRun {
   readonly role: Role;
   readonly assignment: Assignment;
   readonly installation: Installation;
@@ -46,11 +46,11 @@ export class Engagement {
     return this.installation.sandbox ? INSIDE : this.assignment.context.workspace.root;
   }
 
-  async open(door: McpDoor): Promise<void> {
+  async open(runEndpoint: RunEndpoint): Promise<void> {
     const tools = Object.entries(this.assignment.tools).map(([name, tool]) => [name, this.#guarded(name, tool)]);
     // Taking news writes attachments into the folder, so it is done here, in a pause, and not by the door.
     const news = { heard: this.assignment.news.heard, rewind: () => {}, take: () => "" };
-    this.access = await door.admit({ ...this.assignment, news, tools: Object.fromEntries(tools) });
+    this.access = await runEndpoint.admit({ ...this.assignment, news, tools: Object.fromEntries(tools) });
   }
 
   /** `read` names further files that it must see. */

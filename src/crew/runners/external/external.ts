@@ -2,11 +2,11 @@ import { Refusal, type RefusalCode } from "../../../base/refusal.ts";
 import { phraseOf } from "../../../base/text/locale.ts";
 import { getChat } from "../../../board/chats.ts";
 import type { Role } from "../../../config/roles.ts";
-import type { McpDoor } from "../../mcp/run-endpoint.ts";
+import type { RunEndpoint } from "../../mcp/run-endpoint.ts";
 import { callTool } from "../../tools/call.ts";
 import type { Assignment, Outcome, Runner } from "../runner.ts";
 import { runProgram } from "./command.ts";
-import { Engagement } from "./external-run.ts";
+import { ExternalRun } from "./external-run.ts";
 import { findInstallation } from "./installation.ts";
 import { ProcessGroup } from "./process-group.ts";
 
@@ -21,11 +21,11 @@ const NEEDS_ADMIN: RefusalCode[] = [
 ];
 
 /** Runs a role's own program, and returns only when nothing that it started is alive. */
-export function externalRunner(role: Role, door: McpDoor): Runner {
+export function externalRunner(role: Role, runEndpoint: RunEndpoint): Runner {
   return async (assignment) => {
     await ProcessGroup.stopLeftovers(assignment.context.home);
     try {
-      return await engage(role, door, assignment);
+      return await engage(role, runEndpoint, assignment);
     } catch (error) {
       if (!(error instanceof Refusal && NEEDS_ADMIN.includes(error.code))) throw error;
       const { tools, context } = assignment;
@@ -38,16 +38,16 @@ export function externalRunner(role: Role, door: McpDoor): Runner {
   };
 }
 
-async function engage(role: Role, door: McpDoor, assignment: Assignment): Promise<Outcome> {
-  const engagement = new Engagement(role, assignment, findInstallation(role, assignment.context));
+async function engage(role: Role, runEndpoint: RunEndpoint, assignment: Assignment): Promise<Outcome> {
+  const external = new ExternalRun(role, assignment, findInstallation(role, assignment.context));
   const run = role.runner === "acp" ? (await import("./acp.ts")).runAgent : runProgram;
   try {
-    await engagement.open(door);
-    return await run(engagement);
+    await external.open(runEndpoint);
+    return await run(external);
   } catch (error) {
-    if (engagement.hasEnded) return { kind: "ended" };
+    if (external.hasEnded) return { kind: "ended" };
     throw error;
   } finally {
-    await engagement.close();
+    await external.close();
   }
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ForeignPlan, type ForeignTask, type Source, sectionOf } from "./source.ts";
+import { type ForeignPlan, type Source, type SourceTask, sectionOf } from "./source.ts";
 
 const taskSchema = z.object({
   id: z.int().min(1),
@@ -55,7 +55,7 @@ export function readChecklistPlan(source: Source): ForeignPlan {
   };
 }
 
-function readTask(source: Source, readme: string, task: OldTask, before: OldTask | undefined): ForeignTask {
+function readTask(source: Source, readme: string, task: OldTask, before: OldTask | undefined): SourceTask {
   const { id, outcome } = task;
   const file = task.file ?? task.locator?.value ?? source.files().find((name) => name.startsWith(`${id}.task_`));
   const heading = new RegExp(`\\btask[ -]${id}\\b`, "i");

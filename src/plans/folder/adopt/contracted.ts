@@ -4,7 +4,7 @@ import { project, type Snapshot } from "../dwp/project.ts";
 import { lastReview } from "../dwp/receipt.ts";
 import type { Say, WordKey } from "../words.ts";
 import { readContracts, readJournal } from "./records.ts";
-import { type ForeignPlan, type ForeignTask, type Source, sectionOf } from "./source.ts";
+import { type ForeignPlan, type Source, type SourceTask, sectionOf } from "./source.ts";
 
 const STALE_LOCK_SECONDS = 900;
 
@@ -42,7 +42,7 @@ function readTask(
   snapshot: Snapshot,
   task: ContractTask,
   number: number,
-): ForeignTask {
+): SourceTask {
   const intents = task.gate_intent.map(({ criterion: id, check }) => {
     const criterion = contract.acceptance.criteria.find((criterion) => criterion.id === id);
     if (!criterion) throw source.refusal("refuse.invalid", { file: "contract.json", field: `${task.id}.${id}` });
@@ -82,7 +82,7 @@ function proseOf(source: Source, id: string, number: number): string {
 }
 
 /** All of them at once, so that a person does not mend one only to hear of the next. */
-function findObstacles(say: Say, contract: Contract, events: JournalEvent[], tasks: ForeignTask[]): string[] {
+function findObstacles(say: Say, contract: Contract, events: JournalEvent[], tasks: SourceTask[]): string[] {
   const delegations = new Map<string, string>();
   const invariants = new Map<string, string>();
   const controlled = new Set<string>();

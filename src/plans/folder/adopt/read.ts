@@ -8,7 +8,7 @@ import { wordsIn } from "../words.ts";
 import { readChecklistPlan } from "./checklist.ts";
 import { readContractedPlan } from "./contracted.ts";
 import { checkGeneration } from "./records.ts";
-import { type ForeignPlan, type ForeignTask, Source } from "./source.ts";
+import { type ForeignPlan, Source, type SourceTask } from "./source.ts";
 
 const ROLE_HINTS: [RegExp, string][] = [
   [/\b(research|investigate|survey|analy[sz]e|compare|discovery?)\b|调研|研究|分析|搜集/i, "researcher"],
@@ -62,7 +62,7 @@ function readAnyGeneration(source: Source, now: number): ForeignPlan {
   return readChecklistPlan(source);
 }
 
-function roleFor({ commands, title }: ForeignTask): string {
+function roleFor({ commands, title }: SourceTask): string {
   return commands.length > 0 ? "coder" : (ROLE_HINTS.find(([hint]) => hint.test(title))?.[1] ?? "writer");
 }
 

@@ -11,13 +11,13 @@ const MAX_FILE_BYTES = 64 * 2 ** 20;
 export interface ForeignPlan {
   title: string;
   goal: string;
-  tasks: ForeignTask[];
+  tasks: SourceTask[];
   /** What binds every task, and can be carried over only as text. */
   rules: string[];
   notes: string[];
 }
 
-export interface ForeignTask {
+export interface SourceTask {
   key: string;
   title: string;
   parents: string[];

@@ -3,7 +3,7 @@ import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { PlanBlocker } from "../../../board/requests.ts";
 import type { Block } from "../../../board/tasks/tasks.ts";
 import { FINAL_REVIEW } from "./contract.ts";
-import type { Pen } from "./journal-writer.ts";
+import type { JournalWriter } from "./journal-writer.ts";
 
 // DWP holds one blocker a plan, and the board one a task. The oldest is raised; the others wait their turn.
 
@@ -18,31 +18,39 @@ const CLASSES: Record<WaitKind, string> = {
   folder: "C5",
 };
 
-export function addWait(pen: Pen, actor: Actor, owner: string, kind: WaitKind, text: string): void {
-  const needs = oneLine(pen.say(`needs.${kind}`), 500);
+export function addWait(journal: JournalWriter, actor: Actor, owner: string, kind: WaitKind, text: string): void {
+  const needs = oneLine(journal.say(`needs.${kind}`), 500);
   const reason = shorten(text.trim() || needs, 1000);
-  pen.state.waits.push({ owner, reason, needs, class: CLASSES[kind] });
-  raiseOldest(pen, actor);
-  if (!pen.state.waits.at(-1)?.raisedOn) pen.observe(actor, `BLOCKED ${owner}`, reason);
+  journal.state.waits.push({ owner, reason, needs, class: CLASSES[kind] });
+  raiseOldest(journal, actor);
+  if (!journal.state.waits.at(-1)?.raisedOn) journal.observe(actor, `BLOCKED ${owner}`, reason);
 }
 
-export function endWait(pen: Pen, actor: Actor, owner: string, note?: string): void {
-  const wait = pen.state.waits.find((wait) => wait.owner === owner);
+export function endWait(journal: JournalWriter, actor: Actor, owner: string, note?: string): void {
+  const wait = journal.state.waits.find((wait) => wait.owner === owner);
   if (!wait) return;
-  pen.state.waits = pen.state.waits.filter((other) => other.owner !== owner);
-  if (wait.raisedOn) pen.append(actor, { type: "blocker", task: wait.raisedOn, action: "resolved", note });
-  else pen.observe(actor, `UNBLOCKED ${owner}`, note);
-  raiseOldest(pen, SYSTEM);
+  journal.state.waits = journal.state.waits.filter((other) => other.owner !== owner);
+  if (wait.raisedOn) journal.append(actor, { type: "blocker", task: wait.raisedOn, action: "resolved", note });
+  else journal.observe(actor, `UNBLOCKED ${owner}`, note);
+  raiseOldest(journal, SYSTEM);
 }
 
-function raiseOldest(pen: Pen, actor: Actor): void {
-  const [oldest] = pen.state.waits;
+function raiseOldest(journal: JournalWriter, actor: Actor): void {
+  const [oldest] = journal.state.waits;
   if (!oldest || oldest.raisedOn) return;
   const { owner, reason, needs } = oldest;
   // A completed task may hold no blocker. Work that was handed in and then stopped is stopped in the review.
-  const atWork = Object.keys(pen.state.passes).filter((task) => !pen.state.closed.includes(task));
-  const task = [...(owner === WHOLE_PLAN ? atWork : [owner]), FINAL_REVIEW].find((id) => !pen.isComplete(id));
+  const atWork = Object.keys(journal.state.passes).filter((task) => !journal.state.closed.includes(task));
+  const task = [...(owner === WHOLE_PLAN ? atWork : [owner]), FINAL_REVIEW].find((id) => !journal.isComplete(id));
   if (!task) return;
   oldest.raisedOn = task;
-  pen.append(actor, { type: "blocker", task, action: "raised", reason, needs, class: oldest.class, resolver: "human" });
+  journal.append(actor, {
+    type: "blocker",
+    task,
+    action: "raised",
+    reason,
+    needs,
+    class: oldest.class,
+    resolver: "human",
+  });
 }

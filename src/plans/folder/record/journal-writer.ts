@@ -20,7 +20,7 @@ export function digestLines(digest: string, lines: string): string {
 export type Gate = Pick<GateRun, "task" | "criterion" | "command"> & Partial<GateRun>;
 
 /** Adds lines and files to a folder's tail. It touches neither the disk nor the board. */
-export class Pen {
+export class JournalWriter {
   readonly state: FolderState;
   readonly say: Say;
   /** When what is being recorded happened. */

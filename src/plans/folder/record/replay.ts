@@ -6,7 +6,7 @@ import type { Runtime } from "../../../runtime.ts";
 import type { Contract } from "../dwp/format.ts";
 import { type Say, wordsIn } from "../words.ts";
 import { type Draft, draftContract, taskKey } from "./contract.ts";
-import { journalActor, Pen } from "./journal-writer.ts";
+import { JournalWriter, journalActor } from "./journal-writer.ts";
 import { outlinesBefore } from "./outline.ts";
 import { recordFirstContract, recordRevision } from "./revisions.ts";
 import type { FolderState } from "./state.ts";
@@ -30,7 +30,7 @@ export function recordFromStart(
   name: string,
   start: BoardEvent,
   language: Language,
-): Pen {
+): JournalWriter {
   const events = eventsSince(runtime, plan, 0);
   const draft = draftAt(runtime, wordsIn(language), plan, name, start, events);
   const state: FolderState = {
@@ -46,24 +46,24 @@ export function recordFromStart(
     isSigned: false,
     tail: { offset: 0, digest: "", lines: "", files: {} },
   };
-  const pen = new Pen(state, start.createdAt, false);
-  recordFirstContract(pen, actorOf(start), draft);
+  const journal = new JournalWriter(state, start.createdAt, false);
+  recordFirstContract(journal, actorOf(start), draft);
   // DWP allows no work before the approval, so adopted steps, and a task that an agent split, follow it.
-  for (const event of events) if (event.id < start.id) translate(pen, runtime, event);
-  recordNews(pen, runtime, plan);
-  return pen;
+  for (const event of events) if (event.id < start.id) translate(journal, runtime, event);
+  recordNews(journal, runtime, plan);
+  return journal;
 }
 
-export function recordNews(pen: Pen, runtime: Runtime, plan: Plan): void {
-  const { state } = pen;
+export function recordNews(journal: JournalWriter, runtime: Runtime, plan: Plan): void {
+  const { state } = journal;
   const events = eventsSince(runtime, plan, state.eventId);
   for (const event of events) {
-    pen.time = event.createdAt;
+    journal.time = event.createdAt;
     if (event.taskId !== null && CHANGES_OF_TASKS.includes(event.kind)) {
-      const draft = draftAt(runtime, pen.say, plan, state.contract.plan, event, events, state.contract);
-      recordRevision(pen, actorOf(event), draft, event.kind, taskKey(event.taskId));
+      const draft = draftAt(runtime, journal.say, plan, state.contract.plan, event, events, state.contract);
+      recordRevision(journal, actorOf(event), draft, event.kind, taskKey(event.taskId));
     }
-    translate(pen, runtime, event);
+    translate(journal, runtime, event);
     state.eventId = event.id;
   }
 }

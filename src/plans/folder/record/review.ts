@@ -6,7 +6,7 @@ import { approvalsOf } from "../../../board/review/stages.ts";
 import { SIGNOFF_COMMAND, timestamp } from "../dwp/format.ts";
 import type { Say } from "../words.ts";
 import { criterionOf, FINAL_REVIEW, taskKey } from "./contract.ts";
-import type { Pen } from "./journal-writer.ts";
+import type { JournalWriter } from "./journal-writer.ts";
 
 // The gate, told as DWP's Final Review.
 
@@ -15,19 +15,19 @@ interface Opinion extends Verdict {
   versionId: number;
 }
 
-export function recordRoundOpened(pen: Pen, board: Board, event: BoardEvent): void {
+export function recordRoundOpened(journal: JournalWriter, board: Board, event: BoardEvent): void {
   const round = roundOf(board, event);
   if (round.taskId !== null) return;
-  withdrawFinalReview(pen, SYSTEM);
-  pen.begin(SYSTEM, FINAL_REVIEW);
+  withdrawFinalReview(journal, SYSTEM);
+  journal.begin(SYSTEM, FINAL_REVIEW);
   const opinions = opinionsUpTo(board, event);
   const standing = versionsIn(board, round.id).map(({ id }) => opinions.findLast(({ versionId }) => versionId === id));
   const isPassed = standing.every((opinion) => opinion?.decision === "approve");
   const last = standing.at(-1);
   const reviewer = last ? { kind: last.authorKind, id: last.author } : SYSTEM;
   const said = oneLine(standing.flatMap((opinion) => opinion?.reason ?? []).join(" / "), 500);
-  const finding = pen.say(isPassed ? "review.finding_passed" : "review.finding_not_passed", { opinion: said });
-  pen.observe(reviewer, "REVIEW", isPassed ? "clean" : "incomplete", finding);
+  const finding = journal.say(isPassed ? "review.finding_passed" : "review.finding_not_passed", { opinion: said });
+  journal.observe(reviewer, "REVIEW", isPassed ? "clean" : "incomplete", finding);
   const gate = {
     task: FINAL_REVIEW,
     criterion: criterionOf(FINAL_REVIEW, "passed"),
@@ -35,15 +35,15 @@ export function recordRoundOpened(pen: Pen, board: Board, event: BoardEvent): vo
     exit_code: isPassed ? 0 : 1,
     evidence_path: `analysis_results/review-${round.number}.md`,
   };
-  const report = renderReport(pen, board, event, opinions, finding);
-  pen.file("analysis_results/SECURITY_REVIEW.md", report);
-  pen.gate(reviewer, gate, report);
+  const report = renderReport(journal, board, event, opinions, finding);
+  journal.file("analysis_results/SECURITY_REVIEW.md", report);
+  journal.gate(reviewer, gate, report);
 }
 
-export function recordRoundSigned(pen: Pen, board: Board, actor: Actor, event: BoardEvent): void {
+export function recordRoundSigned(journal: JournalWriter, board: Board, actor: Actor, event: BoardEvent): void {
   const { taskId, number } = roundOf(board, event);
   const task = taskId === null ? FINAL_REVIEW : taskKey(taskId);
-  pen.observe(
+  journal.observe(
     actor,
     `SIGNED ${task} v${number}`,
     `stage ${event.payload?.stage}`,
@@ -51,7 +51,7 @@ export function recordRoundSigned(pen: Pen, board: Board, actor: Actor, event: B
   );
 }
 
-export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: BoardEvent): void {
+export function recordRoundClosed(journal: JournalWriter, board: Board, actor: Actor, event: BoardEvent): void {
   const round = roundOf(board, event);
   const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
   const isApproved = event.payload?.state === "approved";
@@ -59,8 +59,8 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   const reason = board.store.value<string>(sql, round.id, isApproved ? "approve" : "reject");
   if (!isApproved) {
     const sentBack = event.payload?.tweak ? "TWEAKED" : "REJECTED";
-    pen.observe(actor, `${reason ? sentBack : "WITHDRAWN"} ${task} v${round.number}`, reason);
-    if (task === FINAL_REVIEW) withdrawFinalReview(pen, actor);
+    journal.observe(actor, `${reason ? sentBack : "WITHDRAWN"} ${task} v${round.number}`, reason);
+    if (task === FINAL_REVIEW) withdrawFinalReview(journal, actor);
     return;
   }
   const isSigned = actor.kind === "person";
@@ -69,13 +69,13 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   const earlierStages = approvalsOf(board, round.id)
     .slice(0, -1)
     .flatMap(({ author, createdAt, isOverrule }) => [
-      pen.say("accepted.signed", { who: author, version: round.number, time: timestamp(createdAt) }),
-      isOverrule && pen.say("accepted.overrule"),
+      journal.say("accepted.signed", { who: author, version: round.number, time: timestamp(createdAt) }),
+      isOverrule && journal.say("accepted.overrule"),
     ]);
   const note = [
     ...earlierStages,
-    pen.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
-    event.payload?.overrule && pen.say("accepted.overrule"),
+    journal.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
+    event.payload?.overrule && journal.say("accepted.overrule"),
     reason,
     round.files.map(({ hash, name }) => `sha256:${hash} ${name}`).join("\n"),
   ];
@@ -86,15 +86,15 @@ export function recordRoundClosed(pen: Pen, board: Board, actor: Actor, event: B
   // A checkpoint that turned out to be final has no round but the plan's.
   for (const accepted of new Set([...versionsIn(board, round.id).map(({ taskId }) => taskKey(taskId)), task])) {
     const criterion = criterionOf(accepted, "accepted");
-    if (!pen.criteriaOf(accepted).includes(criterion)) continue;
-    pen.gate(actor, { ...gate, task: accepted, criterion }, note.filter(Boolean).join("\n\n"));
+    if (!journal.criteriaOf(accepted).includes(criterion)) continue;
+    journal.gate(actor, { ...gate, task: accepted, criterion }, note.filter(Boolean).join("\n\n"));
   }
-  if (task === FINAL_REVIEW) pen.state.isSigned = isSigned;
+  if (task === FINAL_REVIEW) journal.state.isSigned = isSigned;
 }
 
-function withdrawFinalReview(pen: Pen, actor: Actor): void {
-  if (pen.state.passes[FINAL_REVIEW]?.length) pen.restart(actor, FINAL_REVIEW);
-  pen.state.isSigned = false;
+function withdrawFinalReview(journal: JournalWriter, actor: Actor): void {
+  if (journal.state.passes[FINAL_REVIEW]?.length) journal.restart(actor, FINAL_REVIEW);
+  journal.state.isSigned = false;
 }
 
 function roundOf(board: Board, event: BoardEvent): Round {
@@ -111,15 +111,21 @@ function opinionsUpTo(board: Board, { requestId, createdAt }: BoardEvent): Opini
   );
 }
 
-function renderReport(pen: Pen, board: Board, event: BoardEvent, opinions: Opinion[], finding: string): string {
-  const { say } = pen;
+function renderReport(
+  journal: JournalWriter,
+  board: Board,
+  event: BoardEvent,
+  opinions: Opinion[],
+  finding: string,
+): string {
+  const { say } = journal;
   const round = roundOf(board, event);
   const verdicts = opinions.map(({ taskId, author, decision, reason }) => {
     const heading = say(`review.${decision}`, { task: taskKey(taskId), who: author });
     return `${heading}\n  > ${reason.trim().replaceAll("\n", "\n  > ")}`;
   });
   const judged = new Set([FINAL_REVIEW, ...opinions.map(({ taskId }) => taskKey(taskId))]);
-  const unjudged = pen.state.contract.tasks.flatMap(({ id, title }) => (judged.has(id) ? [] : `${id} ${title}`));
+  const unjudged = journal.state.contract.tasks.flatMap(({ id, title }) => (judged.has(id) ? [] : `${id} ${title}`));
   const files = round.files.map(({ name, hash }) => `${name} (sha256:${hash})`);
   const sections = [
     say("review.head", { version: round.number }),

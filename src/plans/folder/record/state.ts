@@ -20,7 +20,7 @@ export interface Tail {
 }
 
 /** Something that waits for a person: a task, or the whole plan. */
-export interface Wait extends Raise {
+export interface FolderWait extends Raise {
   owner: string;
   /** The task on which the journal has it raised. */
   raisedOn?: string;
@@ -40,7 +40,7 @@ export interface FolderState {
   passes: Record<string, string[]>;
   closed: string[];
   /** Oldest first. */
-  waits: Wait[];
+  waits: FolderWait[];
   isSigned: boolean;
   /** The event by which damage to this folder stopped the plan. */
   stoppedAt?: number;

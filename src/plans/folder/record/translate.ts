@@ -8,7 +8,7 @@ import { outcomeStatement } from "../../../memory/outcome.ts";
 import type { Runtime } from "../../../runtime.ts";
 import { addWait, endWait, type WaitKind, WHOLE_PLAN } from "./blockers.ts";
 import { criterionOf, taskKey } from "./contract.ts";
-import type { Pen } from "./journal-writer.ts";
+import type { JournalWriter } from "./journal-writer.ts";
 import { recordRoundClosed, recordRoundOpened, recordRoundSigned } from "./review.ts";
 
 /** DWP's exit code for a command that was stopped before it ended. */
@@ -19,122 +19,124 @@ export function actorOf(event: BoardEvent): Actor {
 }
 
 /** Says in the journal what one event of the board means there, if anything. */
-export function translate(pen: Pen, runtime: Runtime, event: BoardEvent): void {
+export function translate(journal: JournalWriter, runtime: Runtime, event: BoardEvent): void {
   const actor = actorOf(event);
   const text = (field: string): string => String(event.payload?.[field] ?? "");
-  if (event.kind === "plan_paused") pen.observe(actor, "PAUSED");
-  else if (event.kind === "plan_resumed") pen.observe(actor, "RESUMED");
-  else if (event.kind === "plan_blocked") addWait(pen, actor, WHOLE_PLAN, text("kind") as WaitKind, text("text"));
-  else if (event.kind === "plan_unblocked") endWait(pen, actor, WHOLE_PLAN, text("answer"));
-  else if (event.taskId !== null && pen.criteriaOf(taskKey(event.taskId)).length > 0) {
-    translateTaskEvent(pen, runtime, event, event.taskId);
+  if (event.kind === "plan_paused") journal.observe(actor, "PAUSED");
+  else if (event.kind === "plan_resumed") journal.observe(actor, "RESUMED");
+  else if (event.kind === "plan_blocked") addWait(journal, actor, WHOLE_PLAN, text("kind") as WaitKind, text("text"));
+  else if (event.kind === "plan_unblocked") endWait(journal, actor, WHOLE_PLAN, text("answer"));
+  else if (event.taskId !== null && journal.criteriaOf(taskKey(event.taskId)).length > 0) {
+    translateTaskEvent(journal, runtime, event, event.taskId);
   }
 }
 
-function translateTaskEvent(pen: Pen, runtime: Runtime, event: BoardEvent, taskId: number): void {
+function translateTaskEvent(journal: JournalWriter, runtime: Runtime, event: BoardEvent, taskId: number): void {
   const { board } = runtime;
   const [actor, task] = [actorOf(event), taskKey(taskId)];
   const text = (field: string): string => String(event.payload?.[field] ?? "");
-  const isHandedIn = pen.state.passes[task]?.includes(criterionOf(task, "handoff"));
+  const isHandedIn = journal.state.passes[task]?.includes(criterionOf(task, "handoff"));
   switch (event.kind) {
     case "created":
-      if (text("status") === "blocked") addWait(pen, actor, task, "manual", getTask(board, taskId).block?.text ?? "");
+      if (text("status") === "blocked")
+        addWait(journal, actor, task, "manual", getTask(board, taskId).block?.text ?? "");
       break;
     case "claimed":
-      pen.begin(actor, task);
+      journal.begin(actor, task);
       break;
     case "verified":
-      recordCommand(pen, runtime, event, task);
+      recordCommand(journal, runtime, event, task);
       break;
     case "handed_over":
       if (event.runId !== null && getRun(board, event.runId).isReview) break;
-      recordHandoff(pen, actor, task, getVersion(board, Number(text("version_id"))).summary);
+      recordHandoff(journal, actor, task, getVersion(board, Number(text("version_id"))).summary);
       break;
     case "review_passed":
       // A task assigned to the reviewer has no hand-off but its verdict.
-      if (!isHandedIn) recordHandoff(pen, actor, task, (event.runId && getRun(board, event.runId).summary) || "");
+      if (!isHandedIn) recordHandoff(journal, actor, task, (event.runId && getRun(board, event.runId).summary) || "");
       break;
     case "changes_requested":
-      pen.observe(actor, `CHANGES REQUESTED ${task}`, text("reason"));
+      journal.observe(actor, `CHANGES REQUESTED ${task}`, text("reason"));
       break;
     case "run_stopped":
-      pen.observe(actor, `STOPPED ${task}`, text("outcome"), text("error") || text("reason"));
+      journal.observe(actor, `STOPPED ${task}`, text("outcome"), text("error") || text("reason"));
       break;
     case "blocked":
-      addWait(pen, actor, task, text("kind") as WaitKind, text("reason"));
+      addWait(journal, actor, task, text("kind") as WaitKind, text("reason"));
       break;
     case "unblocked":
-      endWait(pen, actor, task, event.payload?.accepted ? pen.say("accepted.over_objections") : undefined);
+      endWait(journal, actor, task, event.payload?.accepted ? journal.say("accepted.over_objections") : undefined);
       break;
     case "reopened":
-      endWait(pen, actor, task);
-      if (pen.state.passes[task]) pen.restart(actor, task, "reopened");
-      else if (pen.state.closed.includes(task)) pen.observe(actor, `REOPENED ${task}`);
-      pen.state.closed = pen.state.closed.filter((id) => id !== task);
+      endWait(journal, actor, task);
+      if (journal.state.passes[task]) journal.restart(actor, task, "reopened");
+      else if (journal.state.closed.includes(task)) journal.observe(actor, `REOPENED ${task}`);
+      journal.state.closed = journal.state.closed.filter((id) => id !== task);
       break;
     case "completed":
-      if (event.payload?.adopted) recordHandoff(pen, SYSTEM, task, pen.say("adopted", { summary: text("summary") }));
-      recordOutcome(pen, runtime, taskId);
+      if (event.payload?.adopted)
+        recordHandoff(journal, SYSTEM, task, journal.say("adopted", { summary: text("summary") }));
+      recordOutcome(journal, runtime, taskId);
       break;
     case "cancelled":
     case "archived":
-      if (pen.state.closed.includes(task)) break;
-      endWait(pen, actor, task);
-      pen.observe(actor, `CANCELLED ${task}`, text("reason"));
+      if (journal.state.closed.includes(task)) break;
+      endWait(journal, actor, task);
+      journal.observe(actor, `CANCELLED ${task}`, text("reason"));
       // Or work that was handed in and then given up would count as done in the receipt.
-      if (isHandedIn) pen.restart(actor, task, "cancelled: its hand-off no longer counts");
-      recordOutcome(pen, runtime, taskId);
+      if (isHandedIn) journal.restart(actor, task, "cancelled: its hand-off no longer counts");
+      recordOutcome(journal, runtime, taskId);
       break;
     case "restored":
-      pen.observe(actor, `RESTORED ${task} v${text("version")}`);
-      if (!isHandedIn) recordRestored(pen, runtime, event, taskId);
+      journal.observe(actor, `RESTORED ${task} v${text("version")}`);
+      if (!isHandedIn) recordRestored(journal, runtime, event, taskId);
       break;
     case "delegated":
-      pen.observe(actor, "DELEGATED", text("to"));
+      journal.observe(actor, "DELEGATED", text("to"));
       break;
     case "round_signed":
-      recordRoundSigned(pen, board, actor, event);
+      recordRoundSigned(journal, board, actor, event);
       break;
     case "round_opened":
-      recordRoundOpened(pen, board, event);
+      recordRoundOpened(journal, board, event);
       break;
     case "round_closed":
-      recordRoundClosed(pen, board, actor, event);
+      recordRoundClosed(journal, board, actor, event);
       break;
   }
 }
 
-function recordHandoff(pen: Pen, actor: Actor, task: string, summary: string): void {
+function recordHandoff(journal: JournalWriter, actor: Actor, task: string, summary: string): void {
   const gate = { task, criterion: criterionOf(task, "handoff"), command: "handoff (asserted, not executed)" };
-  pen.gate(actor, gate, summary);
+  journal.gate(actor, gate, summary);
 }
 
 /** The very files come back, so what was true of them is again: their hand-off, and the check that they passed. */
-function recordRestored(pen: Pen, runtime: Runtime, event: BoardEvent, taskId: number): void {
+function recordRestored(journal: JournalWriter, runtime: Runtime, event: BoardEvent, taskId: number): void {
   const { board } = runtime;
   const round = seriesOf(board, { requestId: event.requestId ?? 0, taskId: null })[Number(event.payload?.version) - 1];
   const version = round && versionsIn(board, round.id).find((one) => one.taskId === taskId);
   if (!version) return;
   const sql = `SELECT * FROM events WHERE task_id = ? AND run_id = ? AND kind = 'verified' ORDER BY id DESC`;
   const check = board.store.get<BoardEvent>(sql, taskId, version.runId);
-  if (check) recordCommand(pen, runtime, check, taskKey(taskId));
-  recordHandoff(pen, actorOf(event), taskKey(taskId), version.summary);
+  if (check) recordCommand(journal, runtime, check, taskKey(taskId));
+  recordHandoff(journal, actorOf(event), taskKey(taskId), version.summary);
 }
 
-function recordCommand(pen: Pen, { config }: Runtime, { payload }: BoardEvent, task: string): void {
+function recordCommand(journal: JournalWriter, { config }: Runtime, { payload }: BoardEvent, task: string): void {
   const command = String(payload?.command);
   const exit_code = Number(payload?.exit_code ?? TIMED_OUT);
   const criterion = criterionOf(task, "verify");
-  if (!pen.criteriaOf(task).includes(criterion)) {
-    pen.observe(SYSTEM, `RAN ${task}`, command, `exit ${exit_code}`);
+  if (!journal.criteriaOf(task).includes(criterion)) {
+    journal.observe(SYSTEM, `RAN ${task}`, command, `exit ${exit_code}`);
     return;
   }
   const { timeout_seconds } = config.sandbox;
   const log = `$ ${command}\n\n--- output ---\n${payload?.output}\n\n--- exit ${exit_code} ---`;
-  pen.gate(SYSTEM, { task, criterion, command, exit_code, timeout_seconds, trust: "observed" }, log);
+  journal.gate(SYSTEM, { task, criterion, command, exit_code, timeout_seconds, trust: "observed" }, log);
 }
 
-function recordOutcome(pen: Pen, { board }: Runtime, taskId: number): void {
-  pen.state.closed.push(taskKey(taskId));
-  pen.observe(SYSTEM, `OUTCOME ${taskKey(taskId)}`, outcomeStatement(board, taskId));
+function recordOutcome(journal: JournalWriter, { board }: Runtime, taskId: number): void {
+  journal.state.closed.push(taskKey(taskId));
+  journal.observe(SYSTEM, `OUTCOME ${taskKey(taskId)}`, outcomeStatement(board, taskId));
 }

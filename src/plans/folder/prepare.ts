@@ -8,18 +8,18 @@ import type { Runtime } from "../../runtime.ts";
 import { type Damage, inspect, isUntouched } from "./disk.ts";
 import { JOURNAL } from "./dwp/format.ts";
 import { takeFolderName } from "./names.ts";
-import { Pen } from "./record/journal-writer.ts";
+import { JournalWriter } from "./record/journal-writer.ts";
 import { languageOf, recordFromStart, recordNews, startOf } from "./record/replay.ts";
 import { type Folder, findFolder, saveFolder } from "./record/state.ts";
 import { wordsIn } from "./words.ts";
 
 /** Decides what the plan's folder gets next and saves that on the board. Runs inside its caller's transaction. */
-export function stage(runtime: Runtime, planId: number): void {
+export function prepareFolder(runtime: Runtime, planId: number): void {
   const { board, home } = runtime;
   const plan = getPlan(board, planId);
   const folder = findFolder(board, planId);
   if (!folder) {
-    stageFirst(runtime, plan);
+    prepareFirst(runtime, plan);
     return;
   }
   const { state } = folder;
@@ -30,19 +30,19 @@ export function stage(runtime: Runtime, planId: number): void {
     return;
   }
   const { seq, stoppedAt } = state;
-  const pen = new Pen(state, board.now(), !found);
+  const journal = new JournalWriter(state, board.now(), !found);
   if (found?.torn && state.tail.tornAt !== found.written) {
     const cause = "final line is incomplete (torn append)";
-    pen.append(SYSTEM, { type: "journal_repair", byte_offset: found.written, cause, note: `cut: ${found.torn}` });
+    journal.append(SYSTEM, { type: "journal_repair", byte_offset: found.written, cause, note: `cut: ${found.torn}` });
     state.tail.tornAt = found.written;
   }
-  recordNews(pen, runtime, plan);
+  recordNews(journal, runtime, plan);
   if (!plan.blocker) state.stoppedAt = undefined;
   // Events that say nothing here are read again next time, which is cheaper than a commit for each.
   if (state.seq !== seq || state.stoppedAt !== stoppedAt) saveFolder(board, planId, folder);
 }
 
-function stageFirst(runtime: Runtime, plan: Plan): void {
+function prepareFirst(runtime: Runtime, plan: Plan): void {
   const start = startOf(runtime, plan);
   if (!start) return;
   const name = takeFolderName(runtime, plan);
@@ -70,11 +70,15 @@ export function damageText(runtime: Runtime, plan: Plan, { name }: Folder, damag
 }
 
 function rebuild(runtime: Runtime, plan: Plan, { name, state }: Folder, damage: Damage): void {
-  const pen = recordFromStart(runtime, plan, name, startOf(runtime, plan) as BoardEvent, state.language);
+  const journal = recordFromStart(runtime, plan, name, startOf(runtime, plan) as BoardEvent, state.language);
   const aside = state.stoppedAt === undefined ? undefined : `damaged-${state.stoppedAt}`;
   const kept = aside ? `; what was there is in ${aside}/` : "";
-  pen.time = runtime.board.now();
-  pen.append(SYSTEM, { type: "journal_repair", byte_offset: 0, cause: `rebuilt from the board (${damage})${kept}` });
-  pen.state.tail.aside = aside;
-  saveFolder(runtime.board, plan.id, { name, state: pen.state });
+  journal.time = runtime.board.now();
+  journal.append(SYSTEM, {
+    type: "journal_repair",
+    byte_offset: 0,
+    cause: `rebuilt from the board (${damage})${kept}`,
+  });
+  journal.state.tail.aside = aside;
+  saveFolder(runtime.board, plan.id, { name, state: journal.state });
 }

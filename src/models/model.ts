@@ -1,12 +1,20 @@
 import type { ModelMessage } from "ai";
+import type { z } from "zod";
 import type { Usage } from "../board/runs/budgets.ts";
 import type { ProviderTrouble } from "../board/runs/holds.ts";
-import type { Tools } from "../crew/tools/tool.ts";
+
+/** What a model is told of a tool. */
+export interface ToolDescription<Input = unknown> {
+  description: string;
+  input: z.ZodType<Input>;
+  /** Shown to the model in place of `input`, for a tool whose own server checks its arguments. */
+  jsonSchema?: Record<string, unknown>;
+}
 
 export interface ModelRequest {
   system: string;
   messages: ModelMessage[];
-  tools: Tools;
+  tools: Record<string, ToolDescription>;
   signal: AbortSignal;
   /** Told of an answer that broke off, which the provider charges for all the same. May throw to end the run. */
   onWaste: (usage: Usage) => void;

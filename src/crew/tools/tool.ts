@@ -1,7 +1,7 @@
-import type { z } from "zod";
 import type { Actor } from "../../board/board.ts";
 import type { Run } from "../../board/runs/runs.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import type { ToolDescription } from "../../models/model.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Skill } from "../skills.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -25,11 +25,7 @@ export interface Picture {
 /** What the model reads, and sees if it can. */
 export type ToolOutput = string | { text: string; picture: Picture };
 
-export interface Tool<Input = unknown, Context = ToolContext> {
-  description: string;
-  input: z.ZodType<Input>;
-  /** Shown to the model in place of `input`, for a tool whose own server checks its arguments. */
-  jsonSchema?: Record<string, unknown>;
+export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescription<Input> {
   /** A tool that is not set up is not offered. */
   isAvailable?(context: Context): boolean;
   /** Whatever it throws goes back to the model too. */

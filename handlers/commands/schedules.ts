@@ -4,7 +4,7 @@ import { oneLine } from "../../src/base/text/shorten.ts";
 import { formatTime } from "../../src/base/time.ts";
 import { scheduleRef } from "../../src/board/ids.ts";
 import { createSchedule, moveSchedule, schedulesOf, switchScheduleReview } from "../../src/board/plans/recurring.ts";
-import { planOf } from "../../src/board/requests.ts";
+import { latestRequestId, planOf } from "../../src/board/requests.ts";
 import { isOpen, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { nextTime, type Recurrence } from "../../src/calendar/index.ts";
 import type { About, MessageContext } from "../../src/chat/context.ts";
@@ -153,12 +153,11 @@ function sameSchedule(
 function rehearse(ctx: MessageContext, command: Command, args: string): void {
   const undo = Symbol("undo");
   const { store } = ctx.board;
-  const requests = (): number | undefined => store.value("SELECT max(id) FROM requests");
-  const before = requests();
+  const before = latestRequestId(ctx.board);
   try {
     store.transaction(() => {
       command.run(ctx, args);
-      throw requests() === before ? new Refusal("schedule_needs_work") : undo;
+      throw latestRequestId(ctx.board) === before ? new Refusal("schedule_needs_work") : undo;
     });
   } catch (error) {
     if (error !== undo) throw error;

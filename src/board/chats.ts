@@ -47,3 +47,6 @@ export function nameOf(board: Board, id: string): string | undefined {
 export function inChat(chatId: string | null): string {
   return chatId === null ? "? IS NULL" : "chat_id = ?";
 }
+
+/** SQL for the app that owns a row's `chat_id`, for modules that filter tables of their own by it. */
+export const CHAT_APP = "(SELECT app_id FROM chats WHERE chats.id = chat_id)";

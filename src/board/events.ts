@@ -88,6 +88,14 @@ export function eventsOf(board: Board, taskId: number): BoardEvent[] {
   return board.store.all("SELECT * FROM events WHERE task_id = ? ORDER BY id", taskId);
 }
 
+export function requestEvents(board: Board, requestId: number, kind: EventKind): BoardEvent[] {
+  return board.store.all("SELECT * FROM events WHERE request_id = ? AND kind = ? ORDER BY id", requestId, kind);
+}
+
+export function requestEventsAfter(board: Board, requestId: number, eventId: number): BoardEvent[] {
+  return board.store.all("SELECT * FROM events WHERE request_id = ? AND id > ? ORDER BY id", requestId, eventId);
+}
+
 export function lastEventId(board: Board, taskId: number, ...kinds: EventKind[]): number | undefined {
   const sql =
     "SELECT id FROM events WHERE task_id = ? AND kind IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1";
@@ -96,6 +104,21 @@ export function lastEventId(board: Board, taskId: number, ...kinds: EventKind[])
 
 export function latestEventId(board: Board): number {
   return board.store.value<number>("SELECT max(id) FROM events") ?? 0;
+}
+
+/** The requests that were reopened, unblocked or put to the planner after that event. */
+export function requestsSetGoingAfter(board: Board, eventId: number): number[] {
+  const sql = `SELECT DISTINCT request_id FROM events NOT INDEXED WHERE id > ?
+               AND (kind IN ('reopened', 'unblocked') OR (kind = 'created' AND task_id < 0))`;
+  return board.store.values(sql, eventId);
+}
+
+/** The chats with newer events or model steps. `*` stands for a hold or a budget, which may concern any chat. */
+export function chatsChangedAfter(board: Board, eventId: number, stepId: number): (string | null)[] {
+  const sql = `SELECT iif(kind IN ('hold_changed', 'budget_changed'), '*', coalesce(chat_id, payload_json ->> 'chat_id'))
+    FROM events LEFT JOIN requests ON requests.id = request_id WHERE events.id > ?
+    UNION SELECT chat_id FROM steps JOIN runs ON runs.id = steps.run_id JOIN tasks ON tasks.id = task_id WHERE steps.id > ?`;
+  return board.store.values(sql, eventId, stepId);
 }
 
 const FOLLOW_BATCH = 200;

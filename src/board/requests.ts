@@ -61,6 +61,10 @@ export function getRequest(board: Board, id: number): Request {
   return board.store.get<Request>("SELECT * FROM requests WHERE id = ?", id) as Request;
 }
 
+export function latestRequestId(board: Board): number | undefined {
+  return board.store.value("SELECT max(id) FROM requests");
+}
+
 export function planOf(board: Board, requestId: number): Plan | undefined {
   return board.store.get("SELECT * FROM plans WHERE request_id = ?", requestId);
 }

@@ -4,6 +4,7 @@ import { explain, type Locale } from "../base/text/locale.ts";
 import { oneLine } from "../base/text/shorten.ts";
 import { formatTime } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
+import { CHAT_APP } from "../board/chats.ts";
 import { hasAdmin } from "../board/permissions.ts";
 import { type Arrival, firstArrival } from "../chat/inbound/arrivals.ts";
 import { callsThisMonth, isNearQuota } from "../chat/outbound/api-quota.ts";
@@ -53,8 +54,7 @@ function checkOutbox(board: Board, appId: string): Finding {
   const count = failedMessages(board, appId).length;
   if (count > 0) return fail("outbox", "outbox_failed", "outbox", { count });
   const error = board.store.value<string>(
-    `SELECT error FROM outbox JOIN chats ON chats.id = chat_id
-     WHERE state = 'pending' AND error NOT NULL AND app_id = ? ORDER BY attempts DESC`,
+    `SELECT error FROM outbox WHERE state = 'pending' AND error NOT NULL AND ${CHAT_APP} = ? ORDER BY attempts DESC`,
     appId,
   );
   return error ? note("outbox", "outbox_held", "outbox_held", { error }) : ok("outbox", "outbox");

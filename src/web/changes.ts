@@ -1,5 +1,5 @@
 import type { Board } from "../board/board.ts";
-import { latestEventId } from "../board/events.ts";
+import { chatsChangedAfter, latestEventId } from "../board/events.ts";
 import { latestStepId } from "../board/runs/steps.ts";
 
 interface Watcher {
@@ -29,14 +29,7 @@ export class Changes {
     if (this.#watchers.size === 0) return;
     const { event, step } = this.#seen;
     this.#seen = this.#latest();
-    // A hold or a day's budget has no chat, and may change what any task waits for.
-    const chats = this.#board.store.values<string | null>(
-      `SELECT iif(kind IN ('hold_changed', 'budget_changed'), '*', coalesce(chat_id, payload_json ->> 'chat_id'))
-       FROM events LEFT JOIN requests ON requests.id = request_id WHERE events.id > ?
-       UNION SELECT chat_id FROM steps JOIN runs ON runs.id = steps.run_id JOIN tasks ON tasks.id = task_id WHERE steps.id > ?`,
-      event,
-      step,
-    );
+    const chats = chatsChangedAfter(this.#board, event, step);
     if (chats.length === 0) return;
     for (const { chatId, tell } of this.#watchers)
       if (chatId === null || chats.includes(chatId) || chats.includes("*")) tell();

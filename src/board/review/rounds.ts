@@ -43,6 +43,9 @@ export interface Verdict {
   createdAt: number;
 }
 
+/** SQL for the chat of a row's `round_id`, for modules that filter tables of their own by it. */
+export const ROUND_CHAT = "(SELECT chat_id FROM rounds WHERE rounds.id = round_id)";
+
 function findRound(board: Board, id: number): Round | undefined {
   return board.store.get("SELECT * FROM rounds WHERE id = ?", id);
 }

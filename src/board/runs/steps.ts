@@ -13,8 +13,12 @@ export function saveStep(board: Board, runId: number, { messages, state }: Saved
   );
 }
 
-export function stepsOf<Message, State = unknown>(board: Board, runId: number): SavedStep<Message, State>[] {
-  return board.store.all("SELECT * FROM steps WHERE run_id = ? ORDER BY id", runId);
+export function stepsOf<Message, State = unknown>(
+  board: Board,
+  runId: number,
+  afterId: number = 0,
+): (SavedStep<Message, State> & { id: number })[] {
+  return board.store.all("SELECT * FROM steps WHERE run_id = ? AND id > ? ORDER BY id", runId, afterId);
 }
 
 /** Oldest first. */

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
 import { findChat } from "../../board/chats.ts";
 import { isAdmin } from "../../board/permissions.ts";
+import { ROUND_CHAT } from "../../board/review/rounds.ts";
 import type { ChatServices } from "../chat-text.ts";
 import { isForOthers, withoutBot } from "../language/mentions.ts";
 import type { ChatEvent, Message } from "../message.ts";
@@ -33,8 +34,8 @@ function admits(list: string[], id: string): boolean {
 function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
   if (event.kind === "click")
     return ["review", "tweak_offer", "mine"].includes(findSent(board, event.chatId, event.messageId)?.purpose ?? "");
-  const sql = `SELECT 1 FROM outbox INDEXED BY outbox_reviews JOIN rounds ON rounds.id = round_id
-    WHERE outbox.chat_id = ? AND purpose = 'review' AND rounds.chat_id <> outbox.chat_id`;
+  const sql = `SELECT 1 FROM outbox INDEXED BY outbox_reviews
+    WHERE chat_id = ? AND purpose = 'review' AND ${ROUND_CHAT} <> chat_id`;
   return event.kind === "message" && !event.scheduleId && board.store.value(sql, event.chatId) === 1;
 }
 

@@ -1,5 +1,6 @@
 import type { Board } from "../../board/board.ts";
 import type { BoardEvent } from "../../board/events.ts";
+import { requestEvents } from "../../board/events.ts";
 import { headingOf, planOf, type Request } from "../../board/requests.ts";
 import { firstReviewersOf } from "../../board/review/stages.ts";
 import { getTask } from "../../board/tasks/tasks.ts";
@@ -56,9 +57,6 @@ export function postPlanNotice(chatText: ChatText, request: Request, address: To
 
 export function isOpenBlocker(board: Board, row: Outgoing): boolean {
   const plan = planOf(board, row.requestId ?? 0);
-  const latest = board.store.value(
-    "SELECT max(id) FROM events WHERE request_id = ? AND kind = 'plan_blocked'",
-    row.requestId,
-  );
+  const latest = requestEvents(board, row.requestId ?? 0, "plan_blocked").at(-1)?.id;
   return Boolean(plan?.blocker) && row.view === `blocker:${plan?.id}:${latest}`;
 }

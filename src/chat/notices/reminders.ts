@@ -1,5 +1,5 @@
 import { DAY_MS, formatDate, formatTime } from "../../base/time.ts";
-import { getChat } from "../../board/chats.ts";
+import { CHAT_APP, getChat } from "../../board/chats.ts";
 import { taskRef } from "../../board/ids.ts";
 import { awaitedOf } from "../../board/plans/planning.ts";
 import { getRequest, headingOf } from "../../board/requests.ts";
@@ -24,7 +24,7 @@ export function sendReminders(services: ChatServices): void {
   const { board, config, bot } = services;
   const now = board.now();
   const rows = board.store.all<Outgoing>(
-    "SELECT outbox.* FROM outbox INDEXED BY outbox_to_remind JOIN chats ON chats.id = chat_id WHERE remind_at <= ? AND app_id = ? LIMIT ?",
+    `SELECT * FROM outbox INDEXED BY outbox_to_remind WHERE remind_at <= ? AND ${CHAT_APP} = ? LIMIT ?`,
     ...[now, bot.appId, AT_ONCE],
   );
   if (rows.length === 0) return;

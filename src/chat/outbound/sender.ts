@@ -1,4 +1,5 @@
 import type { Log } from "../../base/log.ts";
+import { CHAT_APP } from "../../board/chats.ts";
 import type { Messenger } from "../messenger.ts";
 import type { AlertParts } from "../notices/alerts.ts";
 import type { Outgoing } from "./outbox.ts";
@@ -73,7 +74,7 @@ export class Sender {
     };
     return this.#parts.board.store.values(
       `WITH RECURSIVE ${chatsWith("pending", "outbox_unsent")}, ${chatsWith("stale", "outbox_stale")}
-       SELECT id FROM chats WHERE app_id = ? AND id IN (SELECT id FROM pending UNION SELECT id FROM stale)`,
+       SELECT chat_id FROM (SELECT id AS chat_id FROM pending UNION SELECT id FROM stale) WHERE ${CHAT_APP} = ?`,
       this.#parts.appId,
     );
   }

@@ -1,7 +1,7 @@
 import type { Locale } from "../../base/text/locale.ts";
 import { oneLine } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
-import { inChat } from "../../board/chats.ts";
+import { CHAT_APP, inChat } from "../../board/chats.ts";
 import { headingOf } from "../../board/requests.ts";
 import { moveDelivery } from "../../board/review/deliveries.ts";
 import { messagesOfRound, type Outgoing } from "./outbox.ts";
@@ -16,7 +16,7 @@ const LATE_MS = 60_000;
 const SHORT_WAIT_MS = 10_000;
 
 export function failedMessages(board: Board, appId: string): Outgoing[] {
-  return board.store.all(`${FAILED} AND (SELECT app_id FROM chats WHERE id = chat_id) = ? ORDER BY id`, appId);
+  return board.store.all(`${FAILED} AND ${CHAT_APP} = ? ORDER BY id`, appId);
 }
 
 /** Those that failed, and those still in line. */

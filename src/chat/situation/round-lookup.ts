@@ -4,6 +4,7 @@ import { headingOf, planOf } from "../../board/requests.ts";
 import { findDelivery } from "../../board/review/deliveries.ts";
 import {
   getRound,
+  ROUND_CHAT,
   type Round,
   roundHeading,
   roundsHolding,
@@ -129,9 +130,11 @@ export function roundsNamed(ctx: MessageContext, ref: Ref, decision: "approve" |
 
 /** Other chats' rounds whose cards came to this direct chat lately. They are all that it knows of those chats. */
 export function roundsShownPrivately({ board, chat }: ChatContext): Round[] {
-  const sql = `SELECT * FROM rounds WHERE chat_id <> ? AND id IN (
-    SELECT round_id FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review' ORDER BY id DESC LIMIT ?) ORDER BY id`;
-  return chat.isDirect ? board.store.all(sql, chat.id, chat.id, PRIVATE_CARDS_KNOWN) : [];
+  const sql = `SELECT DISTINCT round_id FROM (
+    SELECT round_id FROM outbox INDEXED BY outbox_reviews WHERE chat_id = ? AND purpose = 'review' ORDER BY id DESC LIMIT ?
+  ) WHERE ${ROUND_CHAT} <> ? ORDER BY round_id`;
+  const ids = chat.isDirect ? board.store.values<number>(sql, chat.id, PRIVATE_CARDS_KNOWN, chat.id) : [];
+  return ids.map((id) => getRound(board, id));
 }
 
 function isNamed({ board }: ChatContext, round: Round, { kind, id }: Ref): boolean {

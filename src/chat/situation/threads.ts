@@ -1,5 +1,5 @@
 import type { Board } from "../../board/board.ts";
-import { latestEventId } from "../../board/events.ts";
+import { latestEventId, requestsSetGoingAfter } from "../../board/events.ts";
 import { getRequest, type Request } from "../../board/requests.ts";
 import { isOpen, planningTasksOf, tasksOf } from "../../board/tasks/tasks.ts";
 
@@ -26,10 +26,7 @@ export function followingSpeaker<Result>(
 ): Result {
   const before = latestEventId(board);
   const result = handle();
-  // Planning tasks have ids below zero.
-  const sql = `SELECT DISTINCT request_id FROM events NOT INDEXED WHERE id > ?
-               AND (kind IN ('reopened', 'unblocked') OR (kind = 'created' AND task_id < 0))`;
-  for (const id of board.store.values<number>(sql, before)) {
+  for (const id of requestsSetGoingAfter(board, before)) {
     const request = getRequest(board, id);
     const messageId = request.threadId ? null : placeOf(request);
     if (messageId) board.store.saveSetting(keyOf(id), messageId);

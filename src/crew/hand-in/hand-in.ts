@@ -8,6 +8,7 @@ import {
   type Mended,
   type Version,
   verbatimInReview,
+  versionsOf,
   type Work,
 } from "../../board/review/versions.ts";
 import { getRun } from "../../board/runs/runs.ts";
@@ -214,12 +215,7 @@ function isOnlyTalk({ board, run, task }: HandInContext, prose: string, lastSize
 /** A program whose output was its last piece has no other way to hand in the next, however much shorter. */
 function answersByPrinting({ board, roles, task, actor }: HandInContext): boolean {
   if (roles.find(actor.id)?.runner !== "command") return false;
-  const id = board.store.value<number>(
-    "SELECT max(id) FROM versions WHERE task_id = ? AND author = ?",
-    task.id,
-    actor.id,
-  );
-  const last = id ? getVersion(board, id) : undefined;
+  const last = versionsOf(board, task.id).findLast(({ author }) => author === actor.id);
   const piece = last?.files.find(({ name }) => name === pieceName(task));
   return piece !== undefined && last?.summary.startsWith(summaryOf(board.files.read(piece).toString())) === true;
 }

@@ -8,7 +8,6 @@ import { splitCommandLine } from "../../src/chat/language/command-line.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { readApproval, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import { findVerb, summaryOf, verbs } from "../../src/verbs/index.ts";
-import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { runInChat, type Verb, type VerbContext } from "../../src/verbs/verb.ts";
 import { originOf, readInputs } from "../inputs/inputs.ts";
 import { giveVerdict } from "../review/verdicts.ts";
@@ -19,31 +18,6 @@ import { giveVerdict } from "../review/verdicts.ts";
 export const REVIEWERS_IN_WORDS =
   /[\s,，。;；]{0,8}(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
 const ANSWER_CHARS = 8000;
-
-export const createCommand: Command = {
-  name: "create",
-  aliases: ["创建"],
-  run: (ctx, args) => runLine(ctx, create, args),
-};
-
-export const flowCommand: Command = {
-  name: "flow",
-  aliases: ["流程"],
-  run(ctx, typed) {
-    const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
-    // Chinese needs no space after the flow's name.
-    const name = ctx.services.flows
-      .flatMap(({ id, names }) => [id, ...names])
-      .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
-    runLine(
-      ctx,
-      flow,
-      name
-        ? `${name} ${args.slice(name.length).replace(/^[\s:：,，]+/, "")}`
-        : args.replace(/^([\w-]+)[:：,，]?/, "$1 "),
-    );
-  },
-};
 
 export const kanbanCommand: Command = {
   name: "kanban",

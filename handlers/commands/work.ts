@@ -3,9 +3,9 @@ import { oneLine } from "../../src/base/text/shorten.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
-import { create } from "../../src/verbs/kanban/making.ts";
+import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { readInputs } from "../inputs/inputs.ts";
-import { createCommand, flowCommand, REVIEWERS_IN_WORDS, runVerb } from "./kanban.ts";
+import { REVIEWERS_IN_WORDS, runLine, runVerb } from "./kanban.ts";
 
 const DASHES = "(?:[-－]{2}|[—–]{1,2})";
 const NAMES_REVIEWERS = new RegExp(`${DASHES}reviewers?[\\s=＝:：]*(?:@_user_\\d+[\\s,，、]*)+(?:[.。]$)?`, "gi");
@@ -39,6 +39,31 @@ function requestFrom(ctx: MessageContext, role: string, command: string, args: s
 function taskFor(role: string, name: string, ...aliases: string[]): Command {
   return { name, aliases, run: (ctx, args) => requestFrom(ctx, role, name, args) };
 }
+
+const createCommand: Command = {
+  name: "create",
+  aliases: ["创建"],
+  run: (ctx, args) => runLine(ctx, create, args),
+};
+
+const flowCommand: Command = {
+  name: "flow",
+  aliases: ["流程"],
+  run(ctx, typed) {
+    const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
+    // Chinese needs no space after the flow's name.
+    const name = ctx.services.flows
+      .flatMap(({ id, names }) => [id, ...names])
+      .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
+    runLine(
+      ctx,
+      flow,
+      name
+        ? `${name} ${args.slice(name.length).replace(/^[\s:：,，]+/, "")}`
+        : args.replace(/^([\w-]+)[:：,，]?/, "$1 "),
+    );
+  },
+};
 
 export const workCommands: Command[] = [
   // Only as a word of its own, since 写作文 is 写 and 作文.

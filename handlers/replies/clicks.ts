@@ -1,21 +1,21 @@
 import { Refusal } from "../../src/base/refusal.ts";
+import type { Params } from "../../src/base/text/locale.ts";
+import type { MessageKey } from "../../src/base/text/wording.ts";
 import { formatTime } from "../../src/base/time.ts";
+import type { Actor, Board } from "../../src/board/board.ts";
 import { planRef, taskRef } from "../../src/board/ids.ts";
 import { expectPlanStatus, pacePlan, resumePlan, startPlan } from "../../src/board/plans/plan-life.ts";
+import type { Plan } from "../../src/board/requests.ts";
 import { planOf } from "../../src/board/requests.ts";
-import { getRound, roundHeading } from "../../src/board/review/rounds.ts";
-import { checkVerdict, rejectRound, tasksBehind } from "../../src/board/review/verdicts.ts";
 import { tokenCount } from "../../src/board/runs/amounts.ts";
 import { raiseBudget } from "../../src/board/runs/budgets.ts";
 import { completeAsPerson } from "../../src/board/runs/manual-runs.ts";
 import { acceptAsItIs, unblockTask } from "../../src/board/tasks/blocks.ts";
 import { cancelTasks } from "../../src/board/tasks/cancel.ts";
 import { getTask, isOpen, tasksOf } from "../../src/board/tasks/tasks.ts";
+import type { ButtonOf, Purpose } from "../../src/chat/cards/kinds.ts";
 import { documentLinks } from "../../src/chat/cloud-docs/document-links.ts";
 import type { ChatContext } from "../../src/chat/context.ts";
-import { heldMessages } from "../../src/chat/inbound/inbox.ts";
-import { withoutBot } from "../../src/chat/language/mentions.ts";
-import { readVerdict, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import type { Click, Toast } from "../../src/chat/message.ts";
 import { type BudgetMemo, isOpenBudgetPrompt } from "../../src/chat/notices/holds.ts";
 import { isOpenBlocker } from "../../src/chat/notices/plans.ts";
@@ -24,24 +24,47 @@ import { findView, learnMessageId, type Outgoing } from "../../src/chat/outbound
 import { personsWork } from "../../src/crew/hand-in/hand-in.ts";
 import { paceFrom } from "../../src/plans/pace.ts";
 import { sendCard } from "../commands/signing.ts";
+import { approveClicked, rejectClicked, tweakClicked } from "../review/buttons.ts";
 import { takeOffer } from "../review/offers.ts";
-import { tweak, tweakAnswer } from "../review/tweaks.ts";
-import { approve, takeRole } from "../review/verdicts.ts";
+
+/** `text` is what was typed in the card's box. */
+type OnClick = (ctx: ChatContext, row: Outgoing, text: string, click: Click) => Toast;
+
+const BUTTONS: { [Kind in Purpose as ButtonOf<Kind> extends never ? never : Kind]: Record<ButtonOf<Kind>, OnClick> } = {
+  live: { start: startDraft, discard: discardDraft },
+  review: { approve: approveClicked, tweak: tweakClicked, reject: rejectClicked },
+  question: {
+    answer: needingText(onTask("task.retrying", unblockTask)),
+    retry: onTask("task.retrying", unblockTask),
+    accept: onTask("task.retrying", acceptAsItIs),
+    cancel: onTask("task.cancelled", (board, actor, id) => cancelTasks(board, actor, [id])),
+  },
+  assignment: {
+    hand_in: needingText(
+      onTask("task.handed_in", (board, actor, id, text) =>
+        completeAsPerson(board, actor, id, personsWork(board, getTask(board, id), text, [])),
+      ),
+    ),
+  },
+  budget: { raise },
+  plan_blocker: { go_on: goOn },
+  tweak_offer: {
+    tweak: (ctx, row) => takeOffer(ctx, row, "tweak"),
+    replace: (ctx, row) => takeOffer(ctx, row, "replace"),
+  },
+  mine: { send_card: (ctx, _row, _text, click) => sendCard(ctx, click) },
+};
 
 export function onClick(ctx: ChatContext, click: Click): Toast {
   const row = cardClicked(ctx, click);
   const text = typeof click.form.reason === "string" ? click.form.reason.trim() : "";
-  const action = String(click.value.action);
   // A click must be answered at once, so it cannot wait for a document, and no agent can open one.
   if (documentLinks(text, ctx.services.config.feishu.domain).length > 0)
     return { type: "warning", content: ctx.chatText.text("toast.link_needs_reply") };
-  if (row.purpose === "review") return judge(ctx, row.roundId ?? 0, action, text);
-  if (row.purpose === "tweak_offer") return takeOffer(ctx, row, action);
-  if (row.purpose === "mine") return sendCard(ctx, click);
-  if (row.purpose === "live" || row.purpose === "plan_blocker") return steer(ctx, row, click);
-  if (row.purpose === "budget") return raise(ctx, row);
-  if (!isOpenTaskPrompt(ctx.board, row)) throw new Refusal("question_settled");
-  return decide(ctx, row.taskId ?? 0, action, text);
+  const buttons: Partial<Record<Purpose, Record<string, OnClick>>> = BUTTONS;
+  const [, handle] = Object.entries(buttons[row.purpose] ?? {}).find(([name]) => name === click.value.action) ?? [];
+  if (!handle) throw new Refusal("unknown_card");
+  return handle(ctx, row, text, click);
 }
 
 /** A click can overtake the storing of its card's id, but it never counts for another card or chat. */
@@ -54,101 +77,59 @@ function cardClicked({ board, chat, actor }: ChatContext, click: Click): Outgoin
   return row;
 }
 
-function judge(ctx: ChatContext, roundId: number, action: string, text: string): Toast {
-  const { board, actor, chatText, chat, services } = ctx;
-  const round = getRound(board, roundId);
-  const { ref } = roundHeading(board, round);
-  const named = takeRejected(`:${text}`);
-  const part = tasksBehind(board, round).find(({ id }) => id === named.ref?.id);
-  if (action === "tweak") {
-    if (text === "") return { type: "warning", content: chatText.text("toast.reason_first") };
-    const taskIds = tweak(ctx, round, part ? named.rest : text, part && named.ref);
-    return { type: "success", content: tweakAnswer(ctx, ref, taskIds) };
-  }
-  checkVerdict(board, actor, round);
-  // A click cannot wait its turn, and must not jump ahead of a verdict that was typed first.
-  const held = heldMessages(board, chat.id).map((message) =>
-    withoutBot(message, services.bot).text.replace(/^[/／]/, ""),
-  );
-  if (held.some(readVerdict)) return { type: "warning", content: chatText.text("toast.earlier_verdict") };
-  if (action === "approve") {
-    approve(ctx, round);
-    const isWhole = getRound(board, roundId).state === "approved";
-    return { type: "success", content: chatText.text(isWhole ? "toast.approved" : "toast.signed", { ref }) };
-  }
-  if (action !== "reject") throw new Refusal("unknown_card");
-  const rejection = part ? { taskIds: [part.id], reason: named.rest } : takeRole(ctx, round, text);
-  if (rejection.reason === "") return { type: "warning", content: chatText.text("toast.reason_first") };
-  rejectRound(board, actor, roundId, rejection);
-  return { type: "success", content: chatText.text("toast.rejected", { ref }) };
+function success({ chatText }: ChatContext, key: MessageKey, params: Params): Toast {
+  return { type: "success", content: chatText.text(key, params) };
 }
 
-function steer({ board, actor, chatText, services }: ChatContext, row: Outgoing, { value }: Click): Toast {
-  const plan = planOf(board, row.requestId ?? 0);
+function planOn({ board }: ChatContext, { requestId }: Outgoing): Plan {
+  const plan = requestId === null ? undefined : planOf(board, requestId);
   if (!plan) throw new Refusal("unknown_card");
-  const ref = planRef(plan.id);
-  if (value.action === "start") {
-    const pace = plan.status === "draft" && paceFrom(services, plan.pace?.phrase);
-    if (pace) pacePlan(board, actor, plan.id, pace);
-    startPlan(board, actor, plan.id, Number(value.revision));
-    return {
-      type: "success",
-      content: pace
-        ? chatText.text("plan.started_paced", {
-            plan: ref,
-            time: formatTime(pace.nextTurnAt ?? 0, services.config.timezone),
-          })
-        : chatText.text("plan.started", { plan: ref }),
-    };
-  }
-  if (value.action === "discard") {
-    expectPlanStatus(plan, "draft");
-    cancelTasks(
-      board,
-      actor,
-      tasksOf(board, plan.requestId)
-        .filter(isOpen)
-        .map(({ id }) => id),
-    );
-    return { type: "success", content: chatText.text("task.cancelled", { ref }) };
-  }
-  if (!isOpenBlocker(board, row)) throw new Refusal("question_settled");
-  resumePlan(board, actor, plan.id);
-  return { type: "success", content: chatText.text("task.retrying", { ref }) };
+  return plan;
 }
 
-function raise({ board, actor, chatText }: ChatContext, row: Outgoing): Toast {
-  if (!isOpenBudgetPrompt(board, row)) throw new Refusal("question_settled");
+function startDraft(ctx: ChatContext, row: Outgoing, _text: string, { value }: Click): Toast {
+  const { board, actor, services } = ctx;
+  const plan = planOn(ctx, row);
+  const pace = plan.status === "draft" && paceFrom(services, plan.pace?.phrase);
+  if (pace) pacePlan(board, actor, plan.id, pace);
+  const { nextTurnAt } = startPlan(board, actor, plan.id, Number(value.revision));
+  const time = formatTime(nextTurnAt ?? 0, services.config.timezone);
+  return success(ctx, pace ? "plan.started_paced" : "plan.started", { plan: planRef(plan.id), time });
+}
+
+function discardDraft(ctx: ChatContext, row: Outgoing): Toast {
+  const plan = planOn(ctx, row);
+  expectPlanStatus(plan, "draft");
+  const steps = tasksOf(ctx.board, plan.requestId).flatMap((task) => (isOpen(task) ? task.id : []));
+  cancelTasks(ctx.board, ctx.actor, steps);
+  return success(ctx, "task.cancelled", { ref: planRef(plan.id) });
+}
+
+function goOn(ctx: ChatContext, row: Outgoing): Toast {
+  if (!isOpenBlocker(ctx.board, row)) throw new Refusal("question_settled");
+  const { id } = resumePlan(ctx.board, ctx.actor, planOn(ctx, row).id);
+  return success(ctx, "task.retrying", { ref: planRef(id) });
+}
+
+function raise(ctx: ChatContext, row: Outgoing): Toast {
+  if (!isOpenBudgetPrompt(ctx.board, row)) throw new Refusal("question_settled");
   const { kind } = row.memo as BudgetMemo;
-  const { cap } = raiseBudget(board, actor, kind, { requestId: row.requestId ?? 0, chatId: row.chatId });
-  return {
-    type: "success",
-    content: chatText.text(`budget.raised.${kind}`, { cap: tokenCount(cap, chatText.locale) }),
+  const { cap } = raiseBudget(ctx.board, ctx.actor, kind, { requestId: row.requestId ?? 0, chatId: row.chatId });
+  return success(ctx, `budget.raised.${kind}`, { cap: tokenCount(cap, ctx.chatText.locale) });
+}
+
+/** A button of a task prompt, which counts only while the task still waits for what that card asked. */
+function onTask(done: MessageKey, act: (board: Board, actor: Actor, taskId: number, text: string) => unknown): OnClick {
+  return (ctx, row, text) => {
+    if (row.taskId === null || !isOpenTaskPrompt(ctx.board, row)) throw new Refusal("question_settled");
+    act(ctx.board, ctx.actor, row.taskId, text);
+    return success(ctx, done, { ref: taskRef(row.taskId) });
   };
 }
 
-function decide({ board, actor, chatText }: ChatContext, taskId: number, action: string, text: string): Toast {
-  const done = (key: "task.retrying" | "task.cancelled" | "task.handed_in"): Toast => ({
-    type: "success",
-    content: chatText.text(key, { ref: taskRef(taskId) }),
-  });
-  if ((action === "answer" || action === "hand_in") && text === "")
-    return { type: "warning", content: chatText.text("toast.answer_first") };
-  switch (action) {
-    case "answer":
-    case "retry":
-      unblockTask(board, actor, taskId, text);
-      return done("task.retrying");
-    case "accept":
-      acceptAsItIs(board, actor, taskId);
-      return done("task.retrying");
-    case "cancel":
-      cancelTasks(board, actor, [taskId]);
-      return done("task.cancelled");
-    case "hand_in":
-      completeAsPerson(board, actor, taskId, personsWork(board, getTask(board, taskId), text, []));
-      return done("task.handed_in");
-    default:
-      throw new Refusal("unknown_card");
-  }
+function needingText(handle: OnClick): OnClick {
+  return (ctx, row, text, click) =>
+    text === "" && isOpenTaskPrompt(ctx.board, row)
+      ? { type: "warning", content: ctx.chatText.text("toast.answer_first") }
+      : handle(ctx, row, text, click);
 }

@@ -2,6 +2,7 @@ import type { MessageKey, Params } from "../base/text/locale.ts";
 import type { Actor, Board } from "../board/board.ts";
 import type { Chat } from "../board/chats.ts";
 import { type Card, card, markdown } from "./cards/elements.ts";
+import type { Purpose } from "./cards/kinds.ts";
 import { type ChatServices, ChatText } from "./chat-text.ts";
 import { type Answers, type Fact, type Facts, factKey, MissingFact, type Need } from "./inbound/facts.ts";
 import { withNames, withoutBot } from "./language/mentions.ts";
@@ -14,7 +15,6 @@ import {
   hasUnconfirmed,
   type Outgoing,
   type OutgoingContent,
-  type Purpose,
 } from "./outbound/outbox.ts";
 
 /** What an answer is about, so that a reply to it finds the same thing. */

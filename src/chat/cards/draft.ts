@@ -6,6 +6,7 @@ import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/t
 import type { ChatText } from "../chat-text.ts";
 import { type Action, button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
+import type { ButtonOf } from "./kinds.ts";
 import { fitPlain, wireBytes } from "./markdown.ts";
 import { excerpt, section, titleOf } from "./parts.ts";
 
@@ -39,7 +40,7 @@ export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
   const tasks = tasksOf(board, plan.requestId);
   const planning = planningTasksOf(board, plan.requestId).find(isOpen);
   const commands = commandsOf(tasks);
-  const action = (name: string): Action => ({ action: name, view, revision: plan.revision });
+  const action = (name: ButtonOf<"live">): Action => ({ action: name, view, revision: plan.revision });
   // What cannot be shown whole cannot be confirmed from here.
   const canStart = !planning && (commands?.isWhole ?? true);
   const controls: Element[] = [

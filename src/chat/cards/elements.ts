@@ -1,3 +1,5 @@
+import type { ButtonOf, Purpose } from "./kinds.ts";
+
 // The few parts of Feishu's card JSON 2.0 that Larkcrew uses. An unknown property fails a whole card.
 
 export type Element = { tag: string } & Record<string, unknown>;
@@ -18,7 +20,7 @@ export interface Header {
 
 /** What a button sends back. `view` names the card, whose stored row says what the card was about. */
 export interface Action {
-  action: string;
+  action: ButtonOf<Purpose>;
   view: string;
   /** For a card that is redrawn: which edition was on the screen. */
   revision?: number;

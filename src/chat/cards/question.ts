@@ -1,37 +1,28 @@
-import { personAssigned, taskRef } from "../../board/ids.ts";
-import { getRequest, planOf } from "../../board/requests.ts";
-import { firstReviewersOf } from "../../board/review/stages.ts";
+import { taskRef } from "../../board/ids.ts";
+import { planOf } from "../../board/requests.ts";
 import { currentVersion } from "../../board/review/versions.ts";
 import { roleNeeded } from "../../board/runs/runs.ts";
 import { commentsOf, openRejections } from "../../board/tasks/comments.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import type { Block, Task } from "../../board/tasks/tasks.ts";
 import type { ChatText } from "../chat-text.ts";
+import { peopleToAsk } from "../notices/task-prompts.ts";
 import { button, type Card, card, type Element, footnote, markdown, row, textForm } from "./elements.ts";
 import { excerpt, section, titleOf } from "./parts.ts";
 
 const TEXT_BYTES = 8000;
 const ASIDE_BYTES = 4000;
 
-/** Who a task's call is for. */
-export function peopleToAsk(chatText: ChatText, task: Task): string[] {
-  const assigned = task.block ? undefined : personAssigned(task.assignee);
-  if (assigned) return [assigned];
-  const request = getRequest(chatText.board, task.requestId);
-  const reviewers = firstReviewersOf(chatText.board, request);
-  if (request.requester === null) return reviewers;
-  // The reviewers may all be outside the chat, where this card does not reach them.
-  return task.block?.kind === "rejections" ? [...new Set([...reviewers, request.requester])] : [request.requester];
-}
-
-/** The second element of every call holds its matter, which is all that stays once it is settled. */
+/** The second element of every prompt holds what is asked, which is all that stays once it is settled. */
 export function taskPromptCard(chatText: ChatText, task: Task, view: string): Card {
   const { block } = task;
   if (!block || block.kind === "manual") return assignmentCard(chatText, task, view);
   const role = chatText.role(block.kind === "rejections" ? "reviewer" : roleNeeded(task));
   const count = "count" in block ? block.count : 0;
   return card({ title: titleFor(task), subtitle: chatText.text("question.subtitle"), colour: "red" }, [
-    markdown(chatText.calling(`question.${block.kind}`, { people: peopleToAsk(chatText, task), role, count }).trim()),
+    markdown(
+      chatText.calling(`question.${block.kind}`, { people: peopleToAsk(chatText.board, task), role, count }).trim(),
+    ),
     markdown(excerpt(block.text, TEXT_BYTES)),
     ...controls(chatText, block, view),
     footnote(chatText.text(`question.hint.${block.kind}`, { ref: taskRef(task.id) })),
@@ -50,7 +41,7 @@ function assignmentCard(chatText: ChatText, task: Task, view: string): Card {
   return card({ title: titleFor(task), subtitle: chatText.text("assignment.subtitle"), colour: "orange" }, [
     markdown(
       chatText.calling(asked.length > 0 ? "assignment.again" : "assignment.call", {
-        people: peopleToAsk(chatText, task),
+        people: peopleToAsk(chatText.board, task),
       }),
     ),
     markdown(excerpt(matter, TEXT_BYTES)),

@@ -3,6 +3,7 @@ import type { Board } from "../../board/board.ts";
 import { findChat } from "../../board/chats.ts";
 import { isAdmin } from "../../board/permissions.ts";
 import { ROUND_CHAT } from "../../board/review/rounds.ts";
+import { kindOf } from "../cards/kinds.ts";
 import type { ChatServices } from "../chat-text.ts";
 import { isForOthers, withoutBot } from "../language/mentions.ts";
 import type { ChatEvent, Message } from "../message.ts";
@@ -33,7 +34,7 @@ function admits(list: string[], id: string): boolean {
 /** A reviewer outside an allowed group was sent its card, and must be able to answer it. */
 function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
   if (event.kind === "click")
-    return ["review", "tweak_offer", "mine"].includes(findSent(board, event.chatId, event.messageId)?.purpose ?? "");
+    return kindOf(findSent(board, event.chatId, event.messageId)?.purpose ?? "answer").isOpenToGuests === true;
   const sql = `SELECT 1 FROM outbox INDEXED BY outbox_reviews
     WHERE chat_id = ? AND purpose = 'review' AND ${ROUND_CHAT} <> chat_id`;
   return event.kind === "message" && !event.scheduleId && board.store.value(sql, event.chatId) === 1;

@@ -1,7 +1,7 @@
 import type { StoredFile } from "../../store/files.ts";
+import type { Purpose } from "../cards/kinds.ts";
 import type { DocumentRef } from "../drive.ts";
 import type { Resource } from "../message.ts";
-import type { Purpose } from "../outbound/outbox.ts";
 
 // Handlers never touch the network. One that needs something from Feishu throws `MissingFact`;
 // the inbox stores the need, fetches the fact, and runs the handler again from the start.

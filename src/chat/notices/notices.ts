@@ -17,7 +17,7 @@ import { findTask, getTask, type Task, tasksOf } from "../../board/tasks/tasks.t
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "../cards/live.ts";
-import { peopleToAsk, settledPromptCard, taskPromptCard } from "../cards/question.ts";
+import { settledPromptCard, taskPromptCard } from "../cards/question.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
 import { isNearQuota } from "../outbound/api-quota.ts";
 import {
@@ -38,7 +38,7 @@ import { postHoldNotices } from "./holds.ts";
 import { postPlanNotice } from "./plans.ts";
 import { textAsFile } from "./review-material.ts";
 import { notifyNext, postReview, redrawReview } from "./reviews.ts";
-import { isOpenTaskPrompt, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
+import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
 const CARDS_PER_HOLD = 5;
@@ -178,7 +178,7 @@ class Notices {
         { type: "file", file: { ...file, name: safeName(posix.basename(file.name)) } },
       );
     }
-    const addressee = peopleToAsk(this.#chatText, task)[0];
+    const addressee = peopleToAsk(board, task)[0];
     enqueue(
       board,
       { ...address, purpose, view, addressee },

@@ -1,23 +1,23 @@
+import type { MessageKey } from "../../base/text/wording.ts";
 import { DAY_MS, formatDate, formatTime } from "../../base/time.ts";
+import type { Board } from "../../board/board.ts";
 import { CHAT_APP, getChat } from "../../board/chats.ts";
-import { taskRef } from "../../board/ids.ts";
-import { awaitedOf } from "../../board/plans/planning.ts";
-import { getRequest, headingOf } from "../../board/requests.ts";
-import { getRound, roundHeading } from "../../board/review/rounds.ts";
-import { peopleDue } from "../../board/review/stages.ts";
-import { getTask, isOpen, tasksOf } from "../../board/tasks/tasks.ts";
 import { isWorkingDay } from "../../calendar/index.ts";
 import { fromWallClock } from "../../calendar/when.ts";
 import { calendarOf } from "../../plans/pace.ts";
-import { peopleToAsk } from "../cards/question.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
 import { enqueue, type Outgoing, QUIET_MS } from "../outbound/outbox.ts";
-import { isOpenBlocker } from "./plans.ts";
+import type { Pending } from "../situation/pending.ts";
+import { pendingOn } from "../situation/pending.ts";
 import { readerOf } from "./reviews.ts";
-import { isOpenTaskPrompt } from "./task-prompts.ts";
 
-/** The next sweep takes the next ones. */
+/** Rows past this many wait for the next sweep. */
 const AT_ONCE = 200;
+const WORDING: Partial<Record<Pending["kind"], MessageKey>> = {
+  review: "reminder.review",
+  draft: "reminder.draft",
+  planner_question: "reminder.question",
+};
 
 /** Reminds people of what waits for them: once a day, in working hours, a few times at most. It never decides for them. */
 export function sendReminders(services: ChatServices): void {
@@ -36,7 +36,7 @@ export function sendReminders(services: ChatServices): void {
     for (const row of rows) {
       const chatText = new ChatText(services, getChat(board, row.chatId), row.threadId !== null);
       const waiting =
-        row.reminders < config.reminders.max && row.state !== "void" ? stillWaiting(chatText, row) : undefined;
+        row.reminders < config.reminders.max && row.state !== "void" ? stillPending(board, row) : undefined;
       const isDue =
         waiting &&
         row.shownAt !== null &&
@@ -49,7 +49,7 @@ export function sendReminders(services: ChatServices): void {
       if (!isDue) continue;
       const isLast = row.reminders + 1 === config.reminders.max;
       const text =
-        chatText.text(`reminder.${waiting.kind}`, { ref: waiting.ref }) +
+        chatText.text(WORDING[waiting.kind] ?? "reminder.call", { ref: waiting.ref }) +
         (isLast ? chatText.text("reminder.last") : "");
       const address = {
         chatId: row.chatId,
@@ -62,28 +62,10 @@ export function sendReminders(services: ChatServices): void {
   });
 }
 
-interface Waiting {
-  kind: "review" | "call" | "draft" | "question";
-  ref: string;
-  people: string[];
-}
-
-function stillWaiting(chatText: ChatText, row: Outgoing): Waiting | undefined {
-  const { board } = chatText;
-  const request = getRequest(board, row.requestId ?? 0);
-  if (row.purpose === "review") {
-    const round = getRound(board, row.roundId ?? 0);
-    const people = round.state === "open" ? peopleDue(board, round) : undefined;
-    const reader = readerOf(row);
-    if (!people || (reader && !people.includes(reader))) return undefined;
-    return { kind: "review", ref: roundHeading(board, round).ref, people: reader ? [] : people };
-  }
-  if (row.purpose === "plan_blocker" || row.purpose === "live") {
-    const holdsUpWork = (): boolean => isOpenBlocker(board, row) && tasksOf(board, request.id).some(isOpen);
-    const kind = row.purpose === "live" ? awaitedOf(board, request.id) : holdsUpWork() && "call";
-    return kind ? { kind, ref: headingOf(board, request.id).ref, people: [request.requester ?? []].flat() } : undefined;
-  }
-  return isOpenTaskPrompt(board, row)
-    ? { kind: "call", ref: taskRef(row.taskId ?? 0), people: peopleToAsk(chatText, getTask(board, row.taskId ?? 0)) }
-    : undefined;
+/** A private copy of a review card reminds its own reader, and only while their signature is due. */
+function stillPending(board: Board, row: Outgoing): Pending | undefined {
+  const pending = pendingOn(board, row);
+  const reader = row.purpose === "review" ? readerOf(row) : undefined;
+  if (!pending || !reader) return pending;
+  return pending.people.includes(reader) ? { ...pending, people: [] } : undefined;
 }

@@ -3,31 +3,13 @@ import type { Board } from "../../board/board.ts";
 import { meetChat } from "../../board/chats.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Card } from "../cards/elements.ts";
+import { kindOf, type Purpose } from "../cards/kinds.ts";
 import type { CardForm } from "../cards/simpler.ts";
 
 export type OutgoingContent =
   | { type: "text"; text: string; mentions?: string[] }
   | { type: "card"; card: Card }
   | { type: "file"; file: StoredFile };
-
-/** What a message is for, which decides what a reply to it means. */
-export type Purpose =
-  | "answer"
-  | "live"
-  | "review"
-  | "review_file"
-  | "delivery"
-  | "question"
-  | "assignment"
-  | "assignment_file"
-  | "budget"
-  | "plan_blocker"
-  | "reminder"
-  | "alert"
-  | "reason_prompt"
-  | "which_prompt"
-  | "tweak_offer"
-  | "mine";
 
 export interface Address {
   chatId: string;
@@ -79,7 +61,6 @@ export const EDIT_DELAY_MS = 500;
 export const QUIET_MS = 12 * 60 * 60_000;
 const RECENT_ROWS = 500;
 const RECENT_PROMPTS = 8;
-const AWAITS_A_PERSON: Purpose[] = ["review", "question", "assignment", "plan_blocker"];
 
 /** The address of a person's direct chat, which Feishu names only once something has been sent there. */
 export function privately(board: Board, appId: string, personId: string): string {
@@ -107,7 +88,7 @@ export function enqueue(board: Board, address: Address, content: OutgoingContent
     request_id: address.requestId,
     task_id: address.taskId,
     round_id: address.roundId,
-    remind_at: AWAITS_A_PERSON.includes(address.purpose) ? board.now() + QUIET_MS : null,
+    remind_at: kindOf(address.purpose).reminds ? board.now() + QUIET_MS : null,
     due_at: 0,
     created_at: board.now(),
   });

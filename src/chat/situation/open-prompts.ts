@@ -1,8 +1,9 @@
 import { getRound } from "../../board/review/rounds.ts";
+import type { Purpose } from "../cards/kinds.ts";
 import type { MessageContext } from "../context.ts";
 import { isOpenBlocker } from "../notices/plans.ts";
 import { isOpenTaskPrompt } from "../notices/task-prompts.ts";
-import { messagesOfRequests, type Outgoing, type Purpose, promptsTo } from "../outbound/outbox.ts";
+import { messagesOfRequests, type Outgoing, promptsTo } from "../outbound/outbox.ts";
 import { requestsInContext } from "./subjects.ts";
 
 /** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */

@@ -13,10 +13,11 @@ import {
 } from "../../board/review/rounds.ts";
 import { tasksBehind } from "../../board/review/verdicts.ts";
 import { descendantsOf } from "../../board/tasks/graph.ts";
+import type { Purpose } from "../cards/kinds.ts";
 import type { ChatContext, MessageContext } from "../context.ts";
 import { heldMessages } from "../inbound/inbox.ts";
 import type { Ref } from "../language/parse.ts";
-import { messagesOfRequests, messagesOfRound, type Outgoing, type Purpose } from "../outbound/outbox.ts";
+import { messagesOfRequests, messagesOfRound, type Outgoing } from "../outbound/outbox.ts";
 import { requestsInContext, subjectNamed } from "./subjects.ts";
 
 // Which round a verdict means. It is always one that the person could see when they wrote,

@@ -1,64 +1,28 @@
 import type { Actor, Board } from "./board.ts";
+import type { EventKind, EventPayloads, PayloadArgument } from "./event-payloads.ts";
 
-export type EventKind =
-  | "created"
-  | "imported"
-  | "edited"
-  | "assigned"
-  | "linked"
-  | "unlinked"
-  | "attached"
-  | "commented"
-  | "promoted"
-  | "scheduled"
-  | "claimed"
-  | "heartbeat"
-  | "run_stopped"
-  | "handed_over"
-  | "review_requested"
-  | "review_passed"
-  | "changes_requested"
-  | "blocked"
-  | "unblocked"
-  | "reopened"
-  | "completed"
-  | "cancelled"
-  | "archived"
-  | "round_opened"
-  | "round_signed"
-  | "round_closed"
-  | "delegated"
-  | "restored"
-  | "delivery_created"
-  | "delivery_changed"
-  | "reviewers_changed"
-  | "restaged"
-  | "admin_enrolled"
-  | "planned"
-  | "schedule_changed"
-  | "plan_created"
-  | "plan_revised"
-  | "plan_started"
-  | "plan_paused"
-  | "plan_resumed"
-  | "plan_paced"
-  | "plan_blocked"
-  | "plan_unblocked"
-  | "note_sent"
-  | "verified"
-  | "budget_changed"
-  | "hold_changed";
+export type { EventKind };
 
-export interface BoardEvent {
+interface EventRow {
   id: number;
-  kind: EventKind;
   requestId: number | null;
   taskId: number | null;
   runId: number | null;
   actor: string;
   actorKind: Actor["kind"];
-  payload: Record<string, unknown> | null;
   createdAt: number;
+}
+
+/** Testing `kind` narrows `payload`. History imported from another board has no request, and any payload or none. */
+export type BoardEvent<Kind extends EventKind = EventKind> = {
+  [One in Kind]: EventRow & { kind: One; payload: EventPayloads[One] };
+}[Kind];
+
+type FieldOf<Payload> = Payload extends object ? keyof Payload : never;
+
+/** The payload's fields whatever its kind, for code that shows events of every kind, imported ones included. */
+export function factsOf({ payload }: BoardEvent): Partial<Record<FieldOf<BoardEvent["payload"]>, unknown>> {
+  return payload ?? {};
 }
 
 export interface EventSubject {
@@ -67,7 +31,13 @@ export interface EventSubject {
   runId?: number | null;
 }
 
-export function logEvent(board: Board, actor: Actor, kind: EventKind, subject: EventSubject, payload?: object): number {
+export function logEvent<Kind extends EventKind>(
+  board: Board,
+  actor: Actor,
+  kind: Kind,
+  subject: EventSubject,
+  ...[payload]: PayloadArgument<Kind>
+): number {
   return board.store.insert("events", {
     kind,
     request_id: subject.requestId ?? null,
@@ -88,7 +58,7 @@ export function eventsOf(board: Board, taskId: number): BoardEvent[] {
   return board.store.all("SELECT * FROM events WHERE task_id = ? ORDER BY id", taskId);
 }
 
-export function requestEvents(board: Board, requestId: number, kind: EventKind): BoardEvent[] {
+export function requestEvents<Kind extends EventKind>(board: Board, requestId: number, kind: Kind): BoardEvent<Kind>[] {
   return board.store.all("SELECT * FROM events WHERE request_id = ? AND kind = ? ORDER BY id", requestId, kind);
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Arguments } from "../base/arguments.ts";
 import { createLog } from "../base/log.ts";
 import { Refusal } from "../base/refusal.ts";
-import { type BoardEvent, eventsAfter, latestEventId } from "../board/events.ts";
+import { type BoardEvent, eventsAfter, factsOf, latestEventId } from "../board/events.ts";
 import { taskRef } from "../board/ids.ts";
 import { listTasks } from "../board/reports/listing.ts";
 import { archivedPaths } from "../board/review/archives.ts";
@@ -140,7 +140,7 @@ function report({ board, home, roles }: VerbContext, events: BoardEvent[], would
     crashed: ended("crashed"),
     timed_out: ended("timed_out"),
     stale: ended("stale"),
-    auto_blocked: refs(of("blocked").filter(({ payload }) => payload?.kind === "failures")),
+    auto_blocked: refs(of("blocked").filter((event) => factsOf(event).kind === "failures")),
     promoted: of("promoted").length,
     spawned: [
       ...of("claimed").map(({ taskId, runId }) => spawn(getTask(board, taskId ?? 0), getRun(board, runId ?? 0).role)),

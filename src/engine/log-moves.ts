@@ -1,6 +1,6 @@
 import type { Log } from "../base/log.ts";
 import type { Board } from "../board/board.ts";
-import { type BoardEvent, eventsAfter, latestEventId } from "../board/events.ts";
+import { type BoardEvent, eventsAfter, factsOf, latestEventId } from "../board/events.ts";
 import { taskRef } from "../board/ids.ts";
 
 const BATCH = 200;
@@ -22,15 +22,17 @@ export function moveLogger(board: Board, log: Log): () => boolean {
 }
 
 /** Ids and fixed words only. The rest of a payload, and an actor's name, can be anybody's text. */
-function fieldsOf({ id, taskId, requestId, runId, actorKind, payload }: BoardEvent): object {
+function fieldsOf(event: BoardEvent): object {
+  const { id, taskId, requestId, runId, actorKind } = event;
+  const facts = factsOf(event);
   return {
     event: id,
     task: taskId === null ? undefined : taskRef(taskId),
-    plan: payload?.plan,
+    plan: facts.plan,
     request: requestId ?? undefined,
     run: runId ?? undefined,
-    round: payload?.round_id,
-    state: payload?.state,
+    round: facts.round_id,
+    state: facts.state,
     by: actorKind,
   };
 }

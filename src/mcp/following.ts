@@ -5,7 +5,8 @@ import { fileSize } from "../base/text/shorten.ts";
 import { findDelivery } from "../board/review/deliveries.ts";
 import { type Round, roundsHolding } from "../board/review/rounds.ts";
 import { isOpen } from "../board/tasks/tasks.ts";
-import { type Wait, waitingFor } from "../board/tasks/waiting.ts";
+import { needsPerson } from "../board/tasks/wait-reasons.ts";
+import { waitingFor } from "../board/tasks/waiting.ts";
 import { page, readBytes } from "../crew/tools/files.ts";
 import { stateLine } from "../verbs/describe.ts";
 import { tasksCalled, type VerbContext } from "../verbs/verb.ts";
@@ -14,17 +15,6 @@ import { type BoardTools, boardTool, id } from "./board-tool.ts";
 const LOOK_EVERY_MS = 200;
 /** Many clients give up on a call after a minute. */
 const USUAL_WAIT_SECONDS = 50;
-const NEEDS_PERSON: Wait["kind"][] = [
-  "approval",
-  "blocked",
-  "person",
-  "start",
-  "assignee",
-  "abandoned_parents",
-  "budget",
-  "plan_pause",
-  "plan_blocker",
-];
 
 export function followingTools(): BoardTools {
   /** What each wait last answered, so that a change between two calls is not missed. */
@@ -78,7 +68,7 @@ function standing(
     ref,
     text: tasks.map((task) => stateLine(context, task)).join("\n"),
     isOpen: tasks.some(isOpen),
-    needsPerson: waits.some(({ kind }) => NEEDS_PERSON.includes(kind)),
+    needsPerson: waits.some(needsPerson),
   };
 }
 

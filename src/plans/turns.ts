@@ -50,7 +50,7 @@ function startOne(board: Board, plan: Plan): TurnResult {
   if (next)
     return {
       kind: "started",
-      task: changeTask(board, SYSTEM, next, { status: "ready", is_released: true }, "promoted", { turn: true }),
+      task: changeTask(board, SYSTEM, next, { status: "ready", isReleased: true }, "promoted", { turn: true }),
     };
   settleRequest(board, plan.requestId);
   return blocked ? { kind: "blocked", task: blocked } : { kind: isBusy ? "busy" : "waiting" };

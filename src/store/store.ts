@@ -152,6 +152,12 @@ export class Store {
   }
 }
 
+/** Names camel-cased fields as their columns. */
+export function toColumns(fields: object): Columns {
+  const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(fields).map(([field, value]) => [columnOf(field), value]));
+}
+
 function encode(columns: Columns): [names: string[], params: Param[]] {
   const given = Object.entries(columns).filter(([, value]) => value !== undefined);
   const params = given.map(([name, value]): Param => {

@@ -4,6 +4,7 @@ import { table } from "../base/text/table.ts";
 import { formatTime } from "../base/time.ts";
 import { nameOf } from "../board/chats.ts";
 import type { BoardEvent } from "../board/events.ts";
+import { factsOf } from "../board/events.ts";
 import { taskRef } from "../board/ids.ts";
 import { archivedPaths } from "../board/review/archives.ts";
 import { findDelivery } from "../board/review/deliveries.ts";
@@ -68,14 +69,13 @@ export function eventLine({ config }: VerbContext, { createdAt, taskId, kind, ac
 }
 
 /** An event in words, for someone watching the work; `undefined` for the many that are only bookkeeping. */
-export function progressLine(
-  { board, locale, roles }: VerbContext,
-  { kind, taskId, runId, payload }: BoardEvent,
-): string | undefined {
+export function progressLine({ board, locale, roles }: VerbContext, event: BoardEvent): string | undefined {
+  const { kind, taskId, runId } = event;
+  const { reason, error } = factsOf(event);
   const key = `progress.${kind}`;
   if (taskId === null || !locale.has(key)) return undefined;
   const role = roles.displayName((runId && getRun(board, runId).role) || "", locale.language);
-  const detail = oneLine(String(payload?.reason ?? payload?.error ?? ""), 200);
+  const detail = oneLine(String(reason ?? error ?? ""), 200);
   return `${taskRef(taskId)}  ${locale.text(key, { role, detail, title: oneLine(getTask(board, taskId).title, 40) })}`;
 }
 

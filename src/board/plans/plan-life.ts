@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
-import type { Columns } from "../../store/store.ts";
+import { toColumns } from "../../store/store.ts";
 import { type Actor, type Board, SYSTEM } from "../board.ts";
+import type { EventPayloads } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
 import { planRef } from "../ids.ts";
 import { checkMayManage } from "../permissions.ts";
@@ -11,6 +12,7 @@ import { unblockTask } from "../tasks/blocks.ts";
 import { addComment } from "../tasks/comments.ts";
 import { resumedStatus } from "../tasks/graph.ts";
 import { changeTask, isOpen, planningTasksOf, type TaskOptions, tasksOf } from "../tasks/tasks.ts";
+import { haltWithPlan } from "./plan-status.ts";
 
 // A plan's own life: started, paused, stopped by a blocker, resumed.
 
@@ -24,25 +26,21 @@ export function expectPlanStatus(plan: Plan, ...expected: Plan["status"][]): voi
   if (!expected.includes(plan.status)) throw new Refusal(`plan_is_${plan.status}`, { plan: planRef(plan.id) });
 }
 
-export function changePlan(
+type PlanEvent = Extract<EventKind, `plan_${string}`>;
+
+export function changePlan<Kind extends PlanEvent>(
   board: Board,
   actor: Actor,
   plan: Plan,
-  columns: Columns,
-  kind: EventKind,
-  payload?: object,
+  { pace, blocker, ...plain }: Partial<Omit<Plan, "id" | "requestId">>,
+  kind: Kind,
+  details?: Omit<EventPayloads[Kind], "plan">,
 ): Plan {
-  board.store.update("plans", plan.id, columns);
-  logEvent(board, actor, kind, { requestId: plan.requestId }, { plan: planRef(plan.id), ...payload });
+  board.store.update("plans", plan.id, { ...toColumns(plain), pace_json: pace, blocker_json: blocker });
+  logEvent<PlanEvent>(board, actor, kind, { requestId: plan.requestId }, { plan: planRef(plan.id), ...details });
   const changed = getPlan(board, plan.id);
-  const isHalted = changed.status === "paused" || changed.blocker !== null;
-  board.store.run(
-    "UPDATE tasks SET is_halted = ? WHERE request_id = ? AND is_halted <> ?",
-    Number(isHalted),
-    plan.requestId,
-    Number(isHalted),
-  );
-  // Our own runs keep their steps and go on from there. A script that holds a claim is left to finish.
+  const isHalted = haltWithPlan(board, changed);
+  // A local run keeps its steps and later goes on from them. A script that holds a claim is left to finish.
   for (const { runId } of isHalted ? tasksOf(board, plan.requestId) : []) {
     if (runId !== null && getRun(board, runId).owner === LOCAL_OWNER) stopRun(board, runId, "interrupted", "");
   }
@@ -79,7 +77,7 @@ export function pacePlan(
     const plan = getPlan(board, planId);
     checkMayManage(board, actor, plan.requestId);
     expectPlanStatus(plan, "draft");
-    changePlan(board, actor, plan, { pace_json: pace, next_turn_at: nextTurnAt }, "plan_paced", { pace: pace.phrase });
+    changePlan(board, actor, plan, { pace, nextTurnAt }, "plan_paced", { pace: pace.phrase });
   });
 }
 
@@ -102,7 +100,7 @@ export function resumePlan(board: Board, actor: Actor, planId: number, answer: s
     const blocked = plan.blocker ? undefined : told.find(({ block }) => block);
     if (blocked) unblockTask(board, actor, blocked.id, answer);
     else for (const { id } of told) addComment(board, actor, id, answer, "answer");
-    if (plan.blocker) plan = changePlan(board, actor, plan, { blocker_json: null }, "plan_unblocked", { answer });
+    if (plan.blocker) plan = changePlan(board, actor, plan, { blocker: null }, "plan_unblocked", { answer });
     return plan.status === "paused" ? changePlan(board, actor, plan, { status: "active" }, "plan_resumed") : plan;
   });
 }
@@ -111,6 +109,6 @@ export function resumePlan(board: Board, actor: Actor, planId: number, answer: s
 export function blockPlan(board: Board, planId: number, blocker: PlanBlocker): void {
   board.store.transaction(() => {
     const plan = getPlan(board, planId);
-    if (!plan.blocker) changePlan(board, SYSTEM, plan, { blocker_json: blocker }, "plan_blocked", blocker);
+    if (!plan.blocker) changePlan(board, SYSTEM, plan, { blocker }, "plan_blocked", blocker);
   });
 }

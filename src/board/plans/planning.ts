@@ -113,7 +113,7 @@ export function closePlanning(
   reply?: TaskOptions["reply"],
 ): void {
   endRun(board, task, status === "done" ? "completed" : "superseded", { summary: reply?.text });
-  changeTask(board, actor, task, { status, due_at: null, options_json: { ...task.options, reply } }, "planned");
+  changeTask(board, actor, task, { status, dueAt: null, options: { ...task.options, reply } }, "planned");
 }
 
 /** Makes a draft, or replaces the one being revised. A single task needs no plan, and starts at once. */
@@ -133,7 +133,7 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
         board,
         actor,
         draft,
-        { title, goal, revision: draft.revision + 1, revised_at: board.now() },
+        { title, goal, revision: draft.revision + 1, revisedAt: board.now() },
         "plan_revised",
       );
     } else if (only && !second && !pace) {
@@ -151,7 +151,7 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
   });
 }
 
-/** One that is not on every step starts with the titles of those that it is on. */
+/** A comment that is on only some of the draft's tasks starts with their titles. */
 export function commentsOnDraft(board: Board, requestId: number): string[] {
   const steps = tasksOf(board, requestId);
   const titles = new Map<string, Set<string>>();
@@ -179,7 +179,7 @@ function removeSteps({ store }: Board, requestId: number): void {
   store.run(`DELETE FROM links WHERE child_id IN ${STEPS}`, requestId);
   store.run(`DELETE FROM comments WHERE task_id IN ${STEPS}`, requestId);
   store.run(`DELETE FROM notes WHERE to_task IN ${STEPS}`, requestId);
-  for (const table of ["attachments", "events", "outbox"])
+  for (const table of ["attachments", "events"])
     store.run(`UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${STEPS}`, requestId, requestId);
   store.run("DELETE FROM tasks WHERE request_id = ? AND id > 0", requestId);
 }

@@ -8,6 +8,7 @@ import { insertVersion } from "../review/versions.ts";
 import { asRun } from "../runs/runs.ts";
 import { attachFile } from "../tasks/attachments.ts";
 import { fitTitle, insertTask, type NewTask } from "../tasks/create.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, isAbandoned, type Task, type TaskOptions, tasksOf } from "../tasks/tasks.ts";
 
 export interface Linked {
@@ -82,8 +83,8 @@ export function insertSteps(board: Board, actor: Actor, request: Request, steps:
       metadata: null,
       ...finished,
     });
-    const columns = { status: "done", is_final: false, version_id: versionId, completed_at: board.now() };
-    changeTask(board, actor, task, columns, "completed", { ...finished, adopted: true });
+    const patch: TaskPatch = { status: "done", isFinal: false, versionId, completedAt: board.now() };
+    changeTask(board, actor, task, patch, "completed", { ...finished, adopted: true });
   }
 }
 

@@ -60,26 +60,26 @@ export function timelinesOf(board: Board, requestId: number): Map<number, Span[]
       for (const track of tracks.values()) if (track.isQueued && track.kind !== "parents") queue(track);
     }
     if (kind === "round_opened") {
-      for (const version of versionsIn(board, payload?.round_id as number)) {
+      for (const version of versionsIn(board, payload.round_id)) {
         const held = tracks.get(version.taskId);
         if (held && !held.isDone) enter(held, "person");
       }
     }
     const track = tracks.get(taskId);
     if (!track) continue;
-    if (kind === "created" || kind === "assigned") track.assignee = (payload?.assignee ?? null) as string | null;
+    if (kind === "created" || kind === "assigned") track.assignee = payload.assignee;
     if (kind === "completed" || kind === "reopened") track.isDone = kind === "completed";
     switch (kind) {
       case "created":
-        if (payload?.status === "triage" || payload?.status === "blocked") enter(track, "person");
-        else queue(track, payload?.status === "scheduled");
+        if (payload.status === "triage" || payload.status === "blocked") enter(track, "person");
+        else queue(track, payload.status === "scheduled");
         break;
       case "promoted":
       case "unblocked":
-        queue(track, isPaced && !payload?.turn);
+        queue(track, isPaced && !(kind === "promoted" && payload?.turn));
         break;
       case "run_stopped":
-        queue(track, isPaced && ["failed", "timed_out", "stale"].includes(String(payload?.outcome)));
+        queue(track, isPaced && ["failed", "timed_out", "stale"].includes(payload.outcome));
         break;
       case "assigned":
       case "linked":

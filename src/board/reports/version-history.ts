@@ -29,7 +29,7 @@ export interface Revision {
 /** Oldest first. */
 export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
   const versions = versionsOf(board, task.id);
-  const restorings = eventsOf(board, task.id).filter(({ kind }) => kind === "restored");
+  const restorings = eventsOf(board, task.id).filter((event) => event.kind === "restored");
   const history: HistoryEntry[] = [];
   const revisionsUpTo = (id: number): Revision[] => {
     const taken = versions.splice(0, versions.findLastIndex((version) => version.id <= id) + 1);
@@ -40,7 +40,7 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
     const revisions = revisionsUpTo(version.id);
     const since = history.at(-1)?.round?.openedAt ?? 0;
     const restoring = restorings.findLast(({ createdAt }) => createdAt > since && createdAt <= round.openedAt);
-    const restoredFrom = revisions.length === 0 ? (restoring?.payload?.version as number | undefined) : undefined;
+    const restoredFrom = revisions.length === 0 ? restoring?.payload.version : undefined;
     history.push({ round, number: round.number, version, revisions, restoredFrom });
   }
   const held = history.length;
@@ -53,7 +53,7 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
   }
   // A step behind a restored round goes back to its draft of that time.
   const current = history.findLast(({ version }) => version.id === task.versionId);
-  if (current && current !== history.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload?.version as number;
+  if (current && current !== history.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload.version;
   return history;
 }
 

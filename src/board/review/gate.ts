@@ -3,9 +3,11 @@ import { getChat } from "../chats.ts";
 import { refreshPlanStatus } from "../plans/plan-status.ts";
 import { isUnreviewedOccurrence } from "../plans/recurring.ts";
 import { childrenOf, promoteIfFree } from "../tasks/graph.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isFinished, isOpen, isPassedFinal, type Task, tasksOf } from "../tasks/tasks.ts";
 import { orderArchive } from "./archives.ts";
 import { hasDelivery, insertDelivery } from "./deliveries.ts";
+import type { Closing } from "./rounds.ts";
 import { closeRound, insertRound, type Round, seriesOf, versionsIn } from "./rounds.ts";
 import { currentVersion } from "./versions.ts";
 
@@ -17,8 +19,8 @@ export function needsReview(task: Task): boolean {
 
 /** The reviewer agent has passed the task, or a person has accepted it over the agent's objections. */
 export function passAgentReview(board: Board, actor: Actor, task: Task): void {
-  const columns = { status: "review", phase: "human_review", block_json: null, rejections: 0, failures: 0 };
-  const passed = changeTask(board, actor, task, columns, "review_passed");
+  const patch: TaskPatch = { status: "review", phase: "human_review", block: null, rejections: 0, failures: 0 };
+  const passed = changeTask(board, actor, task, patch, "review_passed");
   if (passed.isFinal) settleRequest(board, passed.requestId);
   else if (passed.isCheckpoint) startRound(board, [passed], passed.id);
   else handOn(board, actor, passed);
@@ -32,7 +34,7 @@ export function handOn(board: Board, actor: Actor, task: Task): void {
 
 function finish(board: Board, actor: Actor, task: Task): void {
   const summary = currentVersion(board, task)?.summary;
-  changeTask(board, actor, task, { status: "done", completed_at: board.now() }, "completed", { summary });
+  changeTask(board, actor, task, { status: "done", completedAt: board.now() }, "completed", { summary });
   for (const child of childrenOf(board, task.id)) promoteIfFree(board, SYSTEM, child);
 }
 
@@ -78,7 +80,7 @@ export function needsSignature(board: Board, { chatId, requestId }: Pick<Round, 
   return chatId !== null && !getChat(board, chatId).isReviewOff && !isUnreviewedOccurrence(board, requestId);
 }
 
-export function acceptRound(board: Board, actor: Actor, round: Round, details?: object): void {
+export function acceptRound(board: Board, actor: Actor, round: Round, details?: Closing): void {
   closeRound(board, actor, round, "approved", details);
   for (const version of versionsIn(board, round.id)) {
     const task = getTask(board, version.taskId);

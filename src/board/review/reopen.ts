@@ -4,6 +4,7 @@ import { refreshPlanStatus } from "../plans/plan-status.ts";
 import { endRun } from "../runs/runs.ts";
 import { addComment } from "../tasks/comments.ts";
 import { descendantsOf, promoteIfFree } from "../tasks/graph.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isAbandoned, type Task } from "../tasks/tasks.ts";
 import { moveDelivery } from "./deliveries.ts";
 import { closeRound, roundsHolding } from "./rounds.ts";
@@ -13,20 +14,20 @@ export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reaso
   board.store.transaction(() => {
     const followers = descendantsOf(board, taskIds).filter((task) => !taskIds.includes(task.id) && mustStartOver(task));
     const affected = [...taskIds.map((id) => getTask(board, id)), ...followers];
-    const columns = {
+    const patch: TaskPatch = {
       status: "todo",
       phase: "author",
-      block_json: null,
-      due_at: null,
+      block: null,
+      dueAt: null,
       failures: 0,
-      completed_at: null,
+      completedAt: null,
       // The reviewer agent's rework belongs to the turn under way; a person's waits for the next.
-      is_released: actor.kind === "agent" ? undefined : false,
+      isReleased: actor.kind === "agent" ? undefined : false,
     };
     for (const task of affected) {
       endRun(board, task, "superseded");
       withdrawRounds(board, actor, task);
-      changeTask(board, actor, task, columns, "reopened", { because_of: taskIds.map(taskRef) });
+      changeTask(board, actor, task, patch, "reopened", { because_of: taskIds.map(taskRef) });
     }
     for (const id of taskIds) {
       if (reason) addComment(board, actor, id, reason, "rejection");

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { freeName, safeName } from "../../base/file-names.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Actor, Board } from "../board.ts";
+import type { EventPayloads } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
 import { taskRef } from "../ids.ts";
 import { type Heading, headingOf } from "../requests.ts";
@@ -90,8 +91,18 @@ export function versionsIn(board: Board, roundId: number): Version[] {
   );
 }
 
-export function lastVerdictOnRound(board: Board, roundId: number): Verdict | undefined {
-  return board.store.get("SELECT * FROM verdicts WHERE round_id = ? ORDER BY id DESC LIMIT 1", roundId);
+export function lastVerdictOnRound(board: Board, roundId: number, decision?: Verdict["decision"]): Verdict | undefined {
+  const sql = "SELECT * FROM verdicts WHERE round_id = ? AND decision = coalesce(?, decision) ORDER BY id DESC LIMIT 1";
+  return board.store.get(sql, roundId, decision ?? null);
+}
+
+export type AgentVerdict = Verdict & { taskId: number; versionId: number };
+
+export function agentVerdictsUpTo(board: Board, requestId: number, time: number): AgentVerdict[] {
+  const sql = `SELECT verdicts.*, task_id FROM tasks
+    JOIN versions ON task_id = tasks.id JOIN verdicts ON verdicts.version_id = versions.id
+    WHERE request_id = ? AND verdicts.created_at <= ? ORDER BY verdicts.id`;
+  return board.store.all(sql, requestId, time);
 }
 
 export function lastVerdictOnVersion(board: Board, versionId: number): Verdict | undefined {
@@ -161,15 +172,25 @@ function nameForDelivery(versions: Version[]): RoundFile[] {
   return [...named.values()];
 }
 
-export function closeRound(board: Board, actor: Actor, round: Round, state: Round["state"], extra?: object): void {
+export type Closing = Pick<EventPayloads["round_closed"], "overrule" | "tweak">;
+
+export function closeRound(board: Board, actor: Actor, round: Round, state: Round["state"], extra?: Closing): void {
   board.store.update("rounds", round.id, { state, closed_at: round.closedAt ?? board.now() });
   noteAwaited(board, { ...round, state });
   logRoundEvent(board, actor, round, "round_closed", { state, ...extra });
 }
 
+type RoundEvent = Extract<EventKind, `${"round" | "delivery"}_${string}`>;
+
 /** Logged on the round's first task, so that a task's history shows its reviews and deliveries. */
-export function logRoundEvent(board: Board, actor: Actor, round: Round, kind: EventKind, payload?: object): void {
+export function logRoundEvent<Kind extends RoundEvent>(
+  board: Board,
+  actor: Actor,
+  round: Round,
+  kind: Kind,
+  payload?: Omit<EventPayloads[Kind], "round_id" | "version">,
+): void {
   const taskId = board.store.value<number>("SELECT min(task_id) FROM round_items WHERE round_id = ?", round.id);
   const subject = { requestId: round.requestId, taskId };
-  logEvent(board, actor, kind, subject, { round_id: round.id, version: round.number, ...payload });
+  logEvent<RoundEvent>(board, actor, kind, subject, { round_id: round.id, version: round.number, ...payload });
 }

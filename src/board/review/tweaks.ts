@@ -6,6 +6,7 @@ import { getRequest, planOf } from "../requests.ts";
 import { handOver } from "../runs/complete.ts";
 import { addComment } from "../tasks/comments.ts";
 import { unfinishedParents } from "../tasks/graph.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isAbandoned, isFinished, isHandedIn, type Task } from "../tasks/tasks.ts";
 import { handOn, needsReview, needsSignature, settleRequest } from "./gate.ts";
 import { versionsBehind } from "./lineage.ts";
@@ -85,16 +86,16 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
       versions.map(({ taskId }) => taskId),
     );
     for (const { id, taskId } of versions) {
-      const columns = { version_id: id, status: "review", phase: "human_review", rejections: 0 };
-      changeTask(board, actor, withParentsDone(board, taskId), columns, "restored", { version: round.number });
+      const patch: TaskPatch = { versionId: id, status: "review", phase: "human_review", rejections: 0 };
+      changeTask(board, actor, withParentsDone(board, taskId), patch, "restored", { version: round.number });
       addComment(board, actor, taskId, `v${round.number}`, "restored");
     }
     // Or the next tweak would be built on the very work that was turned down.
     for (const { id, taskId } of versionsBehind(board, versions)) {
       const task = getTask(board, taskId);
       if (task.requestId !== round.requestId || !isFinished(task) || task.versionId === id) continue;
-      const columns = { version_id: id, options_json: { ...task.options, handoff: undefined } };
-      changeTask(board, actor, task, columns, "restored", { version: round.number });
+      const patch: TaskPatch = { versionId: id, options: { ...task.options, handoff: undefined } };
+      changeTask(board, actor, task, patch, "restored", { version: round.number });
       addComment(board, actor, taskId, `v${round.number}`, "restored");
     }
     settleRequest(board, round.requestId);
@@ -112,8 +113,8 @@ export function replaceWork(board: Board, actor: Actor, taskId: number, work: Wo
       throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
     reopenTasks(board, actor, [taskId]);
     addComment(board, author, taskId, work.summary, "handoff");
-    const columns = { rejections: 0, started_at: task.startedAt ?? board.now() };
-    const taken = changeTask(board, actor, withParentsDone(board, taskId), columns, "edited", {
+    const patch: TaskPatch = { rejections: 0, startedAt: task.startedAt ?? board.now() };
+    const taken = changeTask(board, actor, withParentsDone(board, taskId), patch, "edited", {
       replaced_by: author.id,
     });
     const handed = handOver(board, author, taken, { ...work, isVerbatim: true });

@@ -10,6 +10,7 @@ import { insertVerdict, type Verdict } from "../review/rounds.ts";
 import { currentVersion, insertVersion, type Mended, verbatimInReview, type Work } from "../review/versions.ts";
 import { addComment } from "../tasks/comments.ts";
 import { ancestorsOf, descendantsOf, hasLiveChild, parentsOf } from "../tasks/graph.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { type Block, changeTask, getTask, isFinished, type Task } from "../tasks/tasks.ts";
 import { asRun, endRun, inputsOf, type Run } from "./runs.ts";
 
@@ -31,15 +32,15 @@ export function completeRun(board: Board, actor: Actor, runId: number, work: Wor
 
 export function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
   const versionId = insertVersion(board, actor, task, work);
-  const columns = {
-    version_id: versionId,
-    is_final: task.isFinal ?? !hasLiveChild(board, task.id),
+  const patch: TaskPatch = {
+    versionId,
+    isFinal: task.isFinal ?? !hasLiveChild(board, task.id),
     failures: 0,
-    options_json: { ...task.options, handoff: undefined },
+    options: { ...task.options, handoff: undefined },
   };
   const files = work.files.map((file) => file.name);
   const basis = task.runId === null && { built_on: inputsOf(board, task).parents };
-  return changeTask(board, actor, task, columns, "handed_over", { version_id: versionId, files, ...basis });
+  return changeTask(board, actor, task, patch, "handed_over", { version_id: versionId, files, ...basis });
 }
 
 /** `mended` is the work as the reviewer leaves it. */
@@ -71,7 +72,7 @@ export function requestChanges(
     } else if (count >= board.limits.agent_rejections) {
       for (const id of taskIds) addComment(board, actor, id, reason, "rejection");
       const block: Block = { kind: "rejections", text: reason, count, taskIds };
-      changeTask(board, actor, rejected, { status: "blocked", block_json: block }, "blocked", {
+      changeTask(board, actor, rejected, { status: "blocked", block }, "blocked", {
         reason,
         kind: block.kind,
       });

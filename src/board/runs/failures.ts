@@ -1,6 +1,7 @@
 import { type Board, SYSTEM } from "../board.ts";
 import { planOf } from "../requests.ts";
 import { resumedStatus } from "../tasks/graph.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
 import { type Block, changeTask, type Task } from "../tasks/tasks.ts";
 import { asRun, endRun, LOCAL_OWNER, liveLeases, liveRuns, type RunOutcome, runsOf } from "./runs.ts";
 
@@ -30,22 +31,22 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
     if ((isFault && failures >= tries) || (cap && timesInARow(board, task, outcome) % cap === 0)) {
       if (task.options.isPlanning) {
         const options = { ...task.options, reply: { text: error, isFailure: true } };
-        return changeTask(board, SYSTEM, task, { status: "cancelled", options_json: options }, "planned");
+        return changeTask(board, SYSTEM, task, { status: "cancelled", options }, "planned");
       }
       const block: Block = { kind: "failures", text: error, count: cap ?? failures };
-      const columns = { status: "blocked", block_json: block, failures, is_released: false };
-      return changeTask(board, SYSTEM, task, columns, "blocked", { reason: error, kind: block.kind });
+      const patch: TaskPatch = { status: "blocked", block, failures, isReleased: false };
+      return changeTask(board, SYSTEM, task, patch, "blocked", { reason: error, kind: block.kind });
     }
     // In a paced plan a failure ends the turn, and the next try waits for the next one.
     const isReleased = task.isReleased && !isFault;
     const dueAt = isFault && !isPaced ? board.now() + failures * RETRY_DELAY_MS : null;
-    const columns = {
+    const patch: TaskPatch = {
       status: resumedStatus(board, { ...task, isReleased }),
       failures,
-      due_at: dueAt,
-      is_released: isReleased,
+      dueAt,
+      isReleased,
     };
-    return changeTask(board, SYSTEM, task, columns, "run_stopped", { outcome, error });
+    return changeTask(board, SYSTEM, task, patch, "run_stopped", { outcome, error });
   });
 }
 

@@ -50,6 +50,6 @@ export function askForReview(board: Board, actor: Actor, taskId: number): void {
   board.store.transaction(() => {
     const task = getTask(board, taskId);
     if (!task.isCheckpoint)
-      changeTask(board, actor, task, { is_checkpoint: true }, "edited", { review: { from: false, to: true } });
+      changeTask(board, actor, task, { isCheckpoint: true }, "edited", { review: { from: false, to: true } });
   });
 }

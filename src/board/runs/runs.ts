@@ -2,7 +2,8 @@ import { Refusal } from "../../base/refusal.ts";
 import { type Actor, type Board, checkLength, REVIEWER } from "../board.ts";
 import { taskRef } from "../ids.ts";
 import { parentsOf } from "../tasks/graph.ts";
-import { changeTask, getTask, logTaskEvent, type Task } from "../tasks/tasks.ts";
+import type { TaskPatch } from "../tasks/tasks.ts";
+import { changeTask, getTask, logTaskEvent, patchTask, type Task } from "../tasks/tasks.ts";
 
 export type RunOutcome =
   | "completed"
@@ -68,6 +69,12 @@ export function runsOf(board: Board, taskId: number): Run[] {
   return board.store.all("SELECT * FROM runs WHERE task_id = ? ORDER BY id", taskId);
 }
 
+export function reviewRunsUpTo(board: Board, requestId: number, time: number): Run[] {
+  const sql = `SELECT runs.* FROM tasks JOIN runs ON task_id = tasks.id
+               WHERE request_id = ? AND is_review AND ended_at <= ? ORDER BY runs.id`;
+  return board.store.all(sql, requestId, time);
+}
+
 export function liveRuns(board: Board): Run[] {
   return board.store.all("SELECT * FROM runs INDEXED BY runs_live WHERE ended_at IS NULL");
 }
@@ -109,8 +116,8 @@ export function claimTask(board: Board, actor: Actor, taskId: number, claim: Cla
       started_at: board.now(),
     });
     const status = task.status === "ready" ? "running" : "review";
-    const columns = { status, run_id: runId, due_at: null, started_at: task.startedAt ?? board.now() };
-    changeTask(board, actor, task, columns, "claimed", { lock: claim.owner, run_id: runId });
+    const patch: TaskPatch = { status, runId, dueAt: null, startedAt: task.startedAt ?? board.now() };
+    changeTask(board, actor, task, patch, "claimed", { lock: claim.owner, run_id: runId });
     return getRun(board, runId);
   });
 }
@@ -132,7 +139,7 @@ export function extendLease(board: Board, runId: number): void {
 export function heartbeat(board: Board, actor: Actor, runId: number, note?: string): void {
   asRun(board, runId, (_run, task) => {
     extendLease(board, runId);
-    logTaskEvent(board, actor, task, "heartbeat", note ? { note } : undefined);
+    logTaskEvent(board, actor, task, "heartbeat", note ? { note } : null);
   });
 }
 
@@ -157,5 +164,5 @@ export function endRun(board: Board, task: Task, outcome: RunOutcome, end: RunEn
     metadata_json: end.metadata,
     ended_at: board.now(),
   });
-  board.store.update("tasks", task.id, { run_id: null });
+  patchTask(board, task.id, { runId: null });
 }

@@ -8,6 +8,7 @@ import { reopenTasks } from "../review/reopen.ts";
 import { asRun, endRun } from "../runs/runs.ts";
 import { addComment } from "./comments.ts";
 import { resumedStatus } from "./graph.ts";
+import type { TaskPatch } from "./tasks.ts";
 import { type Block, changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
 /** A worker stops to ask a person. */
@@ -31,8 +32,8 @@ export function blockTask(board: Board, actor: Actor, taskId: number, reason: st
 
 function putBlock(board: Board, actor: Actor, task: Task, block: Block): Task {
   endRun(board, task, "blocked", { summary: block.text });
-  const columns = { status: "blocked", block_json: block, due_at: null, is_released: false };
-  return changeTask(board, actor, task, columns, "blocked", { reason: block.text, kind: block.kind });
+  const patch: TaskPatch = { status: "blocked", block, dueAt: null, isReleased: false };
+  return changeTask(board, actor, task, patch, "blocked", { reason: block.text, kind: block.kind });
 }
 
 /** A person answers the question, grants another try or one more round, or starts a parked task or a draft. */
@@ -50,14 +51,14 @@ export function unblockTask(board: Board, actor: Actor, taskId: number, answer: 
       throw new Refusal("plan_is_draft", { plan: headingOf(board, task.requestId).ref });
     }
     const options = { ...task.options, isParked: undefined };
-    const columns = {
+    const patch: TaskPatch = {
       status: resumedStatus(board, task),
-      block_json: null,
-      due_at: null,
+      block: null,
+      dueAt: null,
       failures: 0,
-      options_json: options,
+      options,
     };
-    changeTask(board, actor, task, columns, "unblocked");
+    changeTask(board, actor, task, patch, "unblocked");
     // The count of rejections stands, so the next one comes before a person again.
     if (redo) reopenTasks(board, actor, redo);
     return getTask(board, taskId);

@@ -1,4 +1,5 @@
 import type { Actor, Board } from "../board.ts";
+import type { PayloadArgument } from "../event-payloads.ts";
 import { checkMayManage } from "../permissions.ts";
 import { closePlanning } from "../plans/planning.ts";
 import { settleRequest } from "../review/gate.ts";
@@ -48,12 +49,18 @@ export function archiveTask(board: Board, actor: Actor, taskId: number): void {
   });
 }
 
-function close(board: Board, actor: Actor, task: Task, status: "cancelled" | "archived", payload?: object): void {
+function close<Closed extends "cancelled" | "archived">(
+  board: Board,
+  actor: Actor,
+  task: Task,
+  status: Closed,
+  ...payload: PayloadArgument<Closed>
+): void {
   if (isOpen(task)) {
     endRun(board, task, "superseded");
     withdrawRounds(board, actor, task);
   }
-  changeTask(board, actor, task, { status, block_json: null, due_at: null }, status, payload);
+  changeTask(board, actor, task, { status, block: null, dueAt: null }, status, ...payload);
 }
 
 /** Brings back tasks that were closed unfinished. They start from their authors again. */

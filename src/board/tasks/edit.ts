@@ -6,6 +6,7 @@ import { getRequest } from "../requests.ts";
 import { endRun } from "../runs/runs.ts";
 import { checkAssignable, fitTitle } from "./create.ts";
 import { resumedStatus } from "./graph.ts";
+import type { TaskPatch } from "./tasks.ts";
 import { changeTask, expectStatus, getTask, isFinished, type Task, type TaskOptions } from "./tasks.ts";
 
 export type Edit = Partial<Pick<Task, "title" | "body" | "acceptance" | "priority">> &
@@ -33,8 +34,8 @@ export function editTask(board: Board, actor: Actor, taskId: number, edit: Edit)
       .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]))
       .map(([name, value]) => [name, { from: before[name] ?? null, to: value }]);
     if (changes.length === 0) return task;
-    const columns = { ...fields, options_json: { ...task.options, ...options } };
-    return changeTask(board, actor, task, columns, "edited", Object.fromEntries(changes));
+    const patch: TaskPatch = { ...fields, options: { ...task.options, ...options } };
+    return changeTask(board, actor, task, patch, "edited", Object.fromEntries(changes));
   });
 }
 

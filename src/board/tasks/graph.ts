@@ -9,6 +9,10 @@ export function parentsOf(board: Board, taskId: number): Task[] {
   );
 }
 
+export function parentIdsOf(board: Board, taskId: number): number[] {
+  return board.store.values("SELECT parent_id FROM links WHERE child_id = ?", taskId);
+}
+
 export function childrenOf(board: Board, taskId: number): Task[] {
   return board.store.all(
     "SELECT tasks.* FROM links JOIN tasks ON tasks.id = child_id WHERE parent_id = ? ORDER BY child_id",

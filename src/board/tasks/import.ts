@@ -64,7 +64,7 @@ export function importTask(board: Board, actor: Actor, foreign: ForeignTask): nu
     importHistory(board, id, request.id, foreign);
     const task = getTask(board, id);
     const versionId = foreign.work && insertVersion(board, actor, task, foreign.work);
-    changeTask(board, actor, task, { version_id: versionId }, "imported", {
+    changeTask(board, actor, task, { versionId }, "imported", {
       id: foreign.alias,
       status: foreign.formerStatus,
     });

@@ -27,9 +27,9 @@ export function scheduleTask(board: Board, actor: Actor, taskId: number, at: num
       task,
       {
         status: "scheduled",
-        due_at: at,
-        block_json: null,
-        options_json: { ...task.options, isParked: at === null || undefined },
+        dueAt: at,
+        block: null,
+        options: { ...task.options, isParked: at === null || undefined },
       },
       "scheduled",
       payload,
@@ -43,6 +43,6 @@ export function releaseDueTasks(board: Board): void {
   if (due().length === 0) return;
   board.store.transaction(() => {
     for (const task of due())
-      changeTask(board, SYSTEM, task, { status: resumedStatus(board, task), due_at: null }, "promoted");
+      changeTask(board, SYSTEM, task, { status: resumedStatus(board, task), dueAt: null }, "promoted");
   });
 }

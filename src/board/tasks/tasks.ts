@@ -1,12 +1,12 @@
 import { Refusal } from "../../base/refusal.ts";
-import type { Columns } from "../../store/store.ts";
+import { toColumns } from "../../store/store.ts";
 import type { Actor, Board } from "../board.ts";
+import type { PayloadArgument } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
 import { parseTaskRef, personAssigned, taskRef } from "../ids.ts";
+import { isLegalMove, OPEN_STATUSES, type Status } from "./transitions.ts";
 
-export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
-export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;
-export type Status = (typeof STATUSES)[number];
+export { OPEN_STATUSES, STATUSES, type Status } from "./transitions.ts";
 
 /** Where a waiting task picks up again. */
 export type Phase = "author" | "agent_review" | "human_review";
@@ -156,24 +156,41 @@ export function expectStatus(task: Task, ...expected: readonly Status[]): void {
   }
 }
 
-export function logTaskEvent(board: Board, actor: Actor, task: Task, kind: EventKind, payload?: object): void {
-  logEvent(board, actor, kind, { requestId: task.requestId, taskId: task.id, runId: task.runId }, payload);
-}
-
-/** The one way a task's row changes, so that no change goes unlogged. For the board's own operations. */
-export function changeTask(
+export function logTaskEvent<Kind extends EventKind>(
   board: Board,
   actor: Actor,
   task: Task,
-  columns: Columns,
-  kind: EventKind,
-  payload?: object,
+  kind: Kind,
+  ...payload: PayloadArgument<Kind>
+): void {
+  logEvent(board, actor, kind, { requestId: task.requestId, taskId: task.id, runId: task.runId }, ...payload);
+}
+
+/** A field left `undefined` stays as it is. */
+export type TaskPatch = Partial<Omit<Task, "id" | "requestId" | "chatId" | "createdBy" | "createdAt">>;
+
+/** Changes a task and logs the change. For the board's own operations. */
+export function changeTask<Kind extends EventKind>(
+  board: Board,
+  actor: Actor,
+  task: Task,
+  patch: TaskPatch,
+  kind: Kind,
+  ...payload: PayloadArgument<Kind>
 ): Task {
   // However a task stops being scheduled, it is no longer parked.
-  const isUnparked = task.options.isParked && (columns.status ?? "scheduled") !== "scheduled";
-  const options = isUnparked && { options_json: { ...(columns.options_json ?? task.options), isParked: undefined } };
-  board.store.update("tasks", task.id, { ...columns, ...options, updated_at: board.now() });
+  const isUnparked = task.options.isParked && (patch.status ?? "scheduled") !== "scheduled";
+  const options = isUnparked ? { ...(patch.options ?? task.options), isParked: undefined } : patch.options;
+  patchTask(board, task.id, { ...patch, options, updatedAt: board.now() }, kind);
   const changed = getTask(board, task.id);
-  logTaskEvent(board, actor, changed.runId === null ? task : changed, kind, payload);
+  logTaskEvent(board, actor, changed.runId === null ? task : changed, kind, ...payload);
   return changed;
+}
+
+/** The only write to a task's row. Without an event it cannot change the status, so no move goes unlogged. */
+export function patchTask(board: Board, id: number, { block, options, ...plain }: TaskPatch, event?: EventKind): void {
+  const from = plain.status && board.store.value<Status>("SELECT status FROM tasks WHERE id = ?", id);
+  if (from && plain.status && !isLegalMove(event, from, plain.status))
+    throw new Error(`${event ?? "no event"} cannot move ${taskRef(id)} from ${from} to ${plain.status}`);
+  board.store.update("tasks", id, { ...toColumns(plain), block_json: block, options_json: options });
 }

@@ -1,10 +1,11 @@
-import type { MessageKey } from "../../base/text/locale.ts";
 import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { headingOf, planOf } from "../../board/requests.ts";
 import { type Delivery, findDelivery } from "../../board/review/deliveries.ts";
 import { seriesOf } from "../../board/review/rounds.ts";
 import { isFinished, isOpen, planningTasksOf, type Status, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { needsPerson } from "../../board/tasks/wait-reasons.ts";
+import { waitingFor } from "../../board/tasks/waiting.ts";
 import type { ChatText } from "../chat-text.ts";
 import { spendNote } from "./budget.ts";
 import { draftCard, plannerCard } from "./draft.ts";
@@ -77,18 +78,7 @@ export function isProgress(chatText: ChatText, before: Card, after: Card): boole
 
 function liveStateOf(chatText: ChatText, tasks: Task[], delivery: Delivery | undefined): LiveState {
   const open = tasks.filter(isOpen);
-  const personWaits: MessageKey[] = [
-    "wait.approval",
-    "wait.approval_anyone",
-    "wait.person",
-    "wait.start",
-    "wait.abandoned_parents",
-    "wait.budget_request",
-    "wait.budget_chat",
-    "wait.budget_all",
-    "wait.plan_blocker",
-  ];
-  if (open.some((task) => task.block || personWaits.includes(chatText.stateOf(task).key))) return "needs_person";
+  if (open.some((task) => needsPerson(waitingFor(chatText.board, task)))) return "needs_person";
   if (open.length > 0) return "working";
   if (!tasks.some(isFinished) || (!delivery && !tasks.every(isFinished))) return "cancelled";
   if (!delivery || delivery.state === "void") return "done";

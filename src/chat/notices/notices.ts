@@ -50,7 +50,7 @@ export function postNotices(services: ChatServices, log: Log): void {
     const byRequest = new Map<number, BoardEvent[]>();
     for (const event of events) {
       if (event.kind === "hold_changed")
-        alertOfHold({ ...services, appId: services.bot.appId }, holdOn(board, String(event.payload?.role)));
+        alertOfHold({ ...services, appId: services.bot.appId }, holdOn(board, event.payload.role));
       for (const id of new Set(requestsTouched(services, event)))
         byRequest.set(id, [...(byRequest.get(id) ?? []), event]);
     }
@@ -73,7 +73,7 @@ export function postNotices(services: ChatServices, log: Log): void {
 
 function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "hold_changed") return requestsInLine(board, CARDS_PER_HOLD);
-  if (event.kind === "budget_changed" && !String(event.payload?.scope).startsWith("request:"))
+  if (event.kind === "budget_changed" && !event.payload.scope.startsWith("request:"))
     return requestsInLine(board, CARDS_PER_HOLD);
   if (event.requestId === null || ["heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
   if (event.kind === "commented" && !personAssigned(findTask(board, event.taskId ?? 0)?.assignee ?? null)) return [];
@@ -121,23 +121,29 @@ class Notices {
 
   react(event: BoardEvent): void {
     const { board } = this.#chatText;
-    const round = (): Round => getRound(board, Number(event.payload?.round_id));
+    const roundOf = ({ round_id }: { round_id: number }): Round => getRound(board, round_id);
     postPlanNotice(this.#chatText, this.#request, this.#address, event);
-    if (event.kind === "round_opened") postReview(this.#chatText, round(), this.#address);
-    if (event.kind === "round_closed" || event.kind === "round_signed") redrawReview(this.#chatText, round());
+    if (event.kind === "round_opened") postReview(this.#chatText, roundOf(event.payload), this.#address);
+    if (event.kind === "round_closed" || event.kind === "round_signed")
+      redrawReview(this.#chatText, roundOf(event.payload));
     if (event.kind === "round_signed")
-      notifyNext(this.#chatText, round(), this.#address, "review.next", peopleDue(board, round()));
-    if (event.kind === "delivery_created") this.#postDelivery(round());
-    if (event.kind === "delivery_changed" && event.payload?.state === "void") {
-      withdraw(board, messagesOfRound(board, round().id, "delivery"));
+      notifyNext(
+        this.#chatText,
+        roundOf(event.payload),
+        this.#address,
+        "review.next",
+        peopleDue(board, roundOf(event.payload)),
+      );
+    if (event.kind === "delivery_created") this.#postDelivery(roundOf(event.payload));
+    if (event.kind === "delivery_changed" && event.payload.state === "void") {
+      withdraw(board, messagesOfRound(board, roundOf(event.payload).id, "delivery"));
     }
 
     if (event.kind !== "restaged" && event.kind !== "delegated") return;
     for (const open of roundsOf(board, this.#request.id).filter(({ state }) => state === "open")) {
       redrawReview(this.#chatText, open);
-      const to = String(event.payload?.to);
-      if (peopleDue(board, open).includes(to))
-        notifyNext(this.#chatText, open, this.#address, "review.delegated", [to]);
+      if (event.kind === "delegated" && peopleDue(board, open).includes(event.payload.to))
+        notifyNext(this.#chatText, open, this.#address, "review.delegated", [event.payload.to]);
     }
   }
 

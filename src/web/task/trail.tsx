@@ -1,7 +1,7 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { oneLine } from "../../base/text/shorten.ts";
 import { REVIEWER } from "../../board/board.ts";
-import { type BoardEvent, eventsOf } from "../../board/events.ts";
+import { type BoardEvent, eventsOf, factsOf } from "../../board/events.ts";
 import { getRun } from "../../board/runs/runs.ts";
 import { actorName, Latest, type Scene, Section, When } from "./parts.tsx";
 
@@ -29,8 +29,9 @@ export function Trail(scene: Scene): JSX.Element {
 }
 
 /** Only named fields of a payload are shown: others hold commands and folders. Bookkeeping has no words. */
-function inWords({ viewer, hide }: Scene, { kind, actor, runId, payload }: BoardEvent): string | undefined {
-  const facts = payload ?? {};
+function inWords({ viewer, hide }: Scene, event: BoardEvent): string | undefined {
+  const { kind, actor, runId } = event;
+  const facts = factsOf(event);
   const variant = {
     round_closed: facts.tweak ? "tweaked" : facts.state,
     delivery_changed: facts.state,

@@ -137,7 +137,7 @@ export const OPERATIONS = {
           fails: () => stopRun(board, id, "failed", "late"),
           beats: () => heartbeat(board, AGENT, id),
           stages: () => stageDelivery(board, id, { text: "late", files: null }),
-          "saves a step": () => saveStep(board, id, []),
+          "saves a step": () => saveStep(board, id, { messages: [], state: {} }),
         }),
       );
       return { says: `ended run ${id} of T${taskId} ${name}`, act, mustBeRefused: true };

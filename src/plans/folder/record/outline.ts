@@ -1,6 +1,7 @@
 import type { Board } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
-import { parseTaskRef } from "../../../board/ids.ts";
+import { parseTaskRef, taskRef } from "../../../board/ids.ts";
+import { parentIdsOf } from "../../../board/tasks/graph.ts";
 import { type Task, tasksOf } from "../../../board/tasks/tasks.ts";
 
 /** What a contract says of a task. */
@@ -9,12 +10,12 @@ export interface Outline extends Pick<Task, "id" | "title" | "body" | "acceptanc
   verify: string | undefined;
 }
 
-/** The plan's tasks as they were before the `later` events, so that each change is laid at the right door. */
+/** The plan's tasks as they were before the `later` events, so that each change is recorded with whoever made it. */
 export function outlinesBefore(board: Board, requestId: number, later: BoardEvent[]): Outline[] {
   const outlines = new Map<number | null, Outline>();
   for (const { id, title, body, acceptance, assignee, isCheckpoint, options } of tasksOf(board, requestId)) {
     if (options.isPlanning) continue;
-    const parents = board.store.values<number>("SELECT parent_id FROM links WHERE child_id = ?", id);
+    const parents = parentIdsOf(board, id);
     outlines.set(id, { id, title, body, acceptance, assignee, isCheckpoint, parents, verify: options.verify });
   }
   for (const event of later.toReversed()) {
@@ -30,13 +31,10 @@ export function outlinesBefore(board: Board, requestId: number, later: BoardEven
 }
 
 function undo(outline: Outline, { kind, payload }: BoardEvent): void {
-  const parent = parseTaskRef(String(payload?.parent));
-  if (kind === "linked") outline.parents = outline.parents.filter((id) => id !== parent);
-  if (kind === "unlinked" && parent) outline.parents.push(parent);
-  if (kind === "assigned") outline.assignee = (payload?.from as string | null) ?? null;
+  if (kind === "linked") outline.parents = outline.parents.filter((id) => taskRef(id) !== payload.parent);
+  if (kind === "unlinked") outline.parents = outline.parents.concat(parseTaskRef(payload.parent) ?? []);
+  if (kind === "assigned") outline.assignee = payload.from;
   if (kind !== "edited") return;
-  if (payload?.review) outline.isCheckpoint = false;
-  for (const field of ["title", "body", "acceptance"] as const) {
-    outline[field] = (payload?.[field] as { from: string } | undefined)?.from ?? outline[field];
-  }
+  if (payload.review) outline.isCheckpoint = false;
+  for (const field of ["title", "body", "acceptance"] as const) outline[field] = payload[field]?.from ?? outline[field];
 }

@@ -1,6 +1,7 @@
 import type { Language } from "../../../base/text/locale.ts";
 import { findChat } from "../../../board/chats.ts";
 import type { BoardEvent, EventKind } from "../../../board/events.ts";
+import { requestEvents, requestEventsAfter } from "../../../board/events.ts";
 import { getRequest, type Plan } from "../../../board/requests.ts";
 import type { Runtime } from "../../../runtime.ts";
 import type { Contract } from "../dwp/format.ts";
@@ -20,7 +21,7 @@ export function languageOf({ board, locales }: Runtime, plan: Plan): Language {
 }
 
 export function startOf({ board }: Runtime, plan: Plan): BoardEvent | undefined {
-  return board.store.get("SELECT * FROM events WHERE request_id = ? AND kind = 'plan_started' LIMIT 1", plan.requestId);
+  return requestEvents(board, plan.requestId, "plan_started")[0];
 }
 
 /** The whole record of a started plan, from the board's log alone. */
@@ -31,7 +32,7 @@ export function recordFromStart(
   start: BoardEvent,
   language: Language,
 ): JournalWriter {
-  const events = eventsSince(runtime, plan, 0);
+  const events = requestEventsAfter(runtime.board, plan.requestId, 0);
   const draft = draftAt(runtime, wordsIn(language), plan, name, start, events);
   const state: FolderState = {
     size: 0,
@@ -56,7 +57,7 @@ export function recordFromStart(
 
 export function recordNews(journal: JournalWriter, runtime: Runtime, plan: Plan): void {
   const { state } = journal;
-  const events = eventsSince(runtime, plan, state.eventId);
+  const events = requestEventsAfter(runtime.board, plan.requestId, state.eventId);
   for (const event of events) {
     journal.time = event.createdAt;
     if (event.taskId !== null && CHANGES_OF_TASKS.includes(event.kind)) {
@@ -66,10 +67,6 @@ export function recordNews(journal: JournalWriter, runtime: Runtime, plan: Plan)
     translate(journal, runtime, event);
     state.eventId = event.id;
   }
-}
-
-function eventsSince({ board }: Runtime, plan: Plan, eventId: number): BoardEvent[] {
-  return board.store.all("SELECT * FROM events WHERE request_id = ? AND id > ? ORDER BY id", plan.requestId, eventId);
 }
 
 function draftAt(

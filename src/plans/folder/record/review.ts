@@ -1,8 +1,11 @@
 import { oneLine } from "../../../base/text/shorten.ts";
 import { type Actor, type Board, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
-import { getRound, type Round, type Verdict, versionsIn } from "../../../board/review/rounds.ts";
+import { requestEvents } from "../../../board/events.ts";
+import type { AgentVerdict } from "../../../board/review/rounds.ts";
+import { agentVerdictsUpTo, getRound, lastVerdictOnRound, versionsIn } from "../../../board/review/rounds.ts";
 import { approvalsOf } from "../../../board/review/stages.ts";
+import { reviewRunsUpTo } from "../../../board/runs/runs.ts";
 import { SIGNOFF_COMMAND, timestamp } from "../dwp/format.ts";
 import type { Say } from "../words.ts";
 import { criterionOf, FINAL_REVIEW, taskKey } from "./contract.ts";
@@ -10,17 +13,12 @@ import type { JournalWriter } from "./journal-writer.ts";
 
 // The gate, told as DWP's Final Review.
 
-interface Opinion extends Verdict {
-  taskId: number;
-  versionId: number;
-}
-
-export function recordRoundOpened(journal: JournalWriter, board: Board, event: BoardEvent): void {
-  const round = roundOf(board, event);
+export function recordRoundOpened(journal: JournalWriter, board: Board, event: BoardEvent<"round_opened">): void {
+  const round = getRound(board, event.payload.round_id);
   if (round.taskId !== null) return;
   withdrawFinalReview(journal, SYSTEM);
   journal.begin(SYSTEM, FINAL_REVIEW);
-  const opinions = opinionsUpTo(board, event);
+  const opinions = agentVerdictsUpTo(board, round.requestId, event.createdAt);
   const standing = versionsIn(board, round.id).map(({ id }) => opinions.findLast(({ versionId }) => versionId === id));
   const isPassed = standing.every((opinion) => opinion?.decision === "approve");
   const last = standing.at(-1);
@@ -40,25 +38,34 @@ export function recordRoundOpened(journal: JournalWriter, board: Board, event: B
   journal.gate(reviewer, gate, report);
 }
 
-export function recordRoundSigned(journal: JournalWriter, board: Board, actor: Actor, event: BoardEvent): void {
-  const { taskId, number } = roundOf(board, event);
+export function recordRoundSigned(
+  journal: JournalWriter,
+  board: Board,
+  actor: Actor,
+  event: BoardEvent<"round_signed">,
+): void {
+  const { taskId, number } = getRound(board, event.payload.round_id);
   const task = taskId === null ? FINAL_REVIEW : taskKey(taskId);
   journal.observe(
     actor,
     `SIGNED ${task} v${number}`,
-    `stage ${event.payload?.stage}`,
-    event.payload?.overrule && "overruling",
+    `stage ${event.payload.stage}`,
+    event.payload.overrule && "overruling",
   );
 }
 
-export function recordRoundClosed(journal: JournalWriter, board: Board, actor: Actor, event: BoardEvent): void {
-  const round = roundOf(board, event);
+export function recordRoundClosed(
+  journal: JournalWriter,
+  board: Board,
+  actor: Actor,
+  event: BoardEvent<"round_closed">,
+): void {
+  const round = getRound(board, event.payload.round_id);
   const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
-  const isApproved = event.payload?.state === "approved";
-  const sql = "SELECT reason FROM verdicts WHERE round_id = ? AND decision = ? ORDER BY id DESC";
-  const reason = board.store.value<string>(sql, round.id, isApproved ? "approve" : "reject");
+  const isApproved = event.payload.state === "approved";
+  const reason = lastVerdictOnRound(board, round.id, isApproved ? "approve" : "reject")?.reason;
   if (!isApproved) {
-    const sentBack = event.payload?.tweak ? "TWEAKED" : "REJECTED";
+    const sentBack = event.payload.tweak ? "TWEAKED" : "REJECTED";
     journal.observe(actor, `${reason ? sentBack : "WITHDRAWN"} ${task} v${round.number}`, reason);
     if (task === FINAL_REVIEW) withdrawFinalReview(journal, actor);
     return;
@@ -75,7 +82,7 @@ export function recordRoundClosed(journal: JournalWriter, board: Board, actor: A
   const note = [
     ...earlierStages,
     journal.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
-    event.payload?.overrule && journal.say("accepted.overrule"),
+    event.payload.overrule && journal.say("accepted.overrule"),
     reason,
     round.files.map(({ hash, name }) => `sha256:${hash} ${name}`).join("\n"),
   ];
@@ -97,29 +104,15 @@ function withdrawFinalReview(journal: JournalWriter, actor: Actor): void {
   journal.state.isSigned = false;
 }
 
-function roundOf(board: Board, event: BoardEvent): Round {
-  return getRound(board, Number(event.payload?.round_id));
-}
-
-function opinionsUpTo(board: Board, { requestId, createdAt }: BoardEvent): Opinion[] {
-  return board.store.all(
-    `SELECT verdicts.*, task_id FROM tasks
-     JOIN versions ON task_id = tasks.id JOIN verdicts ON verdicts.version_id = versions.id
-     WHERE request_id = ? AND verdicts.created_at <= ? ORDER BY verdicts.id`,
-    requestId,
-    createdAt,
-  );
-}
-
 function renderReport(
   journal: JournalWriter,
   board: Board,
-  event: BoardEvent,
-  opinions: Opinion[],
+  event: BoardEvent<"round_opened">,
+  opinions: AgentVerdict[],
   finding: string,
 ): string {
   const { say } = journal;
-  const round = roundOf(board, event);
+  const round = getRound(board, event.payload.round_id);
   const verdicts = opinions.map(({ taskId, author, decision, reason }) => {
     const heading = say(`review.${decision}`, { task: taskKey(taskId), who: author });
     return `${heading}\n  > ${reason.trim().replaceAll("\n", "\n  > ")}`;
@@ -132,8 +125,8 @@ function renderReport(
     finding,
     section(say, say("review.files"), files),
     section(say, say("review.opinions"), verdicts),
-    section(say, say("review.edits"), editsUpTo(board, event)),
-    section(say, say("review.commands"), commandsUpTo(say, board, event)),
+    section(say, say("review.edits"), editsUpTo(board, round.requestId, event.createdAt)),
+    section(say, say("review.commands"), commandsUpTo(say, board, round.requestId, event.id)),
     section(say, say("review.unjudged"), unjudged),
   ];
   return `${sections.join("\n\n")}\n`;
@@ -143,24 +136,18 @@ function section(say: Say, title: string, items: string[]): string {
   return `## ${title}\n\n${items.map((item) => `- ${item}`).join("\n") || say("review.none")}`;
 }
 
-function editsUpTo(board: Board, { requestId, createdAt }: BoardEvent): string[] {
-  const runs = board.store.all<{ taskId: number; metadata: { edited_files?: string[] } | null }>(
-    `SELECT task_id, metadata_json FROM tasks JOIN runs ON task_id = tasks.id
-     WHERE request_id = ? AND is_review AND ended_at <= ? ORDER BY runs.id`,
-    requestId,
-    createdAt,
-  );
-  return runs.flatMap(
-    ({ taskId, metadata }) => metadata?.edited_files?.map((name) => `${taskKey(taskId)} ${name}`) ?? [],
+function editsUpTo(board: Board, requestId: number, time: number): string[] {
+  return reviewRunsUpTo(board, requestId, time).flatMap(({ taskId, metadata }) =>
+    ((metadata?.edited_files ?? []) as string[]).map((name) => `${taskKey(taskId)} ${name}`),
   );
 }
 
-function commandsUpTo(say: Say, board: Board, { requestId, id }: BoardEvent): string[] {
-  const sql = "SELECT * FROM events WHERE request_id = ? AND id < ? AND kind = 'verified' ORDER BY id";
-  return board.store.all<BoardEvent>(sql, requestId, id).map(({ taskId, payload }) =>
-    say(payload?.exit_code === 0 ? "review.command_passed" : "review.command_failed", {
+function commandsUpTo(say: Say, board: Board, requestId: number, eventId: number): string[] {
+  const checks = requestEvents(board, requestId, "verified").filter(({ id }) => id < eventId);
+  return checks.map(({ taskId, payload: { exit_code, command } }) =>
+    say(exit_code === 0 ? "review.command_passed" : "review.command_failed", {
       task: taskKey(taskId as number),
-      command: String(payload?.command),
+      command,
     }),
   );
 }

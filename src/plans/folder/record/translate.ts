@@ -1,12 +1,13 @@
 import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
+import { requestEvents } from "../../../board/events.ts";
 import { seriesOf, versionsIn } from "../../../board/review/rounds.ts";
 import { getVersion } from "../../../board/review/versions.ts";
 import { getRun } from "../../../board/runs/runs.ts";
 import { getTask } from "../../../board/tasks/tasks.ts";
 import { outcomeStatement } from "../../../memory/outcome.ts";
 import type { Runtime } from "../../../runtime.ts";
-import { addWait, endWait, type WaitKind, WHOLE_PLAN } from "./blockers.ts";
+import { addWait, endWait, WHOLE_PLAN } from "./blockers.ts";
 import { criterionOf, taskKey } from "./contract.ts";
 import type { JournalWriter } from "./journal-writer.ts";
 import { recordRoundClosed, recordRoundOpened, recordRoundSigned } from "./review.ts";
@@ -21,11 +22,10 @@ export function actorOf(event: BoardEvent): Actor {
 /** Says in the journal what one event of the board means there, if anything. */
 export function translate(journal: JournalWriter, runtime: Runtime, event: BoardEvent): void {
   const actor = actorOf(event);
-  const text = (field: string): string => String(event.payload?.[field] ?? "");
   if (event.kind === "plan_paused") journal.observe(actor, "PAUSED");
   else if (event.kind === "plan_resumed") journal.observe(actor, "RESUMED");
-  else if (event.kind === "plan_blocked") addWait(journal, actor, WHOLE_PLAN, text("kind") as WaitKind, text("text"));
-  else if (event.kind === "plan_unblocked") endWait(journal, actor, WHOLE_PLAN, text("answer"));
+  else if (event.kind === "plan_blocked") addWait(journal, actor, WHOLE_PLAN, event.payload.kind, event.payload.text);
+  else if (event.kind === "plan_unblocked") endWait(journal, actor, WHOLE_PLAN, event.payload.answer);
   else if (event.taskId !== null && journal.criteriaOf(taskKey(event.taskId)).length > 0) {
     translateTaskEvent(journal, runtime, event, event.taskId);
   }
@@ -34,11 +34,10 @@ export function translate(journal: JournalWriter, runtime: Runtime, event: Board
 function translateTaskEvent(journal: JournalWriter, runtime: Runtime, event: BoardEvent, taskId: number): void {
   const { board } = runtime;
   const [actor, task] = [actorOf(event), taskKey(taskId)];
-  const text = (field: string): string => String(event.payload?.[field] ?? "");
   const isHandedIn = journal.state.passes[task]?.includes(criterionOf(task, "handoff"));
   switch (event.kind) {
     case "created":
-      if (text("status") === "blocked")
+      if (event.payload.status === "blocked")
         addWait(journal, actor, task, "manual", getTask(board, taskId).block?.text ?? "");
       break;
     case "claimed":
@@ -49,20 +48,20 @@ function translateTaskEvent(journal: JournalWriter, runtime: Runtime, event: Boa
       break;
     case "handed_over":
       if (event.runId !== null && getRun(board, event.runId).isReview) break;
-      recordHandoff(journal, actor, task, getVersion(board, Number(text("version_id"))).summary);
+      recordHandoff(journal, actor, task, getVersion(board, event.payload.version_id).summary);
       break;
     case "review_passed":
       // A task assigned to the reviewer has no hand-off but its verdict.
       if (!isHandedIn) recordHandoff(journal, actor, task, (event.runId && getRun(board, event.runId).summary) || "");
       break;
     case "changes_requested":
-      journal.observe(actor, `CHANGES REQUESTED ${task}`, text("reason"));
+      journal.observe(actor, `CHANGES REQUESTED ${task}`, event.payload.reason);
       break;
     case "run_stopped":
-      journal.observe(actor, `STOPPED ${task}`, text("outcome"), text("error") || text("reason"));
+      journal.observe(actor, `STOPPED ${task}`, event.payload.outcome, event.payload.error || event.payload.reason);
       break;
     case "blocked":
-      addWait(journal, actor, task, text("kind") as WaitKind, text("reason"));
+      addWait(journal, actor, task, event.payload.kind, event.payload.reason);
       break;
     case "unblocked":
       endWait(journal, actor, task, event.payload?.accepted ? journal.say("accepted.over_objections") : undefined);
@@ -74,25 +73,25 @@ function translateTaskEvent(journal: JournalWriter, runtime: Runtime, event: Boa
       journal.state.closed = journal.state.closed.filter((id) => id !== task);
       break;
     case "completed":
-      if (event.payload?.adopted)
-        recordHandoff(journal, SYSTEM, task, journal.say("adopted", { summary: text("summary") }));
+      if (event.payload.adopted)
+        recordHandoff(journal, SYSTEM, task, journal.say("adopted", { summary: event.payload.summary ?? "" }));
       recordOutcome(journal, runtime, taskId);
       break;
     case "cancelled":
     case "archived":
       if (journal.state.closed.includes(task)) break;
       endWait(journal, actor, task);
-      journal.observe(actor, `CANCELLED ${task}`, text("reason"));
+      journal.observe(actor, `CANCELLED ${task}`, event.payload?.reason);
       // Or work that was handed in and then given up would count as done in the receipt.
       if (isHandedIn) journal.restart(actor, task, "cancelled: its hand-off no longer counts");
       recordOutcome(journal, runtime, taskId);
       break;
     case "restored":
-      journal.observe(actor, `RESTORED ${task} v${text("version")}`);
+      journal.observe(actor, `RESTORED ${task} v${event.payload.version}`);
       if (!isHandedIn) recordRestored(journal, runtime, event, taskId);
       break;
     case "delegated":
-      journal.observe(actor, "DELEGATED", text("to"));
+      journal.observe(actor, "DELEGATED", event.payload.to);
       break;
     case "round_signed":
       recordRoundSigned(journal, board, actor, event);
@@ -111,28 +110,33 @@ function recordHandoff(journal: JournalWriter, actor: Actor, task: string, summa
   journal.gate(actor, gate, summary);
 }
 
-/** The very files come back, so what was true of them is again: their hand-off, and the check that they passed. */
-function recordRestored(journal: JournalWriter, runtime: Runtime, event: BoardEvent, taskId: number): void {
+/** A restored version has the same files as before, so its hand-off and its passed check count again. */
+function recordRestored(journal: JournalWriter, runtime: Runtime, event: BoardEvent<"restored">, taskId: number): void {
   const { board } = runtime;
-  const round = seriesOf(board, { requestId: event.requestId ?? 0, taskId: null })[Number(event.payload?.version) - 1];
+  const round = seriesOf(board, { requestId: event.requestId ?? 0, taskId: null })[event.payload.version - 1];
   const version = round && versionsIn(board, round.id).find((one) => one.taskId === taskId);
-  if (!version) return;
-  const sql = `SELECT * FROM events WHERE task_id = ? AND run_id = ? AND kind = 'verified' ORDER BY id DESC`;
-  const check = board.store.get<BoardEvent>(sql, taskId, version.runId);
+  if (!round || !version) return;
+  const checks = requestEvents(board, round.requestId, "verified");
+  const check = checks.findLast(({ runId }) => runId !== null && runId === version.runId);
   if (check) recordCommand(journal, runtime, check, taskKey(taskId));
   recordHandoff(journal, actorOf(event), taskKey(taskId), version.summary);
 }
 
-function recordCommand(journal: JournalWriter, { config }: Runtime, { payload }: BoardEvent, task: string): void {
-  const command = String(payload?.command);
-  const exit_code = Number(payload?.exit_code ?? TIMED_OUT);
+function recordCommand(
+  journal: JournalWriter,
+  { config }: Runtime,
+  { payload }: BoardEvent<"verified">,
+  task: string,
+): void {
+  const { command, output } = payload;
+  const exit_code = payload.exit_code ?? TIMED_OUT;
   const criterion = criterionOf(task, "verify");
   if (!journal.criteriaOf(task).includes(criterion)) {
     journal.observe(SYSTEM, `RAN ${task}`, command, `exit ${exit_code}`);
     return;
   }
   const { timeout_seconds } = config.sandbox;
-  const log = `$ ${command}\n\n--- output ---\n${payload?.output}\n\n--- exit ${exit_code} ---`;
+  const log = `$ ${command}\n\n--- output ---\n${output}\n\n--- exit ${exit_code} ---`;
   journal.gate(SYSTEM, { task, criterion, command, exit_code, timeout_seconds, trust: "observed" }, log);
 }
 

@@ -91,6 +91,13 @@ export function chatsChangedAfter(board: Board, eventId: number, stepId: number)
   return board.store.values(sql, eventId, stepId);
 }
 
+/** The started plans with an event after the first id, up to the second. */
+export function plansWithNews(board: Board, after: number, upTo: number): number[] {
+  const sql = `SELECT DISTINCT plans.id FROM events CROSS JOIN plans USING (request_id)
+               WHERE events.id > ? AND events.id <= ? AND status <> 'draft' AND kind <> 'heartbeat'`;
+  return board.store.values(sql, after, upTo);
+}
+
 const FOLLOW_BATCH = 200;
 
 /**

@@ -1,5 +1,6 @@
 import { oneLine } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
+import { eventsOf } from "../board/events.ts";
 import { seriesOf } from "../board/review/rounds.ts";
 import { currentVersion } from "../board/review/versions.ts";
 import { type RunOutcome, runsOf } from "../board/runs/runs.ts";
@@ -86,10 +87,8 @@ function lessonsIn(metadata: Record<string, unknown> | null | undefined): Pick<O
 
 function cancellation(board: Board, task: Task): string[] {
   if (isFinished(task)) return [];
-  const sql = `SELECT payload_json ->> 'reason' FROM events
-    WHERE task_id = ? AND kind IN ('cancelled', 'reopened') ORDER BY id DESC LIMIT 1`;
-  const reason = board.store.value<string>(sql, task.id);
-  return reason ? [reason] : [];
+  const last = eventsOf(board, task.id).findLast(({ kind }) => kind === "cancelled" || kind === "reopened");
+  return last?.kind === "cancelled" && last.payload.reason ? [last.payload.reason] : [];
 }
 
 function isByPerson({ authorKind }: Comment): boolean {

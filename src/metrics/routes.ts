@@ -1,5 +1,7 @@
 import { Hono } from "hono";
 import type { Board } from "../board/board.ts";
+import { CHAT_APP } from "../board/chats.ts";
+import { countTasks } from "../board/reports/listing.ts";
 import { STATUSES } from "../board/tasks/tasks.ts";
 import { callsThisMonth } from "../chat/outbound/api-quota.ts";
 import { secretsMatch } from "../feishu/events/crypto.ts";
@@ -33,19 +35,16 @@ function boardMetrics({ board, appId, isConnected }: MetricsOptions, totals: Tot
   const { store } = board;
   totals.update();
   const queue = (since: string, rows: string): { depth: number; age: number } => {
-    const sql = `SELECT count(*) AS depth, min(${since}) AS oldest FROM ${rows} AND app_id = ?`;
+    const sql = `SELECT count(*) AS depth, min(${since}) AS oldest FROM ${rows} = ?`;
     const { depth, oldest } = store.get(sql, appId) as { depth: number; oldest: number | null };
     return { depth, age: oldest === null ? 0 : Math.max(0, board.now() - oldest) / 1000 };
   };
   // Another app's messages, such as the playground's, are not this bot's to send.
-  const outgoing = "outbox CROSS JOIN chats ON chats.id = chat_id WHERE";
-  const inbox = queue("received_at", "inbox WHERE state IN ('pending', 'waiting')");
-  const outbox = queue("created_at", `${outgoing} state = 'pending'`);
-  const failed = queue("created_at", `${outgoing} state = 'failed' AND NOT is_dropped`);
-  const tasks = STATUSES.map((status): [string, number] => [
-    labels({ status }),
-    store.value("SELECT count(*) FROM tasks WHERE status = ? AND id > 0", status) ?? 0,
-  ]);
+  const outgoing = (condition: string): string => `outbox WHERE ${condition} AND ${CHAT_APP}`;
+  const inbox = queue("received_at", "inbox WHERE state IN ('pending', 'waiting') AND app_id");
+  const outbox = queue("created_at", outgoing("state = 'pending'"));
+  const failed = queue("created_at", outgoing("state = 'failed' AND NOT is_dropped"));
+  const tasks = STATUSES.map((status): [string, number] => [labels({ status }), countTasks(board, status)]);
   return [
     ["larkcrew_tasks", "Tasks by status.", new Map(tasks)],
     ["larkcrew_runs_live", "Runs under way.", totals.liveRuns],

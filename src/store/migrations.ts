@@ -1,3 +1,4 @@
+import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
 import { DOCUMENT_TABLES } from "./tables/documents.ts";
 import { MEMORY_TABLES } from "./tables/memory.ts";
@@ -7,4 +8,7 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  * Migration N is entry N - 1, and `PRAGMA user_version` holds the last one applied.
  * Times are Unix milliseconds. Store decodes `_json` columns as JSON and `is_` columns as booleans.
  */
-export const migrations: readonly string[] = [`${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`];
+export const migrations: readonly string[] = [
+  `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
+  [DELETED_TASKS].join(""),
+];

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Home } from "../base/paths.ts";
 import type { Board } from "../board/board.ts";
 import { taskRef } from "../board/ids.ts";
-import { type Round, roundHeading } from "../board/review/rounds.ts";
+import { findRound, openRoundsInChats, type Round, roundHeading, versionsIn } from "../board/review/rounds.ts";
+import type { Store } from "../store/store.ts";
 import { fromReplaced } from "./carry-over.ts";
 
 /**
@@ -12,10 +13,11 @@ import { fromReplaced } from "./carry-over.ts";
  */
 export function holdOvertakenReviews(board: Board, home: Home, reason: string): string[] {
   const { store } = board;
-  const open = store.all<Round>("SELECT * FROM rounds WHERE state = 'open' AND chat_id NOT NULL");
-  const isClosed = "SELECT 1 FROM rounds WHERE id = ? AND state <> 'open'";
+  const open = openRoundsInChats(board);
+  const isClosedIn = (old: Store, { id }: Round): boolean =>
+    (findRound({ ...board, store: old }, id)?.state ?? "open") !== "open";
   const overtaken =
-    fromReplaced(home, (old) => open.filter(({ id }) => old.value(isClosed, id))) ??
+    fromReplaced(home, (old) => open.filter((round) => isClosedIn(old, round))) ??
     open.filter((round) => mayBeWorkedOnSince(board, home, round));
   for (const { id } of overtaken) {
     store.run(
@@ -29,8 +31,8 @@ export function holdOvertakenReviews(board: Board, home: Home, reason: string): 
 }
 
 /** A task's folder is made afresh for each new version. A home without it cannot tell. */
-function mayBeWorkedOnSince({ store }: Board, home: Home, { id, openedAt }: Round): boolean {
-  return store.values<number>("SELECT task_id FROM round_items WHERE round_id = ?", id).some((taskId) => {
+function mayBeWorkedOnSince(board: Board, home: Home, { id, openedAt }: Round): boolean {
+  return versionsIn(board, id).some(({ taskId }) => {
     const folder = statSync(join(home.tasks, taskRef(taskId)), { throwIfNoEntry: false });
     return !folder || folder.mtimeMs > openedAt;
   });

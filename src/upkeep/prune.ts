@@ -1,7 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { DAY_MS } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
-import { OF_CLOSED_TASK, STEP_RETENTION_DAYS } from "../board/runs/steps.ts";
+import { OLD_STEPS, STEP_RETENTION_DAYS } from "../board/runs/steps.ts";
+import { hasOpenTask } from "../board/tasks/tasks.ts";
 
 // The audit trail (events, comments, runs, versions and verdicts) is never pruned.
 
@@ -12,12 +13,12 @@ const OUTBOX_DAYS = 90;
 const BATCH = 500;
 
 const SETTLED = `state IN ('sent', 'void') AND created_at < ? AND (request_id IS NULL OR (
-  NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.request_id = outbox.request_id AND status NOT IN ('done', 'cancelled', 'archived'))
+  NOT ${hasOpenTask("outbox.request_id")}
   AND NOT EXISTS (SELECT 1 FROM outbox AS other WHERE other.request_id = outbox.request_id AND other.state IN ('pending', 'failed'))))`;
 
 const RULES: [table: string, change: string, condition: string, days: number][] = [
   ["inbox", "DELETE FROM inbox", "state IN ('done', 'failed') AND received_at < ?", INBOX_DAYS],
-  ["steps", "DELETE FROM steps", OF_CLOSED_TASK, STEP_RETENTION_DAYS],
+  [...OLD_STEPS, STEP_RETENTION_DAYS],
   ["outbox", "DELETE FROM outbox", `round_id IS NULL AND ${SETTLED}`, OUTBOX_DAYS],
   // A round's messages keep their ids and times, by which old work can still be quoted and sent back.
   [
@@ -33,7 +34,7 @@ export async function prune({ store, now }: Board, signal?: AbortSignal): Promis
     const after = (id: number): number | undefined => store.value(`SELECT min(id) FROM ${table} WHERE id >= ?`, id);
     for (let from = signal?.aborted ? undefined : after(0); from !== undefined; from = after(from + BATCH)) {
       store.run(`${change} WHERE id >= ? AND id < ? AND ${condition}`, from, from + BATCH, now() - days * DAY_MS);
-      await nextTurn();
+      await yieldToEvents();
       if (signal?.aborted) return;
     }
   }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { Home } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { latestEventId } from "../board/events.ts";
+import { listTasks } from "../board/reports/listing.ts";
 import type { Task } from "../board/tasks/tasks.ts";
 import { forgetPlanFolders } from "../plans/folder/index.ts";
 import { openRuntime, type Settings } from "../runtime.ts";
@@ -31,8 +32,6 @@ export interface Restored extends Findings {
   replaced: string | undefined;
 }
 
-const OPEN_TASKS =
-  "SELECT id, title FROM tasks WHERE id > 0 AND status NOT IN ('done', 'cancelled', 'archived') ORDER BY id DESC";
 const COMPANIONS = ["-wal", "-shm"];
 
 /** Checks and prepares a copy of the backup, and only then puts it in place. Nothing that it replaces is deleted. */
@@ -87,7 +86,7 @@ async function prepare(staged: Settings, home: Home, source: string): Promise<Fi
       overtaken: holdOvertakenReviews(board, home, runtime.locales.get().text("restore.overtaken_reason")),
       skipped: skipPastOccurrences(runtime),
       held: holdMessages(runtime),
-      open: board.store.all(OPEN_TASKS),
+      open: listTasks(board, { isOpen: true, sort: "id-desc" }),
     };
   } catch (error) {
     return unusable(error);

@@ -25,6 +25,7 @@ export async function openSite(home: string, env: Record<string, string> = {}) {
   };
   const claim = (id: number) => claimTask(board, AGENT, id, CLAIM);
   return {
+    runtime,
     board,
     clock,
     routes,

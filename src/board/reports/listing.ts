@@ -57,6 +57,10 @@ export function tally(board: Board, chatId?: string): Tally[] {
   );
 }
 
+export function countTasks(board: Board, status: Status): number {
+  return board.store.value("SELECT count(*) FROM tasks WHERE status = ? AND id > 0", status) ?? 0;
+}
+
 export function oldestReady(board: Board): number | undefined {
   return board.store.value("SELECT min(created_at) FROM tasks WHERE id > 0 AND status = 'ready'");
 }

@@ -17,7 +17,12 @@ export function archivesToMake(board: Board): Archive[] {
   return board.store.all("SELECT * FROM archives WHERE paths_json IS NULL ORDER BY id");
 }
 
-export function recordArchive(board: Board, versionId: number, paths: string[]): void {
+export function archivesMade(board: Board): Archive[] {
+  return board.store.all("SELECT * FROM archives WHERE paths_json IS NOT NULL");
+}
+
+/** `null` orders the archive again. */
+export function recordArchive(board: Board, versionId: number, paths: string[] | null): void {
   board.store.transaction(() => board.store.update("archives", versionId, { paths_json: paths }));
 }
 

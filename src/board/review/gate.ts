@@ -7,8 +7,9 @@ import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isFinished, isOpen, isPassedFinal, type Task, tasksOf } from "../tasks/tasks.ts";
 import { orderArchive } from "./archives.ts";
 import { hasDelivery, insertDelivery } from "./deliveries.ts";
-import type { Closing } from "./rounds.ts";
-import { closeRound, insertRound, type Round, seriesOf, versionsIn } from "./rounds.ts";
+import type { Closing } from "./round-life.ts";
+import { closeRound, insertRound } from "./round-life.ts";
+import { type Round, seriesOf, versionsIn } from "./rounds.ts";
 import { currentVersion } from "./versions.ts";
 
 // The steps between a passed agent review and a delivery. Each runs inside its caller's transaction.

@@ -7,7 +7,8 @@ import { descendantsOf, promoteIfFree } from "../tasks/graph.ts";
 import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isAbandoned, type Task } from "../tasks/tasks.ts";
 import { moveDelivery } from "./deliveries.ts";
-import { closeRound, roundsHolding } from "./rounds.ts";
+import { closeRound } from "./round-life.ts";
+import { roundsHolding } from "./rounds.ts";
 
 /** Sends tasks back to their authors with a reason, and with them everything built on their work. */
 export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reason?: string): void {

@@ -1,14 +1,11 @@
-import { posix } from "node:path";
-import { freeName, safeName } from "../../base/file-names.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Actor, Board } from "../board.ts";
 import type { EventPayloads } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
 import { taskRef } from "../ids.ts";
 import { type Heading, headingOf } from "../requests.ts";
-import { getTask, type Task } from "../tasks/tasks.ts";
-import { noteAwaited } from "./stages.ts";
-import { currentVersion, deliverables, type Version } from "./versions.ts";
+import { getTask } from "../tasks/tasks.ts";
+import type { Version } from "./versions.ts";
 
 /** `name` is unique in the round and has no folder; `path` is where the author had the file. */
 export interface RoundFile extends StoredFile {
@@ -47,12 +44,16 @@ export interface Verdict {
 /** SQL for the chat of a row's `round_id`, for modules that filter tables of their own by it. */
 export const ROUND_CHAT = "(SELECT chat_id FROM rounds WHERE rounds.id = round_id)";
 
-function findRound(board: Board, id: number): Round | undefined {
+export function findRound(board: Board, id: number): Round | undefined {
   return board.store.get("SELECT * FROM rounds WHERE id = ?", id);
 }
 
 export function getRound(board: Board, id: number): Round {
   return findRound(board, id) as Round;
+}
+
+export function openRoundsInChats(board: Board): Round[] {
+  return board.store.all("SELECT * FROM rounds WHERE state = 'open' AND chat_id NOT NULL");
 }
 
 export function roundsOf(board: Board, requestId: number): Round[] {
@@ -131,53 +132,6 @@ export function insertVerdict(
     reason,
     created_at: board.now(),
   });
-}
-
-/** Freezes the tasks' current versions, superseding the open round of the same series. */
-export function insertRound(board: Board, actor: Actor, tasks: [Task, ...Task[]], ownerId: number | null): Round {
-  const { requestId, chatId } = tasks[0];
-  const earlier = seriesOf(board, { requestId, taskId: ownerId });
-  for (const round of earlier) if (round.state === "open") closeRound(board, actor, round, "superseded");
-  const versions = tasks.map((task) => currentVersion(board, task) as Version);
-  const id = board.store.insert("rounds", {
-    request_id: requestId,
-    chat_id: chatId,
-    task_id: ownerId,
-    number: earlier.length + 1,
-    state: "open",
-    text: versions.map((version) => version.message ?? version.summary).join("\n\n"),
-    files_json: nameForDelivery(versions),
-    opened_at: board.now(),
-  });
-  for (const version of versions) {
-    board.store.insert("round_items", { round_id: id, task_id: version.taskId, version_id: version.id });
-  }
-  const round = getRound(board, id);
-  noteAwaited(board, round);
-  logRoundEvent(board, actor, round, "round_opened");
-  return round;
-}
-
-function nameForDelivery(versions: Version[]): RoundFile[] {
-  const named = new Map<string, RoundFile>();
-  for (const version of versions) {
-    for (const file of deliverables(version)) {
-      const plain = safeName(posix.basename(file.name));
-      const twin = named.get(plain);
-      if (twin?.hash === file.hash && twin.path === file.name) continue;
-      const name = freeName(plain, (candidate) => named.has(candidate), taskRef(version.taskId));
-      named.set(name, { ...file, name, path: file.name, taskId: version.taskId });
-    }
-  }
-  return [...named.values()];
-}
-
-export type Closing = Pick<EventPayloads["round_closed"], "overrule" | "tweak">;
-
-export function closeRound(board: Board, actor: Actor, round: Round, state: Round["state"], extra?: Closing): void {
-  board.store.update("rounds", round.id, { state, closed_at: round.closedAt ?? board.now() });
-  noteAwaited(board, { ...round, state });
-  logRoundEvent(board, actor, round, "round_closed", { state, ...extra });
 }
 
 type RoundEvent = Extract<EventKind, `${"round" | "delivery"}_${string}`>;

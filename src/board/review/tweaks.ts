@@ -11,16 +11,8 @@ import { changeTask, getTask, isAbandoned, isFinished, isHandedIn, type Task } f
 import { handOn, needsReview, needsSignature, settleRequest } from "./gate.ts";
 import { versionsBehind } from "./lineage.ts";
 import { reopenTasks } from "./reopen.ts";
-import {
-  closeRound,
-  getRound,
-  insertVerdict,
-  type Round,
-  roundHeading,
-  roundsOf,
-  seriesOf,
-  versionsIn,
-} from "./rounds.ts";
+import { closeRound } from "./round-life.ts";
+import { getRound, insertVerdict, type Round, roundHeading, roundsOf, seriesOf, versionsIn } from "./rounds.ts";
 import { tasksBehind, tasksToRedo } from "./verdicts.ts";
 import type { Work } from "./versions.ts";
 

@@ -7,8 +7,8 @@ import { ancestorsOf, descendantsOf, parentsOf } from "../tasks/graph.ts";
 import { getTask, type Task } from "../tasks/tasks.ts";
 import { acceptRound } from "./gate.ts";
 import { reopenTasks } from "./reopen.ts";
+import { closeRound } from "./round-life.ts";
 import {
-  closeRound,
   getRound,
   insertVerdict,
   lastVerdictOnRound,

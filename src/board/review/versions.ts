@@ -48,6 +48,12 @@ export function verbatimInReview(board: Board, task: Task): Version | undefined 
   return version?.isVerbatim ? version : undefined;
 }
 
+/** Every stored file that a version or an attachment names. */
+export function filesOnBoard(board: Board): Pick<StoredFile, "name" | "hash">[] {
+  return board.store.all(`SELECT value ->> 'name' AS name, value ->> 'hash' AS hash FROM versions, json_each(files_json)
+    UNION SELECT name, hash FROM attachments`);
+}
+
 export function deliverables({ files, artifacts }: Work): StoredFile[] {
   return artifacts ? files.filter((file) => artifacts.includes(file.name)) : files;
 }

@@ -34,8 +34,11 @@ export function latestStepId(board: Board): number {
 export const STEP_RETENTION_DAYS = 30;
 
 /** Holds for a step whose task was closed by the given time. */
-export const OF_CLOSED_TASK = `EXISTS (SELECT 1 FROM runs JOIN tasks ON tasks.id = task_id
+const OF_CLOSED_TASK = `EXISTS (SELECT 1 FROM runs JOIN tasks ON tasks.id = task_id
   WHERE runs.id = steps.run_id AND status IN ('done', 'cancelled', 'archived') AND updated_at <= ?)`;
+
+/** For pruning in batches: the table, the statement and its condition. */
+export const OLD_STEPS = ["steps", "DELETE FROM steps", OF_CLOSED_TASK] as const;
 
 /** Forgets the steps of tasks closed before the given time, and returns how many there were. */
 export function pruneSteps(board: Board, closedBefore: number, isDryRun: boolean): number {

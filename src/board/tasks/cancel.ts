@@ -4,7 +4,8 @@ import { checkMayManage } from "../permissions.ts";
 import { closePlanning } from "../plans/planning.ts";
 import { settleRequest } from "../review/gate.ts";
 import { reopenTasks, withdrawRounds } from "../review/reopen.ts";
-import { closeRound, seriesOf } from "../review/rounds.ts";
+import { closeRound } from "../review/round-life.ts";
+import { seriesOf } from "../review/rounds.ts";
 import { endRun } from "../runs/runs.ts";
 import {
   changeTask,

@@ -120,6 +120,11 @@ export function planningTasksOf(board: Board, requestId: number): Task[] {
   return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id < 0 ORDER BY id", requestId);
 }
 
+/** SQL for whether the request in that column has an open task, for modules that filter tables of their own by it. */
+export function hasOpenTask(requestColumn: string): string {
+  return `EXISTS (SELECT 1 FROM tasks WHERE tasks.request_id = ${requestColumn} AND status NOT IN ('done', 'cancelled', 'archived'))`;
+}
+
 /** An agent has it, or is about to. Waiting for a person or for a turn is not being under way. */
 export function isUnderWay({ status, phase, assignee }: Task): boolean {
   return status === "review"
@@ -191,6 +196,6 @@ export function changeTask<Kind extends EventKind>(
 export function patchTask(board: Board, id: number, { block, options, ...plain }: TaskPatch, event?: EventKind): void {
   const from = plain.status && board.store.value<Status>("SELECT status FROM tasks WHERE id = ?", id);
   if (from && plain.status && !isLegalMove(event, from, plain.status))
-    throw new Error(`${event ?? "no event"} cannot move ${taskRef(id)} from ${from} to ${plain.status}`);
+    throw new Error(`${event ?? "an unlogged change"} cannot move ${taskRef(id)} from ${from} to ${plain.status}`);
   board.store.update("tasks", id, { ...toColumns(plain), block_json: block, options_json: options });
 }

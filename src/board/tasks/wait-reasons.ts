@@ -2,7 +2,9 @@ import type { Board } from "../board.ts";
 import type { EventKind } from "../events.ts";
 import type { Hold } from "../runs/holds.ts";
 import type { Task } from "./tasks.ts";
+import type { Status } from "./transitions.ts";
 import type { Wait } from "./waiting.ts";
+import { waitingFor } from "./waiting.ts";
 
 interface Reason {
   /** Neither time nor an agent will end the wait. */
@@ -77,4 +79,9 @@ export function waitingSince(board: Board, task: Task, wait: Wait): number {
     ) ?? task.createdAt;
   const shared = reasonOf(wait).since;
   return Math.max(latest("task_id", task.id, MOVES), shared ? latest("request_id", task.requestId, shared) : 0);
+}
+
+/** A run that cannot go on without a person, as with a bad key, is shown with the blocked tasks. */
+export function shownStatus(board: Board, task: Task): Status {
+  return task.status === "running" && needsPerson(waitingFor(board, task)) ? "blocked" : task.status;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Board } from "../../board/board.ts";
-import { latestEventId } from "../../board/events.ts";
+import { latestEventId, plansWithNews } from "../../board/events.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Store } from "../../store/store.ts";
 import { isUntouched, writeTail } from "./disk.ts";
@@ -48,9 +48,7 @@ export function writePlanFolders(runtime: Runtime, onError: (error: unknown) => 
   if (from === to && follower.owed.size === 0) return;
   // The saved cursor trails by a batch, so that a restart looks again at folders that it may have cut short.
   const settled = follower.owed.size === 0 ? from : undefined;
-  const sql = `SELECT DISTINCT plans.id FROM events CROSS JOIN plans USING (request_id)
-               WHERE events.id > ? AND events.id <= ? AND status <> 'draft' AND kind <> 'heartbeat'`;
-  for (const planId of store.values<number>(sql, from, to)) follower.owed.add(planId);
+  for (const planId of plansWithNews(runtime.board, from, to)) follower.owed.add(planId);
   follower.cursor = to;
   follower.isBusy = true;
   try {

@@ -1,8 +1,11 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import type { Board } from "../../board/board.ts";
 import { parsePlanRef, planRef } from "../../board/ids.ts";
+import type { ColumnFilter } from "../../board/reports/columns.ts";
 import { type Column, MOST_SEARCHED, readColumn } from "../../board/reports/columns.ts";
 import { findPlan, getRequest } from "../../board/requests.ts";
 import { findTaskCalled, type Status } from "../../board/tasks/tasks.ts";
+import { shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
 import { planPath, type Viewer } from "../viewer.ts";
 import { Card } from "./card.tsx";
@@ -28,8 +31,7 @@ interface Props {
 export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
   const query = readQuery(viewer);
   const { status, before, plan, role, search } = query;
-  const read = (one: Status, size: number, from?: number): Column =>
-    readColumn(viewer.runtime.board, { ...query, requestId: plan?.requestId }, one, size, from);
+  const read = columnReader(viewer.runtime.board, { ...query, requestId: plan?.requestId });
   const lanes = LANES.map((lane) => lane.map((one) => read(one, PREVIEW[one] ?? USUAL_PREVIEW)));
   const filled = lanes.flat().filter(hasAny);
   const isFiltered = Boolean(plan || role || search);
@@ -73,6 +75,20 @@ export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
   );
 }
 
+/** Reads columns, with the running tasks that need a person moved to the head of the blocked ones. */
+function columnReader(board: Board, filter: ColumnFilter): (status: Status, size: number, before?: number) => Column {
+  const stuck = readColumn(board, filter, "running", Number.POSITIVE_INFINITY).tasks.filter(
+    (task) => shownStatus(board, task) === "blocked",
+  );
+  return (status, size, before) => {
+    const column = readColumn(board, filter, status, size, before);
+    const { tasks, count } = column;
+    if (status === "blocked" && !before) return { ...column, tasks: [...stuck, ...tasks], count: count + stuck.length };
+    const gone = status === "running" ? stuck.map(({ id }) => id).filter((id) => !before || id < before) : [];
+    return { ...column, tasks: tasks.filter(({ id }) => !gone.includes(id)), count: count - gone.length };
+  };
+}
+
 const hasAny = ({ count, isPartial }: Column): boolean => count > 0 || isPartial;
 const countOf = ({ count, isPartial }: Column): string => `${count}${isPartial ? "+" : ""}`;
 
@@ -83,7 +99,7 @@ function Named({ viewer, query: { search } }: Props): JSX.Element | null {
   if (task && viewer.maySee(task.chatId)) {
     return (
       <section id="named" class="named">
-        <StatusChip viewer={viewer} status={task.status} />
+        <StatusChip viewer={viewer} status={shownStatus(board, task)} />
         <ul>
           <Card viewer={viewer} task={task} idPrefix="named-" />
         </ul>

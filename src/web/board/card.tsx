@@ -20,7 +20,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
   const phrase = isQuoting ? redactedWait(viewer, task, redactionFor(viewer, [task])) : viewer.waiting(task);
   const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
   const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
-  const colour = wait && needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
+  const colour = needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
   // A plan's messages are about its result, so its earlier steps do not repeat the warning.
   const isUnheard =
     !isAbandoned(task) &&

@@ -3,6 +3,7 @@ import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import type { Status, Task } from "../../board/tasks/tasks.ts";
+import { shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { STATUS_COLOURS } from "../layout.tsx";
 import type { Redaction } from "../task/redaction.ts";
 import { taskPath, type Viewer } from "../viewer.ts";
@@ -43,7 +44,9 @@ export function PlanGraph({ viewer, tasks, hide }: PlanScene): JSX.Element {
         {paths.map((d, at) => (
           <path class="edge" d={d} data-link={links[at]?.map(taskRef).join(" ")} marker-end={`url(#arrow-${screen})`} />
         ))}
-        {tasks.map(({ id, status, assignee, title }) => {
+        {tasks.map((task) => {
+          const { id, assignee, title } = task;
+          const status = shownStatus(viewer.runtime.board, task);
           const { x = 0, y = 0 } = corners.get(id) ?? {};
           const [name, who, state] = [
             oneLine(hide.prose(title), 200),

@@ -4,6 +4,8 @@ import { timelinesOf } from "../../board/reports/timeline.ts";
 import { getRequest, type Plan } from "../../board/requests.ts";
 import { budgetOf } from "../../board/runs/budgets.ts";
 import { isFinished, isOpen, tasksOf } from "../../board/tasks/tasks.ts";
+import { needsPerson, shownStatus } from "../../board/tasks/wait-reasons.ts";
+import { waitingFor } from "../../board/tasks/waiting.ts";
 import { Layout, StatusChip } from "../layout.tsx";
 import { Section, spent, Tag, When } from "../task/parts.tsx";
 import { redactedWait, redactionFor } from "../task/redaction.ts";
@@ -26,6 +28,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
   const spend = budgetOf(board, "request", { requestId: request.id, chatId: request.chatId });
   const current = URGENCY.flatMap((status) => tasks.filter((task) => task.status === status));
   if (current.length === 0 && plan.status === "active") current.push(...tasks.filter(isOpen));
+  const isStuck = plan.status === "active" && tasks.some((task) => needsPerson(waitingFor(board, task)));
   const done = tasks.filter(isFinished).length;
   const title = hide.prose(plan.title);
   return (
@@ -36,7 +39,11 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
             <span class="muted">{planRef(plan.id)}</span> {title}
           </h1>
           <p class="byline">
-            <Tag colour={COLOURS[plan.status]}>{viewer.text(`plan_page.status.${plan.status}`)}</Tag>
+            {isStuck ? (
+              <Tag colour="orange">{viewer.text("live.needs_person")}</Tag>
+            ) : (
+              <Tag colour={COLOURS[plan.status]}>{viewer.text(`plan_page.status.${plan.status}`)}</Tag>
+            )}
             <span>{viewer.text("plan_page.progress", { done, count: tasks.length })}</span>
             {spend.tokens > 0 && <span>{spent(viewer, spend)}</span>}
             {plan.pace && <span>{plan.pace.phrase}</span>}
@@ -58,7 +65,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
           <Section id="now" title={viewer.text("plan_page.now")}>
             {current.slice(0, CURRENT_SHOWN).map((task) => (
               <p id={`now-${task.id}`} class="byline">
-                <StatusChip viewer={viewer} status={task.status} />
+                <StatusChip viewer={viewer} status={shownStatus(board, task)} />
                 <a href={taskPath(task.id)}>{taskRef(task.id)}</a>
                 <b>{redactedWait(viewer, task, hide)}</b>
                 <span>{viewer.span(board.now() - (spans.get(task.id)?.at(-1)?.from ?? task.updatedAt))}</span>

@@ -5,7 +5,7 @@ import { spendOfTask } from "../../board/runs/budgets.ts";
 import { attachmentsOf } from "../../board/tasks/attachments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { isAbandoned, isFinished, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
-import { waitingSince } from "../../board/tasks/wait-reasons.ts";
+import { shownStatus, waitingSince } from "../../board/tasks/wait-reasons.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import { describeUnsent, failedOfRequest } from "../../chat/outbound/unsent.ts";
 import { ActionForm } from "../actions.tsx";
@@ -60,12 +60,13 @@ function Standing({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
   const [ref, waiting] = [taskRef(task.id), redactedWait(viewer, task, hide)];
   const wait = waitingFor(board, task);
+  const status = shownStatus(board, task);
   const since = wait && waitingSince(board, task, wait);
   const took = viewer.span((task.completedAt ?? task.updatedAt) - task.createdAt);
   const closed = viewer.text(isFinished(task) ? "task_page.took" : "task_page.abandoned", { span: took });
   return (
-    <section id="standing" class="standing" data-paper={STATUS_COLOURS[task.status]}>
-      <StatusChip viewer={viewer} status={task.status} />
+    <section id="standing" class="standing" data-paper={STATUS_COLOURS[status]}>
+      <StatusChip viewer={viewer} status={status} />
       <p>
         <b>{waiting || closed}</b>
         <span class="muted">

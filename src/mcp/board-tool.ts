@@ -3,7 +3,7 @@ import type { Tool } from "../crew/tools/tool.ts";
 import type { VerbContext } from "../verbs/verb.ts";
 
 export type BoardContext = VerbContext & { signal: AbortSignal };
-export type BoardTool<Input = unknown> = Tool<Input, BoardContext> & { isReadOnly?: boolean };
+export type BoardTool<Input = unknown> = Tool<Input, BoardContext>;
 export type BoardTools = Record<string, BoardTool>;
 
 export const id = z.string().trim().min(1).describe("A task such as T12, or a plan such as P3");

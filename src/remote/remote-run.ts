@@ -6,12 +6,12 @@ import { getRun } from "../board/runs/runs.ts";
 import { saveStep } from "../board/runs/steps.ts";
 import { budgetDay } from "../calendar/when.ts";
 import type { Role } from "../config/roles.ts";
-import { OPTIONAL_TOOL_NAMES } from "../config/tool-names.ts";
 import { saveRender } from "../crew/hand-in/renders.ts";
 import { noteSources } from "../crew/hand-in/sources.ts";
 import type { Assignment, Outcome } from "../crew/runners/runner.ts";
 import { callTool } from "../crew/tools/call.ts";
-import { LEAVES_WORK_ALONE } from "../crew/tools/index.ts";
+import { OPTIONAL_TOOLS } from "../crew/tools/index.ts";
+import { leavesWorkAlone } from "../crew/tools/tool.ts";
 import { Hashes } from "./folder-sync.ts";
 import { PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
 
@@ -70,7 +70,7 @@ export class RemoteRun {
       system,
       brief,
       tools: {
-        local: this.role.tools.filter((name) => !onlyLooks || LEAVES_WORK_ALONE.test(name)),
+        local: this.role.tools.filter((name) => !onlyLooks || leavesWorkAlone(OPTIONAL_TOOLS[name])),
         board: Object.keys(tools).filter(isBoardTool),
       },
       files: new Hashes(workspace).list().files,
@@ -179,5 +179,5 @@ export class RemoteRun {
 }
 
 function isBoardTool(name: string): boolean {
-  return !(OPTIONAL_TOOL_NAMES as readonly string[]).includes(name);
+  return !Object.hasOwn(OPTIONAL_TOOLS, name);
 }

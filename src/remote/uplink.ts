@@ -3,13 +3,13 @@ import type { ModelMessage } from "ai";
 import { Refusal } from "../base/refusal.ts";
 import { checkFileSize } from "../board/board.ts";
 import { spendOfRun } from "../board/runs/budgets.ts";
+import { BOARD_TOOLS } from "../crew/tools/index.ts";
 import type { ToolContext } from "../crew/tools/tool.ts";
 import { type BotClient, RunLost } from "./bot-client.ts";
 import { Hashes, isExecutable, setExecutable } from "./folder-sync.ts";
 import type { FileEntry, Reply, Report } from "./protocol.ts";
 
 const FILES_AT_ONCE = 8;
-const NEEDS_NO_FILES = ["kanban_show", "kanban_comment", "kanban_block", "mailbox_send", "recall", "read_skill"];
 
 type Step = { id: number; messages: ModelMessage[]; state: { isFirst?: boolean } };
 
@@ -52,9 +52,9 @@ export class Uplink {
   async #send(action: Report["action"]): Promise<Reply> {
     const { board, run } = this.#context;
     // Work cannot be handed in without its files. Any other report only saves them, so a file too large need not stop it.
-    const isHandingIn = action.kind === "call" ? !NEEDS_NO_FILES.includes(action.name) : action.kind === "prose";
+    const needsFiles = action.kind === "call" ? BOARD_TOOLS[action.name]?.needsFiles : action.kind === "prose";
     await this.#pushFiles().catch((error: unknown) =>
-      isHandingIn || error instanceof RunLost ? Promise.reject(error) : undefined,
+      needsFiles || error instanceof RunLost ? Promise.reject(error) : undefined,
     );
     const steps = board.store.all<Step>("SELECT * FROM steps WHERE id > ? ORDER BY id", this.#reported.stepId);
     const number = this.#reported.number + 1;

@@ -5,7 +5,7 @@ import type { Tool } from "../tools/tool.ts";
 import { IDENTITY } from "./identity.ts";
 
 export interface Offer {
-  tools: Record<string, Pick<Tool, "description" | "input" | "jsonSchema"> & { isReadOnly?: boolean }>;
+  tools: Record<string, Pick<Tool, "description" | "input" | "jsonSchema" | "isReadOnly">>;
   instructions?: string;
   /** Checks the arguments itself, so that a mistake comes back as text that a model can act on. */
   call(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult>;

@@ -110,7 +110,7 @@ class Loop {
 
   async #call(call: ToolCall): Promise<ToolResult> {
     const { tools, context } = this.#assignment;
-    const objection = prematureHandIn(call, this.#transcript.messages);
+    const objection = prematureHandIn(call, this.#transcript.messages, this.#assignment);
     if (objection) return { text: `Error: ${objection}`, isError: true };
     return callIn(tools, call, context, (error) => {
       // No model can mend a full disk. The run waits it out, and the call is made again.

@@ -1,10 +1,7 @@
 import type { Tools } from "../tools/tool.ts";
 import type { Assignment } from "./runner.ts";
 
-/** The tools that pass work on as finished. */
-export const HANDING_IN = ["kanban_complete", "kanban_approve"];
-
-/** What comes while a model writes its last step would never be heard, so a hand-in is turned back to hear it first. */
+/** Turns a hand-in back if news came while the model wrote its last step, since the model would never read it. */
 export function guardUnreadNews(assignment: Assignment): Assignment {
   const { tools, news, context, handInProse } = assignment;
   if (context.task.options.isPlanning) return assignment;
@@ -13,7 +10,7 @@ export function guardUnreadNews(assignment: Assignment): Assignment {
     return latest ? `Not yet: this came while you worked. Deal with it, then end your run.\n\n${latest}` : undefined;
   };
   const guarded: Tools = { ...tools };
-  for (const [name, tool] of Object.entries(tools).filter(([one]) => HANDING_IN.includes(one))) {
+  for (const [name, tool] of Object.entries(tools).filter(([, one]) => one.handsIn)) {
     guarded[name] = {
       ...tool,
       async run(...args) {

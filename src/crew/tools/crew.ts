@@ -68,6 +68,7 @@ export const crewTools: Tools = {
   recall: defineTool({
     description: "Search what this chat's earlier tasks tried, what worked, and why people rejected things.",
     input: z.object({ query: z.string().trim().min(1) }),
+    isReadOnly: true,
     run: ({ query }, { board, task, locales }) =>
       recall(board, task.chatId, query, RECORDS_RECALLED)
         .map((memory) => memoryText(memory, locales.get("en")))
@@ -79,6 +80,7 @@ export const crewTools: Tools = {
       "Read a skill's instructions, or with `path` one of the files that they refer to. The path `.` lists them.",
     input: z.object({ name: z.string(), path: z.string().nullish(), page }),
     isAvailable: ({ skills }) => skills.length > 0,
+    isReadOnly: true,
     run(input, { skills }) {
       const skill = skillNamed(skills, input.name);
       return pageOf(input.path ? readSkillFile(skill, input.path) : skill.body, input.page ?? 1);

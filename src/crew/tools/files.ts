@@ -68,6 +68,7 @@ export const fileTools = {
     description:
       "Read a file in your folder: text, PDF, Word, Excel, PowerPoint or a picture. A long one comes in pages.",
     input: z.object({ path, page }),
+    isReadOnly: true,
     run: (input, context) => readBytes(input.path, bytesOf(context, input.path), input.page),
   }),
 
@@ -108,6 +109,7 @@ export const fileTools = {
   list_files: defineTool({
     description: "List the files in your folder, or under one of its subfolders.",
     input: z.object({ path: path.nullish() }),
+    isReadOnly: true,
     run(input, { workspace }) {
       const files = workspace.list(input.path ?? ".");
       const lines = files.slice(0, FILES_LISTED).map(({ name, size }) => `${name} (${fileSize(size)})`);

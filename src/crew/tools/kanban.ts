@@ -28,6 +28,7 @@ export const commonTools: Tools = {
   kanban_show: defineTool({
     description: "Show a task with its latest comments. Without task_id, your own.",
     input: z.object({ task_id: taskId }),
+    isReadOnly: true,
     run(input, context) {
       const { board } = context;
       const task = taskNamed(context, input.task_id);
@@ -49,6 +50,7 @@ export const commonTools: Tools = {
   kanban_comment: defineTool({
     description: "Leave a note on a task, for the record. Nobody is notified. Without task_id, on your own.",
     input: z.object({ task_id: taskId, body: text }),
+    isRemark: true,
     run(input, context) {
       const { board, actor, run } = context;
       asRun(board, run.id, () => addComment(board, actor, taskNamed(context, input.task_id).id, input.body));
@@ -59,6 +61,7 @@ export const commonTools: Tools = {
   kanban_block: defineTool({
     description: "Stop and ask the requester a question. This ends your run; you resume with their answer.",
     input: z.object({ reason: text.describe("The question, complete in itself, in the requester's language") }),
+    isRemark: true,
     run({ reason }, { board, actor, run }) {
       blockRun(board, actor, run.id, reason);
       return "The question has been asked.";
@@ -70,6 +73,7 @@ export const commonTools: Tools = {
       "Prepare the message that delivers this work to the group. Nothing is sent until the work has been approved. " +
       "Optional: without it, the summary and all the files are delivered.",
     input: z.object({ text, files: z.array(z.string()).nullish().describe("The files to deliver with it") }),
+    needsFiles: true,
     run(input, { board, run, workspace }) {
       const files = input.files?.length
         ? input.files.map((name) => workspace.nameOf(workspace.existingFile(name)))
@@ -96,6 +100,8 @@ export const authorTools: Tools = {
         .nullish()
         .describe("Lessons for similar work later"),
     }),
+    handsIn: true,
+    needsFiles: true,
     async run({ summary, metadata, artifacts, outcome }, context) {
       const facts = outcome ? { ...metadata, outcome } : metadata;
       completeRun(context.board, context.actor, context.run.id, await authorsWork(context, summary, artifacts, facts));
@@ -108,6 +114,8 @@ export const reviewTools: Tools = {
   kanban_approve: defineTool({
     description: "Pass the work, with your own edits, and end your run.",
     input: z.object({ comment: text.describe("Your opinion, in the requester's language") }),
+    handsIn: true,
+    needsFiles: true,
     async run({ comment }, context) {
       approveRun(context.board, context.actor, context.run.id, comment, await mendedWork(context, comment, "approve"));
       return "Approved.";
@@ -120,6 +128,8 @@ export const reviewTools: Tools = {
       reason: text.describe("Exactly what must change, in the requester's language"),
       task_id: taskId.describe("Which task to redo, when the work came from several"),
     }),
+    isRemark: true,
+    needsFiles: true,
     async run({ reason, task_id }, context) {
       const request = { reason, taskId: task_id ? taskNamed(context, task_id).id : undefined };
       requestChanges(

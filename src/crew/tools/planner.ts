@@ -39,6 +39,7 @@ export const plannerTools: Tools = {
   kanban_block: defineTool({
     description: "Ask the person one question and end your run. Their answer comes to you as a new message.",
     input: z.object({ reason: text.describe("The question, in their language") }),
+    isRemark: true,
     run({ reason }, { board, actor, run }) {
       replyAsPlanner(board, actor, run.id, reason, true);
       return "Asked.";

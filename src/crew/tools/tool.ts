@@ -26,6 +26,14 @@ export interface Picture {
 export type ToolOutput = string | { text: string; picture: Picture };
 
 export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescription<Input> {
+  /** Changes nothing, so the planner may have it too. */
+  isReadOnly?: boolean;
+  /** Only says something about the work: a comment, a question or a rejection. */
+  isRemark?: boolean;
+  /** Passes the work on as finished. The call is turned back while the agent has unread news or a failed call. */
+  handsIn?: boolean;
+  /** For a tool that runs on the bot: it reads the task's folder, so a remote worker's files must arrive first. */
+  needsFiles?: boolean;
   /** A tool that is not set up is not offered. */
   isAvailable?(context: Context): boolean;
   /** Whatever it throws goes back to the model too. */
@@ -33,6 +41,11 @@ export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescri
 }
 
 export type Tools = Record<string, Tool>;
+
+/** Whether the tool neither writes nor adds work. Only these are offered for reviewing a person's own version. */
+export function leavesWorkAlone(tool: Tool | undefined): boolean {
+  return Boolean(tool?.isReadOnly || tool?.isRemark || tool?.handsIn);
+}
 
 export function defineTool<Input>(tool: Tool<Input>): Tool {
   return tool as Tool;

@@ -11,6 +11,7 @@ export const webTools = {
     description:
       "Search the web. The snippets are leads, not sources: read a page with fetch_url before relying on it.",
     input: z.object({ query: z.string().trim().min(1) }),
+    isReadOnly: true,
     async run({ query }, { board, config, task, signal }) {
       const { provider, url, key } = config.search;
       if (provider === "")
@@ -37,6 +38,7 @@ export const webTools = {
   fetch_url: defineTool({
     description: "Read a web page, or a document on the web, as Markdown. A long one comes in pages.",
     input: z.object({ url: z.string().trim(), page }),
+    isReadOnly: true,
     async run(input, { board, config, task, signal }) {
       const fetched = await (await import("../../fetch/fetch-page.ts")).fetchPage(input.url, {
         allow: config.fetch.allow_private,

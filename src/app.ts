@@ -10,10 +10,10 @@ import { Flood } from "./chat/inbound/flood.ts";
 import { Inbox } from "./chat/inbound/inbox.ts";
 import { createLookup } from "./chat/inbound/lookups.ts";
 import { Router } from "./chat/inbound/router.ts";
-import type { Messenger } from "./chat/messenger.ts";
 import { Names } from "./chat/names.ts";
 import { checkCrons } from "./config/crons.ts";
 import { Engine } from "./engine/engine.ts";
+import { createClient } from "./feishu/client.ts";
 import { checkAppId, FeishuSocket } from "./feishu/events/socket.ts";
 import { webhook } from "./feishu/events/webhook.ts";
 import { metricsRoutes } from "./metrics/routes.ts";
@@ -80,18 +80,21 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   if (feishu.mode === "websocket") checkAppId(appId);
   board.store.saveSetting("app_id", appId);
 
+  const messenger = createClient(feishu, board.now);
+  const names = new Names(runtime, messenger);
+  const flood = new Flood();
+  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(board, messenger) });
   let routedFor: ChatServices | undefined;
   const receive = (chat: ChatServices): void => {
     if (chat !== routedFor) inbox.handleWith(new Router(chat, handlers, config.limits.commands_per_minute));
     routedFor = chat;
     inbox.drain();
   };
-  const flood = new Flood();
-  const web: WebBoard = new WebBoard(runtime, (chatId) => names.refresh(chatId));
+  const web = new WebBoard(runtime, (chatId) => names.refresh(chatId));
   const workers = config.queue.url === "" ? undefined : new (await import("./remote/pool.ts")).WorkerPool(runtime, log);
   onStop(() => workers?.stop());
   const engine = new Engine(runtime, log, {
-    feishu,
+    messenger,
     isPlayground: playground !== undefined,
     receive,
     workers,
@@ -99,8 +102,6 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     isFlooded: () => flood.isOn,
   });
   onStop(() => engine.stop());
-  const names = new Names(runtime, engine.messenger as Messenger, appId);
-  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(board, engine.messenger as Messenger) });
   onStop(() => inbox.stop());
 
   const socket =

@@ -23,8 +23,8 @@ export interface CommentThread {
   remarks: Remark[];
 }
 
-/** What the bot needs of Feishu's documents, always with its own access. Every failure is a `MessengerError`. */
-export interface Drive {
+/** People's documents, always read with the bot's own access. */
+export interface Documents {
   wikiNode(token: string): Promise<WikiNode>;
   /** `undefined` if the bot cannot see the document. */
   describe(token: string): Promise<{ title: string; ownerId: string } | undefined>;
@@ -32,6 +32,10 @@ export interface Drive {
   /** Whether everyone in the organisation who has the link may read it. */
   isOpenByLink(ref: DocumentRef): Promise<boolean>;
   markdownOf(token: string): Promise<string>;
+}
+
+/** The documents that the bot makes for reviewers. */
+export interface Copies {
   uploadMarkdown(name: string, bytes: Buffer): Promise<string>;
   /** Returns a ticket. Each call makes another document. */
   startImport(fileToken: string, title: string): Promise<string>;

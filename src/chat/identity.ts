@@ -19,11 +19,11 @@ export class Identity {
   #retry: NodeJS.Timeout | undefined;
   #isStopped = false;
 
-  constructor(board: Board, messenger: Messenger, log: Log, appId: string) {
+  constructor(board: Board, messenger: Messenger, log: Log) {
     this.#board = board;
     this.#messenger = messenger;
     this.#log = log;
-    this.#key = `bot:${appId}`;
+    this.#key = `bot:${messenger.appId}`;
     this.bot = board.store.setting(this.#key);
   }
 

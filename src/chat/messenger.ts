@@ -1,5 +1,5 @@
 import type { Card } from "./cards/elements.ts";
-import type { Drive } from "./drive.ts";
+import type { Copies, Documents } from "./drive.ts";
 import type { Bot, Content, Resource } from "./message.ts";
 
 export type Payload = { type: "text"; text: string } | { type: "card"; card: Card } | { type: "file"; key: string };
@@ -32,21 +32,23 @@ export interface ReadMessage extends Content {
   senderId?: string;
 }
 
-/** What the bot needs of Feishu. Every failure is a `MessengerError`. */
 export interface Member {
   id: string;
   name: string;
 }
 
+/** What the bot needs of Feishu. Every failure is a `MessengerError`. */
 export interface Messenger {
-  readonly drive: Drive;
+  readonly appId: string;
+  readonly documents: Documents;
+  readonly copies: Copies;
   identify(): Promise<Bot>;
   send(envelope: Envelope, payload: Payload): Promise<Receipt>;
   editCard(messageId: string, card: Card): Promise<void>;
   /** Returns the key by which a message can carry the file. */
   upload(name: string, bytes: Buffer): Promise<string>;
   uploadPicture(bytes: Buffer): Promise<string>;
-  /** What the bot has said since then where the envelope points; `undefined` if there is too much to go through. */
+  /** The bot's own messages since a time, in the envelope's chat or thread; `undefined` if there are too many pages. */
   history(envelope: Envelope, since: number): Promise<PastMessage[] | undefined>;
   /** How many calls Feishu has metered since this was last asked. */
   takeCallCount(): number;
@@ -78,20 +80,28 @@ export type Trouble =
   | "censored"
   | "permanent";
 
+/** A failure's exact cause, where a caller acts on it. */
+export type Reason =
+  ("token" | "ip" | "group_scope") | ("recalled" | "merge_forward" | "unknown_person") | ("out_of_reach" | "too_large");
+
+type Details = { code?: number; retryAfterMs?: number; reason?: Reason };
+
 export class MessengerError extends Error {
   readonly trouble: Trouble;
+  readonly reason: Reason | undefined;
   readonly code: number | undefined;
   readonly retryAfterMs: number | undefined;
 
-  constructor(trouble: Trouble, message: string, details: { code?: number; retryAfterMs?: number } = {}) {
+  constructor(trouble: Trouble, message: string, details: Details = {}) {
     super(message);
     this.name = "MessengerError";
     this.trouble = trouble;
+    this.reason = details.reason;
     this.code = details.code;
     this.retryAfterMs = details.retryAfterMs;
   }
 
-  /** Feishu's own words may quote the message that it refused, so its code stands for them. */
+  /** The log gets Feishu's code and not its message, which may quote what was refused. */
   get forLog(): { trouble: Trouble; code?: number; reason?: string } {
     const { trouble, code, message } = this;
     return code === undefined ? { trouble, reason: message } : { trouble, code };

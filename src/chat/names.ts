@@ -14,23 +14,21 @@ const LONGEST_WAIT_MS = 1500;
 export class Names {
   readonly #runtime: Runtime;
   readonly #messenger: Messenger;
-  readonly #appId: string;
   readonly #askedAt = new Map<string, number>();
 
-  constructor(runtime: Runtime, messenger: Messenger, appId: string) {
+  constructor(runtime: Runtime, messenger: Messenger) {
     this.#runtime = runtime;
     this.#messenger = messenger;
-    this.#appId = appId;
   }
 
   /** `null` for every chat. It never fails, and a slow answer is left to arrive later. */
   async refresh(chatId: string | null): Promise<void> {
     const { board, config } = this.#runtime;
     const due = (chatId === null ? chatsWithTasks(board) : [findChat(board, chatId)])
-      .flatMap((chat) => (chat?.appId === this.#appId && !chat.isDirect ? chat.id : []))
+      .flatMap((chat) => (chat?.appId === this.#messenger.appId && !chat.isDirect ? chat.id : []))
       .filter((id) => (this.#askedAt.get(id) ?? 0) + FRESH_MS <= board.now())
       .slice(0, CHATS_AT_ONCE);
-    if (due.length === 0 || isNearQuota(board, this.#appId, config.feishu.monthly_calls)) return;
+    if (due.length === 0 || isNearQuota(board, this.#messenger.appId, config.feishu.monthly_calls)) return;
     for (const id of due) this.#askedAt.set(id, board.now());
     const asked = Promise.allSettled(due.flatMap((id) => [this.#nameGroup(id), this.#nameMembers(id)]));
     await Promise.race([asked, sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);

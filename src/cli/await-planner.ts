@@ -6,8 +6,8 @@ import { type Plan, planOf } from "../board/requests.ts";
 import { getTask, isOpen, type Task, tasksOf } from "../board/tasks/tasks.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
 import { Engine } from "../engine/engine.ts";
+import { configuredClient } from "../feishu/client.ts";
 import { endpointsFor } from "../models/endpoints.ts";
-import { credentialsOf } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
 import { taskTable, waitText } from "../verbs/describe.ts";
 import { taskJson } from "../verbs/json.ts";
@@ -28,8 +28,8 @@ export async function awaitPlanner(
     if (unlock && endpointsFor(config, roles.get("planner")).length === 0)
       throw new Refusal("as_worded", { text: locale.text("serve.no_model") });
     const { id, requestId } = board.store.transaction(ask);
-    const feishu = config.feishu.app_id ? credentialsOf(config) : undefined;
-    engine = unlock && new Engine(context, createLog("silent", []), { feishu, onlyTask: id });
+    engine =
+      unlock && new Engine(context, createLog("silent", []), { messenger: configuredClient(context), onlyTask: id });
     await engine?.identity?.ask();
     const since = board.now();
     for (let task = getTask(board, id); isOpen(task) || engine?.isIdle === false; task = getTask(board, id)) {

@@ -12,8 +12,9 @@ import { getRun, liveRuns, roleNeeded } from "../board/runs/runs.ts";
 import { getTask, type Task } from "../board/tasks/tasks.ts";
 import { workspacePath } from "../crew/workspace/workspace.ts";
 import { Engine } from "../engine/engine.ts";
+import { configuredClient } from "../feishu/client.ts";
 import { sweepPlans } from "../plans/turns.ts";
-import { credentialsOf, secretsOf } from "../runtime.ts";
+import { secretsOf } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
 import { progressLine, taskTable } from "../verbs/describe.ts";
 import type { Output, VerbContext } from "../verbs/verb.ts";
@@ -60,7 +61,7 @@ async function workTheBoard(
 ): Promise<Refusal | undefined> {
   const { board, config } = context;
   const log = createLog(config.log_level === "info" ? "warn" : config.log_level, secretsOf(config));
-  const engine = new Engine(context, log, { feishu: config.feishu.app_id ? credentialsOf(config) : undefined });
+  const engine = new Engine(context, log, { messenger: configuredClient(context) });
   let isInterrupted = false;
   void stopRequested().then(() => {
     isInterrupted = true;

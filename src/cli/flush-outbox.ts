@@ -3,8 +3,8 @@ import type { Arguments } from "../base/arguments.ts";
 import { createLog } from "../base/log.ts";
 import { getOutgoing, type Outgoing } from "../chat/outbound/outbox.ts";
 import { Sender } from "../chat/outbound/sender.ts";
-import { FeishuClient } from "../feishu/client.ts";
-import { credentialsOf, type Runtime } from "../runtime.ts";
+import { configuredClient } from "../feishu/client.ts";
+import type { Runtime } from "../runtime.ts";
 import { tryLock } from "../store/open.ts";
 import { print, printError, type Shell } from "./command.ts";
 
@@ -32,14 +32,12 @@ export async function sendAndReport({ runtime, locale }: Shell, ids: number[], s
 
 /** Runs `wait` while the outbox is being sent: by the server if one is up, else by this process if it can. */
 async function flushOutbox(runtime: Runtime, wait: (isSending: boolean) => Promise<void>): Promise<void> {
-  const { board, config, home } = runtime;
-  const unlock = tryLock(home.lock);
+  const unlock = tryLock(runtime.home.lock);
   if (!unlock) return wait(true);
   try {
-    if (config.feishu.app_id === "") return await wait(false);
-    const feishu = credentialsOf(config);
-    const messenger = new FeishuClient(feishu, board.now);
-    const sender = new Sender({ ...runtime, messenger, log: createLog("silent", []), appId: feishu.appId });
+    const messenger = configuredClient(runtime);
+    if (!messenger) return await wait(false);
+    const sender = new Sender({ ...runtime, messenger, log: createLog("silent", []), appId: messenger.appId });
     sender.wake();
     await wait(true).finally(() => sender.stop());
   } finally {

@@ -2,42 +2,42 @@ import { Refusal } from "../base/refusal.ts";
 import { type Locale, phraseOf } from "../base/text/locale.ts";
 import { errorText } from "../base/text/shorten.ts";
 import { MessengerError } from "../chat/messenger.ts";
+import { botStatus, findSocket, grantedScopes } from "../feishu/api/app.ts";
+import { Connection } from "../feishu/api/connection.ts";
+import type { Scope } from "../feishu/api/family.ts";
+import { SCOPES } from "../feishu/api/index.ts";
 import { APP_ID_FORM, consoleUrl } from "../feishu/hosts.ts";
-import { AppProbe } from "../feishu/probe.ts";
-import { SCOPES } from "../feishu/scopes.ts";
 import type { FeishuSettings } from "../runtime.ts";
-import { type CheckName, type Finding, fail, guarded, note, ok } from "./finding.ts";
-
-const CODE_REMEDIES: Record<number, "quota" | "ip"> = { 99991403: "quota", 99991401: "ip" };
+import { type CheckName, type Finding, fail, note, ok } from "./finding.ts";
 
 export async function checkFeishu(app: FeishuSettings, locale: Locale): Promise<Finding[]> {
   if (app.appId === "") return [note("credentials", "no_app", "setup")];
   const credentials = await checkCredentials(app);
-  if (credentials.probe === undefined)
+  if (credentials.connection === undefined)
     return [credentials.finding, ...(app.mode === "webhook" ? [checkWebhook(app)] : [])];
-  const { probe, finding } = credentials;
+  const { connection, finding } = credentials;
   const rest = await Promise.all([
-    checkBot(app, probe),
-    app.mode === "webhook" ? checkWebhook(app) : checkSocket(app, probe),
-    guarded("scopes", "network", () => checkScopes(app, probe, locale)),
+    checkBot(app, connection),
+    app.mode === "webhook" ? checkWebhook(app) : checkSocket(app, connection),
+    checkScopes(app, connection, locale),
   ]);
   return [finding, ...rest.flat()];
 }
 
-/** Gives the probe only if Feishu took the credentials. */
-export async function checkCredentials(app: FeishuSettings): Promise<{ finding: Finding; probe?: AppProbe }> {
+/** Gives the connection only if Feishu took the credentials. */
+export async function checkCredentials(app: FeishuSettings): Promise<{ finding: Finding; connection?: Connection }> {
   try {
-    const probe = new AppProbe(app);
-    await probe.signIn();
-    return { probe, finding: ok("credentials", "credentials", { app: app.appId }) };
+    const connection = new Connection(app);
+    await connection.signIn();
+    return { connection, finding: ok("credentials", "credentials", { app: app.appId }) };
   } catch (error) {
     return { finding: refused("credentials", app, error) };
   }
 }
 
-export async function checkBot(app: FeishuSettings, probe: AppProbe): Promise<Finding> {
+export async function checkBot(app: FeishuSettings, connection: Connection): Promise<Finding> {
   try {
-    const { name, status, isActive } = await probe.bot();
+    const { name, status, isActive } = await botStatus(connection);
     const url = consoleUrl(app.domain, app.appId);
     return isActive ? ok("bot", "bot", { name }) : fail("bot", "bot_inactive", "bot", { state: status, url });
   } catch (error) {
@@ -51,25 +51,22 @@ function checkWebhook({ encryptKey, verificationToken }: FeishuSettings): Findin
   return names.length > 0 ? fail("connection", "webhook_lacks", "webhook", { names }) : ok("connection", "webhook");
 }
 
-async function checkSocket(app: FeishuSettings, probe: AppProbe): Promise<Finding> {
+async function checkSocket(app: FeishuSettings, connection: Connection): Promise<Finding> {
   if (!APP_ID_FORM.test(app.appId))
     return fail("connection", "app_id_form", "credentials", { url: consoleUrl(app.domain) });
-  return probe.findSocket().then(
+  return findSocket(connection).then(
     () => ok("connection", "socket"),
     (error) => refused("connection", app, error),
   );
 }
 
-async function checkScopes(app: FeishuSettings, probe: AppProbe, locale: Locale): Promise<Finding[]> {
-  const probed = await Promise.all(
-    SCOPES.flatMap(({ probe: call, ...scope }) =>
-      call ? probe.scope(call).then((state) => ({ ...scope, state })) : [],
-    ),
-  );
-  const having = (wanted: string): typeof probed => probed.filter(({ state }) => state === wanted);
-  const namesOf = (scopes: typeof probed): string[] => scopes.map(({ name }) => name);
-  const [granted, missing, unknown] = [having("granted"), having("missing"), having("unknown")];
-  const findings = granted.length > 0 ? [ok("scopes", "scopes", { names: namesOf(granted) })] : [];
+async function checkScopes(app: FeishuSettings, connection: Connection, locale: Locale): Promise<Finding[]> {
+  const namesOf = (scopes: Scope[]): string[] => scopes.map(({ name }) => name);
+  const held = await grantedScopes(connection).catch(() => undefined);
+  if (!held) return [note("scopes", "scopes_unknown", "scopes_unknown", { names: namesOf(SCOPES) })];
+  const granted = SCOPES.flatMap(({ name, or = [] }) => [name, ...or].find((one) => held.includes(one)) ?? []);
+  const missing = SCOPES.filter(({ name, or = [] }) => ![name, ...or].some((one) => held.includes(one)));
+  const findings = granted.length > 0 ? [ok("scopes", "scopes", { names: [...new Set(granted)] })] : [];
   for (const feature of new Set(missing.map((scope) => scope.feature))) {
     const scopes = missing.filter((scope) => scope.feature === feature);
     const url = `${consoleUrl(app.domain, app.appId)}/auth`;
@@ -78,8 +75,6 @@ async function checkScopes(app: FeishuSettings, probe: AppProbe, locale: Locale)
       (scopes.some(({ isRequired }) => isRequired) ? fail : note)("scopes", "scope_missing", "scope", params),
     );
   }
-  if (unknown.length > 0)
-    findings.push(note("scopes", "scopes_unknown", "scopes_unknown", { names: namesOf(unknown) }));
   return findings;
 }
 
@@ -92,5 +87,5 @@ function refused(
   const unreachable = fail(check, "unreachable", "network", params);
   if (error instanceof Refusal) return { ...unreachable, fix: phraseOf(error) };
   if (!(error instanceof MessengerError) || error.isPassing) return unreachable;
-  return fail(check, "refused", CODE_REMEDIES[error.code ?? 0] ?? check, params);
+  return fail(check, "refused", error.trouble === "quota" ? "quota" : error.reason === "ip" ? "ip" : check, params);
 }

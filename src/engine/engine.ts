@@ -15,18 +15,17 @@ import { Dispatcher } from "../crew/dispatcher.ts";
 import { RunEndpoint } from "../crew/mcp/run-endpoint.ts";
 import { staffWithWorkers, type Workers } from "../crew/staffing.ts";
 import { Archivist } from "../crew/workspace/archive.ts";
-import { FeishuClient } from "../feishu/client.ts";
 import { recordOutcomes } from "../memory/index.ts";
 import { endpointNamed } from "../models/endpoints.ts";
 import { receiptVerdict, writePlanFolders } from "../plans/folder/index.ts";
 import { sweepPlans, takePacedTurns } from "../plans/turns.ts";
-import type { FeishuSettings, Runtime } from "../runtime.ts";
+import type { Runtime } from "../runtime.ts";
 import { moveLogger } from "./log-moves.ts";
 import { Pump } from "./pump.ts";
 
 export interface EngineOptions {
   /** Without an app, only tasks that have no chat are worked on. */
-  feishu?: FeishuSettings;
+  messenger?: Messenger;
   isPlayground?: boolean;
   workers?: Workers;
   /** Whether events are coming so fast that acknowledging them must go first. */
@@ -41,7 +40,6 @@ export interface EngineOptions {
 
 /** Everything that reacts to the board: the crew, the archive, and the way out to the chats. Needs the home's lock. */
 export class Engine {
-  readonly messenger: Messenger | undefined;
   readonly identity: Identity | undefined;
   readonly runEndpoint = new RunEndpoint();
   readonly #runtime: Runtime;
@@ -55,7 +53,7 @@ export class Engine {
   constructor(
     runtime: Runtime,
     log: Log,
-    { feishu, isPlayground = false, onlyTask, receive, workers, afterCommit, isFlooded }: EngineOptions,
+    { messenger, isPlayground = false, onlyTask, receive, workers, afterCommit, isFlooded }: EngineOptions,
   ) {
     const { board } = runtime;
     this.#runtime = runtime;
@@ -63,15 +61,14 @@ export class Engine {
     if (model) log.info({ provider: model.provider, model: model.name, key: model.variable }, "model picked");
     const logMoves = moveLogger(board, log);
     const crew: CrewParts = { ...runtime, log, workers };
-    if (feishu) {
-      this.messenger = new FeishuClient(feishu, board.now);
-      this.identity = new Identity(board, this.messenger, log, feishu.appId);
-      const sending = { ...runtime, messenger: this.messenger, log, appId: feishu.appId, isFlooded };
+    if (messenger) {
+      this.identity = new Identity(board, messenger, log);
+      const sending = { ...runtime, messenger, log, appId: messenger.appId, isFlooded };
       this.#sender = new Sender(sending);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
     const staffing = staffWithWorkers(
-      { ...runtime, appId: feishu?.appId, isPlayground, runEndpoint: this.runEndpoint },
+      { ...runtime, appId: messenger?.appId, isPlayground, runEndpoint: this.runEndpoint },
       workers,
     );
     this.#dispatcher = new Dispatcher(crew, (task, role) =>

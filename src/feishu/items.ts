@@ -2,33 +2,33 @@ import { z } from "zod";
 import { withNames } from "../chat/language/mentions.ts";
 import type { Content } from "../chat/message.ts";
 import { MessengerError, type ReadMessage } from "../chat/messenger.ts";
-import { decodeContent } from "./content.ts";
+import { decodeContent, optionalText } from "./content.ts";
 
 const BUNDLE = "merge_forward";
 
-const itemSchema = z.object({
-  chat_id: z.string().catch(""),
-  msg_type: z.string().catch(""),
+/** A message as the REST API gives it. */
+export const itemSchema = z.object({
+  message_id: optionalText,
+  chat_id: optionalText,
+  thread_id: optionalText,
+  msg_type: optionalText,
+  create_time: z.coerce.number().catch(0),
   deleted: z.boolean().catch(false),
-  upper_message_id: z.string().catch(""),
-  sender: z
-    .object({ id: z.string(), sender_type: z.literal("user") })
-    .optional()
-    .catch(undefined),
+  upper_message_id: optionalText,
+  sender: z.object({ id: optionalText, sender_type: optionalText }).prefault({}),
   body: z.object({ content: z.string() }).catch({ content: "" }),
-  mentions: z.array(z.object({ key: z.string(), id: z.string(), name: z.string().catch("") })).catch([]),
+  mentions: z.array(z.object({ key: z.string(), id: z.string(), name: optionalText })).catch([]),
 });
-type Item = z.infer<typeof itemSchema>;
+export type Item = z.infer<typeof itemSchema>;
 
 /** Reads the `data.items` of one message: itself and, if it is a forwarded bundle, all that is in it. */
-export function decodeItems(items: unknown): ReadMessage {
-  const all = z.array(itemSchema).safeParse(items).data ?? [];
+export function decodeItems(all: Item[]): ReadMessage {
   const top = all.find((item) => item.upper_message_id === "") ?? all[0];
   if (!top) throw new MessengerError("outage", "answer lacks data.items");
   const isBundle = top.msg_type === BUNDLE && !top.deleted;
   return {
     chatId: top.chat_id,
-    senderId: top.sender?.id,
+    senderId: top.sender.sender_type === "user" ? top.sender.id : undefined,
     ...(isBundle ? decodeBundle(all.filter((item) => item !== top)) : decodeItem(top)),
   };
 }

@@ -1,7 +1,7 @@
 import { agentFor } from "../proxy/agent.ts";
 import type { ProxyRule } from "../proxy/rule.ts";
+import { CALLBACKS, EVENTS, recommendedScopes } from "./api/index.ts";
 import { accountsHost } from "./hosts.ts";
-import { CALLBACKS, EVENTS, recommendedScopes } from "./scopes.ts";
 import { loadSdk } from "./sdk.ts";
 
 export interface Registration {

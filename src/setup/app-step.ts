@@ -89,9 +89,9 @@ async function paste(
       otherwise: "setup.bad_secret",
     });
     const app = { appId, appSecret, domain };
-    const { finding, probe } = await dialogue.wait(checkCredentials({ ...present, ...app }));
+    const { finding, connection } = await dialogue.wait(checkCredentials({ ...present, ...app }));
     dialogue.report([finding.message, finding.fix], appSecret);
-    const next = probe ? "save" : await askAfterFailure(dialogue);
+    const next = connection ? "save" : await askAfterFailure(dialogue);
     if (next !== "retry") return next === "save" ? app : undefined;
   }
 }

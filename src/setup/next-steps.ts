@@ -2,16 +2,16 @@ import type { Locale, MessageKey } from "../base/text/locale.ts";
 import { hasAdmin, issueAdminCode } from "../board/permissions.ts";
 import { checkBot, checkCredentials } from "../doctor/feishu.ts";
 import { checkRecords } from "../doctor/records.ts";
+import { CALLBACKS, EVENTS, recommendedScopes } from "../feishu/api/index.ts";
 import { consoleUrl } from "../feishu/hosts.ts";
-import { CALLBACKS, EVENTS, recommendedScopes } from "../feishu/scopes.ts";
 import { credentialsOf, type Runtime } from "../runtime.ts";
 
 /** What is left to do by hand. A step is left out only where Feishu, or what has arrived, shows that it is done. */
 export async function nextSteps({ board, config }: Runtime, locale: Locale, isScanned: boolean): Promise<string> {
   const app = credentialsOf(config);
   if (app.appId === "") return locale.text("setup.next_playground");
-  const { probe } = await checkCredentials(app);
-  const hasBot = probe !== undefined && (await checkBot(app, probe)).status === "ok";
+  const { connection } = await checkCredentials(app);
+  const hasBot = connection !== undefined && (await checkBot(app, connection)).status === "ok";
   const done = new Set(checkRecords(board, config).flatMap(({ check, status }) => (status === "ok" ? check : [])));
   const needsEvents = !isScanned && !done.has("message");
   const needsCallback = !isScanned && !done.has("click");

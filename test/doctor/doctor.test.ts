@@ -6,12 +6,13 @@ import { quotaMonth } from "../../src/chat/outbound/api-quota.ts";
 import { checkFeishu } from "../../src/doctor/feishu.ts";
 import { judgeSpace } from "../../src/doctor/machine.ts";
 import { checkModels, checkSearch } from "../../src/doctor/services.ts";
+import { recommendedScopes } from "../../src/feishu/api/index.ts";
 import { credentialsOf, locate } from "../../src/runtime.ts";
 import { readDraft } from "../../src/setup/draft.ts";
 import { openStore } from "../../src/store/open.ts";
 import { call, forever, type Reply, startModelServer } from "../support/model-server.ts";
 import { type Env, runProgram } from "../support/program.ts";
-import { HEALTHY_APP, startJsonServer } from "../support/scripted-server.ts";
+import { HEALTHY_APP, scopeList, startJsonServer } from "../support/scripted-server.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { APP_ID, MODEL_KEY, startWorld, until } from "../support/world.ts";
@@ -83,6 +84,9 @@ test("beside a running bot it follows what has arrived, sends nothing, and finds
   for (const secret of [MODEL_KEY, world.env.FEISHU_APP_SECRET]) expect(broken.stdout).not.toContain(secret);
 });
 
+const scopesBut = (lacking: string, ...wider: string[]) =>
+  scopeList([...recommendedScopes().scopes.tenant.filter((name) => name !== lacking), ...wider]);
+
 test.for([
   ["/nothing", {}, []],
   ["/auth/", { code: 10014 }, ["fail credentials remedy.credentials"]],
@@ -91,11 +95,12 @@ test.for([
   ["/bot/", { code: 99991401 }, ["fail bot remedy.ip"]],
   ["/bot/", { code: 99991403 }, ["fail bot remedy.quota"]],
   ["/ws/", { code: 1000040350 }, ["fail connection remedy.connection"]],
-  ["/reply", { code: 99991672 }, ["fail scopes remedy.scope"]],
-  ["/reply", { code: 230011 }, []],
-  ["/reply", { code: 99991400 }, ["note scopes remedy.scopes_unknown"]],
-  ["/wiki/", { code: 99991672 }, ["note scopes remedy.scope"]],
-] as const)("Feishu answers %s with %j", async ([part, answer, expected]) => {
+  ["/scopes", scopesBut("im:message:send_as_bot"), ["fail scopes remedy.scope"]],
+  ["/scopes", scopesBut("im:message.p2p_msg:readonly"), ["fail scopes remedy.scope"]],
+  ["/scopes", scopesBut("im:message:send_as_bot", "im:message"), []],
+  ["/scopes", { code: 99991400 }, ["note scopes remedy.scopes_unknown"]],
+  ["/scopes", scopesBut("wiki:node:read"), ["note scopes remedy.scope"]],
+] as const)("Feishu's answer to %s, case %#", async ([part, answer, expected]) => {
   const domain = await startJsonServer((path) => (path.includes(part) ? answer : HEALTHY_APP));
   const config = configWith({ FEISHU_DOMAIN: domain, FEISHU_APP_ID: APP_ID, FEISHU_APP_SECRET: "secret" });
   expect(troubles(await checkFeishu(credentialsOf(config), new Locales().get()))).toEqual(expected);

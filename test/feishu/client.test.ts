@@ -1,14 +1,13 @@
 import { expect, test } from "vitest";
-import { FeishuClient } from "../../src/feishu/client.ts";
+import { createClient } from "../../src/feishu/client.ts";
 import { decodeEvent, envelopeSchema } from "../../src/feishu/events/decode.ts";
-import { AppProbe } from "../../src/feishu/probe.ts";
 import { button, card, markdown, setUp, setUpConnected } from "../playground/harness.ts";
 
 async function setUpClient() {
   const context = await setUp();
   const { credentials, domain } = context.playground;
   const options = { ...credentials, domain, timeoutMs: 30_000 };
-  return { ...context, options, ours: new FeishuClient(options, () => context.clock.now) };
+  return { ...context, options, ours: createClient(options, () => context.clock.now) };
 }
 
 test("history gives a card's own words, which Feishu leaves out unless asked", async () => {
@@ -25,14 +24,14 @@ test("a document's links are saved as addresses that open", async () => {
   const { token } = feishu.addDocument({ title: "Plan", markdown: text, owner });
   const params = { doc_token: token, doc_type: "docx", content_type: "markdown" } as const;
   expect((await client.docs.v1.content.get({ params })).data?.content).toContain("(https%3A%2F%2Fexample.com");
-  expect(await ours.drive.markdownOf(token)).toBe(text);
+  expect(await ours.documents.markdownOf(token)).toBe(text);
 });
 
 test("a comment keeps its words when its element has the fields of other types too", async () => {
   const { feishu, ours, owner } = await setUpClient();
   const document = feishu.addDocument({ title: "Plan", markdown: "Text", owner });
   feishu.addComment(document, { from: owner, text: "Shorter" });
-  expect((await ours.drive.unresolvedComments(document.token))[0]?.remarks[0]?.parts).toEqual([{ text: "Shorter" }]);
+  expect((await ours.copies.unresolvedComments(document.token))[0]?.remarks[0]?.parts).toEqual([{ text: "Shorter" }]);
 });
 
 test("an upload to import names no parent, and may be tried again when Feishu says so", async () => {
@@ -43,16 +42,18 @@ test("an upload to import names no parent, and may be tried again when Feishu sa
     fields.push(...Object.keys(body));
     return { code: 1061045, status: 200 };
   });
-  await expect(ours.drive.uploadMarkdown("a.md", Buffer.from("a"))).rejects.toMatchObject({ trouble: "busy" });
+  await expect(ours.copies.uploadMarkdown("a.md", Buffer.from("a"))).rejects.toMatchObject({ trouble: "busy" });
   expect(fields.sort()).toEqual(["extra", "file", "file_name", "parent_type", "size"]);
 });
 
-test("Drive's own code for a missing scope does not pass for a granted one", async () => {
-  const { feishu, options } = await setUpClient();
-  const probe = new AppProbe(options);
-  await probe.signIn();
-  feishu.intercept(() => ({ code: 1061073, status: 403 }));
-  expect(await probe.scope("POST /drive/v1/medias/upload_all")).toBe("missing");
+test.for([
+  [1061073, "scope"],
+  [1069301, "outage"],
+  [1069399, "outage"],
+] as const)("Drive's code %i means %s, though it comes as HTTP 400", async ([code, trouble]) => {
+  const { feishu, ours } = await setUpClient();
+  feishu.intercept(({ name }) => (name === "token" ? undefined : { code }));
+  await expect(ours.copies.unresolvedComments("a")).rejects.toMatchObject({ trouble });
 });
 
 test.for([

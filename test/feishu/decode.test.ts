@@ -9,7 +9,7 @@ import { commandMeant, parseCommand } from "../../src/chat/language/parse.ts";
 import { readVerdict } from "../../src/chat/language/verdict-words.ts";
 import { decodeContent } from "../../src/feishu/content.ts";
 import { decodeEvent } from "../../src/feishu/events/decode.ts";
-import { decodeItems } from "../../src/feishu/items.ts";
+import { decodeItems, itemSchema } from "../../src/feishu/items.ts";
 import { create } from "../../src/verbs/kanban/making.ts";
 
 const BOT = { appId: "cli_a", openId: "ou_bot", name: "Bot" };
@@ -70,10 +70,10 @@ test("a forwarded bundle gives its children's words, each with its own mentions"
     body: { content: '{"text":"问 @_user_1"}' },
     mentions: [{ key: "@_user_1", id: "ou_x", name }],
   });
-  const read = decodeItems([child("甲"), bundle, child("乙")]);
+  const read = decodeItems(itemSchema.array().parse([child("甲"), bundle, child("乙")]));
   expect(read).toEqual({ chatId: "oc_1", text: "问 @甲\n\n问 @乙", mentions: [], resources: [] });
   const file = { upper_message_id: "om_1", msg_type: "file", body: { content: '{"file_key":"f"}' } };
-  expect(decodeItems([bundle, child("甲"), file]).withheld).toBe("merge_forward");
+  expect(decodeItems(itemSchema.array().parse([bundle, child("甲"), file])).withheld).toBe("merge_forward");
 });
 
 test("no payload crashes the decoder or the parser", () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { recommendedScopes } from "../../src/feishu/scopes.ts";
+import { recommendedScopes } from "../../src/feishu/api/index.ts";
 import { startPlayground } from "../../src/playground/index.ts";
 import { sha256 } from "../../src/store/files.ts";
 import { openStore } from "../../src/store/open.ts";

@@ -5,6 +5,7 @@ import * as https from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { recommendedScopes } from "../../src/feishu/api/index.ts";
 import { tempFolder } from "./temp.ts";
 
 type Answer = (path: string, body: string) => object | undefined;
@@ -32,4 +33,13 @@ export function makeCertificate() {
 }
 
 /** A healthy app's answer to any call. */
-export const HEALTHY_APP = { code: 0, tenant_access_token: "t-1", bot: { app_name: "云雀", activate_status: 2 } };
+export function scopeList(names: string[]) {
+  return { code: 0, data: { scopes: names.map((scope_name) => ({ scope_name, grant_status: 1 })) } };
+}
+
+export const HEALTHY_APP = {
+  ...scopeList(recommendedScopes().scopes.tenant),
+  tenant_access_token: "t-1",
+  expire: 7200,
+  bot: { app_name: "云雀", activate_status: 2 },
+};

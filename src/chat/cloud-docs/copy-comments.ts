@@ -10,11 +10,11 @@ import { tasksBehind } from "../../board/review/verdicts.ts";
 import { getRun, type Run } from "../../board/runs/runs.ts";
 import { addComment, type Comment, commentsOf, sinceHandoff } from "../../board/tasks/comments.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
-import type { CommentThread, Drive, Remark } from "../drive.ts";
+import type { CommentThread, Copies, Remark } from "../drive.ts";
 import { MessengerError } from "../messenger.ts";
 import { alertOfScope } from "../notices/alerts.ts";
 import { enqueue, findView } from "../outbound/outbox.ts";
-import type { SenderParts } from "../outbound/sender.ts";
+import type { SenderParts } from "../outbound/parts.ts";
 import { findCopy } from "./reading-copies.ts";
 
 const RETRY_DELAYS_MS = [300, 1500];
@@ -29,7 +29,7 @@ export async function takeCopyComments(parts: SenderParts, run: Run, signal: Abo
   if (!round || !token || !round.chatId) return;
   signal.throwIfAborted();
   const threads = await Promise.race([
-    fetchComments(messenger.drive, token, signal),
+    fetchComments(messenger.copies, token, signal),
     once(signal, "abort").then(() => []),
   ]);
   signal.throwIfAborted();
@@ -68,13 +68,13 @@ function roundToFetch(board: Board, task: Task): Round | undefined {
 }
 
 async function fetchComments(
-  drive: Drive,
+  copies: Copies,
   token: string,
   signal: AbortSignal,
 ): Promise<CommentThread[] | MessengerError> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await drive.unresolvedComments(token);
+      return await copies.unresolvedComments(token);
     } catch (error) {
       if (!(error instanceof MessengerError)) throw error;
       const delay = RETRY_DELAYS_MS[attempt];

@@ -6,13 +6,13 @@ import type { StoredFile } from "../../store/files.ts";
 import { MessengerError } from "../messenger.ts";
 import { alertOfCopy, alertOfScope } from "../notices/alerts.ts";
 import { getOutgoing, type Outgoing, withdraw } from "../outbound/outbox.ts";
-import type { SenderParts } from "../outbound/sender.ts";
+import type { SenderParts } from "../outbound/parts.ts";
 import { copyUrlFor, findCopy, type ReadingCopy, readerOf } from "./reading-copies.ts";
 
 // A round's long text waits in the outbox as a file, ahead of its card. It turns void once its reader has the cloud
 // copy, and into a DOCX if they cannot have it. So the card follows one or the other, and other chats never wait.
 
-/** What marks such a row. */
+/** Marks an outbox row as a long text that waits for its cloud copy. */
 export interface CopyMemo {
   copy?: { title: string; since?: number };
 }
@@ -20,10 +20,10 @@ export interface CopyMemo {
 const PATIENCE_MS = 30_000;
 const POLL_MS = { least: 250, most: 3000 };
 
-/** The group's row and a private reviewer's share each step. */
+/** The import step under way for each round, which the group's row and a private reviewer's row both wait for. */
 const stepping = new WeakMap<Board, Map<number, Promise<void>>>();
 
-/** Takes the row a step on. Returns false for a row that is simply to be sent. */
+/** Moves a long text's row one step towards its cloud copy. Returns false for a row that is simply to be sent. */
 export async function offerCopy(parts: SenderParts, row: Outgoing): Promise<boolean> {
   const { board, log } = parts;
   const { copy, ...memo } = (row.memo ?? {}) as CopyMemo;
@@ -74,7 +74,7 @@ async function importCopy(
   file: StoredFile,
   title: string,
 ): Promise<void> {
-  const { drive } = messenger;
+  const { copies } = messenger;
   const copy = (): ReadingCopy => findCopy(board, id) as ReadingCopy;
   const save = (columns: Record<string, unknown>): void =>
     board.store.transaction(() => board.store.update("reading_copies", id, columns));
@@ -82,9 +82,9 @@ async function importCopy(
     board.store.transaction(() => board.store.insert("reading_copies", { id, state: "new", created_at: board.now() }));
   if (copy().state === "asked") throw new MessengerError("permanent", "the answer to the import was lost");
   if (copy().state === "new") {
-    const fileToken = copy().fileToken ?? (await drive.uploadMarkdown(file.name, board.files.read(file)));
+    const fileToken = copy().fileToken ?? (await copies.uploadMarkdown(file.name, board.files.read(file)));
     save({ state: "asked", file_token: fileToken });
-    const ticket = await drive.startImport(fileToken, title).catch((error: unknown) => {
+    const ticket = await copies.startImport(fileToken, title).catch((error: unknown) => {
       // Only a clear refusal shows that asking again cannot make a second document.
       if (error instanceof MessengerError && error.trouble !== "outage") save({ state: "new" });
       throw error;
@@ -92,7 +92,7 @@ async function importCopy(
     save({ state: "importing", ticket });
   }
   if (copy().state !== "importing") return;
-  const result = await drive.importState(copy().ticket as string);
+  const result = await copies.importState(copy().ticket as string);
   if (result.state === "done") save({ state: "ready", token: result.token, url: result.url });
 }
 
@@ -102,7 +102,7 @@ async function share({ board, messenger }: SenderParts, row: Outgoing, roundId: 
   if (state !== "ready") return false;
   if (getOutgoing(board, row.id).state !== "pending") return true;
   const reader = readerOf(board, row);
-  if (!copyUrlFor(board, row)) await messenger.drive.share(token as string, reader);
+  if (!copyUrlFor(board, row)) await messenger.copies.share(token as string, reader);
   board.store.transaction(() => {
     board.store.run("INSERT OR IGNORE INTO copy_readers (round_id, reader) VALUES (?, ?)", roundId, reader);
     withdraw(board, [row]);

@@ -7,31 +7,28 @@ import { type Messenger, MessengerError } from "../messenger.ts";
 
 type Wanted = Extract<Need, { kind: "document" }>;
 
-/** No access, not found or deleted, from the content and wiki APIs. They get one answer, which tells nothing of it. */
-const OUT_OF_REACH = [2889902, 2889906, 2889914, 131005, 131006];
-const TOO_LARGE = 2889925;
 const CHATS_CHECKED = 10;
 
 /** Saves a document as Markdown, if the person who asks can be shown to have access of their own. */
 export async function readDocument(board: Board, messenger: Messenger, need: Wanted): Promise<Fact<StoredFile>> {
-  const { drive } = messenger;
+  const { documents } = messenger;
   try {
-    const node = need.ref.kind === "wiki" ? await drive.wikiNode(need.ref.token) : undefined;
+    const node = need.ref.kind === "wiki" ? await documents.wikiNode(need.ref.token) : undefined;
     if (node && node.objectType !== "docx") return withheld("kind");
     const token = node?.objectToken ?? need.ref.token;
-    const meta = await drive.describe(token);
+    const meta = await documents.describe(token);
     if (!meta) return withheld("bot");
     const ref = { kind: need.ref.kind, token: node?.token ?? token };
     if (meta.ownerId !== need.personId && !(await mayRead(messenger, ref, need))) return withheld("person");
-    const bytes = Buffer.from(await drive.markdownOf(token));
+    const bytes = Buffer.from(await documents.markdownOf(token));
     if (bytes.length > board.limits.file_bytes) return withheld("size");
     if (bytes.toString().trim() === "") return withheld("empty");
     return { value: board.files.put(safeName(`${meta.title.trim() || "document"}.md`), bytes) };
   } catch (error) {
     if (!(error instanceof MessengerError)) throw error;
     if (error.trouble === "scope") return { error: error.message, withheld: "scope" };
-    if (OUT_OF_REACH.includes(error.code ?? 0)) return withheld("bot");
-    if (error.code === TOO_LARGE) return withheld("size");
+    if (error.reason === "out_of_reach") return withheld("bot");
+    if (error.reason === "too_large") return withheld("size");
     throw error;
   }
 }
@@ -54,16 +51,16 @@ async function mayRead(messenger: Messenger, ref: DocumentRef, need: Wanted): Pr
       return undefined;
     });
 
-  const { people = [], chats = [] } = (await tried(messenger.drive.collaborators(ref))) ?? {};
+  const { people = [], chats = [] } = (await tried(messenger.documents.collaborators(ref))) ?? {};
   if (people.includes(personId)) return true;
   // A group's or a link's access may stop at the organisation's edge, or at a password.
   if (!isOutsider) {
     if (writingIn !== null && chats.includes(writingIn)) return true;
-    if (await tried(messenger.drive.isOpenByLink(ref))) return true;
+    if (await tried(messenger.documents.isOpenByLink(ref))) return true;
     for (const chatId of chats.slice(0, CHATS_CHECKED))
       if ((await tried(messenger.membersOf(chatId)))?.some(({ id }) => id === personId)) return true;
   }
-  // Trying again, or adding the scope, might yet prove it.
+  // A retry or an added scope might still prove access, so these are reported instead of a refusal.
   const mendable = failures.find(({ isPassing }) => isPassing) ?? failures.find(({ trouble }) => trouble === "scope");
   if (mendable) throw mendable;
   return false;

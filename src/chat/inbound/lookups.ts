@@ -13,15 +13,6 @@ import type { Answers, Fact, Lookup, RemoteNeed } from "./facts.ts";
 /** A person is waiting for the answer, so passing trouble gets only a few quick tries. */
 const RETRY_DELAYS_MS = [300, 1500, 5000];
 
-/** Refusals whose cause a person can do something about. */
-const WITHHELD_BY_CODE: Record<number, string> = {
-  99991672: "scope",
-  230027: "scope",
-  230011: "recalled",
-  230110: "recalled",
-  234043: "merge_forward",
-};
-
 export function createLookup(board: Board, messenger: Messenger): Lookup {
   async function download(messageId: string, resources: Resource[]): Promise<StoredFile[]> {
     const files: StoredFile[] = [];
@@ -64,8 +55,10 @@ export function createLookup(board: Board, messenger: Messenger): Lookup {
   };
 }
 
+/** The cause of a refusal, if a person can do something about it. */
 function withheldBy(error: unknown): string | undefined {
-  // Where Feishu asks for the group scope, its own words name the fix and ours would name the wrong one.
-  if (!(error instanceof MessengerError) || error.message.includes("group_msg")) return undefined;
-  return WITHHELD_BY_CODE[error.code ?? 0];
+  if (!(error instanceof MessengerError)) return undefined;
+  // For the group scope, Feishu's own message names the fix and ours would name the wrong scope.
+  if (error.trouble === "scope") return error.reason === "group_scope" ? undefined : "scope";
+  return error.reason === "recalled" || error.reason === "merge_forward" ? error.reason : undefined;
 }

@@ -10,7 +10,7 @@ const PHONE = /(?<!\w)((?:86)?1[3-9]\d)[- ]?\d{4}[- ]?(\d{4})(?!\w)/g;
 const EMAIL_HOST = /(?<=\w)@[a-z\d-]+(?:\.[a-z\d-]+)+/gi;
 
 /**
- * The message with those hidden and `note` added, or `undefined` if it has none to hide. Work to be judged or delivered,
+ * The message with phone numbers and email addresses hidden and `note` added, or `undefined` if it has none to hide. Work to be judged or delivered,
  * and what the operator sends, are never altered.
  */
 export function masked(board: Board, row: Outgoing, note: string): OutgoingContent | undefined {

@@ -1,13 +1,13 @@
 import { type Member, type Messenger, MessengerError } from "../messenger.ts";
 import { alertOfScope } from "../notices/alerts.ts";
 import { type Outgoing, privateReaderOf } from "./outbox.ts";
-import type { SenderParts } from "./sender.ts";
+import type { SenderParts } from "./parts.ts";
 
 const FRESH_MS = 60_000;
 
 const recent = new WeakMap<Messenger, Map<string, { members: Promise<Member[]>; until: number }>>();
 
-/** Whether the row is a private copy for someone who sees the group's own. In doubt they get both. */
+/** Whether the row is a private copy for a member of the group, who sees it there. In doubt both are sent. */
 export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<boolean> {
   const reader = privateReaderOf(row);
   if (!reader?.unlessIn || row.unconfirmedSince !== null) return false;

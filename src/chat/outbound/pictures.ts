@@ -4,7 +4,7 @@ import type { Board } from "../../board/board.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Card, Element } from "../cards/elements.ts";
 import { MessengerError } from "../messenger.ts";
-import type { SenderParts } from "./sender.ts";
+import type { SenderParts } from "./parts.ts";
 
 // Cards are drawn with no network, so a picture in one is a stored file until the moment that it is sent.
 

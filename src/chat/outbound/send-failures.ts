@@ -10,18 +10,16 @@ import { alertOfRefusal, alertOfScope, alertOfUnsent } from "../notices/alerts.t
 import { noteRefusedByChat } from "./closed-chats.ts";
 import { masked } from "./masking.ts";
 import { enqueue, findView, getOutgoing, type Outgoing, privateReaderOf, retireView } from "./outbox.ts";
+import type { SenderParts } from "./parts.ts";
 import { picturesIn } from "./pictures.ts";
-import type { SenderParts } from "./sender.ts";
 import { updateDelivery } from "./unsent.ts";
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_ATTEMPTS = 300;
-/** Inside a refused card's error: it names a person whom Feishu does not know. */
-const BAD_USER = /\b100290\b/;
 
-/** The memo of a word about a failed message, whose own failure gets no word in turn. */
+/** Marks a notice about a failed message. If the notice fails too, no further notice is sent. */
 interface Notice {
   isAboutSending?: true;
 }
@@ -83,7 +81,8 @@ function simplify(board: Board, row: Outgoing, failure: MessengerError, locale: 
     return update({ content_json: { type: "file", file } });
   }
   if (form === "rich" && state === "pending") sendAsFiles(board, row, picturesIn(content.card));
-  if (form !== "plain_unmentioning" && BAD_USER.test(failure.message)) return update({ form: "plain_unmentioning" });
+  if (form !== "plain_unmentioning" && failure.reason === "unknown_person")
+    return update({ form: "plain_unmentioning" });
   if (form === "rich") return update({ form: "plain" });
   return state === "pending" && update({ content_json: { type: "text", ...wordsOf(content.card) } });
 }

@@ -1,17 +1,8 @@
-import type { Log } from "../../base/log.ts";
 import { CHAT_APP } from "../../board/chats.ts";
-import type { Messenger } from "../messenger.ts";
-import type { AlertParts } from "../notices/alerts.ts";
 import type { Outgoing } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
+import type { SenderParts } from "./parts.ts";
 import { transmit } from "./transmit.ts";
-
-/** Chats of any app but `appId`, such as the playground's, are never written to. */
-export interface SenderParts extends AlertParts {
-  messenger: Messenger;
-  log: Log;
-  isFlooded?: () => boolean;
-}
 
 const PAUSE_MS = 1000;
 

@@ -16,9 +16,9 @@ import { countCalls } from "./api-quota.ts";
 import { catchUpChat } from "./closed-chats.ts";
 import { isSeenInGroup } from "./members.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
+import type { SenderParts } from "./parts.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
 import { recordFailure, sendAsFiles, tellAbout } from "./send-failures.ts";
-import type { SenderParts } from "./sender.ts";
 import { findReceipt, isPastUuidWindow, lookInHistory } from "./unconfirmed-sends.ts";
 import { updateDelivery } from "./unsent.ts";
 

@@ -4,7 +4,7 @@ import { defuseText } from "../cards/escape.ts";
 import { MessengerError, type PastMessage, type Receipt } from "../messenger.ts";
 import { alertOfScope } from "../notices/alerts.ts";
 import { findSent, isPerson, type Outgoing } from "./outbox.ts";
-import type { SenderParts } from "./sender.ts";
+import type { SenderParts } from "./parts.ts";
 
 /** Feishu drops a repeated `uuid` for an hour. The minute less is for the time that a call takes. */
 const UUID_WINDOW_MS = 59 * 60_000;

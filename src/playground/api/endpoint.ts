@@ -5,7 +5,7 @@ import type { Tenant } from "../tenant/tenant.ts";
 import type { StoredMessage } from "../tenant/timeline.ts";
 
 export type CallName =
-  | ("token" | "botInfo" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
+  | ("token" | "botInfo" | "listScopes" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
   | ("getContent" | "getNode" | "getMetas" | "listCollaborators" | "getSharing")
   | ("uploadMedia" | "startImport" | "getImport" | "addCollaborator" | "listComments" | "listReplies")
   | ("getMessage" | "listMessages" | "getChat" | "listMembers" | "unknown");
@@ -24,7 +24,7 @@ export type Outcome = { json: object; message?: StoredMessage } | { bytes: Buffe
 /** One API of Feishu. The gateway does what all have in common, and `handle` throws a `Refusal` or succeeds. */
 export interface Endpoint {
   name: CallName;
-  method: "GET" | "POST" | "PATCH";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   path: string;
   /** Any one of these is enough. */
   scopes?: readonly string[];

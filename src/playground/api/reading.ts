@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { EVERYONE } from "../content/inline.ts";
 import { badParameter, Refusal } from "../refusal.ts";
+import { DEFAULT_SCOPES } from "../tenant/settings.ts";
 import { TENANT_KEY, type Tenant } from "../tenant/tenant.ts";
 import type { StoredMessage } from "../tenant/timeline.ts";
 import { type ApiRequest, type Endpoint, joinedChat, knownMessage, type Outcome, parseFields } from "./endpoint.ts";
@@ -60,6 +61,15 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
 
   function botInfo(): Outcome {
     return { json: { bot: { open_id: directory.bot.openId, app_name: directory.bot.name, activate_status: 2 } } };
+  }
+
+  /** Scopes that await approval are listed too, and so are those for users' tokens, which give the bot nothing. */
+  function listScopes(): Outcome {
+    const scopes = [...new Set([...DEFAULT_SCOPES, ...tenant.scopes])].flatMap((name) => [
+      { scope_name: name, grant_status: tenant.scopes.has(name) ? 1 : 2, scope_type: "tenant" },
+      { scope_name: name, grant_status: 1, scope_type: "user" },
+    ]);
+    return { json: { data: { scopes } } };
   }
 
   function getMessage({ params, query }: ApiRequest): Outcome {
@@ -126,6 +136,7 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
 
   return [
     { name: "botInfo", method: "GET", path: "/bot/v3/info", handle: botInfo },
+    { name: "listScopes", method: "GET", path: "/application/v6/scopes", handle: listScopes },
     { name: "getMessage", method: "GET", path: "/im/v1/messages/:id", scopes: READ_SCOPES, handle: getMessage },
     { name: "listMessages", method: "GET", path: "/im/v1/messages", scopes: READ_SCOPES, handle: listMessages },
     { name: "getChat", method: "GET", path: "/im/v1/chats/:id", scopes: CHAT_SCOPES, handle: getChat },

@@ -2,7 +2,7 @@
 # We have not built this image. See docs/running.md.
 FROM node:24-bookworm AS build
 WORKDIR /source
-COPY package.json package-lock.json tsconfig.json LICENSE README.md README.zh-CN.md ./
+COPY package.json package-lock.json tsconfig.json build.ts LICENSE README.md README.zh-CN.md ./
 COPY config config
 COPY docs docs
 COPY handlers handlers

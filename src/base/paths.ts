@@ -11,6 +11,12 @@ function findPackageRoot(folder: string): string {
   return isRoot ? folder : findPackageRoot(dirname(folder));
 }
 
+/** The file to start for one of the entries in build.ts: the source if this module is source too, else what was built. */
+export function entryPath(source: `src/${string}.ts`): string {
+  if (import.meta.url.endsWith(".ts")) return join(PACKAGE_ROOT, source);
+  return join(PACKAGE_ROOT, "dist", source.replace(/\.ts$/, ".js"));
+}
+
 /** A path in the `config/` folder that ships with the package. */
 export function shipped(...segments: string[]): string {
   return join(PACKAGE_ROOT, "config", ...segments);

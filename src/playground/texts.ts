@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { shipped } from "../base/paths.ts";
 
 export type Language = "zh-CN" | "en";
 
@@ -19,10 +20,6 @@ const textsSchema = z.strictObject({
 export type Texts = z.infer<typeof textsSchema>;
 
 export function loadTexts(language: Language): Texts {
-  // The package root is two folders up from src/playground, and three from dist/src/playground.
-  const file = ["../..", "../../.."]
-    .map((root) => new URL(`${root}/config/locales/playground/${language}.json`, import.meta.url))
-    .find((candidate) => existsSync(candidate));
-  if (!file) throw new Error(`config/locales/playground/${language}.json is missing`);
+  const file = shipped("locales", "playground", `${language}.json`);
   return textsSchema.parse(JSON.parse(readFileSync(file, "utf8")));
 }

@@ -6,13 +6,11 @@ import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
 const IMPORT =
   /(?:^import (?!type )[^;]*?from |\bimport\(|import\.meta\.url\)(?:\.resolve)?\()"((?:@[\w.-]+\/)?\w[\w.-]*)["/]/gm;
-// Run by `npm run build` and left out of the package.
-const BUILD_STEP = join("web", "build-styles.ts");
 
 function sourceIn(...folders: string[]) {
   const read = (folder: string) =>
     readdirSync(join(PACKAGE_ROOT, folder), { recursive: true, encoding: "utf8" })
-      .filter((name) => /\.m?[jt]sx?$/.test(name) && name !== BUILD_STEP)
+      .filter((name) => /\.m?[jt]sx?$/.test(name))
       .map((name) => readFileSync(join(PACKAGE_ROOT, folder, name), "utf8"));
   return folders.flatMap(read).join("\n");
 }

@@ -29,7 +29,7 @@ async function get(url, options) {
   return response;
 }
 
-/** `files` in package.json names single modules, so a new import can leave one out. */
+/** The package holds every module that it imports, and none of the tools that built it. */
 function checkModules() {
   for (const tool of ["tsx", "typescript", "vitest", "esbuild"])
     assert.throws(() => createRequire(join(PACKAGE, "package.json")).resolve(tool), `${tool} is within reach`);
@@ -37,7 +37,7 @@ function checkModules() {
   for (const name of readdirSync(join(PACKAGE, "dist"), { recursive: true }).filter((name) => /\.m?js$/.test(name))) {
     const path = join(PACKAGE, "dist", name);
     for (const [, target] of readFileSync(path, "utf8").matchAll(/(?:from |import ?\(?)"(\.[^"]+)"/g))
-      assert.ok(existsSync(join(dirname(path), target)), `dist/${name} imports ${target}: add it to "files"`);
+      assert.ok(existsSync(join(dirname(path), target)), `dist/${name} imports ${target}, which is missing`);
   }
 }
 

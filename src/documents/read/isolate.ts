@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { createRequire } from "node:module";
-import { extname } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
+import { entryPath } from "../../base/paths.ts";
 import { tooLarge } from "./problems.ts";
 
 export type Job = { container: "pdf" | "zip"; name: string; bytes: Uint8Array };
@@ -28,10 +28,11 @@ export async function readIsolated(job: Job, limits: Limits = LIMITS): Promise<s
 }
 
 function runChild(job: Job, limits: Limits): Promise<string> {
-  const extension = extname(import.meta.url);
-  const loader =
-    extension === ".ts" ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
-  const child = fork(fileURLToPath(new URL(`./child${extension}`, import.meta.url)), [String(limits.megabytes)], {
+  const entry = entryPath("src/documents/read/child.ts");
+  const loader = entry.endsWith(".ts")
+    ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href]
+    : [];
+  const child = fork(entry, [String(limits.megabytes)], {
     execArgv: [...loader, `--max-old-space-size=${limits.megabytes}`],
     // The parsers have no use for the bot's keys.
     env: {},

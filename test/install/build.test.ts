@@ -1,0 +1,17 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
+
+const DIST = join(PACKAGE_ROOT, "dist");
+
+test("the build holds each module once, so that instanceof and module state work across entries", () => {
+  const owners = new Map<string, string[]>();
+  for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".js"))) {
+    // esbuild heads each module's code with its path.
+    const modules = readFileSync(join(DIST, name), "utf8").match(/(?<=^\/\/ )(?:src|handlers)\/\S+$/gm);
+    for (const module of new Set(modules)) owners.set(module, [...(owners.get(module) ?? []), name]);
+  }
+  expect(owners.get("src/base/refusal.ts")).toHaveLength(1);
+  expect([...owners].filter(([, names]) => names.length > 1)).toEqual([]);
+});

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT } from "../../src/base/paths.ts";
+import { PROGRAM } from "../support/program.ts";
 
-const DIST = join(PACKAGE_ROOT, "dist");
+const DIST = join(PROGRAM, "../../..");
 
 test("the build holds each module once, so that instanceof and module state work across entries", () => {
   const owners = new Map<string, string[]>();

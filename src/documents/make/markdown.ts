@@ -1,95 +1,23 @@
-import { Lexer, Marked, type MarkedToken, type Token, type TokenizerExtension } from "marked";
-import { cleanText, decodeEntities } from "./text.ts";
+import * as shared from "../../base/markdown/read.ts";
+import type { Span as WrittenSpan } from "../../base/markdown/spans.ts";
+import { cleanText } from "./text.ts";
 
-/** A stretch of text in one style. A picture's text is its description, and a line break is "\n". */
-export interface Span {
-  text: string;
-  bold?: boolean;
-  italic?: boolean;
-  strike?: boolean;
-  code?: boolean;
+// The shared reading of Markdown, with what Office files add: no character that XML forbids, and formatting tags.
+
+export interface Span extends WrittenSpan {
   superscript?: boolean;
   subscript?: boolean;
-  link?: string;
-  picture?: string;
-  footnote?: string;
 }
-type Style = Omit<Span, "text">;
 
-/** CommonMark will not close `**` between punctuation and a letter, which is how Chinese writes `**结论：**可行`. */
-const chineseBold: TokenizerExtension = {
-  name: "chineseBold",
-  level: "inline",
-  tokenizer(source) {
-    const [raw, text] = /^\*\*(?![\s*])((?:`[^`\n]*`|\\.|[^*`\\\n]|\*(?!\*))+?)(?<!\*)\*\*(?!\*)/.exec(source) ?? [];
-    if (!raw || !text || /[\w\s]\s$/.test(text)) return undefined;
-    return { type: "strong", raw, text, tokens: this.lexer.inlineTokens(text) };
-  },
-};
-
-/** A lone ~ marks a range (3~5天), and a * after a digit multiplies (2*3*4): neither is formatting. */
-const literalSign: TokenizerExtension = {
-  name: "literalSign",
-  level: "inline",
-  tokenizer(source, before) {
-    const times = /^\*\d/.test(source) && /\d$/.test(before.at(-1)?.raw ?? "");
-    return times || /^~(?!~)/.test(source)
-      ? { type: "text", raw: source.charAt(0), text: source.charAt(0) }
-      : undefined;
-  },
-};
-
-/** GFM runs a bare URL on to the next space, which Chinese may not have until the paragraph ends. */
-const urlBeforeChinese: TokenizerExtension = {
-  name: "urlBeforeChinese",
-  level: "inline",
-  tokenizer(source) {
-    const raw = /^https?:\/\/[^\s<\u3000-\u303f\uff00-\uffef]+(?=[\u3000-\u303f\uff00-\uffef])/.exec(source)?.[0];
-    if (!raw || this.lexer.state.inLink) return undefined;
-    return { type: "link", raw, href: raw, text: raw, tokens: [{ type: "text", raw, text: raw }] };
-  },
-};
-
-const footnoteMark: TokenizerExtension = {
-  name: "footnoteMark",
-  level: "inline",
-  tokenizer(source) {
-    const [raw, label] = /^\[\^([^\]\s]+)\]/.exec(source) ?? [];
-    return raw ? { type: "footnoteMark", raw, label } : undefined;
-  },
-};
-
-/** Without this, marked takes `[^1]: source` for a link definition and drops it. */
-const footnote: TokenizerExtension = {
-  name: "footnote",
-  level: "block",
-  tokenizer(source) {
-    const [raw, label, text = ""] = /^\[\^([^\]\s]+)\]: *(.*(?:\n {2,}\S.*)*)\n*/.exec(source) ?? [];
-    return raw ? { type: "footnote", raw, label, tokens: this.lexer.inline(text.replace(/\n +/g, " ")) } : undefined;
-  },
-};
-
-const marked = new Marked({
-  gfm: true,
-  breaks: true,
-  extensions: [chineseBold, literalSign, urlBeforeChinese, footnoteMark, footnote],
-});
-
-export function readBlocks(markdown: string): Token[] {
-  const text = cleanText(markdown);
-  const unfenced = /^\s*(`{3,})(?:markdown|md)\n([\s\S]*)\n\1\s*$/.exec(text)?.[2];
-  return marked.lexer(unfenced ?? text);
+export function readBlocks(markdown: string): shared.Block[] {
+  return shared.readBlocks(cleanText(markdown), applyTags);
 }
 
 export function readSpans(text: string): Span[] {
-  return spansOf(Lexer.lexInline(cleanText(text).trim(), marked.defaults));
+  return applyTags(shared.readSpans(cleanText(text)));
 }
 
-export function plainText(spans: Span[]): string {
-  return spans.map((span) => span.text).join("");
-}
-
-const STYLE_TAGS = new Map<string, keyof Style>([
+const STYLE_TAGS = new Map<string, keyof Span>([
   ["b", "bold"],
   ["strong", "bold"],
   ["i", "italic"],
@@ -103,57 +31,32 @@ const STYLE_TAGS = new Map<string, keyof Style>([
 const LAYOUT_TAGS =
   /^(?:a|u|p|div|span|font|center|mark|small|kbd|details|summary|ul|ol|li|h\d|table|t[rdh]|thead|tbody)$/;
 
-export function spansOf(tokens: Token[], inherited: Style = {}): Span[] {
-  const style = { ...inherited };
-  return tokens.flatMap((any): Span[] => {
-    if (any.type === "footnoteMark") return [{ ...style, text: any.raw, footnote: any.label }];
-    const token = any as MarkedToken;
-    switch (token.type) {
-      case "strong":
-        return spansOf(token.tokens, { ...style, bold: true });
-      case "em":
-        return spansOf(token.tokens, { ...style, italic: true });
-      case "del":
-        return spansOf(token.tokens, { ...style, strike: true });
-      case "link": {
-        const link = /^(?:https?:\/\/|mailto:)/i.test(token.href) ? URL.parse(decodeEntities(token.href)) : null;
-        return spansOf(token.tokens, { ...style, link: link?.href });
-      }
-      case "image":
-        return [{ ...style, text: decodeEntities(token.text), picture: token.href }];
-      case "codespan":
-        return [{ ...style, text: token.text, code: true }];
-      case "br":
-        return [{ ...style, text: "\n" }];
-      case "checkbox":
-        return [];
-      case "html":
-        return readTag(token.raw, style);
-      case "escape":
-        return [{ ...style, text: token.text }];
-      case "text":
-        return token.tokens ? spansOf(token.tokens, style) : [{ ...style, text: decodeEntities(token.raw) }];
-      default:
-        return [{ ...style, text: token.raw }];
-    }
+function applyTags(spans: Span[]): Span[] {
+  const style: Partial<Span> = {};
+  return spans.flatMap((span, at) => {
+    if (span.text === "\n" && spans[at - 1]?.isTag && spans[at + 1]?.isTag) return [];
+    // An entity may have spelt a forbidden character, which the parser either replaces or lets through.
+    if (span.text === "\ufffd") return [];
+    const styled = { ...span, ...style, text: cleanText(span.text) };
+    return span.isTag ? readTag(styled, style) : styled;
   });
 }
 
 /** Formatting tags switch `style` for what follows. Any other tag is meant literally, as in `List<String>`. */
-function readTag(raw: string, style: Style): Span[] {
+function readTag(span: Span, style: Partial<Span>): Span[] {
+  const raw = span.text;
   const [, closing, written = ""] = /^<(\/?)(\w+)/.exec(raw) ?? [];
   const name = written.toLowerCase();
   const switched = STYLE_TAGS.get(name);
-  if (switched) Object.assign(style, { [switched]: !closing });
-  if (name === "br" || (closing && /^(?:li|tr)$/.test(name))) return [{ text: "\n" }];
+  if (switched && closing) delete style[switched];
+  else if (switched) Object.assign(style, { [switched]: true });
+  if (closing && /^(?:li|tr)$/.test(name)) return [{ text: "\n" }];
   if (closing && /^t[dh]$/.test(name)) return [{ text: "\t" }];
   const picture = name === "img" ? /\ssrc=["']([^"']+)/.exec(raw)?.[1] : undefined;
   if (picture) return [{ text: /\salt=["']([^"']*)/.exec(raw)?.[1] ?? "", picture }];
-  return switched || raw.startsWith("<!--") || LAYOUT_TAGS.test(name) ? [] : [{ ...style, text: raw }];
+  return switched || raw.startsWith("<!--") || LAYOUT_TAGS.test(name) ? [] : [span];
 }
 
-export function footnoteDefinitions(tokens: Token[]): Map<string, Token[]> {
-  const definitions = new Map<string, Token[]>();
-  for (const token of tokens) if (token.type === "footnote") definitions.set(token.label, token.tokens ?? []);
-  return definitions;
+export function footnoteDefinitions(blocks: shared.Block[]): Map<string, Span[]> {
+  return new Map(blocks.flatMap((block) => (block.type === "footnote" ? [[block.label, block.spans]] : [])));
 }

@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
-import { plainText, type Span } from "./markdown.ts";
+import { plainText } from "../../base/markdown/spans.ts";
+import type { Span } from "./markdown.ts";
 import { hasChinese } from "./text.ts";
 
 const graphemes = new Intl.Segmenter("zh", { granularity: "grapheme" });

@@ -1,6 +1,7 @@
 import { BorderStyle, type ILevelsOptions, type IParagraphOptions, LevelFormat, Paragraph, type Table } from "docx";
-import type { MarkedToken, Token, Tokens } from "marked";
-import { plainText, readSpans, type Span, spansOf } from "../markdown.ts";
+import type { Block, List } from "../../../base/markdown/read.ts";
+import { plainText } from "../../../base/markdown/spans.ts";
+import type { Span } from "../markdown.ts";
 import { runsOf, type Sources, textRuns } from "./runs.ts";
 import { COLOURS, INDENT, TEXT_WIDTH } from "./styles.ts";
 import { tableOf } from "./table.ts";
@@ -16,66 +17,56 @@ interface Place {
   depth: number;
   style?: "Quote" | "ListParagraph";
 }
-type Block = Paragraph | Table;
+type Part = Paragraph | Table;
 
 const HEADINGS = ["Heading1", "Heading2", "Heading3", "Heading4", "Heading5", "Heading6"] as const;
 const NUMBER_FORMATS = [LevelFormat.DECIMAL, LevelFormat.LOWER_LETTER, LevelFormat.LOWER_ROMAN];
 const MAX_DEPTH = 8;
 
 export async function blocksOf(
-  tokens: Token[],
+  blocks: Block[],
   writing: Writing,
   place: Place = { indent: 0, depth: 0 },
-): Promise<Block[]> {
-  const blocks: Block[][] = [];
-  const shown = tokens.filter((token) => token.type !== "space") as MarkedToken[];
-  for (const [index, token] of shown.entries()) blocks.push(await blockOf(token, shown[index + 1], writing, place));
-  return blocks.flat();
+): Promise<Part[]> {
+  const parts: Part[][] = [];
+  for (const [index, block] of blocks.entries()) parts.push(await blockOf(block, blocks[index + 1], writing, place));
+  return parts.flat();
 }
 
-async function blockOf(token: MarkedToken, next: Token | undefined, writing: Writing, place: Place): Promise<Block[]> {
-  switch (token.type) {
+async function blockOf(block: Block, next: Block | undefined, writing: Writing, place: Place): Promise<Part[]> {
+  switch (block.type) {
     case "heading":
       return [
-        await paragraphOf(
-          spansOf(token.tokens),
-          writing,
-          { ...place, style: undefined },
-          { heading: HEADINGS[token.depth - 1] },
-        ),
+        await paragraphOf(block.spans, writing, { ...place, style: undefined }, { heading: HEADINGS[block.depth - 1] }),
       ];
-    case "paragraph":
-    case "text": {
-      const spans = spansOf(token.tokens ?? [token]);
+    case "paragraph": {
+      const { spans } = block;
       // A lead-in belongs on the same page as what it introduces.
       const keepNext = /[:：]$/.test(plainText(spans)) || next?.type === "table" || undefined;
       return proseOf(spans, writing, place, { keepNext });
     }
-    case "html":
-      if (/<table/i.test(token.raw)) writing.warnings.push("An HTML table became plain text. Write it in Markdown.");
-      return proseOf(readSpans(token.raw.replace(/>\s*\n\s*</g, "><")), writing, place, {});
-    case "blockquote":
-      return blocksOf(token.tokens, writing, { ...deeper(place, 240), style: "Quote" });
+    case "quote":
+      return blocksOf(block.blocks, writing, { ...deeper(place, 240), style: "Quote" });
     case "list":
-      return listOf(token, writing, place);
+      return listOf(block, writing, place);
     case "code":
-      if (token.lang === "mermaid") {
+      if (block.language === "mermaid") {
         writing.warnings.push(
           "A Mermaid diagram is shown as its source code. Use a picture, a table or a list instead.",
         );
       }
-      return [codeOf(token.text, place)];
+      return [codeOf(block.text, place)];
     case "table":
       // A table has no spacing of its own, and two that touch become one.
       return [
-        await tableOf(token, place.indent, writing),
+        await tableOf(block, place.indent, writing),
         new Paragraph({ spacing: { after: 0, line: 180, lineRule: "exact" } }),
       ];
-    case "hr": {
+    case "rule": {
       const bottom = { style: BorderStyle.SINGLE, size: 4, color: COLOURS.rule };
       return [new Paragraph({ border: { bottom }, spacing: { after: 200, line: 120, lineRule: "exact" } })];
     }
-    default:
+    case "footnote":
       return [];
   }
 }
@@ -100,7 +91,7 @@ async function paragraphOf(
 }
 
 /** A picture on a line of its own becomes a centred figure, with its description as the caption. */
-async function proseOf(spans: Span[], writing: Writing, place: Place, options: IParagraphOptions): Promise<Block[]> {
+async function proseOf(spans: Span[], writing: Writing, place: Place, options: IParagraphOptions): Promise<Part[]> {
   const endsLine = (span: Span | undefined): boolean => span === undefined || span.text === "\n";
   const at = spans.findIndex((span, index) => span.picture && endsLine(spans[index - 1]) && endsLine(spans[index + 1]));
   const figure = spans[at];
@@ -127,9 +118,10 @@ function codeOf(code: string, place: Place): Paragraph {
   });
 }
 
-async function listOf(list: Tokens.List, writing: Writing, place: Place): Promise<Block[]> {
+async function listOf(list: List, writing: Writing, place: Place): Promise<Part[]> {
   const level = Math.min(place.depth, MAX_DEPTH);
-  const start = list.start === "" ? 1 : list.start;
+  const start = list.start ?? 1;
+  const isNumbered = list.start !== undefined;
   const hanging = INDENT + 120 * Math.max(0, String(start + list.items.length - 1).length - 2);
   const inner: Place = { ...deeper(place, hanging), depth: place.depth + 1, style: place.style ?? "ListParagraph" };
   const define = (marker?: string): string => {
@@ -146,19 +138,18 @@ async function listOf(list: Tokens.List, writing: Writing, place: Place): Promis
     return reference;
   };
 
-  const shared = define(list.ordered ? undefined : level % 2 ? "–" : "•");
-  const blocks: Block[][] = [];
+  const shared = define(isNumbered ? undefined : level % 2 ? "–" : "•");
+  const parts: Part[][] = [];
   for (const item of list.items) {
-    const tokens = item.tokens.filter((token) => token.type !== "checkbox") as MarkedToken[];
-    const [first] = tokens;
-    const opening = first?.type === "text" || first?.type === "paragraph" || first?.type === "heading";
-    const spans = opening ? spansOf(first.tokens ?? [first], { bold: first.type === "heading" }) : [];
-    const box = item.checked ? "☒" : "☐";
-    if (item.task && list.ordered) spans.unshift({ text: `${box} ` });
-    const numbering = { reference: item.task && !list.ordered ? define(box) : shared, level };
-    const spacing = level === 0 && item === list.items.at(-1) && tokens.length === 1 ? { after: 160 } : undefined;
-    blocks.push([await paragraphOf(spans, writing, inner, { numbering, spacing })]);
-    blocks.push(await blocksOf(tokens.slice(opening ? 1 : 0), writing, inner));
+    const [first] = item.blocks;
+    const opening = first?.type === "paragraph" || first?.type === "heading";
+    const spans = opening ? first.spans.map((span) => (first.type === "heading" ? { ...span, bold: true } : span)) : [];
+    const box = item.checked === undefined ? undefined : item.checked ? "☒" : "☐";
+    if (box && isNumbered) spans.unshift({ text: `${box} ` });
+    const numbering = { reference: box && !isNumbered ? define(box) : shared, level };
+    const spacing = level === 0 && item === list.items.at(-1) && item.blocks.length === 1 ? { after: 160 } : undefined;
+    parts.push([await paragraphOf(spans, writing, inner, { numbering, spacing })]);
+    parts.push(await blocksOf(item.blocks.slice(opening ? 1 : 0), writing, inner));
   }
-  return blocks.flat();
+  return parts.flat();
 }

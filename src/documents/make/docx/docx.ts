@@ -1,6 +1,6 @@
 import { Document, Footer, Packer, PageNumber, Paragraph, TextRun } from "docx";
-import type { Tokens } from "marked";
-import { footnoteDefinitions, plainText, readBlocks, spansOf } from "../markdown.ts";
+import { plainText } from "../../../base/markdown/spans.ts";
+import { footnoteDefinitions, readBlocks } from "../markdown.ts";
 import { type LoadFile, loadPicture, type Made } from "../pictures.ts";
 import { hasChinese } from "../text.ts";
 import { blocksOf, type Writing } from "./blocks.ts";
@@ -8,10 +8,10 @@ import { runsOf } from "./runs.ts";
 import { documentStyles, PAGE, TEXT_WIDTH } from "./styles.ts";
 
 export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> {
-  const tokens = readBlocks(markdown);
+  const blocks = readBlocks(markdown);
   const warnings: string[] = [];
   const footnotes: Record<number, { children: Paragraph[] }> = {};
-  const definitions = footnoteDefinitions(tokens);
+  const definitions = footnoteDefinitions(blocks);
   const cited = new Set<string>();
 
   const writing: Writing = {
@@ -27,23 +27,25 @@ export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> 
       const number = Object.keys(footnotes).length + 1;
       cited.add(label);
       // Word allows no footnote inside a footnote.
-      const spans = spansOf(definition).map((span) => ({ ...span, footnote: undefined }));
+      const spans = definition.map((span) => ({ ...span, footnote: undefined }));
       const children = await runsOf([{ text: " " }, ...spans], TEXT_WIDTH, writing);
       footnotes[number] = { children: [new Paragraph({ style: "FootnoteText", children })] };
       return number;
     },
   };
-  const children = await blocksOf(tokens, writing);
+  const children = await blocksOf(blocks, writing);
   if (children.length === 0) throw new Error("The Markdown is empty, so there is nothing to put in the document.");
   for (const label of definitions.keys()) {
     if (!cited.has(label)) warnings.push(`The footnote [^${label}] is never cited, so it was left out.`);
   }
 
-  const title = tokens.find((token): token is Tokens.Heading => token.type === "heading");
+  if (/^<table/im.test(markdown)) warnings.push("An HTML table became plain text. Write it in Markdown.");
+
+  const title = blocks.find((block) => block.type === "heading");
   const { width, height, margin } = PAGE;
   const pageNumber = new TextRun({ children: [PageNumber.CURRENT, " / ", PageNumber.TOTAL_PAGES] });
   const document = new Document({
-    title: title && plainText(spansOf(title.tokens)),
+    title: title && plainText(title.spans),
     creator: "Larkcrew",
     lastModifiedBy: "Larkcrew",
     styles: documentStyles(hasChinese(markdown)),

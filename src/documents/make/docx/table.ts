@@ -1,6 +1,5 @@
 import { BorderStyle, Paragraph, ShadingType, Table, TableCell, TableLayoutType, TableRow, WidthType } from "docx";
-import type { Tokens } from "marked";
-import { spansOf } from "../markdown.ts";
+import type { Table as WrittenTable } from "../../../base/markdown/read.ts";
 import { columnWidths, isAmountColumn, lineStarts } from "../measure.ts";
 import { runsOf, type Sources } from "./runs.ts";
 import { COLOURS, TABLE_POINTS, TEXT_WIDTH } from "./styles.ts";
@@ -10,18 +9,16 @@ const RULE = { style: BorderStyle.SINGLE, size: 4, color: COLOURS.rule };
 const MAX_COLUMNS = 20;
 const MAX_UNBROKEN_LINES = 12;
 
-export async function tableOf(token: Tokens.Table, indent: number, sources: Sources): Promise<Table> {
-  if (token.header.length > MAX_COLUMNS) {
-    throw new Error(
-      `A table has ${token.header.length} columns; at most ${MAX_COLUMNS} fit on A4. Split or transpose it.`,
-    );
+export async function tableOf(table: WrittenTable, indent: number, sources: Sources): Promise<Table> {
+  const [head = [], ...body] = table.rows;
+  if (head.length > MAX_COLUMNS) {
+    throw new Error(`A table has ${head.length} columns; at most ${MAX_COLUMNS} fit on A4. Split or transpose it.`);
   }
-  const header = token.header.map((cell) => spansOf(cell.tokens, { bold: true }));
-  const body = token.rows.map((row) => row.map((cell) => spansOf(cell.tokens)));
+  const header = head.map((cell) => cell.map((span) => ({ ...span, bold: true })));
   const width = TEXT_WIDTH - indent;
   const padding = header.length > 7 ? 60 : 120;
   const widths = columnWidths([header, ...body], width / EM, (2 * padding) / EM).map((ems) => Math.floor(ems * EM));
-  const alignments = token.align.map((align, column) => align ?? (isAmountColumn(body, column) ? "right" : "left"));
+  const alignments = table.align.map((align, column) => align ?? (isAmountColumn(body, column) ? "right" : "left"));
 
   const rows: TableRow[] = [];
   for (const [index, row] of [header, ...body].entries()) {

@@ -1,20 +1,21 @@
-import type { MarkedToken, Token, Tokens } from "marked";
-import { footnoteDefinitions, plainText, readBlocks, spansOf } from "../markdown.ts";
+import { type Block, type List, readBlocks, type Table } from "../../../base/markdown/read.ts";
+import { plainText, type Span } from "../../../base/markdown/spans.ts";
+import { footnoteDefinitions } from "../markdown.ts";
 import type { LoadFile, Made } from "../pictures.ts";
-import { escapeXml, hasChinese } from "../text.ts";
+import { cleanText, escapeXml, hasChinese } from "../text.ts";
 import { inlineHtml, type Page, tag, textHtml } from "./inline.ts";
 import { DEFAULT_ACCENT, htmlStyles } from "./styles.ts";
 
 // HTML for pasting into a rich-text editor. WeChat's keeps `style` attributes, and drops style sheets and classes.
 
 export async function makeHtml(markdown: string, load: LoadFile, accent: string = DEFAULT_ACCENT): Promise<Made> {
-  const tokens = readBlocks(markdown).filter(({ type }) => type !== "space");
+  const blocks = readBlocks(cleanText(markdown));
   const styles = htmlStyles(accent);
-  const page: Page = { styles, load, warnings: [], definitions: footnoteDefinitions(tokens), notes: [] };
-  const first = tokens[0] as MarkedToken | undefined;
+  const page: Page = { styles, load, warnings: [], definitions: footnoteDefinitions(blocks), notes: [] };
+  const [first] = blocks;
   // An editor has a field of its own for the title, and would show it twice.
-  const title = first?.type === "heading" && first.depth === 1 ? plainText(spansOf(first.tokens)) : undefined;
-  const body = await blocksHtml(tokens.slice(title === undefined ? 0 : 1), page, styles.paragraph);
+  const title = first?.type === "heading" && first.depth === 1 ? plainText(first.spans) : undefined;
+  const body = await blocksHtml(blocks.slice(title === undefined ? 0 : 1), page, styles.paragraph);
   if (body === "") throw new Error("The Markdown has no text below its title, so there is nothing to put on the page.");
   const isChinese = hasChinese(markdown);
   const notes = page.notes.map((note, at) => `[${at + 1}] ${note}`);
@@ -48,58 +49,54 @@ async function inOrder<Item>(items: Item[], draw: (item: Item, at: number) => Pr
   return html;
 }
 
-function blocksHtml(tokens: Token[], page: Page, paragraphStyle: string): Promise<string> {
-  return inOrder(tokens, (token) => blockHtml(token as MarkedToken, page, paragraphStyle));
+function blocksHtml(blocks: Block[], page: Page, paragraphStyle: string): Promise<string> {
+  return inOrder(blocks, (block) => blockHtml(block, page, paragraphStyle));
 }
 
-async function blockHtml(token: MarkedToken, page: Page, paragraphStyle: string): Promise<string> {
+async function blockHtml(block: Block, page: Page, paragraphStyle: string): Promise<string> {
   const { styles } = page;
-  switch (token.type) {
+  switch (block.type) {
     case "heading": {
-      const name = token.depth <= 2 ? "h2" : token.depth === 3 ? "h3" : "h4";
-      return tag(name, styles[name], await inlineHtml(token.tokens, page));
+      const name = block.depth <= 2 ? "h2" : block.depth === 3 ? "h3" : "h4";
+      return tag(name, styles[name], await inlineHtml(block.spans, page));
     }
     case "paragraph":
-    case "text":
-      return tag("p", paragraphStyle, await inlineHtml(token.tokens ?? [token], page));
-    case "html":
-      return tag("p", paragraphStyle, textHtml(token.raw.trim()));
-    case "blockquote":
-      return tag("blockquote", styles.quote, await blocksHtml(token.tokens, page, styles.tight));
+      return tag("p", paragraphStyle, await inlineHtml(block.spans, page));
+    case "quote":
+      return tag("blockquote", styles.quote, await blocksHtml(block.blocks, page, styles.tight));
     case "code":
       // Pasting collapses plain spaces and line ends.
-      return tag("section", styles.codeBlock, textHtml(token.text).replaceAll("\t", "    ").replaceAll(" ", "&nbsp;"));
+      return tag("section", styles.codeBlock, textHtml(block.text).replaceAll("\t", "    ").replaceAll(" ", "&nbsp;"));
     case "list":
-      return tag("section", paragraphStyle, await listHtml(token, page));
+      return tag("section", paragraphStyle, await listHtml(block, page));
     case "table":
-      return tag("section", styles.scroller, await tableHtml(token, page));
-    case "hr":
+      return tag("section", styles.scroller, await tableHtml(block, page));
+    case "rule":
       return `<hr style="${styles.rule}">`;
-    default:
+    case "footnote":
       return "";
   }
 }
 
 /** Markers are written as text, since editors restyle and flatten real lists. */
-function listHtml({ items, ordered, start }: Tokens.List, page: Page): Promise<string> {
+function listHtml({ items, start }: List, page: Page): Promise<string> {
   const { styles } = page;
-  return inOrder(items, async ({ tokens, task, checked }, at) => {
-    const sign = task ? (checked ? "☑" : "☐") : ordered ? `${Number(start) + at}.` : "•";
-    const blocks = tokens.filter(({ type }) => type !== "checkbox" && type !== "space") as MarkedToken[];
+  return inOrder(items, async ({ blocks, checked }, at) => {
+    const sign = checked !== undefined ? (checked ? "☑" : "☐") : start === undefined ? "•" : `${start + at}.`;
     const [first] = blocks;
-    const lead = first?.type === "text" || first?.type === "paragraph" ? first : undefined;
-    const line = tag("span", styles.marker, sign) + (lead ? await inlineHtml(lead.tokens ?? [lead], page) : "");
+    const lead = first?.type === "paragraph" ? first : undefined;
+    const line = tag("span", styles.marker, sign) + (lead ? await inlineHtml(lead.spans, page) : "");
     const rest = await blocksHtml(blocks.slice(lead ? 1 : 0), page, styles.tight);
     return tag("section", styles.item, tag("p", styles.tight, line) + rest);
   });
 }
 
-async function tableHtml({ header, rows }: Tokens.Table, page: Page): Promise<string> {
-  const rowHtml = async (cells: Tokens.TableCell[], at: number): Promise<string> => {
+async function tableHtml({ rows, align }: Table, page: Page): Promise<string> {
+  const rowHtml = async (cells: Span[][], at: number): Promise<string> => {
     const name = at === 0 ? "th" : "td";
-    const cellHtml = async ({ tokens, align }: Tokens.TableCell): Promise<string> =>
-      tag(name, `${page.styles[name]};text-align:${align ?? "left"}`, await inlineHtml(tokens, page));
+    const cellHtml = async (spans: Span[], column: number): Promise<string> =>
+      tag(name, `${page.styles[name]};text-align:${align[column] ?? "left"}`, await inlineHtml(spans, page));
     return `<tr>${await inOrder(cells, cellHtml)}</tr>`;
   };
-  return tag("table", page.styles.table, `<tbody>${await inOrder([header, ...rows], rowHtml)}</tbody>`);
+  return tag("table", page.styles.table, `<tbody>${await inOrder(rows, rowHtml)}</tbody>`);
 }

@@ -1,5 +1,4 @@
-import type { Token } from "marked";
-import { plainText, type Span, spansOf } from "../markdown.ts";
+import { plainText, type Span } from "../../../base/markdown/spans.ts";
 import { type LoadFile, loadPicture } from "../pictures.ts";
 import { dataUrl, normaliseRaster } from "../raster.ts";
 import { escapeXml } from "../text.ts";
@@ -10,7 +9,7 @@ export interface Page {
   load: LoadFile;
   warnings: string[];
   /** The Markdown's own footnotes, by label. */
-  definitions: Map<string, Token[]>;
+  definitions: Map<string, Span[]>;
   /** What is listed at the end, as plain text, in the order in which it is cited. */
   notes: string[];
 }
@@ -25,8 +24,7 @@ export function textHtml(text: string): string {
   return escapeXml(text).replaceAll("\n", "<br>");
 }
 
-export async function inlineHtml(tokens: Token[], page: Page): Promise<string> {
-  const spans = spansOf(withTagsAsText(tokens));
+export async function inlineHtml(spans: Span[], page: Page): Promise<string> {
   let html = "";
   let linked = "";
   for (const [at, span] of spans.entries()) {
@@ -39,15 +37,6 @@ export async function inlineHtml(tokens: Token[], page: Page): Promise<string> {
     linked = "";
   }
   return html;
-}
-
-/** Only `<br>` keeps its meaning, since a table's cell has no other way to break a line. */
-function withTagsAsText(tokens: Token[]): Token[] {
-  return tokens.map((token) => {
-    if (token.type === "html" && !/^<br\s*\/?>$/i.test(token.raw))
-      return { type: "escape", raw: token.raw, text: token.raw };
-    return "tokens" in token && token.tokens ? { ...token, tokens: withTagsAsText(token.tokens) } : token;
-  });
 }
 
 /** WeChat's editor takes the link off any other address. */
@@ -81,9 +70,8 @@ function footnoteHtml(label: string, page: Page): string | undefined {
     page.warnings.push(`The footnote [^${label}] has no text. Add a line "[^${label}]: …" after a blank line.`);
     return undefined;
   }
-  const spans = spansOf(withTagsAsText(definition));
-  const text = plainText(spans);
-  const addresses = spans.flatMap(({ link }) =>
+  const text = plainText(definition);
+  const addresses = definition.flatMap(({ link }) =>
     link?.startsWith("http") && !text.includes(link.replace(/\/$/, "")) ? link : [],
   );
   return noteMark([text, ...new Set(addresses)].join(" "), page);

@@ -1,4 +1,5 @@
-import { plainText, readSpans } from "../markdown.ts";
+import { plainText } from "../../../base/markdown/spans.ts";
+import { readSpans } from "../markdown.ts";
 import { type LoadFile, loadPicture, type Made } from "../pictures.ts";
 import { causeOf, cleanText, hasChinese, quoteStart } from "../text.ts";
 import { checkChart } from "./chart.ts";

@@ -44,8 +44,13 @@ model:
   name: "" # LARKCREW_MODEL; or provider:model
   fallback: "" # used while a role's model is down or refuses
   stall_seconds: 120 # silence after which an answer is given up and asked for again
+  # For the default model's provider. 0 leaves a limit to the preset or the provider.
+  max_output_tokens: 0 # the longest answer
+  context_tokens: 0 # the model's context; needed for a server that cuts prompts in silence, as Ollama does
+  extra: {} # further fields of every request, such as { enable_thinking: false }
 
-# With no model.url, the first of these that has a key is used. Each also takes url, model and api.
+# With no model.url, the first that has a key is used: these, then your own, then ark (ARK_API_KEY), glm (ZAI_API_KEY)
+# and minimax (MINIMAX_API_KEY). Each also takes url, model, api, max_output_tokens, context_tokens and extra.
 providers:
   deepseek: { key: "" } # DEEPSEEK_API_KEY
   dashscope: { key: "" } # DASHSCOPE_API_KEY

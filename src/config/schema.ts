@@ -44,7 +44,7 @@ function requireWith(
 const flag = z.boolean(fix("fix.boolean"));
 const absolutePath = text.transform(expandTilde).refine(isAbsolute, fix("fix.absolute_path"));
 const url = text.refine((value) => value === "" || isHttpUrl(value), fix("fix.url"));
-const modelUrl = url.transform((value) => value.replace(/(\/chat\/completions|\/messages)?\/*$/, ""));
+const modelUrl = url.transform((value) => value.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, ""));
 const price = z.number(fix("fix.amount")).min(0, fix("fix.amount"));
 
 const openIds = z.array(z.string(fix("fix.open_ids")).startsWith("ou_", fix("fix.open_ids")), fix("fix.open_ids"));
@@ -52,11 +52,19 @@ const chatIds = z.array(z.string(fix("fix.chat_id")).startsWith("oc_", fix("fix.
 const dates = z.array(z.iso.date(fix("fix.dates")), fix("fix.dates"));
 const timeOfDay = z.string(fix("fix.time")).regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, fix("fix.time"));
 
+const tokens = z.int(fix("fix.count")).min(0, fix("fix.count"));
+const requestSettings = {
+  max_output_tokens: tokens.optional(),
+  context_tokens: tokens.optional(),
+  extra: z.record(z.string(), z.unknown(), fix("fix.section")).optional(),
+};
+
 const providerSchema = section({
   key: text.default(""),
   url: modelUrl.optional(),
   model: text.optional(),
-  api: z.enum(["openai", "anthropic"], fix("fix.api")).optional(),
+  api: z.enum(["openai", "responses", "anthropic"], fix("fix.api")).optional(),
+  ...requestSettings,
 });
 
 const priceSchema = section({ input: price, output: price, cached_input: price.optional() });
@@ -112,9 +120,14 @@ export const configSchema = section({
     monthly_calls: z.int(fix("fix.count")).min(0, fix("fix.count")),
   }).superRefine(requireWith(["app_id", "app_secret"], ["app_id", "app_secret"], fix("fix.credentials"))),
   access: section({ chats: chatIds, people: openIds, other_tenants: flag }),
-  model: section({ url: modelUrl, key: text, name: text, fallback: text, stall_seconds: amount }).superRefine(
-    requireWith(["url", "key"], ["url", "name"], fix("fix.model")),
-  ),
+  model: section({
+    url: modelUrl,
+    key: text,
+    name: text,
+    fallback: text,
+    stall_seconds: amount,
+    ...requestSettings,
+  }).superRefine(requireWith(["url", "key"], ["url", "name"], fix("fix.model"))),
   providers: z.record(z.string(), providerSchema, fix("fix.section")),
   prices: z.record(z.string(), priceSchema, fix("fix.section")),
   currency: text,

@@ -1,3 +1,4 @@
+import type { ModelMessage } from "ai";
 import { z } from "zod";
 import { Refusal } from "../base/refusal.ts";
 import { phraseOf } from "../base/text/locale.ts";
@@ -5,13 +6,15 @@ import { errorText } from "../base/text/shorten.ts";
 import type { Role } from "../config/roles.ts";
 import type { Config } from "../config/schema.ts";
 import { defineTool } from "../crew/tools/tool.ts";
+import { unansweredCalls } from "../models/conversation.ts";
 import { type Endpoint, endpointNamed, endpointsFor, keylessProvider, labelOf } from "../models/endpoints.ts";
-import { ProviderError } from "../models/model.ts";
+import { type ModelReply, ProviderError } from "../models/model.ts";
 import { type Finding, fail, guarded, note, ok } from "./finding.ts";
 
 /** Bounds a model that streams for ever, which the stall timer never would. */
 const MODEL_MS = 60_000;
 const SEARCH_MS = 20_000;
+const OLLAMA_PORT = /:11434(\/|$)/;
 
 const ping = defineTool({
   description: "Confirms that tool calls work.",
@@ -30,31 +33,42 @@ export async function checkModels(config: Config, roles: Role[]): Promise<Findin
     const lack = keylessProvider(config, role);
     return lack ? fail("model", "role_without_key", "role_key", { role: role.id, ...lack }) : [];
   });
-  return [...(await Promise.all([...distinct.values()].map((endpoint) => checkModel(endpoint, config)))), ...keyless];
+  const checks = await Promise.all([...distinct.values()].map((endpoint) => checkModel(endpoint, config)));
+  return [...checks, ...[...distinct.values()].flatMap(checkContext), ...keyless];
 }
 
+/** Ollama cuts a prompt that is too long in silence, so no call can show it. */
+export function checkContext(endpoint: Endpoint): Finding[] {
+  const isUnknown = OLLAMA_PORT.test(endpoint.url) && !endpoint.contextTokens;
+  return isUnknown ? [note("model", "context_unknown", "context_tokens", { model: labelOf(endpoint) })] : [];
+}
+
+/** Two turns, since a provider may take a call and then refuse the conversation that holds it. */
 export async function checkModel(endpoint: Endpoint, config: Config): Promise<Finding> {
   const params = { model: labelOf(endpoint), variable: endpoint.variable };
   try {
-    const { remoteModel } = await import("../models/remote.ts");
-    const { messages } = await remoteModel(
-      endpoint,
-      config,
-    )({
-      system: "You are checking a connection. Answer only with a tool call.",
-      messages: [{ role: "user", content: 'Call the tool ping with the word "lark".' }],
-      tools: { ping },
-      signal: AbortSignal.timeout(MODEL_MS),
-      onWaste: () => {},
+    const model = (await import("../models/remote.ts")).remoteModel(endpoint, config);
+    const ask = (...later: ModelMessage[]): Promise<ModelReply> =>
+      model({
+        system: "You are checking a connection.",
+        messages: [
+          { role: "user", content: 'Call the tool ping with the word "lark". Then say its result.' },
+          ...later,
+        ],
+        tools: { ping },
+        signal: AbortSignal.timeout(MODEL_MS),
+        onWaste: () => {},
+      });
+    const { messages } = await ask();
+    const calls = unansweredCalls(messages);
+    if (!calls.some(({ name, input }) => name === "ping" && ping.input.safeParse(input).success))
+      return fail("model", "no_tool_call", "tools", params);
+    const output = { type: "text", value: "pong" } as const;
+    await ask(...messages, {
+      role: "tool",
+      content: calls.map(({ id, name }) => ({ type: "tool-result", toolCallId: id, toolName: name, output })),
     });
-    const hasCalled = messages.some(
-      ({ content }) =>
-        Array.isArray(content) &&
-        content.some(
-          (part) => part.type === "tool-call" && part.toolName === "ping" && ping.input.safeParse(part.input).success,
-        ),
-    );
-    return hasCalled ? ok("model", "model", params) : fail("model", "no_tool_call", "tools", params);
+    return ok("model", "model", params);
   } catch (error) {
     const kind = error instanceof ProviderError ? error.kind : "outage";
     const remedy = kind === "bad_key" || kind === "no_balance" || kind === "unknown_model" ? kind : "model_address";

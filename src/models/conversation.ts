@@ -59,6 +59,27 @@ export function withoutPictures(messages: ModelMessage[]): ModelMessage[] {
   return messages.map((message) => (hasPictures([message]) ? { role: "user", content: UNSEEN } : message));
 }
 
+/** DeepSeek and Kimi want reasoning on every turn, even on one that a fallback made. Some of their models refuse an empty string. */
+export function withReasoning(messages: ModelMessage[]): ModelMessage[] {
+  return messages.map((message) => {
+    const parts = partsOf(message);
+    if (message.role !== "assistant" || parts.some((part) => part.type === "reasoning" && part.text)) return message;
+    return { ...message, content: [{ type: "reasoning", text: " " }, ...parts] } as ModelMessage;
+  });
+}
+
+/** Claude signs its thinking and OpenAI encrypts it, and it is refused once it or what came before it has changed. */
+export function withoutSealedThinking(messages: ModelMessage[]): ModelMessage[] {
+  return messages.map((message) => {
+    if (message.role !== "assistant") return message;
+    const content = partsOf(message)
+      .filter((part) => part.type !== "reasoning" || !(part.providerOptions?.anthropic || part.providerOptions?.openai))
+      // OpenAI refuses a call that keeps its item's id and has lost its reasoning.
+      .map((part) => ({ ...part, providerOptions: undefined }));
+    return { ...message, content } as ModelMessage;
+  });
+}
+
 /** Cuts what the agent can read again from its folder: old tool results and arguments first, the brief last. */
 export function compact(messages: ModelMessage[], level: number): ModelMessage[] {
   const rule = LEVELS[level - 1];
@@ -68,7 +89,7 @@ export function compact(messages: ModelMessage[], level: number): ModelMessage[]
     if (hasPictures([message])) return at < messages.length - rule.spared ? [] : message;
     const limit = isOld ? rule.older : rule.any;
     const cut = (key: string, value: unknown): unknown =>
-      typeof value === "string" && value.length > limit && !/^(signature|toolCallId|toolName)$/.test(key)
+      typeof value === "string" && value.length > limit && !/^(toolCallId|toolName)$/.test(key)
         ? `${shorten(value, limit)} [cut to save space; read it again if you need it]`
         : value;
     return JSON.parse(JSON.stringify(message, cut));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Hold } from "../board/runs/holds.ts";
 import { type Endpoint, labelOf } from "./endpoints.ts";
-import { type Model, ProviderError } from "./model.ts";
+import { type Model, type ModelReply, type ModelRequest, ProviderError, RequestRefused } from "./model.ts";
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
@@ -57,6 +57,8 @@ export class Failover {
           this.#recover(health);
           return reply;
         } catch (error) {
+          const fallback = choices[choices.findIndex((choice) => choice.model === model) + 1];
+          if (error instanceof RequestRefused && fallback) return askOnce(fallback.model, request, error);
           if (!(error instanceof ProviderError)) throw error;
           if (!error.isRateLimit && health.successes > successesBefore && ++loneFailures >= LONE_FAILURES) throw error;
           this.#pause(health, {
@@ -91,4 +93,11 @@ export class Failover {
     Object.assign(health, { pauses: 0, resumeAt: 0, successes: health.successes + 1, hold: undefined });
     if (wasHeld) this.#onChange();
   }
+}
+
+/** An unknown refusal may be one request's fault, so it pauses no model. If the fallback fails too, the refusal stands. */
+function askOnce(fallback: Model, request: ModelRequest, refusal: RequestRefused): Promise<ModelReply> {
+  return fallback(request).catch((error: unknown) => {
+    throw error instanceof ProviderError || error instanceof RequestRefused ? refusal : error;
+  });
 }

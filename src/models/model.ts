@@ -34,6 +34,8 @@ export interface ModelReply {
   /** The reply as it must be sent back in later requests. Its tool calls are the ones to run. */
   messages: ModelMessage[];
   isTruncated: boolean;
+  /** The reply was a call written as text, which could not be made. `messages` is then empty. */
+  hasUnreadableCall?: boolean;
   usage?: Usage;
 }
 
@@ -52,3 +54,6 @@ export class ProviderError extends Error {
     this.isRateLimit = isRateLimit;
   }
 }
+
+/** The provider refused this request, and we know no remedy. Another provider may take it. */
+export class RequestRefused extends Error {}

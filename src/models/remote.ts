@@ -1,186 +1,113 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import {
-  APICallError,
-  jsonSchema,
-  type LanguageModel,
-  type LanguageModelUsage,
-  type ModelMessage,
-  type Schema,
-  streamText,
-  tool,
-  zodSchema,
-} from "ai";
-import { fetch, type RequestInit } from "undici";
-import type { ZodType } from "zod";
+import { APICallError } from "ai";
 import { redactor } from "../base/log.ts";
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text/shorten.ts";
-import type { Usage } from "../board/runs/budgets.ts";
 import type { Config } from "../config/schema.ts";
-import { dispatcherFor } from "../proxy/dispatcher.ts";
-import { type ProxyRule, proxySecrets } from "../proxy/rule.ts";
-import { compact, hasPictures, withoutPictures } from "./conversation.ts";
+import { proxySecrets } from "../proxy/rule.ts";
+import { compact, hasPictures, withoutPictures, withoutSealedThinking, withReasoning } from "./conversation.ts";
 import { type Endpoint, labelOf } from "./endpoints.ts";
-import { type Model, type ModelReply, type ModelRequest, ProviderError } from "./model.ts";
-import { classifyProviderError } from "./provider-errors.ts";
-import { tidyReply } from "./quirks.ts";
+import { type Model, type ModelRequest, ProviderError, RequestRefused } from "./model.ts";
+import { classifyProviderError, type ProviderFault } from "./provider-errors.ts";
+import { estimatePrompt, streamStep } from "./step.ts";
 
-const HARDEST_COMPACTION = 3;
-/** For a provider that reports no usage: budgets must still run out. */
-const CHARS_PER_TOKEN = 2.5;
-/** Reasons to finish with which an answer may stop anywhere, beyond those that the package knows. */
-const GAVE_UP = /insufficient_system_resource|abort|error|sensitive|length/i;
-/** Models that have said, since the process started, that they take no pictures at all. */
-const blind = new Set<string>();
+/**
+ * The refusals that a changed request can get past: how many changes `adjusted` has for each, and whether they
+ * last for the run or, being facts about the model, until the process ends.
+ */
+const REMEDIES: Partial<Record<ProviderFault, { steps: number; lasts: "run" | "process" }>> = {
+  context_overflow: { steps: 3, lasts: "run" },
+  thinking_bound: { steps: 1, lasts: "run" },
+  no_vision: { steps: 1, lasts: "process" },
+  reasoning_missing: { steps: 1, lasts: "process" },
+  output_limit: { steps: 3, lasts: "process" },
+  tools_need_responses: { steps: 2, lasts: "process" },
+};
 
-// The package would print these on standard output.
-globalThis.AI_SDK_LOG_WARNINGS = false;
+/** How many steps of each remedy are in force. */
+type Steps = Partial<Record<ProviderFault, number>>;
 
-/** A provider's model for one run. It shortens a conversation that overflows, and drops pictures that are refused. */
+const learned = new Map<string, Steps>();
+/** The least share of `context_tokens` that is left for the answer. */
+const ANSWER_SHARE = 0.25;
+const LEAST_OUTPUT_TOKENS = 4000;
+
+/** A provider's model for one run. Where a refusal has a remedy, it changes the request and asks again. */
 export function remoteModel(endpoint: Endpoint, config: Config): Model {
   const redact = redactor([endpoint.key, ...proxySecrets(config.proxy)]);
-  const label = labelOf(endpoint);
-  let compaction = 0;
-  let hasRefusedPicture = false;
-  return async (request) => {
-    for (let mayShow = endpoint.mayTakePictures && !hasRefusedPicture && !blind.has(label); ; ) {
-      const messages = compact(mayShow ? request.messages : withoutPictures(request.messages), compaction);
+  const id = `${endpoint.url} ${endpoint.name}`;
+  const taken = { run: {} as Steps, process: learned.get(id) ?? {} };
+  learned.set(id, taken.process);
+  let hasRefusedPicture = !endpoint.mayTakePictures;
+  return async (original) => {
+    for (let hidesPictures = hasRefusedPicture; ; ) {
+      const steps = { ...taken.process, ...taken.run, ...(hidesPictures && { no_vision: 1 }) };
+      const [target, request] = adjusted(endpoint, original, steps);
+      const takeStep = (fault: ProviderFault): boolean => {
+        const [remedy, step] = [REMEDIES[fault], (steps[fault] ?? 0) + 1];
+        if (!remedy || step > remedy.steps) return false;
+        // Another run may have gone further meanwhile.
+        taken[remedy.lasts][fault] = Math.max(step, taken[remedy.lasts][fault] ?? 0);
+        return true;
+      };
+      const fitted = withinContext(target, request);
+      if (!fitted) {
+        if (takeStep("context_overflow")) continue;
+        throw new RequestRefused(
+          `${labelOf(endpoint)}: about ${estimatePrompt(request)} tokens and an answer do not fit in context_tokens (${endpoint.contextTokens})`,
+        );
+      }
       try {
-        const reply = await streamStep(endpoint, { ...request, messages }, config);
-        hasRefusedPicture ||= !mayShow;
+        const reply = await streamStep(fitted, request, config);
+        hasRefusedPicture = hidesPictures;
         return reply;
       } catch (error) {
         request.signal.throwIfAborted();
         if (error instanceof Refusal) throw error;
         const { status, body, message } = describe(error);
-        const kind = classifyProviderError(status, body);
-        const text = oneLine(redact(message), 200);
-        if (kind === "no_vision") blind.add(label);
-        const mayBePicture = kind === "no_vision" || kind === "content_refused" || (kind === "other" && status);
-        if (kind === "context_overflow" && compaction < HARDEST_COMPACTION) compaction++;
-        else if (mayBePicture && hasPictures(messages)) mayShow = false;
-        else if (kind === "content_refused") throw new Refusal("content_refused", { detail: text });
-        else if (kind === "bad_key" || kind === "no_balance" || kind === "unknown_model")
-          throw new ProviderError(kind, text);
-        // With no status, the connection failed, stalled or was cut.
-        else if (kind === "rate_limit" || kind === "outage" || (kind === "other" && !status))
-          throw new ProviderError("outage", text, kind === "rate_limit");
-        else throw new Error(text);
+        const fault = classifyProviderError(status, body);
+        if (takeStep(fault)) continue;
+        const mayBePicture = fault === "content_refused" || (fault === "other" && status);
+        if (!mayBePicture || !hasPictures(request.messages))
+          throw failureOf(fault, status, oneLine(redact(message), 200));
+        hidesPictures = true;
       }
     }
   };
 }
 
-function connect({ api, url, key, name }: Endpoint, proxy: ProxyRule): LanguageModel {
-  const dispatcher = dispatcherFor(proxy, url);
-  // Node's own `fetch` is another release of undici, and may not take this one's dispatcher.
-  const proxied = (address: string, init: RequestInit): unknown => fetch(address, { ...init, dispatcher });
-  const route = { baseURL: url, fetch: dispatcher && (proxied as typeof globalThis.fetch) };
-  if (api === "anthropic") return createAnthropic({ ...route, apiKey: key })(name);
-  return createOpenAICompatible({ name: "larkcrew", ...route, apiKey: key || undefined, includeUsage: true })(name);
+function adjusted(endpoint: Endpoint, request: ModelRequest, steps: Steps): [Endpoint, ModelRequest] {
+  const { context_overflow: compaction = 0, output_limit: halvings = 0, tools_need_responses: detour } = steps;
+  let { messages } = request;
+  if (steps.no_vision) messages = withoutPictures(messages);
+  if (steps.thinking_bound || compaction > 0) messages = withoutSealedThinking(messages);
+  if (steps.reasoning_missing) messages = withReasoning(messages);
+  // Many servers count the limit on the answer against the context, so a full context lowers it too.
+  const limit = endpoint.maxOutputTokens;
+  const lowered = limit && Math.max(limit >> (halvings + compaction), Math.min(limit, LEAST_OUTPUT_TOKENS));
+  // A relay may lack the Responses API, so Chat Completions without reasoning is tried first.
+  const extra = detour === 1 ? { reasoning_effort: "none", ...endpoint.extra } : endpoint.extra;
+  return [
+    { ...endpoint, maxOutputTokens: lowered, extra, api: detour === 2 ? "responses" : endpoint.api },
+    { ...request, messages: compact(messages, compaction) },
+  ];
 }
 
-const descriptions = new WeakMap<ZodType, Schema>();
-
-/** The package would work each tool's JSON schema out again for every call. */
-function described(input: ZodType): Schema {
-  const schema = descriptions.get(input) ?? zodSchema(input);
-  descriptions.set(input, schema);
-  return schema;
+/** Ollama cuts a prompt that is too long and says nothing. `undefined` if this one is, else the answer gets what is left. */
+function withinContext(endpoint: Endpoint, request: ModelRequest): Endpoint | undefined {
+  const { contextTokens, maxOutputTokens } = endpoint;
+  if (!contextTokens) return endpoint;
+  const room = contextTokens - estimatePrompt(request);
+  if (room < Math.min(contextTokens * ANSWER_SHARE, maxOutputTokens ?? contextTokens)) return undefined;
+  return { ...endpoint, maxOutputTokens: maxOutputTokens && Math.min(maxOutputTokens, room) };
 }
 
-async function streamStep(
-  endpoint: Endpoint,
-  { system, messages, tools, signal, onWaste }: ModelRequest,
-  config: Config,
-): Promise<ModelReply> {
-  const price = config.prices[labelOf(endpoint)] ?? config.prices[endpoint.name];
-  const priced = (usage: Omit<Usage, "cost">): Usage => ({ ...usage, cost: price ? costOf(usage, price) : null });
-  let streamed = "";
-  const stall = new AbortController();
-  const timer = setTimeout(() => stall.abort(), config.model.stall_seconds * 1000);
-  try {
-    const definitions = Object.entries(tools).map(([name, { description, input, jsonSchema: schema }]) => [
-      name,
-      tool({ description, inputSchema: schema ? jsonSchema(schema) : described(input) }),
-    ]);
-    const result = streamText({
-      model: connect(endpoint, config.proxy),
-      system,
-      messages: endpoint.api === "anthropic" ? withCacheMark(messages) : messages,
-      tools: Object.fromEntries(definitions),
-      maxOutputTokens: endpoint.maxOutputTokens,
-      providerOptions: endpoint.reasoningEffort
-        ? { larkcrew: { reasoningEffort: endpoint.reasoningEffort } }
-        : undefined,
-      maxRetries: 0,
-      abortSignal: AbortSignal.any([signal, stall.signal]),
-      // The stream carries the same error, and the default handler would print it with the request.
-      onError: () => {},
-    });
-    for await (const part of result.fullStream) {
-      timer.refresh();
-      if (part.type === "text-delta" || part.type === "reasoning-delta") streamed += part.text;
-      if (part.type === "tool-input-delta") streamed += part.delta;
-      if (part.type === "error") throw part.error;
-      if (part.type === "abort") throw new Error("the model stopped answering");
-    }
-    const [response, calls, finishReason, rawFinishReason] = await Promise.all([
-      result.response,
-      result.toolCalls,
-      result.finishReason,
-      result.rawFinishReason,
-    ]);
-    // A stream that just ends, with no reason given, may have been cut anywhere.
-    const isTruncated =
-      finishReason === "length" ||
-      finishReason === "content-filter" ||
-      !rawFinishReason ||
-      GAVE_UP.test(rawFinishReason);
-    const said = response.messages.filter((message) => message.role === "assistant");
-    const sent = new Map(calls.map(({ toolCallId, input }) => [toolCallId, input]));
-    const usage = usageOf(await result.usage, [system, messages], said);
-    return {
-      messages: tidyReply(said, sent, Object.keys(tools), isTruncated),
-      isTruncated,
-      usage: priced(usage),
-    };
-  } catch (error) {
-    if (streamed)
-      onWaste(priced({ inputTokens: estimate([system, messages]), outputTokens: estimate(streamed), cachedTokens: 0 }));
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-/** Other providers cache a repeated prefix by themselves; Anthropic must be told where it ends. */
-function withCacheMark(messages: ModelMessage[]): ModelMessage[] {
-  const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
-  return messages.map((message, at) => (at === messages.length - 1 ? { ...message, providerOptions } : message));
-}
-
-function estimate(value: unknown): number {
-  return Math.ceil(JSON.stringify(value, (key, inner) => (key === "image" ? "" : inner)).length / CHARS_PER_TOKEN);
-}
-
-function usageOf(usage: LanguageModelUsage, asked: unknown, said: unknown): Omit<Usage, "cost"> {
-  // DeepSeek counts its cache hits under a name of its own.
-  const cached = usage.inputTokenDetails.cacheReadTokens || Number(usage.raw?.prompt_cache_hit_tokens ?? 0);
-  return {
-    inputTokens: usage.inputTokens || estimate(asked),
-    outputTokens: usage.outputTokens || estimate(said),
-    cachedTokens: cached,
-  };
-}
-
-function costOf(
-  { inputTokens, outputTokens, cachedTokens }: Omit<Usage, "cost">,
-  price: Config["prices"][string],
-): number {
-  const input = (inputTokens - cachedTokens) * price.input + cachedTokens * (price.cached_input ?? price.input);
-  return (input + outputTokens * price.output) / 1e6;
+function failureOf(fault: ProviderFault, status: number | undefined, text: string): Error {
+  if (fault === "content_refused") return new Refusal("content_refused", { detail: text });
+  if (fault === "bad_key" || fault === "no_balance" || fault === "unknown_model") return new ProviderError(fault, text);
+  // With no status, the connection failed, stalled or was cut.
+  if (fault === "rate_limit" || fault === "outage" || (fault === "other" && !status))
+    return new ProviderError("outage", text, fault === "rate_limit");
+  return new RequestRefused(text);
 }
 
 function describe(error: unknown): { status: number | undefined; body: string; message: string } {

@@ -1,4 +1,4 @@
-import { checkModel } from "../doctor/services.ts";
+import { checkContext, checkModel } from "../doctor/services.ts";
 import { endpointNamed, labelOf } from "../models/endpoints.ts";
 import { PRESETS } from "../models/presets.ts";
 import type { Settings } from "../runtime.ts";
@@ -25,7 +25,7 @@ export async function askForModel(dialogue: Dialogue, settings: Settings): Promi
     }
     dialogue.say("setup.trying_model", { model: labelOf(endpoint) });
     const finding = await dialogue.wait(checkModel(endpoint, config));
-    dialogue.report([finding.message, finding.fix], endpoint.key);
+    for (const { message, fix } of [finding, ...checkContext(endpoint)]) dialogue.report([message, fix], endpoint.key);
     const next = finding.status === "ok" ? "save" : await askAfterFailure(dialogue);
     if (next !== "retry") return next === "save" ? values : undefined;
   }

@@ -1,5 +1,6 @@
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { unansweredCalls } from "../../src/models/conversation.ts";
 import { endpointNamed } from "../../src/models/endpoints.ts";
 import { PRESETS } from "../../src/models/presets.ts";
 import { tidyReply } from "../../src/models/quirks.ts";
@@ -160,17 +161,12 @@ test("reasoning tags are never shown or delivered, and reasoning_content goes ba
 });
 
 function callsOf(text: string, sent?: string, isTruncated = false) {
-  const content = [
+  const said = [
     { type: "text", text },
-    ...(sent ? [{ type: "tool-call", toolCallId: "a", toolName: "write_file", input: {} }] : []),
+    ...(sent ? [{ type: "tool-call", toolCallId: "a", toolName: "write_file", input: sent }] : []),
   ];
-  const [message] = tidyReply(
-    [{ role: "assistant", content }],
-    new Map([["a", sent]]),
-    ["write_file", "kanban_approve"],
-    isTruncated,
-  );
-  return message.content.filter(({ type }) => type === "tool-call").map(({ toolName, input }) => [toolName, input]);
+  const tools = new Map(["write_file", "kanban_approve"].map((name) => [name, {}]));
+  return unansweredCalls(tidyReply(said, tools, isTruncated).messages).map(({ name, input }) => [name, input]);
 }
 
 const WRITE = [["write_file", { path: "a.md", content: "一\n2" }]];

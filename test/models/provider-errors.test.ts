@@ -74,8 +74,8 @@ const CASES: Record<ProviderFault, Case[]> = {
     ["DashScope", 400, "data_inspection_failed", "Input data may contain inappropriate content."],
     ["Moonshot", undefined, "content_filter", "The request was rejected because it was considered high risk"],
   ],
+  output_limit: [["DashScope", 400, "InvalidParameter", "Range of max_tokens should be [1, 8192]"]],
   other: [
-    ["DashScope", 400, "InvalidParameter", "Range of max_tokens should be [1, 8192]"],
     ["OpenAI", 403, "unsupported_country_region_territory", "Country, region, or territory not supported"],
     ["a wrong URL", 404, "", "page not found"],
   ],

@@ -65,6 +65,8 @@ class Loop {
       await giveWay();
       if (isCutProse)
         outcome = this.#nudge("Your reply was cut off. Use the tools, and write long text in several smaller steps.");
+      else if (reply.hasUnreadableCall)
+        outcome = this.#nudge("You wrote a tool call as text, so nothing was done. Make it as a real tool call.");
       else outcome = reply.messages.length === 0 ? this.#nudge() : await this.#act();
     }
     return outcome;

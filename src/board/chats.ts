@@ -38,7 +38,7 @@ export function rememberName(board: Board, id: string, name: string): void {
   if (name && nameOf(board, id) !== name) board.store.run("INSERT OR REPLACE INTO people VALUES (?, ?)", id, name);
 }
 
-/** Of a person or a group. Events name only those who are mentioned, so many are known by id alone. */
+/** The name of a person or a group. Events name only those who are mentioned, so many are known by id alone. */
 export function nameOf(board: Board, id: string): string | undefined {
   return board.store.value("SELECT name FROM people WHERE id = ?", id);
 }

@@ -38,16 +38,9 @@ export function logEvent<Kind extends EventKind>(
   subject: EventSubject,
   ...[payload]: PayloadArgument<Kind>
 ): number {
-  return board.store.insert("events", {
-    kind,
-    request_id: subject.requestId ?? null,
-    task_id: subject.taskId ?? null,
-    run_id: subject.runId ?? null,
-    actor: actor.id,
-    actor_kind: actor.kind,
-    payload_json: payload ?? null,
-    created_at: board.now(),
-  });
+  const { requestId, taskId, runId } = subject;
+  const by = { actor: actor.id, actorKind: actor.kind, createdAt: board.now() };
+  return board.store.insert("events", { kind, requestId, taskId, runId, payload, ...by });
 }
 
 export function eventsAfter(board: Board, cursor: number, limit: number): BoardEvent[] {

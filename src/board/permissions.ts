@@ -92,7 +92,7 @@ const CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 const CODE_SETTING = "admin_code_hashes";
 const CODES_KEPT = 5;
 
-/** The last few stay good until one is used, so that starting the server does not void the one that set-up printed. */
+/** The last few codes stay valid until one is used, so that starting the server does not void the one that set-up printed. */
 export function issueAdminCode(board: Board): string {
   const code = Array.from({ length: 10 }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join("");
   board.store.saveSetting(CODE_SETTING, [...unusedCodes(board), sha256(code)].slice(-CODES_KEPT));

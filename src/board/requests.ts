@@ -45,16 +45,9 @@ export function insertRequest(board: Board, origin: Origin): Request {
   if (chatReviewers.length > 0 && origin.reviewers?.some((id) => !chatReviewers.includes(id))) {
     throw new Refusal("reviewer_not_in_chat_list", { people: chatReviewers });
   }
-  const id = board.store.insert("requests", {
-    chat_id: origin.chatId ?? null,
-    requester: origin.requester ?? null,
-    reviewers_json: origin.reviewers ?? [],
-    message_id: origin.messageId ?? null,
-    thread_id: origin.threadId ?? null,
-    schedule_id: origin.scheduleId ?? null,
-    created_at: board.now(),
-  });
-  return getRequest(board, id);
+  const { chatId, requester, reviewers, messageId, threadId, scheduleId } = origin;
+  const row = { chatId, requester, reviewers, messageId, threadId, scheduleId, createdAt: board.now() };
+  return getRequest(board, board.store.insert("requests", row));
 }
 
 export function getRequest(board: Board, id: number): Request {

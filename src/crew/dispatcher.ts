@@ -40,7 +40,7 @@ export class Dispatcher {
   readonly #staffing: Staffing;
   /** By task. A superseded run stays here until it has let go of the task's folder. */
   readonly #active = new Map<number, Active>();
-  /** Each chat's latest run, which tells whose turn it is. */
+  /** Each chat's latest run, which tells the chat that has waited longest. */
   readonly #lastServed = new Map<string | null, number>();
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
@@ -153,7 +153,7 @@ export class Dispatcher {
     }
   }
 
-  /** Chats take turns, the least busy first; within a chat it is priority, then age. */
+  /** The least busy chat goes first, then the one served longest ago; within a chat it is priority, then age. */
   #choose(): Candidate | undefined {
     const { roles, config, workers } = this.#parts;
     const active = [...this.#active.values()];
@@ -171,10 +171,11 @@ export class Dispatcher {
       if (inRole >= (config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY)) return [];
       if (inRole >= PROBES && this.#isInTrouble(role.id)) return [];
       const load = active.filter((other) => other.task.chatId === task.chatId).length;
-      return { task, role, runner, load, turn: this.#lastServed.get(task.chatId) ?? 0 };
+      return { task, role, runner, load, lastServed: this.#lastServed.get(task.chatId) ?? 0 };
     });
     return candidates.sort(
-      (a, b) => a.load - b.load || a.turn - b.turn || b.task.priority - a.task.priority || a.task.id - b.task.id,
+      (a, b) =>
+        a.load - b.load || a.lastServed - b.lastServed || b.task.priority - a.task.priority || a.task.id - b.task.id,
     )[0];
   }
 }

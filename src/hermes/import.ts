@@ -17,7 +17,7 @@ import { databaseAt, type HermesBoard, readHermesBoard } from "./source.ts";
 
 export interface ImportReport {
   tasks: { from: string; id: string; status: string; title: string }[];
-  /** How many an earlier import had brought. They are left as they are now. */
+  /** How many tasks an earlier import had brought. They are not changed. */
   known: number;
   leftOut: { id: string; why: Phrase }[];
 }
@@ -133,8 +133,10 @@ class Import {
         createdAt: comment.created_at ?? createdAt,
       })),
       runs: runs.map((run) => ({
-        ...run,
         key: run.id ?? 0,
+        summary: run.summary,
+        error: run.error,
+        metadata: run.metadata,
         role: run.profile,
         outcome: run.outcome ?? "interrupted",
         startedAt: run.started_at ?? createdAt,
@@ -157,7 +159,7 @@ class Import {
     return refusal?.code === "folder_holds_home" ? undefined : site;
   }
 
-  /** No verb changes a task's provider, so with one that is unknown here it could never run. */
+  /** No verb changes a task's provider, so a task with a provider that is unknown here could never run. */
   #usableProvider({ id, provider_override: name }: Row): string | undefined {
     if (name === null || Object.hasOwn(this.#runtime.config.providers, name)) return name ?? undefined;
     this.#leaveOut(id as string, "import.settings", { names: [`provider_override=${name}`] });

@@ -4,9 +4,9 @@ import { newestWith, type Partition, spanOf } from "./search-index.ts";
 // FTS5's bm25 scores every record that shares a term with the query, which for common words is the whole chat.
 // This reads a bounded number of ids instead, however many records there are.
 
-/** Read for every term on every shelf: all of a rare term's records, and enough of a common one's to tell how common. */
+/** Ids read for each term on each shelf: all of a rare term's, and enough of a common term's to estimate its count. */
 const SAMPLE = 64;
-/** Read in all for the terms that had more, the rarest first. */
+/** Further ids read in all for the terms that filled their sample, the rarest first. */
 const FURTHER = 20_000;
 const PER_PARTITION = 20;
 
@@ -66,7 +66,7 @@ function sample(board: Board, partition: Partition, terms: string[]): Postings[]
 function readFurther(board: Board, postings: Postings[]): void {
   let left = FURTHER;
   for (const each of postings.filter(({ ids }) => ids.length === SAMPLE).sort((a, b) => a.count - b.count)) {
-    // What is commoner still tells the records apart too little to be worth reading.
+    // The remaining terms are too common to tell records apart.
     if (left <= SAMPLE || each.count > left) return;
     each.ids = newestWith(board, each.partition, [[each.term]], left);
     if (each.ids.length < left) each.count = each.ids.length;
@@ -74,7 +74,7 @@ function readFurther(board: Board, postings: Postings[]): void {
   }
 }
 
-/** As if the chat had some more records, so that in a young one no term counts for nothing. */
+/** Pads the count of records, so that no term weighs zero in a chat that has few. */
 function rarity(count: number, size: number): number {
   return Math.log(1 + (size + 20) / (count + 1));
 }

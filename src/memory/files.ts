@@ -5,7 +5,7 @@ import type { StoredFile } from "../store/files.ts";
 import { findMemory, type Memory } from "./memory.ts";
 import { rulesOf, ruleText } from "./rules.ts";
 
-// Every one of these is copied into every task's folder, hence the limits.
+// Every remembered file is copied into every task's folder, hence the limits.
 const MAX_FILES = 10;
 const MAX_FILE_MB = 10;
 

@@ -34,7 +34,7 @@ function teachesTheSame(taken: Memory, record: Memory): boolean {
   return record.title === taken.title && record.failed.every((failure) => taken.failed.includes(failure));
 }
 
-/** From the whole record down to its first rejection, which is the last thing to go. */
+/** Ever shorter forms of a record, ending with only its first rejection. */
 function abridgements(record: Memory): Memory[] {
   const bare = { ...record, tried: [], failed: [], worked: "" };
   const fewerReasons = record.rejections.map((_, index) => ({

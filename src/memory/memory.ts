@@ -14,7 +14,7 @@ export interface Memory {
   /** People's reasons before the reviewer agent's, and the newest first. */
   rejections: string[];
   receipt: string | null;
-  /** A rule's. */
+  /** The text of a rule. */
   text: string;
   /** Set on a rule that is a file, such as a logo. The text is then a note on it. */
   file: StoredFile | null;

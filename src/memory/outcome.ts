@@ -21,7 +21,7 @@ export interface Outcome {
 const MAX_ITEMS = 5;
 const ITEM_CHARS = 200;
 const REASON_CHARS = 300;
-/** For each of a statement's four parts, so that a long one cannot crowd out the rest. */
+/** The length of each of a statement's four parts, so that a long one cannot crowd out the rest. */
 const PART_CHARS = 230;
 /** An outage or a restart says nothing about the work. */
 const OWN_FAILURES: readonly (RunOutcome | null)[] = ["failed", "timed_out"];

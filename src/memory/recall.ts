@@ -5,7 +5,7 @@ import { newestWith, type Partition, partitionsOf } from "./search-index.ts";
 import { runsIn, termsIn, termsOfRun } from "./terms.ts";
 
 const QUERY_CHARS = 200;
-/** Longer than any word or name. A sentence is seldom there to the letter, and proving so is slow. */
+/** A longer phrase is a sentence, which is not searched for exactly: it seldom matches, and the search is slow. */
 const SENTENCE_TERMS = 16;
 /** How many of each shelf's newest matches are ranked. */
 const RANKED = 50;

@@ -19,10 +19,10 @@ const PART_TERMS = 24;
 /** A record is about the same thing if it has this much of one part's weight, or the request this much of its title. */
 const LEAST_SHARE = 0.3;
 const LEAST_SHARE_OF_TITLE = 0.5;
-/** A term that no record has is the rarest of all, but a rewording is full of them, and a guess is likely no word. */
+/** Terms that no record has would weigh most by rarity, so they are discounted: a rewording is full of them. */
 const UNKNOWN_WORD = 0.6;
 const UNKNOWN_GUESS = 0.2;
-/** Of the best score. */
+/** Records below this share of the best score are dropped. */
 const LEAST_SCORE = 0.5;
 const REJECTED_BY_PERSON = 1.6;
 const REJECTED_BY_AGENT = 1.15;
@@ -83,7 +83,7 @@ function isAboutTheSame(
   found: Map<string, number>,
   weights: Map<string, number>,
 ): boolean {
-  // One shared word is chance, unless it is half of all that was said.
+  // A single shared word counts as chance, unless it is half of the request.
   const least = [...found.keys()].filter((term) => !isForm(term)).length > 1 ? LEAST_SHARE : 0.5;
   if (parts.some((terms) => terms.length > 0 && sum(terms, found) >= least * sum(terms, weights))) return true;
   const title = keywordsIn(record.title);

@@ -4,7 +4,7 @@ import { termsToIndex } from "./terms.ts";
 
 // The FTS5 index. Every token starts with its shelf's id, so a search never reads, or pays for, another chat's.
 
-/** A chat has up to two: one rejection from last year must not drown under the uneventful records since. */
+/** A part of the index. A chat's rejected records have their own, so that newer, uneventful ones cannot crowd them out. */
 export interface Partition {
   id: number;
   /** Holds the records that a person rejected. */

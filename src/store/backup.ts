@@ -55,7 +55,7 @@ export function backupName(kind: string, now: number): string {
   return `${kind}-${new Date(now).toISOString().replace(/[-:]|\.\d+/g, "")}`;
 }
 
-/** Those in a folder of backups, oldest first. */
+/** The backups of one kind, or of all but replaced databases, oldest first. */
 export function backupsOf({ backups }: Pick<Home, "backups">, kind: string = "(?!replaced)[a-z\\d-]+"): string[] {
   const form = new RegExp(`^${kind}-\\d{8}T\\d{6}Z$`);
   const names = existsSync(backups) ? readdirSync(backups).filter((name) => form.test(name)) : [];
@@ -69,7 +69,7 @@ export function trimDailyBackups(backups: string, keep: number): void {
     rmSync(path, { recursive: true, force: true });
 }
 
-/** Within the home, a link costs no space. Not every disk has them. */
+/** A hard link costs no space, but not every disk has them. */
 function tryLink(from: string, to: string): boolean {
   try {
     linkSync(from, to);

@@ -8,7 +8,7 @@ interface Job {
 
 const waiting = new WeakMap<Store, Job[]>();
 
-/** One commit, and so one disk sync, for all the work asked for in this turn of the event loop. */
+/** One commit, and so one disk sync, for all the work asked for in this pass of the event loop. */
 export function commitSoon<Result>(store: Store, work: () => Result): Promise<Result> {
   return new Promise((resolve, reject) => {
     const jobs = waiting.get(store) ?? [];

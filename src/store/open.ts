@@ -16,7 +16,7 @@ const BACKUPS_OF_A_FORMAT = 3;
 export interface Opening {
   beforeMigrating?: (db: BetterSqlite3.Database, version: number) => void;
   steps?: readonly string[];
-  /** Takes it as it is, in whatever format. */
+  /** Opens the database without migrating it. */
   isReadOnly?: boolean;
 }
 
@@ -32,7 +32,7 @@ export function openStore(path: string, opening: Opening = {}): Store {
     db.pragma("wal_autocheckpoint = 4000");
     // 4 MB, so that memory does not grow with the board. The system's own cache holds the rest.
     db.pragma("cache_size = -4000");
-    // Or each nested transaction's journal may spill into a file.
+    // Keeps the journals of nested transactions out of temporary files.
     db.pragma("temp_store = MEMORY");
     migrate(db, path, opening);
     return new Store(db);

@@ -2,7 +2,7 @@ import type { Database, RunResult, Statement } from "better-sqlite3";
 import { Recovery } from "./recovery.ts";
 
 export type Param = string | number | null;
-/** Column names to values. A `_json` column takes any JSON value, an `is_` column a boolean. */
+/** Values by column, or by the field name that a row is read with. A `_json` column takes any JSON value, an `is_` column a boolean. */
 export type Columns = Record<string, unknown>;
 
 interface Prepared {
@@ -16,6 +16,7 @@ const PASSING_FAULT = /^SQLITE_(BUSY|FULL|IOERR)/;
 export class Store {
   readonly db: Database;
   readonly #prepared = new Map<string, Prepared>();
+  readonly #columns = new Map<string, Map<string, string>>();
   readonly #listeners = new Set<() => void>();
   readonly #atomically: (work: () => unknown) => unknown;
   readonly #recovery: Recovery;
@@ -56,14 +57,14 @@ export class Store {
   }
 
   insert(table: string, columns: Columns): number {
-    const [names, params] = encode(columns);
+    const [names, params] = this.#encode(table, columns);
     const sql = `INSERT INTO ${table} (${names.join(", ")}) VALUES (${names.map(() => "?").join(", ")})`;
     return Number(this.#write(sql, params).lastInsertRowid);
   }
 
   /** Columns given as `undefined` are left alone. */
   update(table: string, id: number | string, columns: Columns): void {
-    const [names, params] = encode(columns);
+    const [names, params] = this.#encode(table, columns);
     if (names.length === 0) return;
     this.run(`UPDATE ${table} SET ${names.map((name) => `${name} = ?`).join(", ")} WHERE id = ?`, ...params, id);
   }
@@ -117,6 +118,15 @@ export class Store {
     for (const listener of this.#listeners) listener();
   }
 
+  #encode(table: string, values: Columns): [names: string[], params: Param[]] {
+    const read = (): string[] => this.values("SELECT name FROM pragma_table_info(?)", table);
+    const columns = this.#columns.get(table) ?? new Map(read().map((column) => [fieldOf(column), column]));
+    this.#columns.set(table, columns);
+    const given = Object.entries(values).filter(([, value]) => value !== undefined);
+    const names = given.map(([name]) => columns.get(name) ?? name);
+    return [names, names.map((column, at) => encode(column, given[at]?.[1]))];
+  }
+
   #write(sql: string, params: Param[]): RunResult {
     this.#checkNotUndone();
     try {
@@ -152,25 +162,19 @@ export class Store {
   }
 }
 
-/** Names camel-cased fields as their columns. */
-export function toColumns(fields: object): Columns {
-  const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return Object.fromEntries(Object.entries(fields).map(([field, value]) => [columnOf(field), value]));
+function encode(column: string, value: unknown): Param {
+  if (value === null) return null;
+  if (column.endsWith("_json")) return JSON.stringify(value);
+  return typeof value === "boolean" ? Number(value) : (value as Param);
 }
 
-function encode(columns: Columns): [names: string[], params: Param[]] {
-  const given = Object.entries(columns).filter(([, value]) => value !== undefined);
-  const params = given.map(([name, value]): Param => {
-    if (value === null) return null;
-    if (name.endsWith("_json")) return JSON.stringify(value);
-    return typeof value === "boolean" ? Number(value) : (value as Param);
-  });
-  return [given.map(([name]) => name), params];
+function fieldOf(column: string): string {
+  return column.replace(/_json$/, "").replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
 function decoder(columns: string[]): (row: unknown[]) => unknown {
   const fields = columns.map((column) => ({
-    key: column.replace(/_json$/, "").replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+    key: fieldOf(column),
     isJson: column.endsWith("_json"),
     isFlag: column.startsWith("is_"),
   }));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { REVIEWER } from "../../src/board/board.ts";
-import { createPlan, type Step } from "../../src/board/plans/plans.ts";
+import { createPlan, type PlanTask } from "../../src/board/plans/plans.ts";
 import { getRound, type Round } from "../../src/board/review/rounds.ts";
 import { approveRun, completeRun, requestChanges } from "../../src/board/runs/complete.ts";
 import { claimTask } from "../../src/board/runs/runs.ts";
@@ -25,9 +25,9 @@ export function startBoard(origin = IN_CHAT) {
       createTask(board, REQUESTER, { title: "task", assignee: "writer", ...draft }, origin).id,
     reviewerOf: (...parents: number[]) => story.create({ assignee: REVIEWER, parents }),
     /** Returns the tasks' ids by key. Steps must be given parents first. */
-    plan<Key extends string>(shape: Record<Key, Partial<Step>>) {
-      const steps = Object.entries<Partial<Step>>(shape).map(
-        ([key, step]): Step => ({ key, title: key, assignee: "writer", parents: [], ...step }),
+    plan<Key extends string>(shape: Record<Key, Partial<PlanTask>>) {
+      const steps = Object.entries<Partial<PlanTask>>(shape).map(
+        ([key, step]): PlanTask => ({ key, title: key, assignee: "writer", parents: [], ...step }),
       );
       const tasks = tasksOf(board, createPlan(board, REQUESTER, { goal: "goal", steps }, origin).requestId);
       return Object.fromEntries(tasks.map((task) => [task.options.key, task.id])) as Record<Key, number>;

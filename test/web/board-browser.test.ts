@@ -25,7 +25,7 @@ async function openPage(drafts: number, screen: BrowserContextOptions = {}) {
     meetChat(board, chatId, APP_ID);
     for (let id = 1; id <= drafts; id++) {
       const draft = { title: `草稿${"x".repeat(id)}`, assignee: id % 2 ? "writer" : "coder" };
-      createTask(board, HOST, { ...draft, held: { status: "triage" } }, { chatId });
+      createTask(board, HOST, { ...draft, inert: { status: "triage" } }, { chatId });
     }
   });
   board.store.close();

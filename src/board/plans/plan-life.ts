@@ -1,5 +1,4 @@
 import { Refusal } from "../../base/refusal.ts";
-import { toColumns } from "../../store/store.ts";
 import { type Actor, type Board, SYSTEM } from "../board.ts";
 import type { EventPayloads } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
@@ -32,11 +31,11 @@ export function changePlan<Kind extends PlanEvent>(
   board: Board,
   actor: Actor,
   plan: Plan,
-  { pace, blocker, ...plain }: Partial<Omit<Plan, "id" | "requestId">>,
+  patch: Partial<Omit<Plan, "id" | "requestId">>,
   kind: Kind,
   details?: Omit<EventPayloads[Kind], "plan">,
 ): Plan {
-  board.store.update("plans", plan.id, { ...toColumns(plain), pace_json: pace, blocker_json: blocker });
+  board.store.update("plans", plan.id, patch);
   logEvent<PlanEvent>(board, actor, kind, { requestId: plan.requestId }, { plan: planRef(plan.id), ...details });
   const changed = getPlan(board, plan.id);
   const isHalted = haltWithPlan(board, changed);
@@ -105,7 +104,7 @@ export function resumePlan(board: Board, actor: Actor, planId: number, answer: s
   });
 }
 
-/** Stops the whole plan until a person answers. One that is already stopped keeps its first blocker. */
+/** Stops the whole plan until a person answers. A plan that is already stopped keeps its first blocker. */
 export function blockPlan(board: Board, planId: number, blocker: PlanBlocker): void {
   board.store.transaction(() => {
     const plan = getPlan(board, planId);

@@ -10,14 +10,14 @@ import { commentsOf } from "../tasks/comments.ts";
 import { insertTask } from "../tasks/create.ts";
 import { changeTask, isOpen, planningTasksOf, type Task, type TaskOptions, tasksOf } from "../tasks/tasks.ts";
 import { changePlan, expectPlanStatus, getPlan } from "./plan-life.ts";
-import { insertPlan, insertSteps, type NewPlan, parentsFirst, type Step } from "./plans.ts";
+import { insertPlan, insertPlanTasks, type NewPlan, type PlanTask, parentsFirst } from "./plans.ts";
 
 // The planner works on a task like any agent, and so has runs, retries and a budget. But that task is no step of
 // the work: its id is below zero, where no list shows it and nobody can name it.
 
-/** Someone is waiting at the other end. */
+/** Above any work, because a person is waiting for the planner's reply. */
 const PLANNING_PRIORITY = 1_000_000;
-const STEPS = "(SELECT id FROM tasks WHERE request_id = ? AND id > 0)";
+const PLAN_TASKS = "(SELECT id FROM tasks WHERE request_id = ? AND id > 0)";
 
 export function askPlanner(
   board: Board,
@@ -42,13 +42,8 @@ export function askToRevise(board: Board, actor: Actor, planId: number, words: s
     checkRewritable(board, plan);
     const pending = planningTasksOf(board, plan.requestId).filter(isOpen);
     for (const task of pending) closePlanning(board, actor, task, "cancelled");
-    return insertPlanningTask(
-      board,
-      actor,
-      getRequest(board, plan.requestId),
-      [...pending.map(wordsOf), words].join("\n"),
-      {},
-    );
+    const all = [...pending.map(wordsOf), words].join("\n");
+    return insertPlanningTask(board, actor, getRequest(board, plan.requestId), all, {});
   });
 }
 
@@ -117,7 +112,7 @@ export function closePlanning(
 }
 
 /** Makes a draft, or replaces the one being revised. A single task needs no plan, and starts at once. */
-export function proposePlan(board: Board, actor: Actor, runId: number, title: string, steps: Step[]): void {
+export function proposePlan(board: Board, actor: Actor, runId: number, title: string, steps: PlanTask[]): void {
   asRun(board, runId, (_run, task) => {
     const request = getRequest(board, task.requestId);
     const [only, second] = parentsFirst(steps);
@@ -125,17 +120,12 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
     const { pace } = task.options;
     if (draft) {
       checkRewritable(board, draft);
-      // The goal is in every brief, so comments outlive the steps that they were made on.
+      // The goal is in every brief, so comments outlive the tasks that they were made on.
       const goal = [draft.goal, ...commentsOnDraft(board, request.id), wordsOf(task)].join("\n\n");
-      removeSteps(board, request.id);
-      insertSteps(board, actor, request, steps, true);
-      changePlan(
-        board,
-        actor,
-        draft,
-        { title, goal, revision: draft.revision + 1, revisedAt: board.now() },
-        "plan_revised",
-      );
+      removePlanTasks(board, request.id);
+      insertPlanTasks(board, actor, request, steps, true);
+      const patch = { title, goal, revision: draft.revision + 1, revisedAt: board.now() };
+      changePlan(board, actor, draft, patch, "plan_revised");
     } else if (only && !second && !pace) {
       // With no plan to hold the goal, the person's own words go with the task.
       insertTask(board, actor, request, {
@@ -145,7 +135,7 @@ export function proposePlan(board: Board, actor: Actor, runId: number, title: st
       });
     } else {
       insertPlan(board, actor, request, { title, goal: wordsOf(task), isDraft: true, pace });
-      insertSteps(board, actor, request, steps, true);
+      insertPlanTasks(board, actor, request, steps, true);
     }
     closePlanning(board, actor, task, "done");
   });
@@ -162,11 +152,11 @@ export function commentsOnDraft(board: Board, requestId: number): string[] {
   );
 }
 
-/** A revision replaces every step, so none may be closed, or be waited for by other work. */
+/** Replanning replaces every task, so none may be closed, or be waited for by other work. */
 function checkRewritable(board: Board, plan: Plan): void {
   const { requestId } = plan;
   expectPlanStatus(plan, "draft");
-  const followed = `SELECT 1 FROM links WHERE parent_id IN ${STEPS} AND child_id NOT IN ${STEPS}`;
+  const followed = `SELECT 1 FROM links WHERE parent_id IN ${PLAN_TASKS} AND child_id NOT IN ${PLAN_TASKS}`;
   if (
     tasksOf(board, requestId).some(({ status }) => status !== "triage") ||
     board.store.value(followed, requestId, requestId)
@@ -174,13 +164,17 @@ function checkRewritable(board: Board, plan: Plan): void {
     throw new Refusal("draft_has_work", { plan: planRef(plan.id) });
 }
 
-/** Steps that never ran leave nothing to keep but their events. */
-function removeSteps({ store }: Board, requestId: number): void {
-  store.run(`DELETE FROM links WHERE child_id IN ${STEPS}`, requestId);
-  store.run(`DELETE FROM comments WHERE task_id IN ${STEPS}`, requestId);
-  store.run(`DELETE FROM notes WHERE to_task IN ${STEPS}`, requestId);
+/** Tasks that never ran leave nothing to keep but their events. */
+function removePlanTasks({ store }: Board, requestId: number): void {
+  store.run(`DELETE FROM links WHERE child_id IN ${PLAN_TASKS}`, requestId);
+  store.run(`DELETE FROM comments WHERE task_id IN ${PLAN_TASKS}`, requestId);
+  store.run(`DELETE FROM notes WHERE to_task IN ${PLAN_TASKS}`, requestId);
   for (const table of ["attachments", "events"])
-    store.run(`UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${STEPS}`, requestId, requestId);
+    store.run(
+      `UPDATE ${table} SET task_id = NULL WHERE request_id = ? AND task_id IN ${PLAN_TASKS}`,
+      requestId,
+      requestId,
+    );
   store.run("DELETE FROM tasks WHERE request_id = ? AND id > 0", requestId);
 }
 

@@ -13,13 +13,13 @@ import { changeTask, isAbandoned, type Task, type TaskOptions, tasksOf } from ".
 
 export interface Linked {
   key: string;
-  /** Keys of other steps. */
+  /** The keys of other tasks of the plan. */
   parents: string[];
 }
 
-export type Step = Omit<NewTask, "parents"> &
+export type PlanTask = Omit<NewTask, "parents"> &
   Linked & {
-    /** For a step that was done before the plan came here: what is known of it. */
+    /** Set for a task that was done before the plan was adopted. */
     finished?: { summary: string };
   };
 
@@ -27,7 +27,7 @@ export interface NewPlan {
   title?: string;
   goal: string;
   flow?: string;
-  steps: Step[];
+  steps: PlanTask[];
   /** A draft runs nothing until a person starts it. */
   isDraft?: boolean;
   pace?: TaskOptions["pace"];
@@ -38,7 +38,7 @@ export function createPlan(board: Board, actor: Actor, spec: NewPlan, origin: Or
   return board.store.transaction(() => {
     const request = insertRequest(board, origin);
     const plan = insertPlan(board, actor, request, spec);
-    insertSteps(board, actor, request, spec.steps, spec.isDraft ?? false);
+    insertPlanTasks(board, actor, request, spec.steps, spec.isDraft ?? false);
     for (const file of inputs) attachFile(board, actor, { requestId: request.id }, file);
     if (!spec.isDraft) logEvent(board, actor, "plan_started", { requestId: request.id }, { plan: planRef(plan.id) });
     return plan;
@@ -61,28 +61,27 @@ export function insertPlan(board: Board, actor: Actor, request: Request, spec: O
   return planOf(board, request.id) as Plan;
 }
 
-export function insertSteps(board: Board, actor: Actor, request: Request, steps: Step[], isDraft: boolean): void {
+export function insertPlanTasks(
+  board: Board,
+  actor: Actor,
+  request: Request,
+  steps: PlanTask[],
+  isDraft: boolean,
+): void {
   const limit = board.limits.plan_tasks;
   if (steps.length > limit) throw new Refusal("plan_too_large", { limit });
   const ids = new Map<string, number>();
   for (const { key, parents, finished, ...step } of parentsFirst(steps)) {
-    const held = isDraft ? ({ status: "triage" } as const) : undefined;
-    const spec = {
+    const task = insertTask(board, actor, request, {
       ...step,
-      held,
+      inert: isDraft ? { status: "triage" } : undefined,
       parents: parents.map((parent) => ids.get(parent) as number),
       options: { ...step.options, key },
-    };
-    const task = insertTask(board, actor, request, spec);
+    });
     ids.set(key, task.id);
     if (!finished) continue;
-    const versionId = insertVersion(board, actor, task, {
-      files: [],
-      artifacts: null,
-      message: null,
-      metadata: null,
-      ...finished,
-    });
+    const work = { files: [], artifacts: null, message: null, metadata: null, ...finished };
+    const versionId = insertVersion(board, actor, task, work);
     const patch: TaskPatch = { status: "done", isFinal: false, versionId, completedAt: board.now() };
     changeTask(board, actor, task, patch, "completed", { ...finished, adopted: true });
   }
@@ -126,19 +125,14 @@ export function addSubtask(board: Board, actor: Actor, runId: number, spec: NewT
     if (tasks.length >= plan_tasks) throw new Refusal("plan_too_large", { limit: plan_tasks });
     const stranger = spec.parents?.find((id) => !tasks.some((other) => other.id === id));
     if (stranger) throw new Refusal("parent_in_other_request", { task: taskRef(stranger) });
+    const request = getRequest(board, task.requestId);
     if (!planOf(board, task.requestId)) {
-      const plan = insertPlan(board, actor, getRequest(board, task.requestId), {
-        title: task.title,
-        goal: task.body || task.title,
-      });
+      const plan = insertPlan(board, actor, request, { title: task.title, goal: task.body || task.title });
       logEvent(board, actor, "plan_started", { requestId: task.requestId }, { plan: planRef(plan.id) });
     }
     const site = task.options.site && { ...task.options.site, branch: undefined };
     const priority = Math.min(spec.priority ?? task.priority, task.priority);
-    return insertTask(board, actor, getRequest(board, task.requestId), {
-      ...spec,
-      priority,
-      options: { ...spec.options, key, site, madeBy: task.id },
-    });
+    const options = { ...spec.options, key, site, madeBy: task.id };
+    return insertTask(board, actor, request, { ...spec, priority, options });
   });
 }

@@ -31,14 +31,7 @@ export function createSchedule(
     if (schedulesOf(board, spec.chatId).length >= MAX_SCHEDULES)
       throw new Refusal("too_many_schedules", { limit: MAX_SCHEDULES });
     const { chatId, recurrence, phrase, message, nextAt } = spec;
-    const id = board.store.insert("schedules", {
-      chat_id: chatId,
-      owner: actor.id,
-      recurrence_json: recurrence,
-      phrase,
-      message_json: message,
-      next_at: nextAt,
-    });
+    const id = board.store.insert("schedules", { chatId, owner: actor.id, recurrence, phrase, message, nextAt });
     logEvent(board, actor, "schedule_changed", {}, { schedule: scheduleRef(id), phrase });
     return id;
   });
@@ -48,7 +41,7 @@ export function schedulesOf<Recurrence, Message>(board: Board, chatId: string): 
   return board.store.all("SELECT * FROM schedules WHERE chat_id = ? AND removed_at IS NULL ORDER BY id", chatId);
 }
 
-/** Of one chat or (`null`) of all. Paused ones come last. */
+/** The schedules of one chat or (`null`) of all, soonest first and paused ones last. */
 export function soonestSchedules<Row extends Schedule>(board: Board, chatId: string | null, limit: number): Row[] {
   const sql = `SELECT * FROM schedules WHERE removed_at IS NULL AND ${inChat(chatId)} ORDER BY next_at NULLS LAST, id LIMIT ?`;
   return board.store.all(sql, chatId, limit);
@@ -73,14 +66,8 @@ export function moveSchedule(
   checkMayManageOwn(board, actor, schedule.chatId, schedule.owner, scheduleRef(schedule.id));
   board.store.transaction(() => {
     board.store.update("schedules", schedule.id, { next_at: nextAt, removed_at: isRemoved ? board.now() : undefined });
-    if (actor.kind !== "system")
-      logEvent(
-        board,
-        actor,
-        "schedule_changed",
-        {},
-        { schedule: scheduleRef(schedule.id), next_at: nextAt, removed: isRemoved },
-      );
+    const payload = { schedule: scheduleRef(schedule.id), next_at: nextAt, removed: isRemoved };
+    if (actor.kind !== "system") logEvent(board, actor, "schedule_changed", {}, payload);
   });
 }
 
@@ -109,7 +96,7 @@ export function isUnreviewedOccurrence(board: Board, requestId: number): boolean
   );
 }
 
-/** Waiting for a turn, a start or an answer counts. Waiting for people's review does not. */
+/** Whether an occurrence is unfinished. Waiting for a turn, a start or an answer counts; waiting for people's review does not. */
 export function isStillRunning(board: Board, requestId: number): boolean {
   const planning = planningTasksOf(board, requestId);
   if (planning.at(-1)?.options.reply?.isQuestion && !planOf(board, requestId)) return true;
@@ -121,7 +108,7 @@ export function lastOccurrence(board: Board, scheduleId: number): number | undef
   return board.store.value("SELECT max(id) FROM requests WHERE schedule_id = ?", scheduleId);
 }
 
-/** The latest round of any occurrence before the given request. One that was given up has no result. */
+/** The latest round of any occurrence before the given request. An occurrence that was cancelled has no result. */
 export function lastResult(
   board: Board,
   scheduleId: number,

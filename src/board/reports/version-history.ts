@@ -13,13 +13,13 @@ export interface HistoryEntry {
   number: number;
   version: Version;
   /** What was handed in on the way here from the edition before. */
-  revisions: Revision[];
+  revisions: VersionChange[];
   /** The number of the round that a person brought back. */
   restoredFrom?: number;
 }
 
 /** One hand's changes. */
-export interface Revision {
+export interface VersionChange {
   version: Version;
   isReview: boolean;
   /** `undefined` for a first draft. */
@@ -31,33 +31,33 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
   const versions = versionsOf(board, task.id);
   const restorings = eventsOf(board, task.id).filter((event) => event.kind === "restored");
   const history: HistoryEntry[] = [];
-  const revisionsUpTo = (id: number): Revision[] => {
+  const changesUpTo = (id: number): VersionChange[] => {
     const taken = versions.splice(0, versions.findLastIndex((version) => version.id <= id) + 1);
-    return taken.map((version, at) => revisionOf(board, version, taken[at - 1] ?? history.at(-1)?.version));
+    return taken.map((version, at) => changeOf(board, version, taken[at - 1] ?? history.at(-1)?.version));
   };
   for (const round of roundsHolding(board, task.id)) {
     const version = versionsIn(board, round.id).find(({ taskId }) => taskId === task.id) as Version;
-    const revisions = revisionsUpTo(version.id);
+    const revisions = changesUpTo(version.id);
     const since = history.at(-1)?.round?.openedAt ?? 0;
     const restoring = restorings.findLast(({ createdAt }) => createdAt > since && createdAt <= round.openedAt);
     const restoredFrom = revisions.length === 0 ? restoring?.payload.version : undefined;
     history.push({ round, number: round.number, version, revisions, restoredFrom });
   }
   const held = history.length;
-  for (const revision of revisionsUpTo(Number.POSITIVE_INFINITY)) {
+  for (const revision of changesUpTo(Number.POSITIVE_INFINITY)) {
     const { version } = revision;
     const draft = history.length > held ? history.at(-1) : undefined;
     if (draft && revision.isReview && !draft.revisions.some(({ isReview }) => isReview))
       Object.assign(draft, { version, revisions: [...draft.revisions, revision] });
     else history.push({ number: history.length - held + 1, version, revisions: [revision] });
   }
-  // A step behind a restored round goes back to its draft of that time.
+  // A task that fed a restored round goes back to its version of that time.
   const current = history.findLast(({ version }) => version.id === task.versionId);
   if (current && current !== history.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload.version;
   return history;
 }
 
-function revisionOf(board: Board, version: Version, previous: Version | undefined): Revision {
+function changeOf(board: Board, version: Version, previous: Version | undefined): VersionChange {
   const run = version.runId === null ? undefined : getRun(board, version.runId);
   const own = run?.inputs.own ? getVersion(board, run.inputs.own) : previous;
   if (!run?.isReview) return { version, isReview: false, before: own?.files };

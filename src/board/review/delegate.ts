@@ -6,7 +6,7 @@ import { isOpen, tasksOf } from "../tasks/tasks.ts";
 import { roundsOf } from "./rounds.ts";
 import { noteAwaited, reviewersOf, stagesOf } from "./stages.ts";
 
-/** Hands the actor's turn on this request to someone else, for its later versions too. Naming oneself takes it back. */
+/** Hands the actor's seat on this request to someone else, for its later versions too. Naming oneself takes it back. */
 export function delegateReview(board: Board, actor: Actor, requestId: number, to: string): void {
   board.store.transaction(() => {
     const request = getRequest(board, requestId);

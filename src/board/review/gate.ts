@@ -12,7 +12,7 @@ import { closeRound, insertRound } from "./round-life.ts";
 import { type Round, seriesOf, versionsIn } from "./rounds.ts";
 import { currentVersion } from "./versions.ts";
 
-// The steps between a passed agent review and a delivery. Each runs inside its caller's transaction.
+// What happens between a passed agent review and a delivery. Each runs inside its caller's transaction.
 
 export function needsReview(task: Task): boolean {
   return task.isFinal === true || task.isCheckpoint;
@@ -39,12 +39,15 @@ function finish(board: Board, actor: Actor, task: Task): void {
   for (const child of childrenOf(board, task.id)) promoteIfFree(board, SYSTEM, child);
 }
 
-/** Opens the request's round once all its final tasks have passed. Safe to call after any change. */
+/**
+ * Brings a request up to date with its tasks, and is safe to call after any change. It opens the round once every final
+ * task has passed the reviewer agent, orders the archive once no task is open, and closes or reopens the plan.
+ */
 export function settleRequest(board: Board, requestId: number): void {
   const tasks = tasksOf(board, requestId);
   const passed = tasks.filter(isPassedFinal);
   // A child added to a task in review waits for that approval, so the round cannot wait for the child.
-  const excused = heldUpBy(board, passed);
+  const excused = waitingOn(board, passed);
   const finals = tasks.filter((task) => task.isFinal && (isFinished(task) || passed.includes(task)));
   const isComplete = tasks.every((task) => !isOpen(task) || excused.has(task.id));
   const [first, ...rest] = finals;
@@ -54,16 +57,16 @@ export function settleRequest(board: Board, requestId: number): void {
 }
 
 /** The tasks and all that waits for them: along links, and for another request's round. */
-function heldUpBy(board: Board, tasks: Task[]): Set<number> {
-  const held = new Set(tasks.map(idOf));
-  for (const id of held) {
+function waitingOn(board: Board, tasks: Task[]): Set<number> {
+  const waiting = new Set(tasks.map(idOf));
+  for (const id of waiting) {
     for (const child of childrenOf(board, id)) {
-      held.add(child.id);
+      waiting.add(child.id);
       if (isOpen(child))
-        for (const sibling of tasksOf(board, child.requestId).filter(isPassedFinal)) held.add(sibling.id);
+        for (const sibling of tasksOf(board, child.requestId).filter(isPassedFinal)) waiting.add(sibling.id);
     }
   }
-  return held;
+  return waiting;
 }
 
 function awaitsRound(board: Board, requestId: number, finals: Task[]): boolean {

@@ -2,7 +2,7 @@ import type { Board } from "../board.ts";
 import { getRun } from "../runs/runs.ts";
 import { getVersion, type Version } from "./versions.ts";
 
-/** The parents' versions that a version was built on. For one that no run made, its hand-over says. */
+/** The parents' versions that a version was built on. A version that no run made has them in its `handed_over` event. */
 export function parentVersionsOf(board: Board, versionId: number): number[] {
   const { runId, taskId } = getVersion(board, versionId);
   if (runId !== null) return getRun(board, runId).inputs.parents;

@@ -40,7 +40,7 @@ export function reopenTasks(board: Board, actor: Actor, taskIds: number[], reaso
 
 function mustStartOver(task: Task): boolean {
   if (isAbandoned(task) || task.status === "triage") return false;
-  // A person's hold and a set time outlast the reopening; the parents are checked when they end.
+  // A manual block, a parking and a set time outlast the reopening; the parents are checked when they end.
   if (task.dueAt !== null && task.status === "scheduled") return false;
   if (task.options.isParked || task.block?.kind === "manual") return false;
   return task.startedAt !== null || task.status === "ready" || task.status === "scheduled";

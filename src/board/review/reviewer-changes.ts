@@ -27,7 +27,7 @@ export function applyReviewerChange(board: Board, chatId: string, before: number
   });
 }
 
-/** Its commit wakes the caller again for the next batch. */
+/** Catches up one batch. Its commit wakes the caller for the next. */
 export function continueReviewerChanges(board: Board): void {
   const [next] = Object.entries(board.store.setting<Unfinished>(UNFINISHED) ?? {});
   if (next) applyReviewerChange(board, ...next);

@@ -121,17 +121,8 @@ export function insertVerdict(
   on: { round_id: number } | { version_id: number },
   { decision, reason = "", isOverrule = false, isTweak, seat }: Pick<Verdict, "decision"> & Partial<Verdict>,
 ): void {
-  board.store.insert("verdicts", {
-    ...on,
-    decision,
-    author: actor.id,
-    author_kind: actor.kind,
-    is_overrule: isOverrule,
-    is_tweak: isTweak,
-    seat,
-    reason,
-    created_at: board.now(),
-  });
+  const by = { author: actor.id, authorKind: actor.kind, createdAt: board.now() };
+  board.store.insert("verdicts", { ...on, decision, isOverrule, isTweak, seat, reason, ...by });
 }
 
 type RoundEvent = Extract<EventKind, `${"round" | "delivery"}_${string}`>;

@@ -30,7 +30,7 @@ export function holdersOf(seats: Seat[]): string[] {
   return [...new Set(seats.map(({ holder }) => holder))];
 }
 
-/** Those of every stage. */
+/** The reviewers of every stage. */
 export function reviewersOf(board: Board, request: Request): string[] {
   return holdersOf(stagesOf(board, request).flat());
 }
@@ -41,7 +41,7 @@ export function firstReviewersOf(board: Board, request: Request): string[] {
 }
 
 export interface Signing {
-  /** One for each stage that is behind it. */
+  /** One approval for each stage that has signed. */
   signatures: Verdict[];
   due: Seat[];
   later: Seat[][];
@@ -70,7 +70,7 @@ export function peopleDue(board: Board, round: Round): string[] {
   return holdersOf(signingOf(board, round).due);
 }
 
-/** Call it after anything that may change whose turn it is. */
+/** Records who is due to sign the round. Call it after anything that may change that. */
 export function noteAwaited(board: Board, round: Round): void {
   board.store.run("DELETE FROM awaited WHERE round_id = ?", round.id);
   if (round.state !== "open" || round.chatId === null) return;
@@ -79,7 +79,7 @@ export function noteAwaited(board: Board, round: Round): void {
     board.store.insert("awaited", { person, chat_id: round.chatId, round_id: round.id });
 }
 
-/** The rounds in which it is this person's turn, oldest first: in one chat, or in all. */
+/** The rounds that this person is due to sign, oldest first: in one chat, or in all. */
 export function roundsAwaiting(board: Board, person: string, chatId: string | null, limit: number): Round[] {
   const pick = "SELECT round_id FROM awaited WHERE person = ?";
   const inChat = (id: string): number[] => board.store.values(`${pick} AND chat_id = ? LIMIT ?`, id, chatId, limit);

@@ -1,14 +1,14 @@
 import { Refusal } from "../../base/refusal.ts";
-import { type Actor, type Board, REVIEWER } from "../board.ts";
+import type { Actor, Board } from "../board.ts";
 import { personAssigned, taskRef } from "../ids.ts";
 import { checkMayManage, standingOf } from "../permissions.ts";
 import { getRequest, planOf } from "../requests.ts";
-import { handOver } from "../runs/complete.ts";
+import { handOver, reviewOrHandOn } from "../runs/complete.ts";
 import { addComment } from "../tasks/comments.ts";
 import { unfinishedParents } from "../tasks/graph.ts";
 import type { TaskPatch } from "../tasks/tasks.ts";
 import { changeTask, getTask, isAbandoned, isFinished, isHandedIn, type Task } from "../tasks/tasks.ts";
-import { handOn, needsReview, needsSignature, settleRequest } from "./gate.ts";
+import { needsSignature, settleRequest } from "./gate.ts";
 import { versionsBehind } from "./lineage.ts";
 import { reopenTasks } from "./reopen.ts";
 import { closeRound } from "./round-life.ts";
@@ -39,7 +39,7 @@ export function tweakWork(board: Board, actor: Actor, roundId: number, text: str
   });
 }
 
-/** The same for one task, whose work people may not have been shown yet. */
+/** Asks for small changes to one task, whose work people may not have been shown yet. */
 export function tweakTask(board: Board, actor: Actor, taskId: number, text: string): void {
   board.store.transaction(() => {
     const task = notAbandoned(getTask(board, taskId));
@@ -54,12 +54,12 @@ export function tweakTask(board: Board, actor: Actor, taskId: number, text: stri
 
 function askForTweak(board: Board, actor: Actor, tasks: Task[], reason: string): void {
   for (const { id } of tasks) addComment(board, actor, id, reason, "tweak");
-  // One that has yet to start will find it in its brief, and keeps what it waits for.
+  // A task that has not started finds the tweak in its brief, so it is not reopened.
   const begun = tasks.filter((task) => isHandedIn(task) || task.runId !== null).map(({ id }) => id);
   reopenTasks(board, actor, begun);
 }
 
-/** Puts an earlier round's very files before people again, and the steps behind them as they were. The reviewer agent has seen them. */
+/** Puts an earlier round's files before people again, with no agent review, and restores the tasks that fed them. */
 export function restoreRound(board: Board, actor: Actor, roundId: number): void {
   board.store.transaction(() => {
     const round = getRound(board, roundId);
@@ -72,17 +72,14 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
       return task.versionId === id && task.phase === "human_review";
     });
     if (isCurrent) throw new Refusal("already_current", details);
-    reopenTasks(
-      board,
-      actor,
-      versions.map(({ taskId }) => taskId),
-    );
+    const taskIds = versions.map(({ taskId }) => taskId);
+    reopenTasks(board, actor, taskIds);
     for (const { id, taskId } of versions) {
       const patch: TaskPatch = { versionId: id, status: "review", phase: "human_review", rejections: 0 };
       changeTask(board, actor, withParentsDone(board, taskId), patch, "restored", { version: round.number });
       addComment(board, actor, taskId, `v${round.number}`, "restored");
     }
-    // Or the next tweak would be built on the very work that was turned down.
+    // The earlier tasks go back too, or the next tweak would build on the work that was turned down.
     for (const { id, taskId } of versionsBehind(board, versions)) {
       const task = getTask(board, taskId);
       if (task.requestId !== round.requestId || !isFinished(task) || task.versionId === id) continue;
@@ -98,9 +95,9 @@ export function restoreRound(board: Board, actor: Actor, roundId: number): void 
 export function replaceWork(board: Board, actor: Actor, taskId: number, work: Work, author: Actor = actor): Task {
   return board.store.transaction(() => {
     const task = notAbandoned(getTask(board, taskId));
-    const isHeld = task.status === "triage" || task.block?.kind === "manual";
+    const isInert = task.status === "triage" || task.block?.kind === "manual";
     const goesUnsigned = !needsSignature(board, task) && personAssigned(task.assignee) !== actor.id;
-    if (isFinished(task) || isHeld || goesUnsigned) checkMayManage(board, actor, task.requestId);
+    if (isFinished(task) || isInert || goesUnsigned) checkMayManage(board, actor, task.requestId);
     if (planOf(board, task.requestId)?.status === "draft")
       throw new Refusal("wrong_status", { task: taskRef(taskId), status: task.status });
     reopenTasks(board, actor, [taskId]);
@@ -110,10 +107,7 @@ export function replaceWork(board: Board, actor: Actor, taskId: number, work: Wo
       replaced_by: author.id,
     });
     const handed = handOver(board, author, taken, { ...work, isVerbatim: true });
-    const payload = { summary: work.summary, implementer: author.id, reviewer: REVIEWER };
-    if (needsReview(handed))
-      changeTask(board, actor, handed, { status: "review", phase: "agent_review" }, "review_requested", payload);
-    else handOn(board, actor, handed);
+    reviewOrHandOn(board, actor, handed, work.summary, author.id);
     return getTask(board, taskId);
   });
 }

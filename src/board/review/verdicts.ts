@@ -32,7 +32,7 @@ export interface Rejection {
   isAfterDelivery?: boolean;
 }
 
-/** Signs for the stage whose turn it is. The last stage's signature approves the round, and so does a shell's. */
+/** Signs for the stage that is due. A signature for the last stage, or one from a shell, approves the round. */
 export function approveRound(board: Board, actor: Actor, roundId: number, comment: string = ""): Round {
   return board.store.transaction(() => {
     const round = getRound(board, roundId);

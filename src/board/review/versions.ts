@@ -64,16 +64,7 @@ export function insertVersion(board: Board, actor: Actor, task: Task, work: Work
   for (const file of work.files) checkFileSize(board, file);
   checkLength(board, work.summary);
   checkLength(board, work.message ?? "");
-  return board.store.insert("versions", {
-    task_id: task.id,
-    run_id: task.runId,
-    author: actor.id,
-    is_verbatim: work.isVerbatim,
-    files_json: work.files,
-    artifacts_json: work.artifacts,
-    summary: work.summary,
-    message: work.message,
-    metadata_json: work.metadata,
-    created_at: board.now(),
-  });
+  const { isVerbatim, files, artifacts, summary, message, metadata } = work;
+  const by = { taskId: task.id, runId: task.runId, author: actor.id, createdAt: board.now() };
+  return board.store.insert("versions", { isVerbatim, files, artifacts, summary, message, metadata, ...by });
 }

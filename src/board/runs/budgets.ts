@@ -60,6 +60,8 @@ export function spentBudget(board: Board, spender: Spender): Budget | undefined 
 export function recordUsage(board: Board, run: Run, usage: Usage, today: { day: string; endsAt: number }): void {
   const task = getTask(board, run.taskId);
   const { inputTokens, outputTokens, cachedTokens, cost } = usage;
+  const agent: Actor = { kind: "agent", id: run.role ?? "" };
+  const subject = { requestId: task.requestId, taskId: task.id };
   const addCost = "cost = CASE WHEN excluded.cost IS NULL THEN cost ELSE coalesce(cost, 0) + excluded.cost END";
   board.store.transaction(() => {
     board.store.run(
@@ -77,19 +79,12 @@ export function recordUsage(board: Board, run: Run, usage: Usage, today: { day: 
         ...[before.scope, inputTokens + outputTokens, cost, kind === "request" ? null : today.endsAt],
       );
       const isNowSpent = before.tokens < before.cap && before.tokens + inputTokens + outputTokens >= before.cap;
-      if (isNowSpent)
-        logEvent(
-          board,
-          { kind: "agent", id: run.role ?? "" },
-          "budget_changed",
-          { requestId: task.requestId, taskId: task.id },
-          { scope: before.scope },
-        );
+      if (isNowSpent) logEvent(board, agent, "budget_changed", subject, { scope: before.scope });
     }
   });
 }
 
-/** By default by one more allowance. A day's budget is raised for that day only. */
+/** Raises the cap, by default by one more allowance. A day's budget is raised for that day only. */
 export function raiseBudget(board: Board, actor: Actor, kind: BudgetKind, spender: Spender, tokens?: number): Budget {
   return board.store.transaction(() => {
     if (kind === "request") checkMayJudge(board, actor, spender.requestId);
@@ -122,7 +117,7 @@ export function spendOfRun(board: Board, runId: number): Usage {
   return board.store.get<Usage>(sql, runId) as Usage;
 }
 
-/** From the given day on, in one chat or on the whole board. */
+/** Spending from the given day on, in one chat or on the whole board. */
 export function spendBy(
   board: Board,
   key: "day" | "role",

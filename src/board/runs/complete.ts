@@ -21,13 +21,21 @@ export function completeRun(board: Board, actor: Actor, runId: number, work: Wor
     if (run.isReview) throw new Refusal("review_needs_verdict", { task: taskRef(task.id) });
     addComment(board, actor, task.id, work.summary, "handoff");
     endRun(board, task, "completed", { summary: work.summary, metadata: work.metadata });
-    const handed = handOver(board, actor, task, work);
-    if (needsReview(handed)) {
-      const payload = { summary: work.summary, implementer: task.assignee, reviewer: REVIEWER };
-      changeTask(board, actor, handed, { status: "review", phase: "agent_review" }, "review_requested", payload);
-    } else handOn(board, actor, handed);
+    reviewOrHandOn(board, actor, handOver(board, actor, task, work), work.summary, task.assignee);
     return getTask(board, task.id);
   });
+}
+
+export function reviewOrHandOn(
+  board: Board,
+  actor: Actor,
+  task: Task,
+  summary: string,
+  implementer: string | null,
+): void {
+  const payload = { summary, implementer, reviewer: REVIEWER };
+  if (!needsReview(task)) handOn(board, actor, task);
+  else changeTask(board, actor, task, { status: "review", phase: "agent_review" }, "review_requested", payload);
 }
 
 export function handOver(board: Board, actor: Actor, task: Task, work: Work): Task {
@@ -53,6 +61,7 @@ export function approveRun(board: Board, actor: Actor, runId: number, comment: s
   });
 }
 
+/** Sends the work back to its authors, or blocks the task for a person once the agent has rejected it too often. */
 export function requestChanges(
   board: Board,
   actor: Actor,
@@ -81,6 +90,7 @@ export function requestChanges(
   });
 }
 
+/** The task itself, a reviewer task's parents, or the one task upstream that the agent names and may reopen. */
 function tasksToSendBack(board: Board, task: Task, named: number | undefined): number[] {
   // An agent has no more say over other people's work than whoever set it to work.
   const { requester } = getRequest(board, task.requestId);

@@ -14,10 +14,13 @@ const TASKS_FAULT: readonly Stop[] = ["failed", "timed_out", "stale"];
 const RETRY_DELAY_MS = 1000;
 /** An unattended plan stops for a person after this many turns that got one task nowhere. */
 const FRUITLESS_TURNS = 2;
-/** Rarely the task's doing, and no failure of its own. Still, no loop may run for ever without a person hearing of it. */
+/** Crashes and outages are not the task's failures, but this many in a row block it, so that a person hears of them. */
 const BLAMELESS_CAPS: Partial<Record<Stop, number>> = { crashed: 10, outage: 4 };
 
-/** Ends a run that produced no result, and puts its task back in line or before a person. */
+/**
+ * Ends a run that produced no result. Once the task has failed too often, or met too many crashes or outages in a row,
+ * it is blocked for a person. Otherwise it goes back in line: after a pause if it failed, else at once.
+ */
 export function stopRun(board: Board, runId: number, outcome: Stop, error: string): Task {
   return asRun(board, runId, (_run, task) => {
     endRun(board, task, outcome, { error });
@@ -40,12 +43,7 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
     // In a paced plan a failure ends the turn, and the next try waits for the next one.
     const isReleased = task.isReleased && !isFault;
     const dueAt = isFault && !isPaced ? board.now() + failures * RETRY_DELAY_MS : null;
-    const patch: TaskPatch = {
-      status: resumedStatus(board, { ...task, isReleased }),
-      failures,
-      dueAt,
-      isReleased,
-    };
+    const patch = { status: resumedStatus(board, { ...task, isReleased }), failures, dueAt, isReleased };
     return changeTask(board, SYSTEM, task, patch, "run_stopped", { outcome, error });
   });
 }

@@ -33,14 +33,8 @@ export function sendNote(
     for (const recipient of recipients.length > 0 ? recipients : [undefined]) {
       if (recipient && recipient.chatId !== task.chatId)
         throw new Refusal("unknown_task", { task: taskRef(recipient.id) });
-      const address = { to_task: recipient?.id ?? null, to_role: role, chat_id: task.chatId };
-      board.store.insert("notes", {
-        from_task: task.id,
-        from_role: actor.id,
-        ...address,
-        body,
-        created_at: board.now(),
-      });
+      const address = { toTask: recipient?.id, toRole: role, chatId: task.chatId };
+      board.store.insert("notes", { fromTask: task.id, fromRole: actor.id, ...address, body, createdAt: board.now() });
     }
     logTaskEvent(board, actor, task, "note_sent", { to: "taskId" in to ? taskRef(to.taskId) : role });
   });
@@ -65,7 +59,7 @@ export function notesFor(board: Board, taskId: number, role: string | null): Not
   );
 }
 
-/** Sent and received. */
+/** The notes that the task sent or received. */
 export function notesOf(board: Board, taskId: number): Note[] {
   return board.store.all("SELECT * FROM notes WHERE to_task = ? OR from_task = ? ORDER BY id", taskId, taskId);
 }

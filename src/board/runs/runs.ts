@@ -27,8 +27,8 @@ export interface RunInputs {
   parents: number[];
 }
 
-/** A delivery that an agent staged with `send_message`. */
-export interface Staged {
+/** The delivery that an agent prepared with `send_message`. */
+export interface PreparedDelivery {
   text: string;
   files: string[] | null;
 }
@@ -43,7 +43,7 @@ export interface Run {
   leaseMs: number;
   leaseUntil: number;
   inputs: RunInputs;
-  staged: Staged | null;
+  staged: PreparedDelivery | null;
   outcome: RunOutcome | null;
   summary: string | null;
   error: string | null;
@@ -143,7 +143,7 @@ export function heartbeat(board: Board, actor: Actor, runId: number, note?: stri
   });
 }
 
-export function stageDelivery(board: Board, runId: number, staged: Staged): void {
+export function prepareDelivery(board: Board, runId: number, staged: PreparedDelivery): void {
   checkLength(board, staged.text);
   asRun(board, runId, () => board.store.update("runs", runId, { staged_json: staged }));
 }
@@ -157,12 +157,6 @@ export interface RunEnd {
 /** Ends the task's live run, if it has one. The caller then gives the task its next status. */
 export function endRun(board: Board, task: Task, outcome: RunOutcome, end: RunEnd = {}): void {
   if (task.runId === null) return;
-  board.store.update("runs", task.runId, {
-    outcome,
-    summary: end.summary,
-    error: end.error,
-    metadata_json: end.metadata,
-    ended_at: board.now(),
-  });
+  board.store.update("runs", task.runId, { outcome, ...end, endedAt: board.now() });
   patchTask(board, task.id, { runId: null });
 }

@@ -1,7 +1,7 @@
 import type { Board } from "../board.ts";
 import { asRun } from "./runs.ts";
 
-/** Part of a run's model loop. The board keeps it without reading it. */
+/** One step of a run's model loop. The board keeps it without reading it. */
 export interface SavedStep<Message, State> {
   messages: Message[];
   state: State;

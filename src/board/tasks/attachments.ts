@@ -15,23 +15,15 @@ export interface Attachment extends StoredFile {
 export function attachFile(
   board: Board,
   actor: Actor,
-  to: { requestId: number; taskId?: number },
+  { requestId, taskId }: { requestId: number; taskId?: number },
   file: StoredFile & { contentType?: string },
 ): number {
   checkFileSize(board, file);
   const name = safeName(file.name);
   return board.store.transaction(() => {
-    logEvent(board, actor, "attached", to, { filename: name, size: file.size });
-    return board.store.insert("attachments", {
-      request_id: to.requestId,
-      task_id: to.taskId ?? null,
-      name,
-      hash: file.hash,
-      size: file.size,
-      content_type: file.contentType ?? null,
-      added_by: actor.id,
-      created_at: board.now(),
-    });
+    logEvent(board, actor, "attached", { requestId, taskId }, { filename: name, size: file.size });
+    const row = { name, hash: file.hash, size: file.size, contentType: file.contentType, addedBy: actor.id };
+    return board.store.insert("attachments", { requestId, taskId, ...row, createdAt: board.now() });
   });
 }
 

@@ -51,15 +51,9 @@ export function unblockTask(board: Board, actor: Actor, taskId: number, answer: 
       throw new Refusal("plan_is_draft", { plan: headingOf(board, task.requestId).ref });
     }
     const options = { ...task.options, isParked: undefined };
-    const patch: TaskPatch = {
-      status: resumedStatus(board, task),
-      block: null,
-      dueAt: null,
-      failures: 0,
-      options,
-    };
+    const patch = { status: resumedStatus(board, task), block: null, dueAt: null, failures: 0, options };
     changeTask(board, actor, task, patch, "unblocked");
-    // The count of rejections stands, so the next one comes before a person again.
+    // The count of rejections is kept, so the agent's next rejection blocks the task again.
     if (redo) reopenTasks(board, actor, redo);
     return getTask(board, taskId);
   });

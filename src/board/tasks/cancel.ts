@@ -21,7 +21,7 @@ import {
 
 // A task closed unfinished releases no child: they keep waiting, and say for what.
 
-/** All at once, so that the first to go does not leave the rest looking like a finished plan. */
+/** Cancels them together: one at a time, the first cancellation could make the rest look like a finished plan. */
 export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason: string = ""): void {
   board.store.transaction(() => {
     const tasks = taskIds.map((id) => getTask(board, id));
@@ -39,7 +39,7 @@ export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reaso
   });
 }
 
-/** Takes a task off the lists. One that was done still counts as done. */
+/** Takes a task off the lists. A task that was done still counts as done for its children. */
 export function archiveTask(board: Board, actor: Actor, taskId: number): void {
   board.store.transaction(() => {
     const task = getTask(board, taskId);

@@ -20,14 +20,8 @@ export function addComment(board: Board, actor: Actor, taskId: number, body: str
   checkLength(board, body);
   board.store.transaction(() => {
     const task = getTask(board, taskId);
-    board.store.insert("comments", {
-      task_id: taskId,
-      kind,
-      author: actor.id,
-      author_kind: actor.kind,
-      body,
-      created_at: board.now(),
-    });
+    const by = { author: actor.id, authorKind: actor.kind, createdAt: board.now() };
+    board.store.insert("comments", { taskId, kind, body, ...by });
     logTaskEvent(board, actor, task, "commented", { author: actor.id, len: [...body].length });
   });
 }

@@ -21,8 +21,8 @@ export interface NewTask {
   priority?: number;
   parents?: number[];
   isCheckpoint?: boolean;
-  /** Makes a task that does not start by itself. */
-  held?: { status: "triage" } | { status: "blocked"; reason: string };
+  /** Keeps the task from starting by itself. */
+  inert?: { status: "triage" } | { status: "blocked"; reason: string };
   /** A second task with the same key, in the same chat, is the first one again. */
   idempotencyKey?: string;
   options?: TaskOptions;
@@ -47,7 +47,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
   checkLength(board, spec.acceptance ?? "");
   checkAssignable(board, spec.assignee, request);
   const parents = [...new Set(spec.parents)].map((id) => checkParent(board, actor, id, request.chatId));
-  const { held } = spec;
+  const { inert } = spec;
   const plan = planOf(board, request.id);
   const id = board.store.insert("tasks", {
     id: spec.id,
@@ -59,10 +59,10 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
     assignee: spec.assignee,
     priority: spec.priority ?? DEFAULT_PRIORITY,
     status:
-      held?.status ??
+      inert?.status ??
       (parents.every(isFinished) ? (plan?.pace && !spec.options?.isPlanning ? "scheduled" : "ready") : "todo"),
     is_halted: plan?.status === "paused" || Boolean(plan?.blocker),
-    block_json: held?.status === "blocked" ? ({ kind: "manual", text: held.reason } satisfies Block) : null,
+    block_json: inert?.status === "blocked" ? ({ kind: "manual", text: inert.reason } satisfies Block) : null,
     is_checkpoint: spec.isCheckpoint ?? false,
     options_json: spec.options ?? {},
     idempotency_key: spec.idempotencyKey || null,

@@ -59,10 +59,8 @@ export function assignTask(
     if (changesKind && task.versionId !== null) throw new Refusal("already_started", { task: taskRef(taskId) });
     endRun(board, task, "superseded");
     const status = task.status === "running" ? resumedStatus(board, task) : task.status;
-    return changeTask(board, actor, task, { assignee, status, failures: 0 }, "assigned", {
-      assignee,
-      from: task.assignee,
-    });
+    const payload = { assignee, from: task.assignee };
+    return changeTask(board, actor, task, { assignee, status, failures: 0 }, "assigned", payload);
   });
 }
 
@@ -73,9 +71,7 @@ export function reclaimTask(board: Board, actor: Actor, taskId: number, reason?:
     checkMayManage(board, actor, task.requestId);
     if (task.runId === null) expectStatus(task, "running");
     endRun(board, task, "superseded", { summary: reason });
-    return changeTask(board, actor, task, { status: resumedStatus(board, task) }, "run_stopped", {
-      outcome: "superseded",
-      reason,
-    });
+    const payload = { outcome: "superseded", reason };
+    return changeTask(board, actor, task, { status: resumedStatus(board, task) }, "run_stopped", payload);
   });
 }

@@ -43,87 +43,25 @@ export interface ForeignRun {
 
 export function importTask(board: Board, actor: Actor, foreign: ForeignTask): number {
   const { store } = board;
+  const { alias, formerStatus, work, comments, runs, events, attachments, ...fields } = foreign;
   return store.transaction(() => {
-    const request = insertRequest(board, {});
-    const id = store.insert("tasks", {
-      request_id: request.id,
-      title: foreign.title,
-      body: foreign.body,
-      assignee: foreign.assignee,
-      priority: foreign.priority,
-      status: foreign.status,
-      options_json: foreign.options,
-      idempotency_key: foreign.idempotencyKey,
-      created_by: foreign.createdBy,
-      created_at: foreign.createdAt,
-      updated_at: board.now(),
-      started_at: foreign.startedAt,
-      completed_at: foreign.completedAt,
-    });
-    store.insert("aliases", { alias: foreign.alias, task_id: id });
-    importHistory(board, id, request.id, foreign);
-    const task = getTask(board, id);
-    const versionId = foreign.work && insertVersion(board, actor, task, foreign.work);
-    changeTask(board, actor, task, { versionId }, "imported", {
-      id: foreign.alias,
-      status: foreign.formerStatus,
-    });
-    return id;
+    const requestId = insertRequest(board, {}).id;
+    const taskId = store.insert("tasks", { ...fields, requestId, updatedAt: board.now() });
+    store.insert("aliases", { alias, taskId });
+    const runIds = new Map<number | null, number>();
+    const imported = { taskId, isReview: false, owner: "import", leaseMs: 0, inputs: { own: null, parents: [] } };
+    for (const { key, ...run } of runs)
+      runIds.set(key, store.insert("runs", { ...run, ...imported, leaseUntil: run.endedAt }));
+    for (const comment of comments) store.insert("comments", { ...comment, taskId, kind: "note", authorKind: "host" });
+    // These events get no request, so followers do not react to them.
+    for (const { runKey, ...event } of events)
+      store.insert("events", { ...event, taskId, runId: runIds.get(runKey), actor: "import", actorKind: "host" });
+    for (const file of attachments) store.insert("attachments", { ...file, requestId, taskId });
+    const task = getTask(board, taskId);
+    const versionId = work && insertVersion(board, actor, task, work);
+    changeTask(board, actor, task, { versionId }, "imported", { id: alias, status: formerStatus });
+    return taskId;
   });
-}
-
-function importHistory({ store }: Board, taskId: number, requestId: number, foreign: ForeignTask): void {
-  const runIds = new Map<number | null, number>();
-  for (const run of foreign.runs) {
-    const id = store.insert("runs", {
-      task_id: taskId,
-      role: run.role,
-      is_review: false,
-      owner: "import",
-      lease_ms: 0,
-      lease_until: run.endedAt,
-      inputs_json: { own: null, parents: [] },
-      outcome: run.outcome,
-      summary: run.summary,
-      error: run.error,
-      metadata_json: run.metadata,
-      started_at: run.startedAt,
-      ended_at: run.endedAt,
-    });
-    runIds.set(run.key, id);
-  }
-  for (const { author, body, createdAt } of foreign.comments) {
-    store.insert("comments", {
-      task_id: taskId,
-      kind: "note",
-      author,
-      author_kind: "host",
-      body,
-      created_at: createdAt,
-    });
-  }
-  // With no request on them, followers take these for history and not for news.
-  for (const { kind, runKey, payload, createdAt } of foreign.events) {
-    store.insert("events", {
-      kind,
-      task_id: taskId,
-      run_id: runIds.get(runKey),
-      actor: "import",
-      actor_kind: "host",
-      payload_json: payload,
-      created_at: createdAt,
-    });
-  }
-  for (const { name, hash, size, contentType, addedBy, createdAt } of foreign.attachments) {
-    const file = { name, hash, size, content_type: contentType };
-    store.insert("attachments", {
-      request_id: requestId,
-      task_id: taskId,
-      ...file,
-      added_by: addedBy,
-      created_at: createdAt,
-    });
-  }
 }
 
 /** Unlike `linkTasks`, it may link tasks that have already run. Returns false for a link that would close a cycle. */

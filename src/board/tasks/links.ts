@@ -33,7 +33,7 @@ export function unlinkTasks(board: Board, actor: Actor, parentId: number, childI
     if (board.store.run("DELETE FROM links WHERE parent_id = ? AND child_id = ?", parentId, childId) === 0) {
       throw new Refusal("not_linked", ids);
     }
-    // With no author left to send it back to, the work that it rejects would go out as its opinion.
+    // A started reviewer task needs a parent: with no author to send work back to, rejected work would be delivered.
     if (child.assignee === REVIEWER && child.startedAt !== null && parentsOf(board, childId).length === 0) {
       throw new Refusal("already_started", { task: ids.child });
     }

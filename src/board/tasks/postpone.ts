@@ -6,6 +6,7 @@ import { planOf } from "../requests.ts";
 import { endRun } from "../runs/runs.ts";
 import { addComment } from "./comments.ts";
 import { resumedStatus } from "./graph.ts";
+import type { TaskPatch } from "./tasks.ts";
 import { changeTask, expectStatus, getTask, type Task } from "./tasks.ts";
 
 /** Parks a task until a time, or with none until someone unblocks it. */
@@ -21,19 +22,9 @@ export function scheduleTask(board: Board, actor: Actor, taskId: number, at: num
     if (reason.trim() !== "") addComment(board, actor, taskId, reason);
     endRun(board, task, "superseded", { summary: reason || undefined });
     const payload = { reason: reason || null, at: at && Math.floor(at / 1000) };
-    return changeTask(
-      board,
-      actor,
-      task,
-      {
-        status: "scheduled",
-        dueAt: at,
-        block: null,
-        options: { ...task.options, isParked: at === null || undefined },
-      },
-      "scheduled",
-      payload,
-    );
+    const options = { ...task.options, isParked: at === null || undefined };
+    const patch: TaskPatch = { status: "scheduled", dueAt: at, block: null, options };
+    return changeTask(board, actor, task, patch, "scheduled", payload);
   });
 }
 

@@ -1,5 +1,4 @@
 import { Refusal } from "../../base/refusal.ts";
-import { toColumns } from "../../store/store.ts";
 import type { Actor, Board } from "../board.ts";
 import type { PayloadArgument } from "../event-payloads.ts";
 import { type EventKind, logEvent } from "../events.ts";
@@ -26,11 +25,11 @@ export interface Site {
 }
 
 export interface TaskOptions {
-  /** The step's name in its plan. */
+  /** The task's name in its plan. */
   key?: string;
   /** The task whose agent made this one. */
   madeBy?: number;
-  /** Drafts or revises its request's plan. It is no step of that plan. */
+  /** Drafts or revises its request's plan. It is not one of that plan's tasks. */
   isPlanning?: boolean;
   /** For a planning task: the pace that was asked for, and what the planner said if it proposed nothing. */
   pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
@@ -140,7 +139,7 @@ export function isFinished(task: Task): boolean {
   return task.completedAt !== null;
 }
 
-/** Its author is through with it, and will read nothing more unless it is sent back. */
+/** The author has finished, and reads no further comment unless the task is sent back. */
 export function isHandedIn(task: Task): boolean {
   return isFinished(task) || (isOpen(task) && task.phase !== "author");
 }
@@ -193,9 +192,9 @@ export function changeTask<Kind extends EventKind>(
 }
 
 /** The only write to a task's row. Without an event it cannot change the status, so no move goes unlogged. */
-export function patchTask(board: Board, id: number, { block, options, ...plain }: TaskPatch, event?: EventKind): void {
-  const from = plain.status && board.store.value<Status>("SELECT status FROM tasks WHERE id = ?", id);
-  if (from && plain.status && !isLegalMove(event, from, plain.status))
-    throw new Error(`${event ?? "an unlogged change"} cannot move ${taskRef(id)} from ${from} to ${plain.status}`);
-  board.store.update("tasks", id, { ...toColumns(plain), block_json: block, options_json: options });
+export function patchTask(board: Board, id: number, patch: TaskPatch, event?: EventKind): void {
+  const from = patch.status && board.store.value<Status>("SELECT status FROM tasks WHERE id = ?", id);
+  if (from && patch.status && !isLegalMove(event, from, patch.status))
+    throw new Error(`${event ?? "an unlogged change"} cannot move ${taskRef(id)} from ${from} to ${patch.status}`);
+  board.store.update("tasks", id, patch);
 }

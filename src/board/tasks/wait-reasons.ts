@@ -3,6 +3,7 @@ import type { EventKind } from "../events.ts";
 import type { Hold } from "../runs/holds.ts";
 import type { Task } from "./tasks.ts";
 import type { Status } from "./transitions.ts";
+import { TRANSITIONS } from "./transitions.ts";
 import type { Wait } from "./waiting.ts";
 import { waitingFor } from "./waiting.ts";
 
@@ -54,22 +55,9 @@ export function needsPerson(wait: Wait | undefined): boolean {
   return wait !== undefined && reasonOf(wait).needsPerson;
 }
 
-/** What gives a task something new to wait for. A comment or a new title does not. */
-const MOVES: EventKind[] = [
-  "assigned",
-  "linked",
-  "promoted",
-  "scheduled",
-  "claimed",
-  "run_stopped",
-  "review_requested",
-  "review_passed",
-  "changes_requested",
-  "blocked",
-  "unblocked",
-  "reopened",
-  "restored",
-];
+/** What gives a task something new to wait for: any event that can move it. A comment or a new title does not. */
+const MOVES = [...TRANSITIONS.map(([event]) => event), "changes_requested" as const];
+
 export function waitingSince(board: Board, task: Task, wait: Wait): number {
   const latest = (column: string, id: number, kinds: EventKind[]): number =>
     board.store.value<number>(

@@ -22,7 +22,10 @@ export type Wait =
   | { kind: "budget"; budget: Budget }
   | { kind: "blocked"; block: Block };
 
-/** What an open task waits for; `undefined` once it is closed. */
+/**
+ * What an open task waits for; `undefined` once it is closed. The first that applies wins: a block, its plan, a time,
+ * its parents, people's review; then what its next run lacks (an assignee, a provider, a budget, a slot).
+ */
 export function waitingFor(board: Board, task: Task): Wait | undefined {
   if (!isOpen(task)) return undefined;
   if (task.block) return { kind: "blocked", block: task.block };

@@ -1,7 +1,7 @@
 import type { ModelMessage } from "ai";
 import type { Board } from "../../board/board.ts";
 import { recordUsage, type Usage } from "../../board/runs/budgets.ts";
-import { getRun, type Run, runsOf, stageDelivery } from "../../board/runs/runs.ts";
+import { getRun, prepareDelivery, type Run, runsOf } from "../../board/runs/runs.ts";
 import { saveStep, stepsOf } from "../../board/runs/steps.ts";
 import { commentsOf, openRejections } from "../../board/tasks/comments.ts";
 import { budgetDay } from "../../calendar/when.ts";
@@ -36,7 +36,7 @@ export class Transcript {
     const [lastStep, staged] = [steps.at(-1), earlier.findLast((one) => one.staged)?.staged];
     if (lastStep) assignment.news.rewind(lastStep.state.heard);
     else this.messages.push({ role: "user", content: assignment.brief });
-    if (lastStep && staged) stageDelivery(board, run.id, staged);
+    if (lastStep && staged) prepareDelivery(board, run.id, staged);
   }
 
   get stepsTaken(): number {

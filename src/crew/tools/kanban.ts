@@ -4,7 +4,7 @@ import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { currentVersion } from "../../board/review/versions.ts";
 import { approveRun, completeRun, requestChanges } from "../../board/runs/complete.ts";
-import { asRun, stageDelivery } from "../../board/runs/runs.ts";
+import { asRun, prepareDelivery } from "../../board/runs/runs.ts";
 import { blockRun } from "../../board/tasks/blocks.ts";
 import { addComment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
@@ -78,7 +78,7 @@ export const commonTools: Tools = {
       const files = input.files?.length
         ? input.files.map((name) => workspace.nameOf(workspace.existingFile(name)))
         : null;
-      stageDelivery(board, run.id, { text: input.text, files });
+      prepareDelivery(board, run.id, { text: input.text, files });
       return `Staged. Now end your run with ${run.isReview ? "your verdict" : "kanban_complete"}.`;
     },
   }),

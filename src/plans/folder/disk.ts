@@ -59,7 +59,7 @@ export function inspect(path: string, { tail }: FolderState): Finding {
 /** Writes whatever of the tail is not on disk. Safe to repeat, and to be killed in. */
 export function writeTail(path: string, state: FolderState): void {
   const found = inspect(path, state);
-  // Damage that came after the tail was made is for the next look to report.
+  // Damage that came after the tail was made is left for the next check to report.
   if (found.damage || (found.torn !== "" && state.tail.tornAt !== found.written)) return;
   if (state.tail.aside) setAside(path, state.tail.aside);
   for (const [name, text] of Object.entries(state.tail.files)) {

@@ -42,7 +42,7 @@ function followerOf(store: Store): Follower {
 export function writePlanFolders(runtime: Runtime, onError: (error: unknown) => void): void {
   const { store } = runtime.board;
   const follower = followerOf(store);
-  // Our own commits call this again.
+  // Each commit below wakes this function again.
   if (follower.isBusy || store.db.inTransaction) return;
   const [from, to] = [follower.cursor, latestEventId(runtime.board)];
   if (from === to && follower.owed.size === 0) return;

@@ -79,7 +79,7 @@ export const create: Verb = {
       priority: args.integer("priority"),
       parents: parents.map(({ id }) => id),
       isCheckpoint: args.has("review"),
-      held: args.has("triage") ? { status: "triage" } : undefined,
+      inert: args.has("triage") ? { status: "triage" } : undefined,
       idempotencyKey: args.text("idempotency-key"),
       options: {
         site,
@@ -96,7 +96,7 @@ export const create: Verb = {
       },
     };
     if (args.choice("initial-status", ["blocked", "ready", "running"]) === "blocked") {
-      draft.held ??= { status: "blocked", reason: locale.text("kanban.made_blocked") };
+      draft.inert ??= { status: "blocked", reason: locale.text("kanban.made_blocked") };
     }
     const actor = actorFrom(context, args, "created-by");
     const task = board.store.transaction(() =>

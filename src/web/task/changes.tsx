@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { shorten } from "../../base/text/shorten.ts";
-import type { Revision } from "../../board/reports/version-history.ts";
+import type { VersionChange } from "../../board/reports/version-history.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { memo } from "./bounds.ts";
 import { kindOf, textIn } from "./contents.ts";
@@ -16,7 +16,7 @@ const diffs = memo<Piece[] | undefined>(16 * 2 ** 20);
 type Pair = { name: string; old?: StoredFile; now?: StoredFile };
 
 /** Each hand's changes under its own name, so that the reviewer agent's are never taken for the author's. */
-export function Changes({ revisions, ...scene }: Scene & { revisions: Revision[] }): JSX.Element {
+export function Changes({ revisions, ...scene }: Scene & { revisions: VersionChange[] }): JSX.Element {
   const { viewer } = scene;
   const changed = revisions.map((revision) => ({ ...revision, pairs: pairsOf(revision) }));
   const compared = changed
@@ -46,7 +46,7 @@ export function Changes({ revisions, ...scene }: Scene & { revisions: Revision[]
   );
 }
 
-function pairsOf({ before, version }: Revision): Pair[] {
+function pairsOf({ before, version }: VersionChange): Pair[] {
   if (!before) return [];
   const pairs = new Map<string, Pair>(version.files.map((now) => [now.name, { name: now.name, now }]));
   for (const old of before) pairs.set(old.name, { ...pairs.get(old.name), name: old.name, old });

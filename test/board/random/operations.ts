@@ -8,7 +8,7 @@ import { approveRun, completeRun, requestChanges } from "../../../src/board/runs
 import { expireLeases, recoverLocalRuns, stopRun } from "../../../src/board/runs/failures.ts";
 import { completeAsPerson, takeOver } from "../../../src/board/runs/manual-runs.ts";
 import { laneHeads } from "../../../src/board/runs/queue.ts";
-import { claimTask, heartbeat, LOCAL_OWNER, type Run, stageDelivery } from "../../../src/board/runs/runs.ts";
+import { claimTask, heartbeat, LOCAL_OWNER, prepareDelivery, type Run } from "../../../src/board/runs/runs.ts";
 import { saveStep } from "../../../src/board/runs/steps.ts";
 import { acceptAsItIs, blockRun, blockTask, unblockTask } from "../../../src/board/tasks/blocks.ts";
 import { archiveTask, cancelTasks, reviveTasks } from "../../../src/board/tasks/cancel.ts";
@@ -32,10 +32,10 @@ export const OPERATIONS = {
     5,
     (game, dice) => {
       const draft = { ...drawTask(game, dice), parents: dice.upTo(2, game.rows.tasks).map(({ id }) => id) };
-      const held = dice.oneIn(8) ? ({ status: "triage" } as const) : undefined;
+      const inert = dice.oneIn(8) ? ({ status: "triage" } as const) : undefined;
       return {
-        says: `create T${game.rows.tasks.length + 1} ${JSON.stringify({ ...draft, held })}`,
-        act: () => createTask(game.board, owner(game), { title: "task", ...draft, held }, game.origin),
+        says: `create T${game.rows.tasks.length + 1} ${JSON.stringify({ ...draft, inert })}`,
+        act: () => createTask(game.board, owner(game), { title: "task", ...draft, inert }, game.origin),
       };
     },
   ],
@@ -136,7 +136,7 @@ export const OPERATIONS = {
           asks: () => blockRun(board, AGENT, id, "which?"),
           fails: () => stopRun(board, id, "failed", "late"),
           beats: () => heartbeat(board, AGENT, id),
-          stages: () => stageDelivery(board, id, { text: "late", files: null }),
+          stages: () => prepareDelivery(board, id, { text: "late", files: null }),
           "saves a step": () => saveStep(board, id, { messages: [], state: {} }),
         }),
       );

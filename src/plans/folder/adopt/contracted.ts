@@ -81,7 +81,7 @@ function proseOf(source: Source, id: string, number: number): string {
   return (file && source.text(file)) || sectionOf(readme, heading) || readme;
 }
 
-/** All of them at once, so that a person does not mend one only to hear of the next. */
+/** Reports every problem at once, so that a person does not mend one only to hear of the next. */
 function findObstacles(say: Say, contract: Contract, events: JournalEvent[], tasks: SourceTask[]): string[] {
   const delegations = new Map<string, string>();
   const invariants = new Map<string, string>();

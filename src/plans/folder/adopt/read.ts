@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expandTilde } from "../../../base/paths.ts";
 import { oneLine, shorten } from "../../../base/text/shorten.ts";
-import { type NewPlan, parentsFirst, type Step } from "../../../board/plans/plans.ts";
+import { type NewPlan, type PlanTask, parentsFirst } from "../../../board/plans/plans.ts";
 import type { Site } from "../../../board/tasks/tasks.ts";
 import type { Runtime } from "../../../runtime.ts";
 import { wordsIn } from "../words.ts";
@@ -26,9 +26,9 @@ export function readForeignPlan(runtime: Runtime, folder: string, site?: Site): 
   if (open.length === 0) throw source.refusal("refuse.finished");
   const rules = foreign.rules.length > 0 ? `${say("body.rules")}\n- ${foreign.rules.join("\n- ")}` : "";
   const cut: string[] = [];
-  const steps = parentsFirst(foreign.tasks).map((task): Step => {
+  const steps = parentsFirst(foreign.tasks).map((task): PlanTask => {
     const { key, summary } = task;
-    // The rules come first, so that it is never they that are cut.
+    // The rules come first, so that shortening the text never cuts them.
     const whole = [rules, task.prose.trim()].filter(Boolean).join("\n\n");
     const body = shorten(whole, limits.body_chars);
     if (body !== whole) cut.push(key);

@@ -5,7 +5,7 @@ import type { Block } from "../../../board/tasks/tasks.ts";
 import { FINAL_REVIEW } from "./contract.ts";
 import type { JournalWriter } from "./journal-writer.ts";
 
-// DWP holds one blocker a plan, and the board one a task. The oldest is raised; the others wait their turn.
+// DWP holds one blocker a plan, and the board one a task. The oldest is raised; the others queue behind it.
 
 export const WHOLE_PLAN = "plan";
 export type WaitKind = Block["kind"] | PlanBlocker["kind"];
@@ -39,7 +39,7 @@ function raiseOldest(journal: JournalWriter, actor: Actor): void {
   const [oldest] = journal.state.waits;
   if (!oldest || oldest.raisedOn) return;
   const { owner, reason, needs } = oldest;
-  // A completed task may hold no blocker. Work that was handed in and then stopped is stopped in the review.
+  // A completed task may hold no blocker. A block on work that was handed in is therefore raised on the Final Review.
   const atWork = Object.keys(journal.state.passes).filter((task) => !journal.state.closed.includes(task));
   const task = [...(owner === WHOLE_PLAN ? atWork : [owner]), FINAL_REVIEW].find((id) => !journal.isComplete(id));
   if (!task) return;

@@ -30,13 +30,13 @@ export interface Terms {
   parent?: Contract;
 }
 
-export interface Draft {
+export interface NewContract {
   contract: Contract;
   readme: string;
 }
 
 /** The board's tasks, then the gate as the Final Review. */
-export function draftContract(say: Say, terms: Terms): Draft {
+export function buildContract(say: Say, terms: Terms): NewContract {
   const { plan, outlines, parent } = terms;
   const readme = renderReadme(say, plan, outlines);
   const finalCriteria = [

@@ -91,7 +91,7 @@ export class JournalWriter {
     return this.criteriaOf(task).every((criterion) => this.state.passes[task]?.includes(criterion));
   }
 
-  /** The old tail is let go only when a new one begins, so the journal's last line can always be written again. */
+  /** The old tail is dropped only when a new one begins, so the journal's last line can always be written again. */
   #openTail(): void {
     if (!this.#isTailOnDisk) return;
     const { size, tail } = this.state;

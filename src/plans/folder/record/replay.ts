@@ -6,7 +6,7 @@ import { getRequest, type Plan } from "../../../board/requests.ts";
 import type { Runtime } from "../../../runtime.ts";
 import type { Contract } from "../dwp/format.ts";
 import { type Say, wordsIn } from "../words.ts";
-import { type Draft, draftContract, taskKey } from "./contract.ts";
+import { buildContract, type NewContract, taskKey } from "./contract.ts";
 import { JournalWriter, journalActor } from "./journal-writer.ts";
 import { outlinesBefore } from "./outline.ts";
 import { recordFirstContract, recordRevision } from "./revisions.ts";
@@ -33,7 +33,7 @@ export function recordFromStart(
   language: Language,
 ): JournalWriter {
   const events = requestEventsAfter(runtime.board, plan.requestId, 0);
-  const draft = draftAt(runtime, wordsIn(language), plan, name, start, events);
+  const draft = contractAt(runtime, wordsIn(language), plan, name, start, events);
   const state: FolderState = {
     size: 0,
     stamp: 0,
@@ -49,7 +49,7 @@ export function recordFromStart(
   };
   const journal = new JournalWriter(state, start.createdAt, false);
   recordFirstContract(journal, actorOf(start), draft);
-  // DWP allows no work before the approval, so adopted steps, and a task that an agent split, follow it.
+  // DWP allows no work before the approval, so adopted tasks, and a task that an agent split, follow it.
   for (const event of events) if (event.id < start.id) translate(journal, runtime, event);
   recordNews(journal, runtime, plan);
   return journal;
@@ -61,7 +61,7 @@ export function recordNews(journal: JournalWriter, runtime: Runtime, plan: Plan)
   for (const event of events) {
     journal.time = event.createdAt;
     if (event.taskId !== null && CHANGES_OF_TASKS.includes(event.kind)) {
-      const draft = draftAt(runtime, journal.say, plan, state.contract.plan, event, events, state.contract);
+      const draft = contractAt(runtime, journal.say, plan, state.contract.plan, event, events, state.contract);
       recordRevision(journal, actorOf(event), draft, event.kind, taskKey(event.taskId));
     }
     translate(journal, runtime, event);
@@ -69,7 +69,7 @@ export function recordNews(journal: JournalWriter, runtime: Runtime, plan: Plan)
   }
 }
 
-function draftAt(
+function contractAt(
   { board }: Runtime,
   say: Say,
   plan: Plan,
@@ -77,10 +77,10 @@ function draftAt(
   event: BoardEvent,
   events: BoardEvent[],
   parent?: Contract,
-): Draft {
+): NewContract {
   const later = events.filter(({ id }) => id > event.id);
   const outlines = outlinesBefore(board, plan.requestId, later);
   const authority = journalActor(actorOf(event)).identity;
   const tokenLimit = board.limits.request_tokens;
-  return draftContract(say, { name, plan, outlines, authority, time: event.createdAt, tokenLimit, parent });
+  return buildContract(say, { name, plan, outlines, authority, time: event.createdAt, tokenLimit, parent });
 }

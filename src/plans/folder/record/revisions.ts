@@ -3,10 +3,10 @@ import type { Actor } from "../../../board/board.ts";
 import { sha256 } from "../../../store/files.ts";
 import { type Contract, schemaUrl } from "../dwp/format.ts";
 import { prettyFile } from "../dwp/json.ts";
-import type { Draft } from "./contract.ts";
+import type { NewContract } from "./contract.ts";
 import type { JournalWriter } from "./journal-writer.ts";
 
-export function recordFirstContract(journal: JournalWriter, actor: Actor, draft: Draft): void {
+export function recordFirstContract(journal: JournalWriter, actor: Actor, draft: NewContract): void {
   const { plan, contract_id } = draft.contract;
   const manifest = {
     schema: schemaUrl("plan-manifest", 7),
@@ -20,7 +20,13 @@ export function recordFirstContract(journal: JournalWriter, actor: Actor, draft:
 }
 
 /** Does nothing if the change, one of priority for instance, is not one that a contract speaks of. */
-export function recordRevision(journal: JournalWriter, actor: Actor, draft: Draft, change: string, task: string): void {
+export function recordRevision(
+  journal: JournalWriter,
+  actor: Actor,
+  draft: NewContract,
+  change: string,
+  task: string,
+): void {
   const [old, next] = [journal.state.contract, draft.contract];
   if (isDeepStrictEqual(old.dependencies, next.dependencies)) return;
   const differing = (from: Contract, to: Contract): string[] =>
@@ -50,7 +56,7 @@ export function recordRevision(journal: JournalWriter, actor: Actor, draft: Draf
   approve(journal, actor, draft);
 }
 
-function approve(journal: JournalWriter, actor: Actor, { contract, readme }: Draft): void {
+function approve(journal: JournalWriter, actor: Actor, { contract, readme }: NewContract): void {
   const { authority, mechanism } = contract.authorization;
   journal.state.contract = contract;
   journal.append(actor, { type: "approval", authority, mechanism, plan_digest: sha256(readme) });

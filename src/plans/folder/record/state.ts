@@ -33,7 +33,7 @@ export interface FolderState {
   seq: number;
   /** The last board event that has been recorded. */
   eventId: number;
-  /** Kept, so that a chat's change of language is no revision. */
+  /** The folder's first language, kept so that a chat's change of language does not revise the contract. */
   language: Language;
   contract: Contract;
   /** For each started task, the criteria met since its latest start. */

@@ -82,7 +82,7 @@ function translateTaskEvent(journal: JournalWriter, runtime: Runtime, event: Boa
       if (journal.state.closed.includes(task)) break;
       endWait(journal, actor, task);
       journal.observe(actor, `CANCELLED ${task}`, event.payload?.reason);
-      // Or work that was handed in and then given up would count as done in the receipt.
+      // Without a restart, work that was handed in and then cancelled would count as done in the receipt.
       if (isHandedIn) journal.restart(actor, task, "cancelled: its hand-off no longer counts");
       recordOutcome(journal, runtime, taskId);
       break;

@@ -3,6 +3,7 @@ import type { ModelMessage } from "ai";
 import { Refusal } from "../base/refusal.ts";
 import { checkFileSize } from "../board/board.ts";
 import { spendOfRun } from "../board/runs/budgets.ts";
+import { stepsOf } from "../board/runs/steps.ts";
 import { BOARD_TOOLS } from "../crew/tools/index.ts";
 import type { ToolContext } from "../crew/tools/tool.ts";
 import { type BotClient, RunLost } from "./bot-client.ts";
@@ -10,8 +11,6 @@ import { Hashes, isExecutable, setExecutable } from "./folder-sync.ts";
 import type { FileEntry, Reply, Report } from "./protocol.ts";
 
 const FILES_AT_ONCE = 8;
-
-type Step = { id: number; messages: ModelMessage[]; state: { isFirst?: boolean } };
 
 /** Keeps the bot up to date with a worker's run: its files, steps, spending and sources go ahead of each report. */
 export class Uplink {
@@ -56,7 +55,7 @@ export class Uplink {
     await this.#pushFiles().catch((error: unknown) =>
       needsFiles || error instanceof RunLost ? Promise.reject(error) : undefined,
     );
-    const steps = board.store.all<Step>("SELECT * FROM steps WHERE id > ? ORDER BY id", this.#reported.stepId);
+    const steps = stepsOf<ModelMessage, { isFirst?: boolean }>(board, run.id, this.#reported.stepId);
     const number = this.#reported.number + 1;
     const report: Report = {
       number,

@@ -8,6 +8,7 @@ import { type Environment, readEnvironment } from "./config/environment.ts";
 import type { Flow } from "./config/flows.ts";
 import { Roles } from "./config/roles.ts";
 import type { Config } from "./config/schema.ts";
+import type { Settings } from "./config/settings.ts";
 import { type ProxyRule, proxySecrets } from "./proxy/rule.ts";
 import { FileStore } from "./store/files.ts";
 import { openHomeStore } from "./store/open.ts";
@@ -22,12 +23,6 @@ export interface Runtime {
   roles: Roles;
   flows: Flow[];
   board: Board;
-}
-
-export interface Settings {
-  env: Environment;
-  home: Home;
-  locales: Locales;
 }
 
 export function locate(realEnv: Environment, cwd: string): Settings {

@@ -28,18 +28,32 @@ const imports = sources.flatMap(({ path, text }) => importsIn(path, text));
 
 const under = (path: string, ...prefixes: string[]) => prefixes.some((prefix) => path.startsWith(prefix));
 
+/** Lowest first. A file may import from its own layer and from those before it. */
+const LAYERS = `
+  base store proxy calendar board config runtime.ts pool documents fetch models memory crew plans chat feishu verbs
+  mcp remote metrics hermes upkeep web playground doctor setup engine handlers app.ts cli`
+  .trim()
+  .split(/\s+/);
+
+/** -1 for a package, and for a folder that LAYERS does not name. */
+const layerOf = (path: string) => LAYERS.indexOf(/^(?:src\/([^/]+)|(handlers)\/)/.exec(path)?.slice(1).join("") ?? "");
+
+const MOST_FILES_IN_A_FOLDER = 22;
+/** Folders whose files still import each other in a circle. */
+const TANGLED = ["handlers/", "src/crew/hand-in/", "src/documents/make/"];
+
 /** Each comes with a file and a module that would break it. */
 const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: string, specifier: string] }[] = [
   {
-    rule: "the board imports only the store",
-    isBrokenBy: ({ from, to }) => under(from, "src/board/") && !under(to, "node:", "src/board/", "src/store/"),
-    example: ["src/board/tasks/tasks.ts", "../chat/outbox.ts"],
+    rule: "no layer imports a later one",
+    isBrokenBy: ({ from, to }) => layerOf(to) > layerOf(from),
+    example: ["src/board/tasks/tasks.ts", "../../chat/outbound/outbox.ts"],
   },
   {
-    rule: "the store brings nothing of the program into the board but its paths",
+    rule: "the board imports only Node, the base and the store",
     isBrokenBy: ({ from, to }) =>
-      under(from, "src/store/") && under(to, "src/") && !under(to, "src/store/", "src/base/paths.ts"),
-    example: ["src/store/store.ts", "../crew/roles.ts"],
+      under(from, "src/board/") && !under(to, "node:", "src/base/", "src/store/", "src/board/"),
+    example: ["src/board/board.ts", "../proxy/rule.ts"],
   },
   {
     rule: "only src/feishu imports the SDK",
@@ -49,13 +63,13 @@ const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: s
   {
     rule: "only app.ts imports the handlers",
     isBrokenBy: ({ from, to }) => under(to, "handlers/") && !under(from, "handlers/", "src/app.ts"),
-    example: ["src/engine/engine.ts", "../handlers/index.ts"],
+    example: ["src/cli/main.ts", "../../handlers/index.ts"],
   },
   {
     rule: "handlers import neither the wire nor the network",
     isBrokenBy: ({ from, to }) =>
       under(from, "handlers/") && /^(src\/(feishu|proxy)\/|node:(http|net|tls|dns|dgram)|undici$|ws$)/.test(to),
-    example: ["handlers/commands/work.ts", "../src/feishu/client.ts"],
+    example: ["handlers/commands/work.ts", "../../src/feishu/client.ts"],
   },
   {
     rule: "only src/remote imports the queue's libraries",
@@ -68,12 +82,13 @@ const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: s
       under(to, "src/remote/") &&
       !under(from, "src/remote/", "src/cli/commands/worker.ts") &&
       (isStatic || from !== "src/app.ts"),
-    example: ["src/engine/engine.ts", "./remote/pool.ts"],
+    example: ["src/engine/engine.ts", "../remote/pool.ts"],
   },
 ];
 
 const WAYS_TO_LOAD = [
   'import { a } from "X";',
+  'import type { A } from "X";',
   'import "X";',
   'export * from "X";',
   'await import("X");',
@@ -89,6 +104,51 @@ describe.each(RULES)("$rule", ({ isBrokenBy, example: [from, specifier] }) => {
     const missed = WAYS_TO_LOAD.filter((way) => !importsIn(from, way.replace("X", specifier)).some(isBrokenBy));
     expect(missed).toEqual([]);
   });
+});
+
+/** One circle for each import that closes one, found depth first. Imports of types and on demand count too. */
+function circlesIn(all: Import[]): string[][] {
+  const circles: string[][] = [];
+  const cleared = new Set<string>();
+  const visit = (file: string, trail: string[]) => {
+    if (trail.includes(file)) circles.push(trail.slice(trail.indexOf(file)));
+    else if (!cleared.has(file)) {
+      for (const { from, to } of all) if (from === file) visit(to, [...trail, file]);
+      cleared.add(file);
+    }
+  };
+  for (const { from } of all) visit(from, []);
+  return circles;
+}
+
+describe("no files import each other in a circle", () => {
+  const checked = imports.filter(({ from, to }) => !TANGLED.some((folder) => under(from, folder) && under(to, folder)));
+
+  test("holds", () => expect(circlesIn(checked)).toEqual([]));
+
+  test.for(WAYS_TO_LOAD)("would catch one that is closed by %j", (way) => {
+    const planted = importsIn("src/base/refusal.ts", way.replace("X", "../runtime.ts"));
+    expect(circlesIn([...checked, ...planted])).toContainEqual(expect.arrayContaining(["src/base/refusal.ts"]));
+  });
+});
+
+describe(`no folder holds more than ${MOST_FILES_IN_A_FOLDER} source files`, () => {
+  const crowded = (paths: string[]) =>
+    [...new Set(paths.map(dirname))].filter(
+      (folder) => paths.filter((path) => dirname(path) === folder).length > MOST_FILES_IN_A_FOLDER,
+    );
+
+  test("holds", () => expect(crowded(sources.map(({ path }) => path))).toEqual([]));
+
+  test("would catch one more", () => {
+    const paths = Array.from({ length: MOST_FILES_IN_A_FOLDER + 1 }, (_, at) => `src/heap/${at}.ts`);
+    expect([crowded(paths), crowded(paths.slice(1))]).toEqual([["src/heap"], []]);
+  });
+});
+
+test("every source file is in a layer", () => {
+  expect(sources.map(({ path }) => path).filter((path) => layerOf(path) < 0)).toEqual([]);
+  expect(layerOf("src/elsewhere/file.ts")).toBe(-1);
 });
 
 test("the rules see the real tree, and no module is loaded by a name that they cannot read", () => {

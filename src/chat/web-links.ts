@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
+import { secretsMatch } from "../base/secrets.ts";
 import { DAY_MS } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
-import { secretsMatch } from "../feishu/events/crypto.ts";
 import type { Runtime } from "../runtime.ts";
 
 export const BOARD_PATH = "/board";

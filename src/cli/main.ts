@@ -8,10 +8,11 @@ import { type Locale, Locales, phraseOf } from "../base/text/locale.ts";
 import { errorText } from "../base/text/shorten.ts";
 import { table } from "../base/text/table.ts";
 import { loadDefinitions } from "../config/definitions.ts";
-import { locate, openRuntime, type Settings } from "../runtime.ts";
+import type { Settings } from "../config/settings.ts";
+import { locate, openRuntime } from "../runtime.ts";
 import { isDamage, isStorageFault } from "../store/open.ts";
 import { print, printError, unknownCommand, wantsHelp } from "./command.ts";
-import { COMMANDS, KANBAN, PLAN } from "./commands/index.ts";
+import { COMMANDS } from "./commands/index.ts";
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;
@@ -27,7 +28,7 @@ async function run([name, ...argv]: string[]): Promise<number> {
   const settings = locate(process.env, process.cwd());
   locales = settings.locales;
   const command = COMMANDS.find((known) => known.name === name);
-  const hasOwnHelp = command === KANBAN || command === PLAN;
+  const hasOwnHelp = name === "kanban" || name === "plan";
   if (!command || (wantsHelp(argv) && !hasOwnHelp)) return explain(settings, name, command);
   if ("loadRepair" in command) {
     const code = await (await command.loadRepair()).main(settings, argv);

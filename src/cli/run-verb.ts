@@ -1,8 +1,8 @@
 import { Arguments, usageOf } from "../base/arguments.ts";
 import { phraseOf } from "../base/text/locale.ts";
 import { table } from "../base/text/table.ts";
-import type { Verb, VerbContext } from "../verbs/verb.ts";
-import { print, printError, type Shell, wantsHelp } from "./command.ts";
+import type { Terminal, Verb, VerbContext } from "../verbs/verb.ts";
+import { print, printError, type Shell, stopRequested, wantsHelp } from "./command.ts";
 
 export interface Family {
   name: "kanban" | "plan";
@@ -23,7 +23,15 @@ export async function runVerb({ runtime, locale }: Shell, family: Family, [name,
   }
   const args = new Arguments(verb, argv);
   const id = process.env.LARKCREW_PROFILE || process.env.HERMES_PROFILE || "user";
-  const context: VerbContext = { ...runtime, locale, actor: { kind: "host", id } };
+  const terminal: Terminal = {
+    print,
+    printError,
+    stopRequested,
+    // These two load the whole engine, which no other verb should pay for.
+    dispatch: async (flags) => (await import("./dispatch.ts")).dispatch(context, flags),
+    awaitPlanner: async (ask, describe) => (await import("./await-planner.ts")).awaitPlanner(context, ask, describe),
+  };
+  const context: VerbContext = { ...runtime, locale, actor: { kind: "host", id }, terminal };
   const { text, json, refusals = [] } = await verb.run(context, args);
   if (args.has("json")) process.stdout.write(`${JSON.stringify(json, null, 2)}\n`);
   else if (text) print(text);

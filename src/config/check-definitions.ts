@@ -1,9 +1,8 @@
-import type { Settings } from "../runtime.ts";
-import type { Definitions } from "./definitions.ts";
 import { loadFlows } from "./flow-files.ts";
 import { loadConfig } from "./load.ts";
 import { loadRoles } from "./role-files.ts";
 import { Roles } from "./roles.ts";
+import type { Definitions, Settings } from "./settings.ts";
 import { inFile } from "./yaml-file.ts";
 
 export function checkDefinitions({ home, env, locales }: Settings): Definitions {

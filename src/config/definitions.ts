@@ -4,19 +4,10 @@ import { fileURLToPath } from "node:url";
 import { readOwnJson } from "../base/json.ts";
 import { definitionFiles, shipped } from "../base/paths.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
-import type { Settings } from "../runtime.ts";
 import { sha256 } from "../store/files.ts";
 import { VARIABLES } from "./environment.ts";
-import type { Flow } from "./flows.ts";
-import type { Role } from "./roles.ts";
 import type { Config } from "./schema.ts";
-
-/** Everything read from settings files, checked. */
-export interface Definitions {
-  config: Config;
-  roles: Role[];
-  flows: Flow[];
-}
+import type { Definitions, Settings } from "./settings.ts";
 
 const SECRET_VARIABLE = /(_SECRET|_KEY|_TOKEN|_QUEUE_URL)$/;
 

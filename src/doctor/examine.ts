@@ -1,7 +1,8 @@
 import { explain } from "../base/text/locale.ts";
 import { checkCrons } from "../config/crons.ts";
-import { type Definitions, loadDefinitions } from "../config/definitions.ts";
-import { credentialsOf, openRuntime, type Settings } from "../runtime.ts";
+import { loadDefinitions } from "../config/definitions.ts";
+import type { Definitions, Settings } from "../config/settings.ts";
+import { credentialsOf, openRuntime } from "../runtime.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";

@@ -1,10 +1,10 @@
 import { Hono } from "hono";
+import { secretsMatch } from "../base/secrets.ts";
 import type { Board } from "../board/board.ts";
 import { CHAT_APP } from "../board/chats.ts";
 import { countTasks } from "../board/reports/listing.ts";
 import { STATUSES } from "../board/tasks/tasks.ts";
 import { callsThisMonth } from "../chat/outbound/api-quota.ts";
-import { secretsMatch } from "../feishu/events/crypto.ts";
 import { labels, type Samples, Totals } from "./totals.ts";
 
 export interface MetricsOptions {

@@ -1,6 +1,5 @@
 import { BlockList, isIP } from "node:net";
 import { Refusal } from "../base/refusal.ts";
-import type { Environment } from "../config/environment.ts";
 
 /** The proxy variables as they were written. An address is judged only when a call needs it. */
 export interface ProxyRule {
@@ -13,7 +12,7 @@ const PROXY_VARIABLES = ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"] as const;
 const LOOPBACK = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"];
 
 /** Each variable may be written in either case. As in curl, lower case wins. */
-export function proxyRuleOf(env: Environment): ProxyRule {
+export function proxyRuleOf(env: NodeJS.Dict<string>): ProxyRule {
   const rule: ProxyRule = {};
   for (const name of PROXY_VARIABLES) {
     const lower = env[name.toLowerCase()];

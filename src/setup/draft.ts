@@ -3,9 +3,9 @@ import { shipped } from "../base/paths.ts";
 import { isLanguage } from "../base/text/locale.ts";
 import { VARIABLES } from "../config/environment.ts";
 import { type Config, configSchema } from "../config/schema.ts";
+import type { Settings } from "../config/settings.ts";
 import { isMapping, type Mapping, parseMapping, readTextFile } from "../config/yaml-file.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
-import type { Settings } from "../runtime.ts";
 
 /**
  * The settings as far as they can be read, with `changes` on top. It never refuses, so a value may break its rule:

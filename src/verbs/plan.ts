@@ -17,7 +17,7 @@ import { seconds, taskJson } from "./json.ts";
 import { originFrom, withInputs } from "./kanban/making.ts";
 import { cancel } from "./kanban/steering.ts";
 import { siteFrom } from "./sites.ts";
-import { type Output, said, type Verb, type VerbContext } from "./verb.ts";
+import { type Output, said, terminalFor, type Verb, type VerbContext } from "./verb.ts";
 
 const PLANS_OFFERED = 8;
 
@@ -36,8 +36,8 @@ export const createPlanVerb: Verb = {
         board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args))),
       );
     }
-    const { awaitPlanner } = await import("../cli/await-planner.ts");
-    return awaitPlanner(context, () => askPlanner(board, actor, goal, originFrom(context, args), [], pace), described);
+    const { awaitPlanner } = terminalFor(context, "plan create");
+    return awaitPlanner(() => askPlanner(board, actor, goal, originFrom(context, args), [], pace), described);
   },
   runInChat(context, args) {
     const { text, files } = withInputs(context, args.words(0), true);

@@ -5,7 +5,7 @@ import { oneLine } from "../base/text/shorten.ts";
 import type { Actor } from "../board/board.ts";
 import { parsePlanRef, parseTaskRef, taskRef } from "../board/ids.ts";
 import { nearestTaskId } from "../board/reports/listing.ts";
-import { findPlan, headingOf, type Origin } from "../board/requests.ts";
+import { findPlan, headingOf, type Origin, type Plan } from "../board/requests.ts";
 import { findTaskCalled, getTask, isOpen, type Task, tasksOf } from "../board/tasks/tasks.ts";
 import type { Runtime } from "../runtime.ts";
 import type { StoredFile } from "../store/files.ts";
@@ -17,6 +17,19 @@ export interface VerbContext extends Runtime {
   actor: Actor;
   /** Set when the verb was typed in a chat. Only that chat's tasks then exist. */
   chat?: ChatScope;
+  /** Set when the verb was typed in a shell. */
+  terminal?: Terminal;
+}
+
+/** What only a process of the command line can do: print as it goes, and run agents while its user waits. */
+export interface Terminal {
+  print(text: string): void;
+  printError(text: string): void;
+  /** Resolves at Ctrl-C or SIGTERM. */
+  stopRequested(): Promise<void>;
+  dispatch(args: Arguments): Promise<Output>;
+  /** Calls `ask`, waits until the planning task that it returns has ended, and shows the plan with `describe`. */
+  awaitPlanner(ask: () => Task, describe: (context: VerbContext, plan: Plan) => Output): Promise<Output>;
 }
 
 export interface ChatScope {
@@ -55,6 +68,11 @@ export function runInChat(verb: Verb, context: VerbContext, args: Arguments): Ou
   const output = (verb.runInChat ?? verb.run)(context, args);
   if (output instanceof Promise) throw new Error(`${verb.name} cannot run in a chat`);
   return output;
+}
+
+export function terminalFor({ terminal }: VerbContext, verb: string): Terminal {
+  if (!terminal) throw new Refusal("shell_only", { name: verb });
+  return terminal;
 }
 
 export function said({ locale, chat }: VerbContext, key: MessageKey, params?: Params): Output {

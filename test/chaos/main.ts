@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { PACKAGE_ROOT } from "../../src/base/paths.ts";
+import { findSamples } from "../support/needs.ts";
 import { runChaos } from "./run.ts";
 
 const PROBLEMS_SHOWN = 30;
@@ -29,7 +29,7 @@ try {
 console.log(`npm run chaos -- --seed ${settings.seed} --requests ${settings.requests} --kills ${settings.kills}`);
 console.log("The seed repeats the choices. Where each kill lands also depends on the machine's timing.");
 
-const schemas = [join(PACKAGE_ROOT, "../shared/dwp-schemas")].find(existsSync);
+const schemas = findSamples("dwp-schemas");
 if (!schemas) console.log("../shared/dwp-schemas is absent, so plan folders are checked without the schemas.");
 const home = realpathSync(mkdtempSync(join(tmpdir(), "larkcrew-chaos-")));
 const startedAt = Date.now();

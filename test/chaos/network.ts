@@ -3,7 +3,8 @@ import { createServer, type IncomingMessage, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChatMessage, Fault, Interceptor } from "../../src/playground/index.ts";
+import type { Interceptor } from "../../src/playground/api/gateway.ts";
+import type { ChatMessage, Fault } from "../../src/playground/index.ts";
 import type { Bot } from "./bot.ts";
 import type { Dice, Ledger } from "./ledger.ts";
 

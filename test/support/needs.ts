@@ -37,9 +37,13 @@ export async function needsChineseFont(context: TestContext) {
   skipUnless(context, await hasChineseFont(), "no Chinese font is installed");
 }
 
-/** Reference data lives beside the checkout. */
+/** Reference data lives beside the checkout, so a fresh clone has none. */
+export function findSamples(name: string) {
+  return [join(PACKAGE_ROOT, "..", "shared", name)].find(existsSync);
+}
+
 export function samplesFolder(context: TestContext, name: string) {
-  const path = join(PACKAGE_ROOT, "..", "shared", name);
-  skipUnless(context, existsSync(path), `../shared/${name} is absent`);
-  return path;
+  const path = findSamples(name);
+  skipUnless(context, path, `../shared/${name} is absent`);
+  return path as string;
 }

@@ -3,18 +3,18 @@ import { join, resolve } from "node:path";
 import { Arguments } from "../../base/arguments.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { loadDefinitions } from "../../config/definitions.ts";
-import type { Settings } from "../../runtime.ts";
+import type { Settings } from "../../config/settings.ts";
 import { backupName, backupsOf, DATABASE, makeBackup, trimDailyBackups } from "../../store/backup.ts";
 import { checkIntact, openHomeStore } from "../../store/open.ts";
 import { print } from "../command.ts";
-import { BACKUP } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 /** Prints only the backup's path, for a script to carry away. */
 export async function main(settings: Settings, argv: string[]): Promise<number> {
   const { home } = settings;
   // Only for the language: broken settings must not stop a backup.
   await loadDefinitions(settings).catch(() => {});
-  const args = new Arguments(BACKUP, argv);
+  const args = new Arguments(SYNTAX.backup, argv);
   const folder = resolve(args.operands[0] ?? home.backups);
   if (args.has("list")) {
     for (const path of backupsOf({ backups: folder })) print(path);

@@ -1,16 +1,17 @@
 import { Arguments } from "../../base/arguments.ts";
 import { redactor } from "../../base/log.ts";
+import type { Settings } from "../../config/settings.ts";
 import { examine } from "../../doctor/examine.ts";
-import { type Settings, secretsOf } from "../../runtime.ts";
+import { secretsOf } from "../../runtime.ts";
 import { readDraft } from "../../setup/draft.ts";
 import { print } from "../command.ts";
-import { DOCTOR } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const MARKS = { ok: "✓", note: "!", fail: "✗" };
 
 export async function main(settings: Settings, argv: string[]): Promise<number> {
   const redact = redactor(secretsOf(readDraft(settings)));
-  const isJson = new Arguments(DOCTOR, argv).has("json");
+  const isJson = new Arguments(SYNTAX.doctor, argv).has("json");
   const findings = await examine(settings);
   const locale = settings.locales.get();
   const checks = findings.map(({ check, status, message, fix }) => ({

@@ -2,10 +2,10 @@ import { Arguments } from "../../base/arguments.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { importHermes } from "../../hermes/import.ts";
 import { type Main, print } from "../command.ts";
-import { IMPORT } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 export const main: Main = async ({ runtime, locale }, argv) => {
-  const args = new Arguments(IMPORT, argv);
+  const args = new Arguments(SYNTAX.import, argv);
   const [source = "", path = ""] = args.operands;
   if (source !== "hermes") throw new Refusal("usage_unknown_command", { word: source, nearest: "hermes" });
   const { tasks, known, leftOut } = importHermes(runtime, path);

@@ -4,11 +4,11 @@ import { errorText } from "../../base/text/shorten.ts";
 import { serverFor } from "../../crew/mcp/serving.ts";
 import { boardOffer } from "../../mcp/board.ts";
 import { type Main, printError, stopRequested } from "../command.ts";
-import { MCP } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 /** Standard output belongs to the protocol. */
 export const main: Main = async ({ runtime, locale }, argv) => {
-  const offer = boardOffer(runtime, locale, new Arguments(MCP, argv).text("chat"));
+  const offer = boardOffer(runtime, locale, new Arguments(SYNTAX.mcp, argv).text("chat"));
   const hungUp = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
   const server = serveStdio(() => serverFor(offer), { onerror: (error) => printError(errorText(error)) });
   await Promise.race([hungUp, stopRequested()]);

@@ -8,17 +8,17 @@ import type { Outgoing } from "../../chat/outbound/outbox.ts";
 import { describeUnsent, drop, findUnsent, resend, unsentMessages } from "../../chat/outbound/unsent.ts";
 import { type Main, print, type Shell, unknownCommand } from "../command.ts";
 import { sendAndReport, waitSecondsOf } from "../flush-outbox.ts";
-import { OUTBOX } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const ACTIONS = ["list", "resend", "drop"];
 
 export const main: Main = async (shell, argv) => {
-  const args = new Arguments(OUTBOX, argv);
+  const args = new Arguments(SYNTAX.outbox, argv);
   const { board } = shell.runtime;
   const [action = "list", ...typedIds] = args.operands;
   if (!ACTIONS.includes(action)) throw unknownCommand(action, ACTIONS);
   if (action === "list") return void print(args.has("json") ? asJson(shell) : asTable(shell));
-  if (typedIds.length === 0 && !args.has("all")) throw new Refusal("usage_too_few", { usage: usageOf(OUTBOX) });
+  if (typedIds.length === 0 && !args.has("all")) throw new Refusal("usage_too_few", { usage: usageOf(SYNTAX.outbox) });
   const seconds = waitSecondsOf(args);
   const ids = board.store.transaction(() => {
     const rows = choose(board, typedIds);

@@ -6,17 +6,17 @@ import type { MessageKey } from "../../base/text/locale.ts";
 import { oneLine } from "../../base/text/shorten.ts";
 import { scheduleRef, taskRef } from "../../board/ids.ts";
 import { loadDefinitions } from "../../config/definitions.ts";
-import type { Settings } from "../../runtime.ts";
+import type { Settings } from "../../config/settings.ts";
 import { backupsOf } from "../../store/backup.ts";
 import { restore } from "../../upkeep/restore.ts";
 import { print } from "../command.ts";
-import { RESTORE } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const MOST_LISTED = 20;
 
 export async function main(settings: Settings, argv: string[]): Promise<number> {
   const { home, locales } = settings;
-  const [typed] = new Arguments(RESTORE, argv).operands;
+  const [typed] = new Arguments(SYNTAX.restore, argv).operands;
   await loadDefinitions(settings);
   const source = typed === undefined ? home.backups : existsSync(typed) ? resolve(typed) : join(home.backups, typed);
   const isFolder = statSync(source, { throwIfNoEntry: false })?.isDirectory();

@@ -6,14 +6,14 @@ import { reachChat } from "../../runtime.ts";
 import { storeHostFile } from "../../verbs/read-file.ts";
 import type { Main } from "../command.ts";
 import { sendAndReport, waitSecondsOf } from "../flush-outbox.ts";
-import { SEND_MESSAGE } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 /** Feishu takes 150 KB of text; at four bytes a character, with escapes, this always fits. */
 const CHARS_PER_MESSAGE = 20_000;
 
 export const main: Main = async (shell, argv) => {
   const { runtime } = shell;
-  const args = new Arguments(SEND_MESSAGE, argv);
+  const args = new Arguments(SYNTAX.sendMessage, argv);
   const { board } = runtime;
   const chatId = args.required("chat");
   const seconds = waitSecondsOf(args);

@@ -11,14 +11,14 @@ import { secretsOf } from "../../runtime.ts";
 import { isStorageFault } from "../../store/open.ts";
 import type { Store } from "../../store/store.ts";
 import { exitSoonAfter, type Main, print, type Shell, stopRequested } from "../command.ts";
-import { SERVE } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 /** Longer than a command in a shell holds the lock, and well within the 3 s that Feishu waits for an answer. */
 const LOCK_WAIT_MS = 1000;
 const LOG_BACKLOG_BYTES = 2 ** 20;
 
 export const main: Main = async (shell, argv) => {
-  new Arguments(SERVE, argv);
+  new Arguments(SYNTAX.serve, argv);
   const { runtime } = shell;
   const log = createLog(runtime.config.log_level, secretsOf(runtime.config), patientStderr());
   outliveStorageFaults(runtime.board.store, log);

@@ -1,21 +1,22 @@
 import { join } from "node:path";
 import { Arguments } from "../../base/arguments.ts";
 import { redactor } from "../../base/log.ts";
-import { credentialsOf, openRuntime, type Settings, secretsOf } from "../../runtime.ts";
+import type { Settings } from "../../config/settings.ts";
+import { credentialsOf, openRuntime, secretsOf } from "../../runtime.ts";
 import { askForApp } from "../../setup/app-step.ts";
 import { Dialogue, Stopped } from "../../setup/dialogue.ts";
 import { readDraft } from "../../setup/draft.ts";
 import { overridesOf, saveVariables, type Values } from "../../setup/env-file.ts";
 import { askForModel } from "../../setup/model-step.ts";
 import { nextSteps } from "../../setup/next-steps.ts";
-import { SETUP } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const EXIT_UNFINISHED = 1;
 const EXIT_INTERRUPTED = 130;
 
 export async function main(settings: Settings, argv: string[]): Promise<number> {
   const draft = readDraft(settings);
-  new Arguments(SETUP, argv);
+  new Arguments(SYNTAX.setup, argv);
   const path = join(settings.home.root, ".env");
   const dialogue = new Dialogue(settings.locales.get(), redactor(secretsOf(draft)));
   // Each step is saved as it ends: an app made by QR code must outlive a Ctrl-C at the next question.

@@ -2,14 +2,14 @@ import { Arguments } from "../../base/arguments.ts";
 import { formatTime, HOUR_MS } from "../../base/time.ts";
 import { linkTo, renewSecret } from "../../chat/web-links.ts";
 import { type Main, print, printError } from "../command.ts";
-import { WEB } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const DEFAULT_HOURS = 12;
 const MOST_HOURS = 24 * 365;
 
 /** The link alone goes to standard output, so that a script can open it. */
 export const main: Main = async ({ runtime: { board, config }, locale }, argv) => {
-  const args = new Arguments(WEB, argv);
+  const args = new Arguments(SYNTAX.web, argv);
   const expiresAt = board.now() + Math.min(args.number("hours", 0.01) ?? DEFAULT_HOURS, MOST_HOURS) * HOUR_MS;
   const origin =
     config.web.public_url || (board.store.setting<string>("served_at") ?? `http://127.0.0.1:${config.server.port}`);

@@ -12,12 +12,12 @@ import { refusalAt } from "../../remote/redis.ts";
 import { startWorker } from "../../remote/worker.ts";
 import { secretsOf } from "../../runtime.ts";
 import { exitSoonAfter, type Main, print, stopRequested } from "../command.ts";
-import { WORKER } from "./index.ts";
+import { SYNTAX } from "../syntax.ts";
 
 const DEFAULT_SLOTS = 4;
 
 export const main: Main = async ({ runtime, locale }, argv) => {
-  const args = new Arguments(WORKER, argv);
+  const args = new Arguments(SYNTAX.worker, argv);
   const roles = [
     ...new Set(
       args

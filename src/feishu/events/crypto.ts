@@ -1,14 +1,7 @@
-import { createDecipheriv, createHash, createSecretKey, type KeyObject, timingSafeEqual } from "node:crypto";
+import { createDecipheriv, createHash, createSecretKey, type KeyObject } from "node:crypto";
 
 function digest(...parts: (string | Uint8Array)[]): Buffer {
   return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
-}
-
-/** Takes as long whatever was given: one of another length is not compared, but the secret is, with itself. */
-export function secretsMatch(given: string, expected: string): boolean {
-  const [theirs, ours] = [Buffer.from(given), Buffer.from(expected)];
-  const isSameLength = theirs.length === ours.length;
-  return timingSafeEqual(isSameLength ? theirs : ours, ours) && isSameLength;
 }
 
 /** The SDK hashes re-serialised JSON and so refuses valid bodies; this hashes the bytes as they came. */

@@ -3,8 +3,9 @@ import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { ZodError, z } from "zod";
 import { parseJson } from "../../base/json.ts";
+import { secretsMatch } from "../../base/secrets.ts";
 import type { ChatEvent, Toast } from "../../chat/message.ts";
-import { cipherKeyOf, decrypt, secretsMatch, signatureOf } from "./crypto.ts";
+import { cipherKeyOf, decrypt, signatureOf } from "./crypto.ts";
 import { decodeEvent, envelopeSchema } from "./decode.ts";
 
 export interface WebhookOptions {

@@ -7,10 +7,9 @@ import { type BoardEvent, eventsAfter, eventsOf, latestEventId } from "../../boa
 import { taskRef } from "../../board/ids.ts";
 import { pruneSteps, STEP_RETENTION_DAYS } from "../../board/runs/steps.ts";
 import { findTask } from "../../board/tasks/tasks.ts";
-import { print, printError, stopRequested } from "../../cli/command.ts";
 import { removeOldFolders } from "../../crew/workspace/gc.ts";
 import { eventLine } from "../describe.ts";
-import { type Output, said, taskCalled, type Verb, type VerbContext } from "../verb.ts";
+import { type Output, said, type Terminal, taskCalled, terminalFor, type Verb, type VerbContext } from "../verb.ts";
 
 // Verbs about the board as a whole, which only a shell has.
 
@@ -29,7 +28,7 @@ const init: Verb = {
 const dispatch: Verb = {
   name: "dispatch",
   flags: { "dry-run": "", max: "N", "failure-limit": "N", json: "" },
-  run: async (context, args) => (await import("../../cli/dispatch.ts")).dispatch(context, args),
+  run: (context, args) => terminalFor(context, "dispatch").dispatch(args),
 };
 
 const tail: Verb = {
@@ -37,10 +36,11 @@ const tail: Verb = {
   operands: "ID",
   flags: { interval: "SECONDS" },
   run(context, args) {
+    const terminal = terminalFor(context, "tail");
     const { id } = taskCalled(context, args.operands[0]);
     const cursor = latestEventId(context.board);
-    for (const event of eventsOf(context.board, id)) if (event.id <= cursor) print(eventLine(context, event));
-    return followEvents(context, args, cursor, ({ taskId }) => taskId === id);
+    for (const event of eventsOf(context.board, id)) if (event.id <= cursor) terminal.print(eventLine(context, event));
+    return followEvents(context, terminal, args, cursor, ({ taskId }) => taskId === id);
   },
 };
 
@@ -53,8 +53,9 @@ const watch: Verb = {
     const assignee = typed && (roles.find(typed)?.id ?? typed);
     const kinds = args.text("kinds")?.split(/\s*[,，]\s*/);
     const cursor = latestEventId(board);
-    printError(locale.text("kanban.watching"));
-    return followEvents(context, args, cursor, ({ kind, taskId }) => {
+    const terminal = terminalFor(context, "watch");
+    terminal.printError(locale.text("kanban.watching"));
+    return followEvents(context, terminal, args, cursor, ({ kind, taskId }) => {
       const task = findTask(board, taskId ?? 0);
       return (
         (kinds?.includes(kind) ?? true) &&
@@ -92,6 +93,7 @@ export const operatingVerbs: Verb[] = [init, dispatch, tail, watch, gc];
 /** Prints new events until interrupted. */
 async function followEvents(
   context: VerbContext,
+  { print, stopRequested }: Terminal,
   args: Arguments,
   after: number,
   isWanted: (event: BoardEvent) => boolean,

@@ -55,7 +55,7 @@ export async function awaitPlanner(
         text: taskTable(context, tasks),
         json: { id: null, tasks: tasks.map((task) => taskJson(context, task)) },
       };
-    // A script that asked for a plan and got words has no plan.
+    // The planner answered in words. To a script that asked for a plan, that is a failure.
     throw new Refusal("as_worded", { text: reply?.text ?? "" });
   } finally {
     await engine?.stop();

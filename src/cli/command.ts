@@ -37,7 +37,7 @@ export function stopRequested(): Promise<void> {
   });
 }
 
-/** A call still unanswered by then is abandoned, and made again at the next start. */
+/** How long a stop may take. A call that is still unanswered then is abandoned, and made again at the next start. */
 const STOP_WITHIN_MS = 8000;
 
 export async function exitSoonAfter(stopped: Promise<void>): Promise<void> {

@@ -21,7 +21,7 @@ import type { Output, VerbContext } from "../verbs/verb.ts";
 import { print, printError, stopRequested } from "./command.ts";
 
 const LOOK_EVERY_MS = 50;
-/** A server looks for other processes' commits ten times a second. */
+/** Time for a running server to react: it looks for other processes' commits ten times a second. */
 const SERVER_NOTICES_MS = 300;
 /** A server outwaits any outage; a person at a terminal should not have to. */
 const OUTAGE_PATIENCE_MS = 60_000;
@@ -53,7 +53,7 @@ export async function dispatch(context: VerbContext, args: Arguments): Promise<O
   }
 }
 
-/** Returns why it gave up, if it did. */
+/** Runs agents in this process until no task can move. Returns a refusal if the model stayed unusable. */
 async function workTheBoard(
   context: VerbContext,
   start: number,
@@ -118,7 +118,7 @@ function summary(context: VerbContext, events: BoardEvent[]): string {
   ).join("\n");
 }
 
-/** Hermes's shape, over all that happened and not one tick. */
+/** The JSON of Hermes's `dispatch`. Hermes reports one tick; this covers the whole command. */
 function report({ board, home, roles }: VerbContext, events: BoardEvent[], wouldStart: Task[] = []): object {
   const of = (kind: string): BoardEvent[] => events.filter((event) => event.kind === kind);
   const refs = (chosen: BoardEvent[]): string[] => [...new Set(chosen.map(({ taskId }) => taskRef(taskId ?? 0)))];

@@ -39,7 +39,7 @@ function fingerprintOf({ home, env }: Settings): string {
   const variables = Object.keys(VARIABLES).map((name) =>
     SECRET_VARIABLE.test(name) ? Boolean(env[name]?.trim()) : env[name],
   );
-  // A new build or release may check differently.
+  // This file's change time stands for the build, since a new build may check the settings differently.
   return sha256(JSON.stringify([statSync(fileURLToPath(import.meta.url)).ctimeMs, files, variables]));
 }
 

@@ -9,12 +9,12 @@ export interface Role {
   id: string;
   names: string[];
   description: string;
-  /** In place of the configured model and its fallback. */
+  /** `model` and `fallback` replace the configured ones for this role. */
   model?: string;
   fallback?: string;
-  /** Put whole in every brief. */
+  /** Skills whose whole text goes in every brief. */
   skills: string[];
-  /** Beyond the board's own tools, which every role has. */
+  /** Tools in addition to the board's own, which every role has. */
   tools: string[];
   prompt: string;
   runner: "builtin" | "acp" | "command";
@@ -29,7 +29,7 @@ export interface Role {
   write_paths: string[];
   /** Runs the program outside the sandbox. */
   unsafe_host: boolean;
-  /** Taken by `larkcrew worker` when there is a queue. */
+  /** Whether its tasks go to `larkcrew worker` when there is a queue. */
   remote: boolean;
   mcp_servers: McpServers;
 }
@@ -41,7 +41,7 @@ export class Roles {
     this.all = all;
   }
 
-  /** By id or by any of its names. */
+  /** Finds a role by its id or by any of its names. */
   find(name: string): Role | undefined {
     const wanted = name.normalize("NFKC").trim().toLowerCase();
     const byName = (role: Role): boolean => role.names.some((known) => known.toLowerCase() === wanted);

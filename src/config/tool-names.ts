@@ -1,4 +1,4 @@
-/** The tools that a role file may list. Apart from their code, so that reading roles does not load it. */
+/** The tools that a role file may list. Named here so that reading roles does not load the tools' code. */
 export const OPTIONAL_TOOL_NAMES = [
   "read_file",
   "write_file",

@@ -7,12 +7,12 @@ export function parseVariable(entry: string): { name: string; from?: string; val
   return from === undefined ? { name, value } : { name, from };
 }
 
-/** With one of these a program could speak as the bot. A provider's key, such as OPENAI_API_KEY, is the admin's to share. */
+/** Whether the variable would let an outside program act as the bot. A provider's key would not, so a role may pass it on. */
 export function isBotsOwn(name: string): boolean {
   return /^(?:FEISHU|LARKCREW)_(?:\w*(?:SECRET|KEY|TOKEN)|QUEUE_URL)$/i.test(name);
 }
 
-/** Those that are not set are left out. */
+/** The values for a role's `env` entries. An entry whose variable is not set is left out. */
 export function variablesOf(entries: string[], env: Environment): Record<string, string> {
   return Object.fromEntries(
     entries

@@ -7,7 +7,7 @@ import { parseDuration } from "../calendar/when.ts";
 import { readHostFile } from "./read-file.ts";
 import type { VerbContext } from "./verb.ts";
 
-// What verbs' flags hold.
+// Readers for the values of flags that several verbs share.
 
 /** `--body TEXT`, or from a shell `--body-file F`, with `-` for standard input. */
 export function bodyFrom({ board, chat }: VerbContext, args: Arguments): string | undefined {
@@ -58,7 +58,7 @@ export function metadataFrom(args: Arguments): Record<string, unknown> | undefin
     const value = JSON.parse(typed);
     if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
   } catch {
-    // Refused below, like JSON of the wrong kind.
+    // Text that is not JSON is refused below, like JSON of the wrong kind.
   }
   throw new Refusal("usage_bad_metadata");
 }

@@ -34,7 +34,7 @@ export interface Terminal {
 
 export interface ChatScope {
   id: string;
-  /** What must be typed before a command there. */
+  /** The mention that a command needs in this chat; empty in a direct chat. */
   at: string;
   origin: Origin;
   writtenAt: number;
@@ -48,9 +48,9 @@ export interface Output {
   text: string;
   /** Printed instead of the text under `--json`. */
   json?: unknown;
-  /** A card will say it, so a chat needs no text. */
+  /** A card shows the result, so a chat is sent no text. */
   isShownByCard?: boolean;
-  /** Of a verb that takes several ids, those that were refused. */
+  /** For a verb that takes several ids: a refusal for each id that failed. */
   refusals?: Refusal[];
 }
 
@@ -59,7 +59,7 @@ export interface Verb extends Syntax {
   /** The allowlist: a verb with none is for shells only. No flag here names a host path, a command, a chat or an author. */
   chatFlags?: string[];
   run(context: VerbContext, args: Arguments): Output | Promise<Output>;
-  /** What it means in a chat, where that differs. A chat has no folder, and cannot stand in for an agent. */
+  /** Replaces `run` in a chat, where the verb differs. A chat has no folder, and cannot stand in for an agent. */
   runInChat?(context: VerbContext, args: Arguments): Output;
 }
 
@@ -98,12 +98,12 @@ export function tasksCalled(context: VerbContext, typed: string = ""): { ref: st
   return { ref: headingOf(board, first.requestId).ref, tasks: [first, ...rest] };
 }
 
-/** The open ones, or all of them once none is open. */
+/** The open tasks, or all the tasks if none is open. */
 export function stillOpen(tasks: Task[]): Task[] {
   return tasks.some(isOpen) ? tasks.filter(isOpen) : tasks;
 }
 
-/** Acts on each id in turn. One that is refused stops none of the others. */
+/** Acts on each id in turn. A refusal for one id does not stop the others. */
 export function forEach(ids: string[], act: (typed: string) => Output): Output {
   return gather(
     ids.map((typed) => {

@@ -4,7 +4,7 @@ import { type Env, launch } from "../support/program.ts";
 
 const LONGEST_START_MS = 60_000;
 
-/** The built program, one life after another. */
+/** The built program, started again after each kill. */
 export class Bot {
   /** Unset while it is down or starting. */
   url: string | undefined;

@@ -64,7 +64,7 @@ function* checkRequest(request: Request, shown: ChatMessage[], answered: Set<str
 
   for (const verdict of request.verdicts) {
     const { decision, wish, isConfirmed, messageId } = verdict;
-    // A reply that does not stand is told why. A tweak always stands.
+    // The bot answers a verdict in words only to refuse it, so an unanswered one must count. A tweak always counts.
     const stands = isConfirmed || decision === "tweak" || (messageId && !answered.has(messageId));
     if (wish && stands && !files.some(([, text]) => text.includes(wish)))
       yield `lost: the ${decision} ${wish} is not in the delivery`;

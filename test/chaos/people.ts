@@ -11,7 +11,7 @@ const WORDS = { approve: "通过", reject: "驳回 ", tweak: "改 " };
 /** From this version on, everybody approves. */
 const LAST_ARGUED = 3;
 
-/** They act on what the chat shows, and repeat nothing unless told that it failed: what the bot loses stays lost. */
+/** The chats' members. They act on what they see and repeat only what visibly failed, so what the bot loses stays lost. */
 export class People {
   /** How many of them are in the middle of something. */
   busy = 0;

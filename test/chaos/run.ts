@@ -32,7 +32,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
   const ledger = new Ledger();
   const playground = await startPlayground({ language: "zh-CN", appId: "cli_00000000000000aa", retryDelaysMs: [] });
   const { feishu } = playground;
-  // Weeks of a team's work happen here in minutes.
+  // Feishu's quotas are lifted, since weeks of a team's work happen here in minutes.
   Object.assign(feishu.limits, { urlCheckMs: 20_000, appCallsPerMinute: 1e6, monthlyCalls: 1e9 });
   const model = await startModelServer(unsteadyCrew(ledger, seed));
   const bot = new Bot(prepareHome(home, playground, model.url));

@@ -12,7 +12,7 @@ import { SYNTAX } from "../syntax.ts";
 /** Prints only the backup's path, for a script to carry away. */
 export async function main(settings: Settings, argv: string[]): Promise<number> {
   const { home } = settings;
-  // Only for the language: broken settings must not stop a backup.
+  // The settings are read only for their language: broken settings must not stop a backup.
   await loadDefinitions(settings).catch(() => {});
   const args = new Arguments(SYNTAX.backup, argv);
   const folder = resolve(args.operands[0] ?? home.backups);
@@ -21,13 +21,13 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
     return 0;
   }
   const keep = args.integer("daily", 1);
-  // A folder that exists is one to put backups in, and one that does not is to be the backup.
+  // An existing folder receives the backup as a subfolder. A new path becomes the backup itself.
   const isParent = keep || folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
   const target = isParent ? join(folder, backupName(keep ? "daily" : "manual", Date.now())) : folder;
   if (!existsSync(home.database)) throw new Refusal("nothing_to_back_up", { home: home.root });
   const store = openHomeStore(home);
   try {
-    // Or copies of a damaged database would push out the good ones.
+    // Unchecked, daily copies of a damaged database would push out the good backups.
     checkIntact(store);
     makeBackup(store.db, home, target);
   } finally {

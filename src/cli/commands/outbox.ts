@@ -29,7 +29,7 @@ export const main: Main = async (shell, argv) => {
   return void print(shell.locale.text(ids.length > 0 ? "outbox.dropped" : "outbox.empty", { count: ids.length }));
 };
 
-/** With no ids, those that failed. One that only waits its turn must be named. */
+/** The messages named, else all failed ones. A message that is merely queued is chosen only by its id. */
 function choose(board: Board, typedIds: string[]): Outgoing[] {
   if (typedIds.length === 0) return unsentMessages(board).filter(({ state }) => state === "failed");
   return typedIds.map((typed) => {

@@ -13,7 +13,7 @@ import type { Store } from "../../store/store.ts";
 import { exitSoonAfter, type Main, print, type Shell, stopRequested } from "../command.ts";
 import { SYNTAX } from "../syntax.ts";
 
-/** Longer than a command in a shell holds the lock, and well within the 3 s that Feishu waits for an answer. */
+/** How long a write waits for the database: longer than a shell command locks it, and well within Feishu's 3 s. */
 const LOCK_WAIT_MS = 1000;
 const LOG_BACKLOG_BYTES = 2 ** 20;
 
@@ -42,7 +42,7 @@ function patientStderr(): DestinationStream {
 
 function outliveStorageFaults(store: Store, log: Log): void {
   store.db.pragma(`busy_timeout = ${LOCK_WAIT_MS}`);
-  // A timer's work is in the database too, so it is done when the recovery wakes everything.
+  // A timer that hit a storage fault loses nothing: its work is stored, and is picked up once writes succeed again.
   process.on("uncaughtException", (err) => {
     log.error({ err }, "an error went uncaught");
     if (isStorageFault(err)) void store.whenWritable();

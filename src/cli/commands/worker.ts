@@ -37,7 +37,7 @@ export const main: Main = async ({ runtime, locale }, argv) => {
   if (modelless) throw new Refusal("worker_needs_model", { role: modelless.id });
   const error = await refusalAt(config.queue.url);
   if (error) throw new Refusal("worker_queue_refuses", { error });
-  // Otherwise it would take jobs that it cannot begin, and keep them from workers that can.
+  // A worker that cannot reach the bot would take jobs that it cannot begin, and keep them from other workers.
   await new BotClient(config, "").json("GET", "").catch((error: unknown) => {
     throw new Refusal("worker_cannot_reach_bot", { server, error: errorText(error) });
   });
@@ -57,7 +57,7 @@ export const main: Main = async ({ runtime, locale }, argv) => {
   return 0;
 };
 
-/** Of workers that were killed. Newer folders may be another worker's. */
+/** Removes the task folders of workers that were killed. A recent folder may belong to a live worker, and stays. */
 function removeLeftovers(scratch: string): void {
   for (const path of existsSync(scratch) ? readdirSync(scratch).map((name) => join(scratch, name)) : [])
     if (Date.now() - statSync(path).mtimeMs > DAY_MS) rmSync(path, { recursive: true, force: true });

@@ -146,7 +146,7 @@ const stats: Verb = {
       byStatus[status] = (byStatus[status] ?? 0) + count;
       if (assignee !== null) byAssignee.set(assignee, { ...byAssignee.get(assignee), [status]: count });
     }
-    // Only `--json` shows it, which a chat cannot ask for.
+    // The oldest ready task appears only in `--json`, which a chat cannot ask for.
     const oldest = chat ? undefined : oldestReady(board);
     const counts = (of: Record<string, number>): string =>
       Object.entries(of)

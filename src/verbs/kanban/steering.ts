@@ -92,11 +92,11 @@ const block: Verb = {
   chatFlags: [],
   run(context, args) {
     const { board, actor, chat, locale } = context;
-    // Whatever the kind, only a person lifts a block.
+    // Hermes's `--kind` is checked and then ignored: here only a person lifts a block.
     args.choice("kind", ["dependency", "needs_input", "capability", "transient"]);
     const reason = args.words(1) || locale.text("kanban.no_reason");
     return moveEach(context, idsFrom(args), ({ id, runId }) => {
-      // From the script that claimed the task, a block is that worker's question.
+      // When a script has claimed the task, its block ends its run with a question, as an agent's would.
       if (!chat && runId !== null && getRun(board, runId).owner !== LOCAL_OWNER) blockRun(board, actor, runId, reason);
       else blockTask(board, actor, id, reason);
     });
@@ -182,7 +182,7 @@ export const retry: Verb = {
       if (blocked.length > 0) return said(context, "task.retrying", { ref });
       checkMayManage(board, actor, tasks[0].requestId);
       const abandoned = tasks.filter(isAbandoned).map(({ id }) => id);
-      // Of a plan that is still under way or finished, a cancelled step was meant to go.
+      // Only work that was given up as a whole comes back. A step cancelled out of a live or finished plan stays cancelled.
       if (
         abandoned.length > 0 &&
         tasks.every((task) => isAbandoned(task) || (task.completedAt !== null && !task.isFinal))

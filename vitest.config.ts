@@ -25,7 +25,7 @@ export default defineConfig({
   test: {
     ...COMMON,
     // A world spends much of its time waiting out Feishu's pacing, so there are more workers than cores.
-    maxWorkers: Math.min(availableParallelism() * 2, 8),
+    maxWorkers: Math.min(availableParallelism() * 3, 8),
     // Loading the program and its SDKs takes seconds, so a worker does it once for all its files.
     projects: Object.entries(TEST_FILES).map(([name, include]) => ({
       test: { ...COMMON, name, include, isolate: name === "mocking" },

@@ -1,7 +1,7 @@
+import type { Settings } from "../config/settings.ts";
 import { checkContext, checkModel } from "../doctor/services.ts";
 import { endpointNamed, labelOf } from "../models/endpoints.ts";
 import { PRESETS } from "../models/presets.ts";
-import type { Settings } from "../runtime.ts";
 import { askAfterFailure } from "./app-step.ts";
 import type { Dialogue } from "./dialogue.ts";
 import { readDraft } from "./draft.ts";

@@ -33,6 +33,7 @@ test("with a proxy named in .env, the API, the socket and the model all go throu
 test("loopback is reached directly, whatever the settings or the process say", async () => {
   const proxy = await startProxy();
   vi.stubEnv("http_proxy", proxy.url);
+  vi.stubEnv("no_proxy", "");
   onTestFinished(() => void vi.unstubAllEnvs());
   const world = await startWorld({ transport: "websocket", env: { HTTP_PROXY: proxy.url } });
   await world.write();

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import type { z } from "zod";
 import { Refusal } from "../base/refusal.ts";
-import { decodeText } from "../base/text/decode.ts";
+import { readText } from "../base/text/decode.ts";
 import { type Locale, phraseOf } from "../base/text/locale.ts";
 import { nearest } from "../base/text/nearest.ts";
 
@@ -13,7 +12,7 @@ export function isMapping(value: unknown): value is Mapping {
 }
 
 export function readTextFile(path: string): string {
-  return decodeText(readFileSync(path), path).replace(/\r\n?/g, "\n");
+  return readText(path).replace(/\r\n?/g, "\n");
 }
 
 export function parseMapping(source: string, path: string): Mapping {

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
+import { decodeLeniently } from "../base/text/decode.ts";
 import { type BlockPage, blockPageOf } from "./block-pages.ts";
-import { decodePage } from "./charset.ts";
 import { type Download, download, type FetchOptions, RefusedAddress } from "./download.ts";
 import { fileName } from "./file-types.ts";
 import { type HtmlPage, readHtml } from "./html.ts";
@@ -46,10 +46,12 @@ function pageOf(answer: Download): Page {
   if (bytes.length > MAX_TEXT_BYTES) return unread("failed", `the page is larger than ${MAX_TEXT_BYTES / MEGABYTE} MB`);
 
   const type = answer.headers.get("content-type") ?? "";
-  const source = decodePage(bytes, type);
-  if (isOk && source.slice(0, 1024).includes("\0")) {
-    return unread("failed", "the file is not text, PDF, DOCX, XLSX, PPTX or a picture");
-  }
+  const source = decodeLeniently(bytes);
+  if (source === undefined)
+    return unread(
+      "failed",
+      isOk ? "the file is not text, PDF, DOCX, XLSX, PPTX or a picture" : `the site answered HTTP ${status}`,
+    );
   const asHtml = isHtml(type, source);
   const page = asHtml
     ? readInTime(source, answer.url)

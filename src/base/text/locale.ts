@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shipped } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
-import { decodeText } from "./decode.ts";
+import { readText } from "./decode.ts";
 import { errorText } from "./shorten.ts";
 import { type MessageKey, WORDING_PARTS } from "./wording.ts";
 
@@ -104,7 +104,7 @@ export class Locales {
 
 function readMessages(path: string): Record<string, string> {
   try {
-    const messages: object = JSON.parse(decodeText(readFileSync(path), path));
+    const messages: object = JSON.parse(readText(path));
     const [badKey] = Object.entries(messages).find(([, value]) => typeof value !== "string") ?? [];
     if (badKey) throw new Error(badKey);
     return messages as Record<string, string>;

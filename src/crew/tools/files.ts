@@ -1,11 +1,10 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { z } from "zod";
 import { pictureType } from "../../base/file-types.ts";
-import { decodeText } from "../../base/text/decode.ts";
+import { BYTE_ORDER_MARK, decodeText, encodeLike } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
 import { sha256 } from "../../store/files.ts";
-import { BYTE_ORDER_MARK, encodeAsBefore } from "./encoding.ts";
 import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
@@ -93,7 +92,7 @@ export const fileTools = {
       if (pieces.length > 2)
         throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
       const edited = pieces.join(inFileStyle(input.new));
-      return writeText(context, input.path, edited, encodeAsBefore(bytes, text, edited));
+      return writeText(context, input.path, edited, encodeLike(bytes, edited));
     },
   }),
 

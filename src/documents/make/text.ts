@@ -1,4 +1,4 @@
-import { parseHTML } from "linkedom";
+import { decodeHTMLStrict } from "entities/decode";
 import { errorText } from "../../base/text/shorten.ts";
 
 /** Drops what XML 1.0 forbids: Office calls a file corrupt for one such character. */
@@ -11,12 +11,7 @@ export function cleanText(text: string): string {
 
 /** Turns `&nbsp;`, `&#20013;` and the like into characters. Unknown names stay as written. */
 export function decodeEntities(text: string): string {
-  const decoded = text.replace(/&(?:#\d+|#x[\da-f]+|[a-z][a-z\d]*);/gi, (entity) => {
-    const value: string = parseHTML(`<p>${entity}</p>`).document.querySelector("p")?.textContent ?? entity;
-    // HTML would read "&notes;" as "¬es;".
-    return [...value].length > 2 ? entity : value;
-  });
-  return cleanText(decoded);
+  return cleanText(decodeHTMLStrict(text));
 }
 
 export function escapeXml(text: string): string {

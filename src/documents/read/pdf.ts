@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { join } from "node:path";
 import { getDocumentProxy } from "unpdf";
+import { PACKAGE_ROOT } from "../../base/paths.ts";
 import { checkStreams } from "./pdf-streams.ts";
 import { passwordProtected, Unreadable } from "./problems.ts";
 import { ordinaryCharacters } from "./radicals.ts";
@@ -8,8 +8,8 @@ import { ordinaryCharacters } from "./radicals.ts";
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Annotation = { subtype?: string; fieldName?: string; fieldValue?: unknown; contentsObj?: { str: string } };
 
-// Only this package's CMaps are used: it ships the same files as pdfjs-dist at an eighth of the size.
-const CMAPS = `${dirname(createRequire(import.meta.url).resolve("pdf.js-extract"))}/cmaps/`;
+/** The predefined CJK character maps, which unpdf lacks. The build copies them out of pdfjs-dist. */
+const CMAPS = join(PACKAGE_ROOT, import.meta.url.endsWith(".ts") ? "node_modules/pdfjs-dist" : "dist", "cmaps/");
 
 export async function read(name: string, bytes: Uint8Array): Promise<string> {
   await checkStreams(bytes);

@@ -35,6 +35,6 @@ export function unknownBinary(name: string, head: string): Error {
       `${name} is not a real ${extension} file: it is damaged, or encrypted by a company's document protection software. Ask the person for a fresh, decrypted copy.`,
     );
   return new Unreadable(
-    `${name} is a binary file of an unknown kind, or text in an encoding other than UTF-8, UTF-16 or GBK. Ask the person for it as PDF, .docx, .xlsx, .pptx or UTF-8 text.`,
+    `${name} is a binary file of an unknown kind, or text with damaged characters. Ask the person for it as PDF, .docx, .xlsx, .pptx or UTF-8 text.`,
   );
 }

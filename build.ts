@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { transform } from "lightningcss";
@@ -29,6 +29,9 @@ chmodSync("dist/src/cli/main.js", 0o755);
 
 // The sandbox is shown this file alone, so it can share no chunk, and its extension must say that it is a module.
 await build({ ...NODE, entryPoints: ["src/crew/runners/external/stdio-bridge.mts"], outExtension: { ".js": ".mjs" } });
+
+// Chinese PDFs need these 1.7 MB of PDF.js, whose 37 MB are otherwise not installed with the package.
+cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 
 mkdirSync("dist/styles");
 const sheets = readdirSync("src/web/assets").flatMap((name) => (name.endsWith(".css") ? `src/web/assets/${name}` : []));

@@ -1,6 +1,6 @@
-import { range, sortedOnce } from "./recurrence.ts";
-
-// Read here because node-cron tells the next run only from the present moment, and skips times in a DST gap.
+import { createRequire } from "node:module";
+import type * as CronParser from "cron-parser";
+import { sortedOnce } from "./recurrence.ts";
 
 export interface Cron {
   /** Minutes since midnight, in order. */
@@ -12,19 +12,18 @@ export interface Cron {
   isEveryHour: boolean;
 }
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
-const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+const FIELDS = ["minute", "hour", "dayOfMonth", "month", "dayOfWeek"] as const;
+/** What follows the three letters by which cron-parser knows a day or a month. */
+const NAME_ENDING = /(?<=\b[a-z]{3})(?:(?:s|nes|rs|ur)?day|r?uary|ch|il|e|y|ust|t?ember|ober)\b/g;
 
 /** Five fields of lists, ranges, steps and names. `L` is the month's last day, given as -1. */
 export function readCron(line: string): Cron | undefined {
-  const fields = line.split(" ");
-  if (fields.length !== 5) return undefined;
-  const [minute = "", hour = "", day = "", month = "", weekday = ""] = fields;
-  const minutes = readField(minute, 0, 59);
-  const hours = readField(hour, 0, 23);
-  const daysOfMonth = day === "l" ? [-1] : readField(day === "?" ? "*" : day, 1, 31);
-  const months = readField(month, 1, 12, MONTHS);
-  const daysOfWeek = readField(weekday === "?" ? "*" : weekday.replace(/(?<!sun)-sun(?:day)?/, "-7"), 0, 7, WEEKDAYS);
+  const fields = line
+    .replace(NAME_ENDING, "")
+    .replace(/(?<!sun)-sun/, "-7")
+    .split(" ");
+  const [minutes, hours, daysOfMonth, months, daysOfWeek] =
+    fields.length === FIELDS.length ? fields.map(readField) : [];
   if (!minutes || !hours || !daysOfMonth || !months || !daysOfWeek) return undefined;
   return {
     times: hours.flatMap((each) => minutes.map((past) => each * 60 + past)),
@@ -40,22 +39,20 @@ export function setsBothDays({ daysOfMonth, daysOfWeek }: Cron): boolean {
   return daysOfMonth.length < 31 && daysOfWeek.length < 7;
 }
 
-function readField(field: string, least: number, most: number, names: string[] = []): number[] | undefined {
-  const numberOf = (word: string): number => {
-    if (/^\d+$/.test(word)) return Number(word);
-    const index = names.findIndex((name) => name === word || name.slice(0, 3) === word);
-    return index < 0 ? Number.NaN : least + index;
-  };
-  const values: number[] = [];
-  for (const item of field.split(",")) {
-    const [isRead, from, to, step] = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(item) ?? [];
-    const first = from ? numberOf(from) : least;
-    const last = to ? numberOf(to) : from && !step ? first : most;
-    const stride = Number(step ?? 1);
+/** Item by item, because cron-parser refuses a list whose items overlap. */
+function readField(field: string, at: number): number[] | undefined {
+  if (at === 2 && field === "l") return [-1];
+  const { CronExpressionParser } = createRequire(import.meta.url)("cron-parser") as typeof CronParser;
+  const readItem = (item: string): number[] => {
+    const parsed = CronExpressionParser.parse(FIELDS.map((_, place) => (place === at ? item : "*")).join(" "));
+    const { values, min, max } = parsed.fields[FIELDS[at] ?? "minute"];
     // A step wider than its field, as in */90, does not do what its writer thinks.
-    const isInRange = least <= first && first <= last && last <= most && stride >= 1 && stride <= most - least + 1;
-    if (!isRead || !isInRange) return undefined;
-    values.push(...range(first, last, stride));
+    if (item === "" || Number(item.split("/")[1]) > max - min + 1) throw new RangeError(item);
+    return values as number[];
+  };
+  try {
+    return sortedOnce(field.split(",").flatMap(readItem));
+  } catch {
+    return undefined;
   }
-  return sortedOnce(values);
 }

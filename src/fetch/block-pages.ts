@@ -3,7 +3,7 @@ import type { HtmlPage } from "./html.ts";
 
 export type BlockPage = "login" | "verification";
 
-/** A wall says little. A page with more to say is read, whatever words it uses. */
+/** A login or verification page says little. A page with more to say is read, whatever words it uses. */
 const MAX_BLOCK_PAGE_WORDS = 150;
 /** No more than the labels of a form. */
 const MAX_FORM_WORDS = 30;

@@ -25,7 +25,7 @@ export class BotClient {
     return JSON.parse((await this.#send(method, path, body && Buffer.from(JSON.stringify(body)))).toString());
   }
 
-  /** Asks once. */
+  /** Whether the bot can be reached, with no retry. */
   answers(): Promise<boolean> {
     return this.#send("GET", "", undefined, RETRY_DELAYS_MS.length).then(
       () => true,

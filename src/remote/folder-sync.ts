@@ -40,7 +40,7 @@ export function isExecutable(path: string): boolean {
   return (statSync(path).mode & 0o100) !== 0;
 }
 
-/** Whoever may read it may run it, as in git. */
+/** As in git, everyone who may read the file may also run it. */
 export function setExecutable(path: string, isOn: boolean): void {
   const { mode } = statSync(path);
   chmodSync(path, isOn ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);
@@ -54,6 +54,6 @@ export function removeFile(folder: Folder, name: string): void {
   try {
     for (let parent = dirname(path); parent !== folder.root; parent = dirname(parent)) rmdirSync(parent);
   } catch {
-    // It holds something else.
+    // The first folder that is not empty ends the loop.
   }
 }

@@ -119,7 +119,7 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
     if (start.protocol > PROTOCOL) throw new Refusal("worker_too_old");
     await uplink.fetch(start.files);
     const runner = staff({ ...parts, appId: undefined, isPlayground: false })(task, role);
-    // News that an earlier call of the same step brought is here, and the bot takes it for told.
+    // The bot counts news as read once it has sent it here, so unread news must be guarded on the worker too.
     const outcome = await runner?.(guardUnreadNews(assignmentOf(start, role, context, uplink, tell, beforeTool)));
     if (outcome?.kind === "failed") await tell(outcome);
   } catch (error) {

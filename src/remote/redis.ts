@@ -8,7 +8,7 @@ export function connect(url: string, onError: (error: Error) => void): Redis {
   return new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS }).on("error", onError);
 }
 
-/** The server's own refusal, such as of a password, which waiting will not mend. One that is down gives none. */
+/** The server's own refusal, such as of a password, which waiting will not mend. `undefined` if the server is down. */
 export async function refusalAt(url: string): Promise<string | undefined> {
   const redis = new Redis(url, { retryStrategy: () => null });
   return new Promise<string | undefined>((resolve) => {

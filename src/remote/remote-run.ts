@@ -86,7 +86,7 @@ export class RemoteRun {
     this.#silence = setTimeout(giveUp, config.queue.silence_seconds * 1000);
   }
 
-  /** Through no fault of the task. */
+  /** Ends the run without counting a failure against the task. */
   stop(outcome: Stop, error: string): void {
     const { board, run } = this.assignment.context;
     try {

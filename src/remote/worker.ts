@@ -40,7 +40,7 @@ export function startWorker(parts: WorkerParts, roles: Role[], slots: number): (
     while (!stopping.aborted && !(await bot.answers())) await sleep(ANNOUNCE_MS, undefined, { ref: false });
   };
   const begin = async (role: Role, job: Job): Promise<void> => {
-    // Else it would sit on the job through every retry, again and again, while other workers stand idle.
+    // A worker that cannot reach the bot would hold the job through every retry, while other workers stand idle.
     if (!(await bot.answers())) return rest(role, "the bot cannot be reached", untilBotAnswers);
     const restAWhile = (): Promise<void> =>
       rest(role, "the model cannot be used", () => sleep(REST_MS, undefined, { ref: false }));

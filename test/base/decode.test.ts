@@ -1,3 +1,4 @@
+import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { tryDecodeText } from "../../src/base/text/decode.ts";
 
@@ -18,6 +19,18 @@ test.for([
 });
 
 test.for([
+  ["big5", "品名,數量\n蘋果,3\n"],
+  ["shift_jis", "品名,数量\nりんご,3\n"],
+  ["gb18030", "𠮷野家,一"],
+  ["gbk", "联通"],
+  ["windows-1252", "Müller,Zürich\n"],
+  ["utf-8", `${"a".repeat(300_000)}价格`],
+  ["utf-8", "损坏处是 \ufffd"],
+] as const)("%s is told from the others", ([encoding, text]) => {
+  expect(tryDecodeText(iconv.encode(text, encoding))).toBe(text);
+});
+
+test.for([
   ["a PNG", "89504e470d0a1a0a0000000d49484452"],
   ["a zip", "504b03041400000008"],
   ["bytes of no encoding", "ff80ff81"],
@@ -35,8 +48,8 @@ test.for([
 });
 
 test("GBK with a value padded with NUL is not taken for UTF-16", () => {
-  const bytes = Buffer.concat([Buffer.from("bcdbb8f1", "hex"), Buffer.from(",id\n29\0,100\n")]);
-  expect(tryDecodeText(bytes)).toBe("价格,id\n29\0,100\n");
+  const text = `商品,价格,id\n苹果,29\0,100\n${"香蕉,18,101\n".repeat(10)}`;
+  expect(tryDecodeText(iconv.encode(text, "gbk"))).toBe(text);
 });
 
 test("unmarked UTF-16 is read when one of its characters holds a line feed's byte", () => {
@@ -45,7 +58,6 @@ test("unmarked UTF-16 is read when one of its characters holds a line feed's byt
 });
 
 test.for([
-  ["Windows-1252", Buffer.from("Müller,Zürich\n", "latin1")],
   ["UTF-8 cut in half a character", Buffer.from("中文中文中文").subarray(0, 16)],
   ["a line and then zeros", Buffer.concat([Buffer.from("header\nname"), Buffer.alloc(500)])],
 ] as const)("%s is refused rather than garbled", ([, bytes]) => {

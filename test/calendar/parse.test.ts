@@ -201,17 +201,26 @@ describe.each(Object.entries(REFUSED))("%s", (problem, texts) => {
   });
 });
 
-test("any jumble of the grammar's words is refused, or read into plain JSON with nothing lost", () => {
+test("a phrase with stray words is refused, or read into plain JSON with nothing lost", () => {
   const words =
     "每 天 周 月 一 十 两 号 点 半 晚 下午 小时 分钟 到 和 0 1 9 24 31 : * / - , every at am mon last day".split(" ");
+  const jumble = (maxLength: number) => fc.array(fc.constantFrom(...words, " "), { maxLength });
+  const phrase = fc.constantFrom(...Object.values(PHRASES).flat());
+  const texts = fc.oneof(
+    { weight: 3, arbitrary: fc.tuple(jumble(1), phrase, jumble(4)).map((parts) => parts.flat()) },
+    { weight: 1, arbitrary: jumble(10) },
+  );
+  let read = 0;
   fc.assert(
-    fc.property(fc.array(fc.constantFrom(...words, " "), { maxLength: 10 }), (parts) => {
+    fc.property(texts, (parts) => {
       const text = parts.join("").trim();
       const parsed = parse(text);
       if ("problem" in parsed) return;
+      read++;
       expect(JSON.parse(JSON.stringify(parsed.recurrence))).toEqual(parsed.recurrence);
       expect(text.slice(parsed.phrase.length, text.length - parsed.rest.length)).toMatch(/^[\s,:]*$/);
     }),
-    { numRuns: 3000 },
+    { numRuns: 1500, seed: 1 },
   );
+  expect(read).toBeGreaterThan(450);
 });

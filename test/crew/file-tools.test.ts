@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import type { Call, Script } from "../support/model-server.ts";
 import { startShell, writeFiles } from "../support/shell.ts";
@@ -12,12 +13,17 @@ const square = (fill: string) =>
 const authorDoes =
   (...calls: Call[]): Script =>
   ({ isReview }) => ({ calls: isReview ? [APPROVE] : [...calls, COMPLETE] });
+const { encode } = iconv;
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
 
 test("an edit keeps the file's encoding and line ends", async () => {
   const cases: [name: string, before: Buffer | string, old: string, changed: string, after: Buffer | string][] = [
     ["gbk.csv", Buffer.from("bcdb2cd2bb", "hex"), "一", "二", Buffer.from("bcdb2cb6fe", "hex")],
-    ["emoji.csv", Buffer.from("bcdb2cd2bb", "hex"), "一", "😀", "\ufeff价,😀"],
+    ["rare.csv", encode("𠮷野家,一", "gb18030"), "一", "二", encode("𠮷野家,二", "gb18030")],
+    ["big5.csv", encode("品名,數量", "big5"), "數量", "價格", encode("品名,價格", "big5")],
+    ["emoji.csv", encode("品名,數量", "big5"), "數量", "😀", "\ufeff品名,😀"],
+    ["plain.txt", "a,b", "b", "乙", "a,乙"],
+    ["big-endian.txt", utf16("价,一").swap16(), "一", "二", utf16("价,二").swap16()],
     ["marked.csv", "\ufeff价,一", "一", "二", "\ufeff价,二"],
     ["wide.txt", utf16("价,一"), "一", "二", utf16("价,二")],
     ["windows.txt", "a\r\nb\r\n", "a\nb", "a\nc", "a\r\nc\r\n"],

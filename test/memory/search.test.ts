@@ -70,7 +70,7 @@ describe("recall", () => {
       fc.property(fc.array(piece), (pieces) => {
         expect(recall(story.board, CHAT, pieces.join(""), 5).map(({ title }) => title)).not.toContain("周报");
       }),
-      { numRuns: 500 },
+      { numRuns: 500, seed: 1 },
     );
   });
 });

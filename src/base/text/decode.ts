@@ -32,8 +32,13 @@ export function decodeLeniently(bytes: Uint8Array): string | undefined {
 
 /** `undefined` for binary data, and for text with a damaged character. */
 export function tryDecodeText(bytes: Uint8Array): string | undefined {
-  const text = decodeLeniently(bytes);
-  return text?.includes("\ufffd") && !Buffer.from(bytes).includes("\ufffd") ? undefined : text;
+  const encoding = encodingOf(bytes);
+  if (!encoding) return undefined;
+  const text = iconv().decode(bytes, encoding);
+  if (!encoding.startsWith("utf")) return text.includes("\ufffd") ? undefined : text;
+  // Unicode text may hold U+FFFD itself, so it is whole if it gives the same bytes again.
+  const again = iconv().encode(text, encoding);
+  return again.equals(bytes.subarray(bytes.length - again.length)) ? text : undefined;
 }
 
 export function decodeText(bytes: Uint8Array, name: string): string {

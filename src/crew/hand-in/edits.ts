@@ -4,7 +4,7 @@ import { tryDecodeText } from "../../base/text/decode.ts";
 import { shorten } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
 import type { StoredFile } from "../../store/files.ts";
-import type { HandInContext } from "./hand-in.ts";
+import type { HandInContext } from "../tools/tool.ts";
 
 const LARGEST_COMPARED = 2 ** 20;
 const MAX_EDITS = 2000;

@@ -15,7 +15,7 @@ import { getRun } from "../../board/runs/runs.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { StoredFile } from "../../store/files.ts";
-import type { ToolContext } from "../tools/tool.ts";
+import type { HandInContext } from "../tools/tool.ts";
 import { carriersOf, carries } from "../workspace/carrying.ts";
 import { reviewersEdits } from "./edits.ts";
 import { checkRendersCurrent, workingSources } from "./renders.ts";
@@ -24,10 +24,8 @@ import { verify } from "./verify.ts";
 
 // Turns a run's folder into the work that it hands to the board.
 
-export type HandInContext = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
-
 const SUMMARY_CHARS = 120;
-/** Prose longer than this is no remark in passing. */
+/** A reply longer than this may be the work itself, not a remark about it. */
 export const REMARK_CHARS = 200;
 const CARRIED_CHARS = 600;
 const UNREAD_LISTED = 10;
@@ -202,7 +200,7 @@ function summaryOf(prose: string): string {
   return oneLine(prose.replace(/^#+\s*/gm, ""), SUMMARY_CHARS);
 }
 
-/** Too slight to replace the last version, a question, or a word on what it has staged or carries. */
+/** Whether the prose is far shorter than the last version, a question, or a remark on staged or carried work. */
 function isOnlyTalk({ board, run, task }: HandInContext, prose: string, lastSize: number): boolean {
   const isShort = prose.length <= REMARK_CHARS;
   return (
@@ -212,7 +210,7 @@ function isOnlyTalk({ board, run, task }: HandInContext, prose: string, lastSize
   );
 }
 
-/** A program whose output was its last piece has no other way to hand in the next, however much shorter. */
+/** Whether the author is a program that printed its last version. Its next output is the next version, however short. */
 function answersByPrinting({ board, roles, task, actor }: HandInContext): boolean {
   if (roles.find(actor.id)?.runner !== "command") return false;
   const last = versionsOf(board, task.id).findLast(({ author }) => author === actor.id);

@@ -4,7 +4,7 @@ import { asRun } from "../../board/runs/runs.ts";
 import { logTaskEvent, type Site } from "../../board/tasks/tasks.ts";
 import type { Config } from "../../config/schema.ts";
 import { describeResult, runCommand } from "../sandbox/sandbox.ts";
-import type { HandInContext } from "./hand-in.ts";
+import type { HandInContext } from "../tools/tool.ts";
 
 /** Runs the task's `--verify` command, and refuses with its output unless it passes. */
 export async function verify(handIn: HandInContext): Promise<void> {

@@ -58,8 +58,8 @@ export class Connection {
       return tools.filter(({ name }) => wanted?.includes(name) ?? true);
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      const lastWords = oneLine(this.redact(this.#stderr), STDERR_KEPT).slice(-300);
-      const detail = [oneLine(this.#explain(error), 200), lastWords].filter(Boolean).join(": ");
+      const stderr = oneLine(this.redact(this.#stderr), STDERR_KEPT).slice(-300);
+      const detail = [oneLine(this.#explain(error), 200), stderr].filter(Boolean).join(": ");
       throw new Refusal("mcp_cannot_start", { server: this.name, detail });
     }
   }
@@ -95,7 +95,7 @@ export class Connection {
   #overStdio(): StdioClientTransport {
     const [command = "", ...args] = this.#server.command ?? [];
     const env = Object.fromEntries((this.#server.env ?? []).map((name) => [name, this.#variable(name)]));
-    // In the home it could load the bot's `.env`; in the task's folder, code that an agent wrote.
+    // The server gets an empty folder. In the home it could load the bot's `.env`, and in the task's folder an agent's code.
     this.#folder = mkdtempSync(join(tmpdir(), "larkcrew-mcp-"));
     const transport = new StdioClientTransport({ command, args, env, cwd: this.#folder, stderr: "pipe" });
     transport.stderr?.on("data", (chunk: Buffer) => {

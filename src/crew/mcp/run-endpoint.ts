@@ -9,7 +9,7 @@ const MCP_PATH = "/mcp";
 /** The way in for agents that run outside this process: each run's tools, over MCP. */
 export class RunEndpoint {
   readonly routes = new Hono();
-  /** Where a server has mounted `routes`. Without one, the door listens on loopback when first needed. */
+  /** Where a server has mounted `routes`. Without one, the endpoint listens on loopback when first needed. */
   serverUrl: string | undefined;
   readonly #tokens = new RunTokens<RunSession>();
   #own: Promise<Listener> | undefined;

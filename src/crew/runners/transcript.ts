@@ -10,7 +10,7 @@ import type { Heard } from "../brief/news.ts";
 import type { Picture } from "../tools/tool.ts";
 import type { Assignment } from "./runner.ts";
 
-/** Ends that are no fault of the conversation, so the next run carries it on. */
+/** Outcomes after which the next run continues the same conversation. */
 const CUT_OFF = ["crashed", "interrupted", "outage", "over_budget"];
 
 /** A run's conversation. It only ever grows, which keeps its start cacheable, and each addition is saved. */

@@ -50,7 +50,7 @@ export function confinement(home: Home, folder: string, allowance: Allowance): s
   const shown = [...visible, ...write];
   const secrets = secretPaths(home);
   const git = join(folder, ".git");
-  // What is already there through a folder above needs no mount, and a link there could not take one.
+  // A link inside a folder that is already mounted needs no mount of its own, and could not take one.
   const isCovered = (path: string): boolean =>
     shown.some((above) => above !== path && isWithin(above, path)) && realpathSync(path) !== path;
   const mounts: Mount[] = [
@@ -64,7 +64,7 @@ export function confinement(home: Home, folder: string, allowance: Allowance): s
       .map(([path, target]) => ["--symlink", target, path]),
     ["--bind", folder, INSIDE],
     ...masks(folder, INSIDE, secrets),
-    // A hook or setting planted there would run on the host the next time that a person used git.
+    // A hook or setting planted in `.git` would run on the host the next time that a person used git.
     ...(lstatSync(git, { throwIfNoEntry: false })?.isSymbolicLink() === false
       ? [["--ro-bind", git, `${INSIDE}/.git`]]
       : []),

@@ -20,7 +20,7 @@ const MAX_OUTPUT_BYTES = 10 * 2 ** 20;
 
 let works: boolean | undefined;
 
-/** Installed is not enough: many containers forbid the namespaces that it needs. */
+/** Whether bubblewrap works here. Many containers have it, yet forbid the namespaces that it needs. */
 export function hasSandbox(): boolean {
   works ??=
     spawnSync("bwrap", ["--unshare-all", ...readOnly(SYSTEM), "--proc", "/proc", "/bin/sh", "-c", "true"], {
@@ -48,9 +48,9 @@ export function runCommand(host: Host, folder: string, command: string, signal?:
   const shell = ["/bin/sh", "-c", command];
   const settings = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
   const { network, read_paths } = host.config.sandbox;
-  const walls = (): string[] => confinement(host.home, folder, { network, read: read_paths });
+  const confined = (): string[] => confinement(host.home, folder, { network, read: read_paths });
   const [program = "", ...args] = isSandboxed
-    ? ["bwrap", ...walls(), "--new-session", "--clearenv", ...settings, ...shell]
+    ? ["bwrap", ...confined(), "--new-session", "--clearenv", ...settings, ...shell]
     : shell;
   // Bubblewrap's own environment can be read from inside, so it gets none of ours either.
   const child = spawn(program, args, {

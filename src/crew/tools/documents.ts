@@ -4,7 +4,7 @@ import { pictureType } from "../../base/file-types.ts";
 import { decodeText } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
-import type { LoadFile, Made } from "../../documents/make/pictures.ts";
+import type { LoadFile, Made } from "../../documents/make/made.ts";
 import { deckSchema } from "../../documents/make/slides/deck.ts";
 import { noteRender } from "../hand-in/renders.ts";
 import { pictureOf } from "./files.ts";
@@ -52,7 +52,7 @@ async function makeFile(
   signal.throwIfAborted();
   if (content) workspace.write(sourceName, bytes);
   workspace.write(name, made.bytes);
-  // Its own last state, read for its colour or drawn over, is gone now.
+  // The file's previous version may have been read, for its colour or as a picture, but it is overwritten and so no source.
   sources.set(sourceName, bytes).delete(name);
   noteRender(board, recipe.tool, sources, made.bytes);
   const saved = `Saved ${name} (${fileSize(made.bytes.length)}). To change it, edit ${sourceName} and call ${recipe.tool} again.`;

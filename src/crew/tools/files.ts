@@ -38,7 +38,7 @@ export async function readBytes(name: string, bytes: Buffer, wanted?: number | n
   return pageOf(text, wanted ?? 1);
 }
 
-/** Excel reads a CSV without the mark in the system's own encoding. A program would take the mark for data. */
+/** Excel misreads a UTF-8 CSV that has no byte-order mark. A coder's CSV gets none, since a program would take it for data. */
 function asNewFile({ actor, task }: ToolContext, name: string, content: string): Buffer {
   const isForExcel = /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site && /\P{ASCII}/u.test(content);
   return Buffer.from(isForExcel && !content.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + content : content);

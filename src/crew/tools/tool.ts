@@ -16,6 +16,9 @@ export interface ToolContext extends Runtime {
   signal: AbortSignal;
 }
 
+/** What handing in needs. A run by hand has no skills and no signal. */
+export type HandInContext = Omit<ToolContext, "skills" | "signal"> & { signal?: AbortSignal };
+
 export interface Picture {
   name: string;
   bytes: Buffer;

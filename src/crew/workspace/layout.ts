@@ -58,7 +58,7 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
     (redone.some(({ name }) => name === file.name) &&
       outdated.some(({ name }) => stem(name) === stem(file.name) || isFromPerson(board, task.id, file)));
   const superseded = own.flatMap((id) => (carries(task) || task.options.site ? [] : supersededIn(board, id, inputs)));
-  // What was only passed on makes way for its successor, or what was turned down would be handed in again.
+  // A parent's file that was only passed on gives way to its new version, or the rejected one would be handed in again.
   const passedOn = superseded.filter(({ isRevised }) => !isRevised);
   for (const versionId of [...own, ...fresh]) {
     const version = getVersion(board, versionId);
@@ -120,7 +120,7 @@ function asLastSeen(board: Board, version: Version): StoredFile[] {
     // A person's 正文.docx has taken the place of 正文.md.
     const successors = seen.filter(({ name }) => stem(name) === stem(carriedAs));
     if (successors.length > 0) return successors;
-    // Or their 正文-改.docx has.
+    // The person may also have renamed it, as in 正文-改.docx.
     const renamed = brought.filter(({ name }) => isPicture(name) === isPicture(file.name));
     return renamed.length > 0 ? renamed : file;
   });

@@ -104,7 +104,7 @@ export class Workspace extends Folder {
 
   async #prepare(run: Run): Promise<void> {
     const task = this.#task;
-    // Going back to a version gives an earlier run's inputs again, and its folder holds what was turned down.
+    // Restoring a version repeats an earlier run's inputs, but that run's folder holds the rejected work and must not be reused.
     const basis = JSON.stringify([
       task.createdAt,
       run.isReview,

@@ -37,7 +37,7 @@ function characterWidth(character: string, bold: boolean): number {
   return /\p{Ll}/u.test(character) ? 0.7 : 1;
 }
 
-// Fitting tries the same text at many sizes, and it runs on the bot's only thread.
+// Fitting tries the same text at many sizes.
 const measured = new WeakMap<Span[], Word[]>();
 
 function wordsOf(spans: Span[]): Word[] {

@@ -1,17 +1,9 @@
 import sharp from "sharp";
+import type { LoadFile } from "./made.ts";
 import { normaliseRaster, type Picture } from "./raster.ts";
 import { isSvg, readReference } from "./references.ts";
 import { renderSvg } from "./svg/svg.ts";
 import { causeOf, quoteStart } from "./text.ts";
-
-/** Reads a file of the task's folder. Throws if it is absent or outside the folder. */
-export type LoadFile = (path: string) => Buffer;
-
-export interface Made {
-  bytes: Buffer;
-  /** English sentences that the model can act on. */
-  warnings: string[];
-}
 
 const VISION_SIDE = 1280;
 const DOCUMENT_SIDE = 2400;

@@ -1,4 +1,4 @@
-import type { LoadFile } from "./pictures.ts";
+import type { LoadFile } from "./made.ts";
 
 /** The bytes behind a picture's address: a `data:` URL or a file of the task's folder, and nothing else. */
 export function readReference(reference: string, load: LoadFile): Buffer {

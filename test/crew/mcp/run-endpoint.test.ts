@@ -19,7 +19,7 @@ import { tempFolder } from "../../support/temp.ts";
 
 const HOST = { kind: "host", id: "user" } as const;
 
-/** T1 is running behind the door. T2 is another request in its chat, and T3 is another chat's. */
+/** T1 is running behind the endpoint. T2 is another request in its chat, and T3 is another chat's. */
 async function admitted(mode: "legacy" | "auto" = "auto") {
   const home = tempFolder();
   const runtime = await openRuntime(locate({ LARKCREW_HOME: home }, home));
@@ -29,7 +29,7 @@ async function admitted(mode: "legacy" | "auto" = "auto") {
     createTask(board, HOST, { title: "介绍", assignee: "writer" }, { chatId, reviewers: [] });
   }
   const run = claimTask(board, HOST, 1, { owner: LOCAL_OWNER, leaseMs: 60_000 });
-  const [stop, door] = [new AbortController(), new RunEndpoint()];
+  const [stop, endpoint] = [new AbortController(), new RunEndpoint()];
   let leave = () => {};
   let done: Promise<void>;
   const assignment = await new Promise<Assignment>((resolve) => {
@@ -40,13 +40,13 @@ async function admitted(mode: "legacy" | "auto" = "auto") {
       });
     done = attempt({ ...runtime, log: createLog("silent", []) }, run, runtime.roles.get("writer"), runner, stop.signal);
   });
-  const { url, token, revoke } = await door.admit(assignment);
+  const { url, token, revoke } = await endpoint.admit(assignment);
   const headers = { authorization: `Bearer ${token}` };
   const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
   onTestFinished(async () => {
     leave();
     await Promise.all([done, client.close()]);
-    await door.close();
+    await endpoint.close();
     board.store.close();
   });
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));

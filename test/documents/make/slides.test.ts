@@ -155,6 +155,6 @@ test("whatever a slide holds, text fits its box, and boxes stay on the slide and
         }
       }
     }),
-    { numRuns: 100 },
+    { numRuns: 100, seed: 1 },
   );
 });

@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from "fflate";
 import sharp from "sharp";
-import type { LoadFile } from "../../../src/documents/make/pictures.ts";
+import type { LoadFile } from "../../../src/documents/make/made.ts";
 
 export const CONTROL_CHARACTERS = "\u0000\u0008\u001b\ud800\uffff";
 

@@ -14,7 +14,7 @@ const BRIDGE = join(PACKAGE_ROOT, "dist/src/crew/runners/external/stdio-bridge.m
 const MAX_NUDGES = 2;
 const GREETING_SECONDS = 120;
 const CANCEL_MS = 1000;
-const LAST_WORDS_MS = 200;
+const EXIT_WAIT_MS = 200;
 const PROSE_CHARS = 1_000_000;
 const AUTH_REQUIRED = -32000;
 
@@ -38,7 +38,7 @@ class Conversation {
     const external = this.#external;
     const program = await external.start(external.installation.args, [BRIDGE]);
     const { stdin, stdout } = program.child;
-    // A child of the agent's could keep its output open after it.
+    // A child of the agent's could keep its output open after the agent has exited.
     void program.exited.then(() => program.stop());
     try {
       return await acp
@@ -51,7 +51,7 @@ class Conversation {
         );
     } catch (error) {
       if (error instanceof Refusal || external.assignment.context.signal.aborted) throw error;
-      const code = await Promise.race([program.exited, sleep(LAST_WORDS_MS)]);
+      const code = await Promise.race([program.exited, sleep(EXIT_WAIT_MS)]);
       await program.stop();
       const role = external.role.id;
       const stderr = external.clean(program.stderr.text());

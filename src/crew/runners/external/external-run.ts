@@ -48,7 +48,7 @@ export class ExternalRun {
 
   async open(runEndpoint: RunEndpoint): Promise<void> {
     const tools = Object.entries(this.assignment.tools).map(([name, tool]) => [name, this.#guarded(name, tool)]);
-    // Taking news writes attachments into the folder, so it is done here, in a pause, and not by the door.
+    // Taking news writes attachments into the folder, so it is done here, with the program paused, and not by the endpoint.
     const news = { heard: this.assignment.news.heard, rewind: () => {}, take: () => "" };
     this.access = await runEndpoint.admit({ ...this.assignment, news, tools: Object.fromEntries(tools) });
   }

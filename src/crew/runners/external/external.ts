@@ -25,7 +25,7 @@ export function externalRunner(role: Role, runEndpoint: RunEndpoint): Runner {
   return async (assignment) => {
     await ProcessGroup.stopLeftovers(assignment.context.home);
     try {
-      return await engage(role, runEndpoint, assignment);
+      return await runExternally(role, runEndpoint, assignment);
     } catch (error) {
       if (!(error instanceof Refusal && NEEDS_ADMIN.includes(error.code))) throw error;
       const { tools, context } = assignment;
@@ -38,7 +38,7 @@ export function externalRunner(role: Role, runEndpoint: RunEndpoint): Runner {
   };
 }
 
-async function engage(role: Role, runEndpoint: RunEndpoint, assignment: Assignment): Promise<Outcome> {
+async function runExternally(role: Role, runEndpoint: RunEndpoint, assignment: Assignment): Promise<Outcome> {
   const external = new ExternalRun(role, assignment, findInstallation(role, assignment.context));
   const run = role.runner === "acp" ? (await import("./acp.ts")).runAgent : runProgram;
   try {

@@ -27,7 +27,7 @@ export class ProcessGroup {
   readonly #record: GroupRecord;
   /** Everyone seen in it, because a member's parent may die first. */
   readonly #known = new Map<number, string | undefined>();
-  /** Pids come round again, so the group's number proves nothing once nobody has watched it. */
+  /** Pids are reused, so the group's id identifies it only while this process has watched it without a gap. */
   #isNumberOurs: boolean;
   #pauses = 0;
 
@@ -78,7 +78,7 @@ export class ProcessGroup {
     try {
       const told = new Set<number>();
       for (;;) {
-        // One that waits in the kernel stops as it comes out.
+        // A process in state D is waiting in the kernel, and stops as soon as it returns.
         const moving = this.#members().filter(({ pid, state }) => !told.has(pid) || !"TtD".includes(state));
         if (moving.length === 0) return await work();
         for (const { pid } of moving) {

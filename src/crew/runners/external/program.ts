@@ -31,7 +31,7 @@ export class Program {
     this.exited = new Promise((resolve) => child.once("exit", (code, signal) => resolve(code ?? String(signal))));
     this.#closed = new Promise((resolve) => child.once("close", resolve));
     child.stderr.on("data", (chunk: Buffer) => this.stderr.add(chunk));
-    // It need not read what it is given.
+    // A program may exit without reading its input.
     child.stdin.on("error", () => {});
   }
 
@@ -49,7 +49,7 @@ export class Program {
     }
   }
 
-  /** On the host itself there is no wall for a link to cross. */
+  /** Only a sandboxed program is paused: one on the host could gain nothing by planting a link. */
   whilePaused<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#isSandboxed && !this.#stopped
       ? this.#group.whilePaused(work)

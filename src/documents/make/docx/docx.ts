@@ -1,7 +1,8 @@
 import { Document, Footer, Packer, PageNumber, Paragraph, TextRun } from "docx";
 import { plainText } from "../../../base/markdown/spans.ts";
+import type { LoadFile, Made } from "../made.ts";
 import { footnoteDefinitions, readBlocks } from "../markdown.ts";
-import { type LoadFile, loadPicture, type Made } from "../pictures.ts";
+import { loadPicture } from "../pictures.ts";
 import { hasChinese } from "../text.ts";
 import { blocksOf, type Writing } from "./blocks.ts";
 import { runsOf } from "./runs.ts";

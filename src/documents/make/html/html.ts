@@ -1,7 +1,7 @@
 import { type Block, type List, readBlocks, type Table } from "../../../base/markdown/read.ts";
 import { plainText, type Span } from "../../../base/markdown/spans.ts";
+import type { LoadFile, Made } from "../made.ts";
 import { footnoteDefinitions } from "../markdown.ts";
-import type { LoadFile, Made } from "../pictures.ts";
 import { cleanText, escapeXml, hasChinese } from "../text.ts";
 import { inlineHtml, type Page, tag, textHtml } from "./inline.ts";
 import { DEFAULT_ACCENT, htmlStyles } from "./styles.ts";

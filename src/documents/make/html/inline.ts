@@ -1,5 +1,6 @@
 import { plainText, type Span } from "../../../base/markdown/spans.ts";
-import { type LoadFile, loadPicture } from "../pictures.ts";
+import type { LoadFile } from "../made.ts";
+import { loadPicture } from "../pictures.ts";
 import { dataUrl, normaliseRaster } from "../raster.ts";
 import { escapeXml } from "../text.ts";
 import type { HtmlStyles } from "./styles.ts";

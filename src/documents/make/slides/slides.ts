@@ -1,6 +1,7 @@
 import { plainText } from "../../../base/markdown/spans.ts";
+import type { LoadFile, Made } from "../made.ts";
 import { readSpans } from "../markdown.ts";
-import { type LoadFile, loadPicture, type Made } from "../pictures.ts";
+import { loadPicture } from "../pictures.ts";
 import { causeOf, cleanText, hasChinese, quoteStart } from "../text.ts";
 import { checkChart } from "./chart.ts";
 import type { Deck, Slide } from "./deck.ts";

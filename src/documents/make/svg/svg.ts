@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { hasChineseFont, hasLatinFont } from "../fonts.ts";
-import type { LoadFile, Made } from "../pictures.ts";
+import type { LoadFile, Made } from "../made.ts";
 import { dataUrl, normaliseRaster } from "../raster.ts";
 import { isSvg, readReference } from "../references.ts";
 import { causeOf, hasChinese, quoteStart } from "../text.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shipped } from "../../src/base/paths.ts";
-import { Locales } from "../../src/base/text/locale.ts";
-import { WORDING_PARTS } from "../../src/base/text/wording.ts";
-import { tempFolder } from "../support/temp.ts";
+import { shipped } from "../../../src/base/paths.ts";
+import { Locales } from "../../../src/base/text/locale.ts";
+import { WORDING_PARTS } from "../../../src/base/text/wording.ts";
+import { tempFolder } from "../../support/temp.ts";
 
 function placeholders(part: string, language: string) {
   const messages = JSON.parse(readFileSync(shipped("locales", part, `${language}.json`), "utf8"));

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type Call, call, DRAFT, FILE, MENDED, type Reply } from "../support/model-server.ts";
-import { startWorld, type World } from "../support/world.ts";
+import { type Call, call, DRAFT, FILE, MENDED, type Reply } from "../../support/model-server.ts";
+import { startWorld, type World } from "../../support/world.ts";
 
 const ARTICLE = `# 云雀\n\n${"这是正文。".repeat(60)}`;
 const COMPLETE: Call = ["kanban_complete", { summary: "写好了" }];

@@ -1,10 +1,10 @@
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { needs } from "../../support/needs.ts";
-import { writeFiles } from "../../support/shell.ts";
-import { tempFolder } from "../../support/temp.ts";
-import { startWorld, until } from "../../support/world.ts";
+import { needs } from "../../../support/needs.ts";
+import { writeFiles } from "../../../support/shell.ts";
+import { tempFolder } from "../../../support/temp.ts";
+import { startWorld, until } from "../../../support/world.ts";
 import { roleFile, sh, startCrew } from "./outside.ts";
 
 beforeEach((context) => needs(context, "bubblewrap"));

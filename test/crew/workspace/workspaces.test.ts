@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { assignPaths, namedPaths } from "../../src/crew/workspace/named-paths.ts";
-import { call, relayCrew } from "../support/model-server.ts";
-import { git, makeRepository, startShell, writeFiles } from "../support/shell.ts";
-import { tempFolder } from "../support/temp.ts";
-import { filesUnder, startWorld, until } from "../support/world.ts";
+import { assignPaths, namedPaths } from "../../../src/crew/workspace/named-paths.ts";
+import { call, relayCrew } from "../../support/model-server.ts";
+import { git, makeRepository, startShell, writeFiles } from "../../support/shell.ts";
+import { tempFolder } from "../../support/temp.ts";
+import { filesUnder, startWorld, until } from "../../support/world.ts";
 
 test.for([
   ["保存到 workspace/files/文档/产品介绍.md", ["文档/产品介绍.md"]],

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { on } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
-import { startBoard } from "./harness.ts";
+import { startBoard } from "../harness.ts";
 
 const PROCESSES = 4;
 const TASKS = 100;

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT, shipped } from "../../../src/base/paths.ts";
-import { call, DRAFT, FILE, MENDED, startModelServer } from "../../support/model-server.ts";
-import { needs } from "../../support/needs.ts";
-import { writeFiles } from "../../support/shell.ts";
-import { tempFolder } from "../../support/temp.ts";
-import { startWorld, until } from "../../support/world.ts";
+import { PACKAGE_ROOT, shipped } from "../../../../src/base/paths.ts";
+import { call, DRAFT, FILE, MENDED, startModelServer } from "../../../support/model-server.ts";
+import { needs } from "../../../support/needs.ts";
+import { writeFiles } from "../../../support/shell.ts";
+import { tempFolder } from "../../../support/temp.ts";
+import { startWorld, until } from "../../../support/world.ts";
 
 test("the real Qwen Code, in the example role, takes a task over ACP through review to delivery", async (context) => {
   needs(context, "bubblewrap");

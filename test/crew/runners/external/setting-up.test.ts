@@ -1,14 +1,14 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { homeAt, shipped } from "../../../src/base/paths.ts";
-import { Locales } from "../../../src/base/text/locale.ts";
-import { loadRoles } from "../../../src/config/role-files.ts";
-import { needs } from "../../support/needs.ts";
-import { runProgram } from "../../support/program.ts";
-import { writeFiles } from "../../support/shell.ts";
-import { tempFolder } from "../../support/temp.ts";
-import { startWorld } from "../../support/world.ts";
+import { homeAt, shipped } from "../../../../src/base/paths.ts";
+import { Locales } from "../../../../src/base/text/locale.ts";
+import { loadRoles } from "../../../../src/config/role-files.ts";
+import { needs } from "../../../support/needs.ts";
+import { runProgram } from "../../../support/program.ts";
+import { writeFiles } from "../../../support/shell.ts";
+import { tempFolder } from "../../../support/temp.ts";
+import { startWorld } from "../../../support/world.ts";
 import { roleFile, sh, startCrew } from "./outside.ts";
 
 const rolesIn = (root: string) => loadRoles(homeAt(root), new Locales(root).get("en"));

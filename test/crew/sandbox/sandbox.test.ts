@@ -3,12 +3,12 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { runCommand } from "../../src/crew/sandbox/sandbox.ts";
-import { call } from "../support/model-server.ts";
-import { needs } from "../support/needs.ts";
-import { git, makeRepository, startShell, writeFiles } from "../support/shell.ts";
-import { tempFolder } from "../support/temp.ts";
-import { startWorld, until } from "../support/world.ts";
+import { runCommand } from "../../../src/crew/sandbox/sandbox.ts";
+import { call } from "../../support/model-server.ts";
+import { needs } from "../../support/needs.ts";
+import { git, makeRepository, startShell, writeFiles } from "../../support/shell.ts";
+import { tempFolder } from "../../support/temp.ts";
+import { startWorld, until } from "../../support/world.ts";
 
 function sandbox(settings = {}) {
   const home = { root: writeFiles(tempFolder(), { ".env": "KEY=1" }) };

@@ -2,10 +2,10 @@ import { createCipheriv, createHash, randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { webhook } from "../../src/feishu/events/webhook.ts";
-import { forever } from "../support/model-server.ts";
-import { samplesFolder } from "../support/needs.ts";
-import { startWorld } from "../support/world.ts";
+import { webhook } from "../../../src/feishu/events/webhook.ts";
+import { forever } from "../../support/model-server.ts";
+import { samplesFolder } from "../../support/needs.ts";
+import { startWorld } from "../../support/world.ts";
 
 const SECRETS = { appId: "cli_app", encryptKey: "encrypt key", verificationToken: "token" };
 

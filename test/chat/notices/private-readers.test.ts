@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
-import { getChat } from "../../src/board/chats.ts";
-import { getRound } from "../../src/board/review/rounds.ts";
-import { card } from "../../src/chat/cards/elements.ts";
-import { ChatText } from "../../src/chat/chat-text.ts";
-import { postReviewMaterial, readingCopyElements } from "../../src/chat/notices/review-material.ts";
-import { enqueue, privately } from "../../src/chat/outbound/outbox.ts";
-import type { Person } from "../../src/playground/index.ts";
-import { locate, openRuntime } from "../../src/runtime.ts";
-import { APP_ID, startWorld } from "../support/world.ts";
+import { getChat } from "../../../src/board/chats.ts";
+import { getRound } from "../../../src/board/review/rounds.ts";
+import { card } from "../../../src/chat/cards/elements.ts";
+import { ChatText } from "../../../src/chat/chat-text.ts";
+import { postReviewMaterial, readingCopyElements } from "../../../src/chat/notices/review-material.ts";
+import { enqueue, privately } from "../../../src/chat/outbound/outbox.ts";
+import type { Person } from "../../../src/playground/index.ts";
+import { locate, openRuntime } from "../../../src/runtime.ts";
+import { APP_ID, startWorld } from "../../support/world.ts";
 
 async function worldWithRound() {
   const world = await startWorld();

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createLog } from "../../src/base/log.ts";
-import { FeishuSocket } from "../../src/feishu/events/socket.ts";
-import { serve } from "../support/program.ts";
-import { tempFolder } from "../support/temp.ts";
-import { startWorld, until, type World, type WorldOptions } from "../support/world.ts";
+import { createLog } from "../../../src/base/log.ts";
+import { FeishuSocket } from "../../../src/feishu/events/socket.ts";
+import { serve } from "../../support/program.ts";
+import { tempFolder } from "../../support/temp.ts";
+import { startWorld, until, type World, type WorldOptions } from "../../support/world.ts";
 
 const IMPATIENT = { feishu: { timeout_seconds: 0.6 } };
 

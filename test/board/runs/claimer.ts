@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { Refusal } from "../../src/base/refusal.ts";
-import { laneHeads } from "../../src/board/runs/queue.ts";
-import { claimTask } from "../../src/board/runs/runs.ts";
-import { AGENT, CLAIM, openBoard } from "./open-board.ts";
+import { Refusal } from "../../../src/base/refusal.ts";
+import { laneHeads } from "../../../src/board/runs/queue.ts";
+import { claimTask } from "../../../src/board/runs/runs.ts";
+import { AGENT, CLAIM, openBoard } from "../open-board.ts";
 
 // A process of claims.test.ts. It picks a task, says which, and claims it only when told to.
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { needs } from "../../support/needs.ts";
-import { writeFiles } from "../../support/shell.ts";
-import { startWorld, until } from "../../support/world.ts";
+import { needs } from "../../../support/needs.ts";
+import { writeFiles } from "../../../support/shell.ts";
+import { startWorld, until } from "../../../support/world.ts";
 import { roleFile, startCrew } from "./outside.ts";
 
 beforeEach((context) => needs(context, "bubblewrap"));

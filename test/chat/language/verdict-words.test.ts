@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readVerdict } from "../../src/chat/language/verdict-words.ts";
+import { readVerdict } from "../../../src/chat/language/verdict-words.ts";
 
 // Every phrasing here is model-written and model-labelled.
 const phrasings = (table: string) => table.trim().split(/\s*[|\n]\s*/);

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { needs } from "../../support/needs.ts";
-import { launch } from "../../support/program.ts";
-import { startRedis } from "../../support/redis.ts";
-import { writeFiles } from "../../support/shell.ts";
-import { tempFolder } from "../../support/temp.ts";
-import { startWorld, until } from "../../support/world.ts";
+import { needs } from "../../../support/needs.ts";
+import { launch } from "../../../support/program.ts";
+import { startRedis } from "../../../support/redis.ts";
+import { writeFiles } from "../../../support/shell.ts";
+import { tempFolder } from "../../../support/temp.ts";
+import { startWorld, until } from "../../../support/world.ts";
 import { roleFile, sh } from "./outside.ts";
 
 test("on a worker, a program and an ACP agent hand in their files and logs, and a missing one blocks", async (context) => {

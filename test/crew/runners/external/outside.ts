@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { stringify } from "yaml";
-import { startShell, writeFiles } from "../../support/shell.ts";
+import { startShell, writeFiles } from "../../../support/shell.ts";
 
 export const roleFile = (settings: object, prompt = "- Be brief.") => `---\n${stringify(settings)}---\n${prompt}\n`;
 export const sh = (script: string, ...args: string[]) => ({

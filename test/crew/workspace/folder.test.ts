@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Folder } from "../../src/crew/workspace/folder.ts";
-import { tempFolder } from "../support/temp.ts";
+import { Folder } from "../../../src/crew/workspace/folder.ts";
+import { tempFolder } from "../../support/temp.ts";
 
 function folderWithLinks() {
   const [folder, outside] = [new Folder(tempFolder()), tempFolder()];

@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { callsThisMonth } from "../../src/chat/outbound/api-quota.ts";
-import { failOnce, isSend } from "../support/faults.ts";
-import { call, FILE, forever, MENDED } from "../support/model-server.ts";
-import { randomFrom } from "../support/random.ts";
-import { APP_ID, startWorld, until } from "../support/world.ts";
+import { callsThisMonth } from "../../../src/chat/outbound/api-quota.ts";
+import { failOnce, isSend } from "../../support/faults.ts";
+import { call, FILE, forever, MENDED } from "../../support/model-server.ts";
+import { randomFrom } from "../../support/random.ts";
+import { APP_ID, startWorld, until } from "../../support/world.ts";
 
 const HOUR = 3_600_000;
 const isNew = (name: string) => name === "send";

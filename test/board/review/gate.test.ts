@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
-import { getVersion } from "../../src/board/review/versions.ts";
-import { completeRun, requestChanges } from "../../src/board/runs/complete.ts";
-import { getRun } from "../../src/board/runs/runs.ts";
-import { acceptAsItIs, unblockTask } from "../../src/board/tasks/blocks.ts";
-import { archiveTask, cancelTasks, reviveTasks } from "../../src/board/tasks/cancel.ts";
-import { commentsOf } from "../../src/board/tasks/comments.ts";
-import { linkTasks, unlinkTasks } from "../../src/board/tasks/links.ts";
-import { refusal, startBoard } from "./harness.ts";
-import { AGENT, REQUESTER, workOf } from "./open-board.ts";
+import { approveRound, rejectRound } from "../../../src/board/review/verdicts.ts";
+import { getVersion } from "../../../src/board/review/versions.ts";
+import { completeRun, requestChanges } from "../../../src/board/runs/complete.ts";
+import { getRun } from "../../../src/board/runs/runs.ts";
+import { acceptAsItIs, unblockTask } from "../../../src/board/tasks/blocks.ts";
+import { archiveTask, cancelTasks, reviveTasks } from "../../../src/board/tasks/cancel.ts";
+import { commentsOf } from "../../../src/board/tasks/comments.ts";
+import { linkTasks, unlinkTasks } from "../../../src/board/tasks/links.ts";
+import { refusal, startBoard } from "../harness.ts";
+import { AGENT, REQUESTER, workOf } from "../open-board.ts";
 
 type Story = ReturnType<typeof startBoard>;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { failOnce, isSend } from "../support/faults.ts";
-import { call, FILE, MENDED } from "../support/model-server.ts";
-import { startWorld, until } from "../support/world.ts";
+import { failOnce, isSend } from "../../support/faults.ts";
+import { call, FILE, MENDED } from "../../support/model-server.ts";
+import { startWorld, until } from "../../support/world.ts";
 
 test.for([
   ["a rate limit", { code: 230020 }],

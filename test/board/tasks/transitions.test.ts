@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { SYSTEM } from "../../src/board/board.ts";
-import { eventsOf } from "../../src/board/events.ts";
-import { changeTask, patchTask } from "../../src/board/tasks/tasks.ts";
-import { startBoard } from "./harness.ts";
+import { SYSTEM } from "../../../src/board/board.ts";
+import { eventsOf } from "../../../src/board/events.ts";
+import { changeTask, patchTask } from "../../../src/board/tasks/tasks.ts";
+import { startBoard } from "../harness.ts";
 
 test("a move that the table lacks changes nothing, whatever status the caller believes the task has", () => {
   const { board, create, claim, task } = startBoard();

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
-import { getChat } from "../../src/board/chats.ts";
-import { createPlan } from "../../src/board/plans/plans.ts";
-import { type Hold, setHold } from "../../src/board/runs/holds.ts";
-import { claimTask, LOCAL_OWNER } from "../../src/board/runs/runs.ts";
-import { liveCard } from "../../src/chat/cards/live.ts";
-import { ChatText } from "../../src/chat/chat-text.ts";
-import { tempFolder } from "../support/temp.ts";
-import { openSite, wordsOf } from "../web/board-site.ts";
-import { AGENT, APP_ID, CHAT, CLAIM, IN_CHAT, REQUESTER } from "./open-board.ts";
+import { getChat } from "../../../src/board/chats.ts";
+import { createPlan } from "../../../src/board/plans/plans.ts";
+import { type Hold, setHold } from "../../../src/board/runs/holds.ts";
+import { claimTask, LOCAL_OWNER } from "../../../src/board/runs/runs.ts";
+import { liveCard } from "../../../src/chat/cards/live.ts";
+import { ChatText } from "../../../src/chat/chat-text.ts";
+import { tempFolder } from "../../support/temp.ts";
+import { openSite, wordsOf } from "../../web/board-site.ts";
+import { AGENT, APP_ID, CHAT, CLAIM, IN_CHAT, REQUESTER } from "../open-board.ts";
 
 const trouble = (kind: string) => ({ kind, detail: "refused", model: "m", variable: "KEY" }) as Hold;
 

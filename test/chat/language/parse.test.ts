@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { handlers } from "../../handlers/index.ts";
-import { withNames, withoutBot } from "../../src/chat/language/mentions.ts";
-import { commandMeant, parseCommand, takeRef } from "../../src/chat/language/parse.ts";
-import { readVerdict } from "../../src/chat/language/verdict-words.ts";
+import { handlers } from "../../../handlers/index.ts";
+import { withNames, withoutBot } from "../../../src/chat/language/mentions.ts";
+import { commandMeant, parseCommand, takeRef } from "../../../src/chat/language/parse.ts";
+import { readVerdict } from "../../../src/chat/language/verdict-words.ts";
 
 function parsed(text: string) {
   const result = parseCommand(text, handlers.commands);

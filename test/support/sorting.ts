@@ -26,7 +26,10 @@ const mocking = files.filter((file) => read(file).includes("vi.mock("));
 
 /** The built program, which every world can start, and a browser. */
 const SLOW = ["test/support/program.ts", "playwright-core"];
-const slow = files.filter((file) => !mocking.includes(file) && SLOW.some((name) => importsOf(file).has(name)));
+/** The web board's style sheets exist only once they are built. */
+const fetchesStyles = (file: string) => file.startsWith("test/web/") && read(file).includes(".css");
+const isSlow = (file: string) => fetchesStyles(file) || SLOW.some((name) => importsOf(file).has(name));
+const slow = files.filter((file) => !mocking.includes(file) && isSlow(file));
 
 export const TEST_FILES = {
   mocking,

@@ -13,9 +13,9 @@ function memoryFolder(): string | undefined {
 const TMPDIR = memoryFolder();
 
 const COMMON = {
-  // These only bound a hang: no test asserts on speed.
-  testTimeout: 60_000,
-  hookTimeout: 60_000,
+  // These only bound a hang, with room for a core that three workers share. No test asserts on speed.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
   expect: { poll: { timeout: 20_000, interval: 20 } },
   env: TMPDIR ? { TMPDIR } : {},
   experimental: { fsModuleCache: true, fsModuleCachePath: ".cache/vitest" },

@@ -171,7 +171,7 @@ async function handIn(
   return statesOf(context, [task]);
 }
 
-/** If the work is refused, a run that was made only for it is given up again. */
+/** Hands in under a run, starting one if need be. If the hand-in is refused, a run started here is ended again. */
 async function handInContext(
   context: VerbContext,
   task: Task,
@@ -192,7 +192,7 @@ function awaitsAgent(task: Task): boolean {
   return isOpen(task) && task.phase !== "human_review" && roleNeeded(task) === "reviewer";
 }
 
-/** The last round that holds these tasks' work or was built on it, an open one for choice. */
+/** The latest open round, else the latest of any, that holds these tasks' work or work built on it. */
 function latestRound({ board }: VerbContext, tasks: Task[]): Round | undefined {
   const involved = [
     ...tasks,

@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { tryDecodeText } from "../../src/base/text/decode.ts";
+import { tryDecodeText } from "../../../src/base/text/decode.ts";
 
 const TEXT = "价格 29 元\r\n";
 const little = Buffer.from(TEXT, "utf16le");

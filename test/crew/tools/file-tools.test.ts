@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import type { Call, Script } from "../support/model-server.ts";
-import { startShell, writeFiles } from "../support/shell.ts";
-import { tempFolder } from "../support/temp.ts";
+import type { Call, Script } from "../../support/model-server.ts";
+import { startShell, writeFiles } from "../../support/shell.ts";
+import { tempFolder } from "../../support/temp.ts";
 
 const COMPLETE: Call = ["kanban_complete", { summary: "Done" }];
 const APPROVE: Call = ["kanban_approve", { comment: "Fine" }];

@@ -9,12 +9,11 @@ export const BYTE_ORDER_MARK = "\ufeff";
 const ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 big5hkscs cp932 cp1252".split(" ");
 
 // Both are loaded on first use: the detector's models take 100 ms and 50 MB.
-const require = createRequire(import.meta.url);
-const iconv = (): typeof Iconv => require("iconv-lite");
+const iconv = (): typeof Iconv => createRequire(import.meta.url)("iconv-lite");
 
 /** The encoding, as iconv-lite names it. `undefined` for binary data. */
 function encodingOf(bytes: Uint8Array): string | undefined {
-  const { encoding } = (require("jschardet") as typeof Jschardet).chardet.detect(bytes, {
+  const { encoding } = (createRequire(import.meta.url)("jschardet") as typeof Jschardet).chardet.detect(bytes, {
     includeEncodings: ENCODINGS,
     noMatchEncoding: "gb18030",
     maxBytes: bytes.length || 1,

@@ -83,7 +83,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const messenger = createClient(feishu, board.now);
   const names = new Names(runtime, messenger);
   const flood = new Flood();
-  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(board, messenger) });
+  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(runtime, messenger) });
   let routedFor: ChatServices | undefined;
   const receive = (chat: ChatServices): void => {
     if (chat !== routedFor) inbox.handleWith(new Router(chat, handlers, config.limits.commands_per_minute));

@@ -14,6 +14,11 @@ export interface Resource {
   name: string;
 }
 
+/** What stands in a text for something that was sent and cannot be read, so that nothing is missed in silence. */
+export function unreadable(what: string): string {
+  return `[could not be read: ${what}]`;
+}
+
 export interface Content {
   text: string;
   mentions: Mention[];

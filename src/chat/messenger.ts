@@ -1,6 +1,6 @@
 import type { Card } from "./cards/elements.ts";
 import type { Copies, Documents } from "./drive.ts";
-import type { Bot, Content, Resource } from "./message.ts";
+import type { Bot, Resource } from "./message.ts";
 
 export type Payload = { type: "text"; text: string } | { type: "card"; card: Card } | { type: "file"; key: string };
 
@@ -26,10 +26,38 @@ export interface PastMessage extends Receipt {
   strings: string[];
 }
 
-export interface ReadMessage extends Content {
+/** A message read back from Feishu. `transcript` writes these out for a model. */
+export interface TalkMessage {
+  id: string;
   chatId: string;
-  /** Set if a person sent it. */
-  senderId?: string;
+  /** Set in a thread, and on its first message. A chat's talk holds only that first message. */
+  threadId: string | null;
+  quotedId: string | null;
+  writtenAt: number;
+  /** A person's open id, or a bot's app id. */
+  senderId: string;
+  /** Unset where Feishu does not say. */
+  senderName?: string;
+  from: "person" | "self" | "bot";
+  /** With mentions spelled as names, and a mark for whatever cannot be read. */
+  text: string;
+  /** Each is downloaded under this message's id. Those of a forwarded chat are listed on the outer message too. */
+  resources: Resource[];
+  /** Why none of it can be had, as in `Content`. */
+  withheld?: string;
+  /** The messages of a forwarded chat. */
+  forwarded?: TalkMessage[];
+}
+
+export interface TalkQuery {
+  chatId: string;
+  /** Reads this thread of the chat instead. */
+  threadId?: string | null;
+  /** In milliseconds. Both ends count. */
+  since: number;
+  until?: number;
+  /** If there are more, the newest are kept. */
+  limit: number;
 }
 
 export interface Member {
@@ -55,7 +83,9 @@ export interface Messenger {
   describeGroup(chatId: string): Promise<{ name: string; ownerId: string | undefined }>;
   /** The people in a group, by open id. */
   membersOf(chatId: string): Promise<Member[]>;
-  read(messageId: string): Promise<ReadMessage>;
+  read(messageId: string): Promise<TalkMessage>;
+  /** Recent messages, oldest first, without recalled ones. A failure of trouble `scope` has the `scopes` to grant. */
+  readTalk(query: TalkQuery): Promise<TalkMessage[]>;
   /** Stops past `maxBytes` and returns what it has, so that the caller sees the excess. */
   download(messageId: string, resource: Resource, maxBytes: number): Promise<Buffer>;
 }
@@ -82,13 +112,15 @@ export type Trouble =
 
 /** A failure's exact cause, where a caller acts on it. */
 export type Reason =
-  ("token" | "ip" | "group_scope") | ("recalled" | "merge_forward" | "unknown_person") | ("out_of_reach" | "too_large");
+  ("token" | "ip" | "group_scope") | ("recalled" | "unknown_person") | ("out_of_reach" | "too_large");
 
-type Details = { code?: number; retryAfterMs?: number; reason?: Reason };
+type Details = { code?: number; retryAfterMs?: number; reason?: Reason; scopes?: string[] };
 
 export class MessengerError extends Error {
   readonly trouble: Trouble;
   readonly reason: Reason | undefined;
+  /** What to grant, where the call knows. */
+  readonly scopes: string[];
   readonly code: number | undefined;
   readonly retryAfterMs: number | undefined;
 
@@ -97,6 +129,7 @@ export class MessengerError extends Error {
     this.name = "MessengerError";
     this.trouble = trouble;
     this.reason = details.reason;
+    this.scopes = details.scopes ?? [];
     this.code = details.code;
     this.retryAfterMs = details.retryAfterMs;
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseJson } from "../base/json.ts";
-import type { Content, Mention, Resource } from "../chat/message.ts";
+import { type Content, type Mention, type Resource, unreadable } from "../chat/message.ts";
+import { cardText } from "./card-text.ts";
 
 /** The default spares an absent field the cost of failing first. */
 export const optionalText = z.string().default("").catch("");
@@ -16,19 +17,32 @@ const nodeSchema = z.object({
   image_key: optionalText,
   file_key: optionalText,
   file_name: optionalText,
+  is_folder: z.boolean().default(false).catch(false),
+  style: z.array(z.unknown()).default([]).catch([]),
 });
 type Node = z.infer<typeof nodeSchema>;
 
 // One odd node must not cost the rest of the post.
-const paragraphs = z.array(z.array(nodeSchema.catch(nodeSchema.parse({}))).catch([])).catch([]);
-const postSchema = z.object({ title: optionalText, content: paragraphs, content_v2: paragraphs });
+const nodes = z.array(nodeSchema.catch(nodeSchema.parse({})));
+/** Documented as rows of nodes, but also seen as one flat list of nodes. */
+const paragraphs = z
+  .array(z.unknown())
+  .transform((rows) => (rows.some(Array.isArray) ? rows : [rows]).map((row) => nodes.parse([row].flat())))
+  .catch([]);
+/** `files` holds what was sent with a caption, or several files sent at once. */
+const postSchema = z.object({
+  title: optionalText,
+  content: paragraphs,
+  content_v2: paragraphs,
+  files: nodes.catch([]),
+});
 
 type Body = Omit<Content, "mentions">;
 const NOTHING: Body = { text: "", resources: [] };
 
 /** A pasted address, as a text message may carry it. */
 const SELF_LINK = /\[([^[\]\s]+)\]\((?:https?:\/\/|mailto:)?\1\/?\)/g;
-const MARKDOWN_MENTION = /<at (?:user_)?id="?([\w@-]+)"?>([^<]*)<\/at>/g;
+const MARKDOWN_MENTION = /<at (?:user_)?id=["']?([\w@-]+)["']?>([^<]*)<\/at>/g;
 const MARKDOWN_IMAGE = /!\[[^[\]]*\]\((img_[\w-]+)\)/g;
 
 /** Reads a message's `content` string. A recalled message's is not JSON. */
@@ -43,22 +57,27 @@ export function decodeContent(type: string, json: string, mentions: Mention[] = 
   return { text: "", resources: type === "image" ? picture(flat.image_key) : file(flat, type) };
 }
 
+/** Only for messages that are read back. A card's words must never be taken as said by whoever forwarded it. */
+export function decodeCard(json: string, mentions: Mention[]): Body {
+  const text = withPlaceholders(cardText(parseJson(json)), mentions).replace(MARKDOWN_IMAGE, unreadable("picture"));
+  return text ? { text, resources: [] } : { ...NOTHING, withheld: "interactive" };
+}
+
 function decodePost(content: unknown, mentions: Mention[]): Body {
   // Received posts are bare; sent ones, and some received, sit under a locale key.
-  const post = [content, ...(typeof content === "object" ? Object.values(content ?? {}) : [])]
-    .map((candidate) => postSchema.safeParse(candidate).data)
-    .find((one) => one && (one.title !== "" || one.content.length + one.content_v2.length > 0));
-  if (!post) return NOTHING;
-  // The two say the same, and only `content` is documented.
-  const nodes = post.content.some((paragraph) => paragraph.length > 0) ? post.content : post.content_v2;
-  const body = nodes.map((paragraph) => lineOf(paragraph, mentions)).join("\n");
-  const resources = new Map(
-    nodes
-      .flat()
-      .flatMap(resourcesOf)
-      .map((resource) => [resource.key, resource]),
+  const forms = [content, ...(typeof content === "object" ? Object.values(content ?? {}) : [])].flatMap(
+    (candidate) => postSchema.safeParse(candidate).data ?? [],
   );
-  return { text: withTitle(body.trimEnd(), post.title.trim()), resources: [...resources.values()] };
+  const post = forms.find((one) => one.title !== "" || [...one.content, ...one.content_v2].flat().length > 0);
+  // The two say the same, and only `content` is documented.
+  const rows = (post?.content.some((row) => row.length > 0) ? post.content : post?.content_v2) ?? [];
+  const files = forms.flatMap((one) => one.files);
+  const body = rows.map((row) => lineOf(row, mentions)).join("\n");
+  const text = withTitle(body.trimEnd(), post?.title.trim() ?? "");
+  const resources = new Map([...rows.flat(), ...files].flatMap(resourcesOf).map((one) => [one.key, one]));
+  const folders = files.filter((one) => one.is_folder).map((one) => unreadable(`folder ${one.file_name}`));
+  if (text === "" && resources.size === 0 && folders.length > 0) return { ...NOTHING, withheld: "folder" };
+  return { text: [text, ...folders].filter(Boolean).join("\n"), resources: [...resources.values()] };
 }
 
 /** The command has to stay first, whether it was typed in the title or below it. */
@@ -70,11 +89,13 @@ function withTitle(body: string, title: string): string {
   return parts.filter(Boolean).join("\n");
 }
 
-/** A code block's fences need lines of their own. */
+/** A code block's fences need lines of their own, and a run of struck nodes gets one pair of `~~`. */
 function lineOf(paragraph: Node[], mentions: Mention[]): string {
+  const isStruck = (at: number): boolean => paragraph[at]?.style.includes("lineThrough") ?? false;
   const texts = paragraph.map((node, at) => {
     const isApart = at > 0 && [node, paragraph[at - 1]].some((one) => one?.tag === "code_block");
-    return (isApart ? "\n" : "") + textOf(node, mentions);
+    const [opening, closing] = [at - 1, at + 1].map((next) => (isStruck(at) && !isStruck(next) ? "~~" : ""));
+    return `${isApart ? "\n" : ""}${opening}${textOf(node, mentions)}${closing}`;
   });
   return texts.join("");
 }
@@ -95,12 +116,17 @@ function textOf(node: Node, mentions: Mention[]): string {
     case "hr":
       return "---";
     case "md":
-      return node.text
-        .replace(MARKDOWN_MENTION, (_, id: string, name: string) => placeholder(id, name, mentions))
-        .replace(MARKDOWN_IMAGE, "");
-    default:
+      return withPlaceholders(node.text, mentions).replace(MARKDOWN_IMAGE, "");
+    case "":
+    case "text":
       return node.text;
+    default:
+      return node.text || (resourcesOf(node).length > 0 ? "" : unreadable(node.tag));
   }
+}
+
+function withPlaceholders(markdown: string, mentions: Mention[]): string {
+  return markdown.replace(MARKDOWN_MENTION, (_, id: string, name: string) => placeholder(id, name, mentions));
 }
 
 /** A post may name a person by placeholder or by open id. */
@@ -118,7 +144,7 @@ function picture(key: string): Resource[] {
   return key ? [{ type: "image", key, name: "image" }] : [];
 }
 
-function file({ file_key: key, file_name: name }: Node, type: string): Resource[] {
+function file({ file_key: key, file_name: name, is_folder }: Node, type: string): Resource[] {
   const unnamed = type === "media" ? "video.mp4" : type === "audio" ? "audio.opus" : "file";
-  return key ? [{ type: "file", key, name: name || unnamed }] : [];
+  return key && !is_folder ? [{ type: "file", key, name: name || unnamed }] : [];
 }

@@ -3,7 +3,7 @@ import { READ_SCOPES } from "./api/reading.ts";
 import { sniffImage } from "./content/image.ts";
 import { EVERYONE } from "./content/inline.ts";
 import { type ChatMessage, toChatMessage } from "./content/message.ts";
-import { encodePost, type PostPart } from "./content/person-post.ts";
+import { encodePost, type RichText } from "./content/person-post.ts";
 import { encodeMentions } from "./content/text.ts";
 import {
   addComment,
@@ -20,7 +20,7 @@ import type { CloudDocument } from "./tenant/documents.ts";
 import { newMessageId, randomHex } from "./tenant/ids.ts";
 import type { Limits, Switches } from "./tenant/settings.ts";
 import type { Tenant } from "./tenant/tenant.ts";
-import type { Placement, StoredMessage } from "./tenant/timeline.ts";
+import type { Content, Placement, StoredMessage } from "./tenant/timeline.ts";
 
 export interface Posting {
   from: Person;
@@ -136,12 +136,16 @@ export class LocalFeishu {
     return this.#post(posting, { type, content, mentions: [] });
   }
 
-  /** Rich text, one array to a paragraph. */
-  sayRich(posting: Posting & { title?: string; lines: PostPart[][] }): Promise<ChatMessage> {
-    return this.#post(posting, { type: "post", ...encodePost(this.#tenant, posting.title ?? "", posting.lines) });
+  sayRich(posting: Posting & RichText): Promise<ChatMessage> {
+    return this.#post(posting, { type: "post", ...encodePost(this.#tenant, posting) });
   }
 
-  sendSealed(posting: Posting & { type: "folder" | "sticker" | "audio" }): Promise<ChatMessage> {
+  /** Another bot's card, or one that a person forwards. It may be of any version, so it is not checked. */
+  sendCard(posting: Posting & { card: Content }): Promise<ChatMessage> {
+    return this.#post(posting, { type: "interactive", content: posting.card, mentions: [] });
+  }
+
+  sendSealed(posting: Posting & { type: "folder" | "sticker" | "audio" | "vote" }): Promise<ChatMessage> {
     return this.#post(posting, { type: posting.type, content: { file_key: `file_${randomHex(16)}` }, mentions: [] });
   }
 

@@ -7,7 +7,7 @@ import { splitCommandLine } from "../../src/chat/language/command-line.ts";
 import { isForOthers, withoutBot } from "../../src/chat/language/mentions.ts";
 import { commandMeant, parseCommand } from "../../src/chat/language/parse.ts";
 import { readVerdict } from "../../src/chat/language/verdict-words.ts";
-import { decodeContent } from "../../src/feishu/content.ts";
+import { decodeCard, decodeContent } from "../../src/feishu/content.ts";
 import { decodeEvent } from "../../src/feishu/events/decode.ts";
 import { decodeItems, itemSchema } from "../../src/feishu/items.ts";
 import { create } from "../../src/verbs/kanban/making.ts";
@@ -62,18 +62,95 @@ test("links, code, emoji, pictures and videos all survive", () => {
   expect(decodeContent("text", JSON.stringify({ text: `[${url}](${url})` })).text).toBe(url);
 });
 
-test("a forwarded bundle gives its children's words, each with its own mentions", () => {
-  const bundle = { chat_id: "oc_1", msg_type: "merge_forward", body: { content: "Merged and Forwarded Message" } };
+const struck = (words: string) => ({ ...text(words), style: ["bold", "lineThrough"] });
+const report = { file_key: "file_1", file_name: "报告.pdf", is_folder: false };
+const folder = { file_key: "file_2", file_name: "素材", is_folder: true };
+const REPORT = { type: "file", key: "file_1", name: "报告.pdf" };
+
+test.for([
+  ["struck words", { content: [[text("预算"), struck("8"), text("5万")]] }, { text: "预算~~8~~5万" }],
+  ["a struck run", { content: [[struck("周"), struck("三")], [struck("四")]] }, { text: "~~周三~~\n~~四~~" }],
+  ["a flat list", { content: [at, text(" 你好")] }, { text: "@_user_1 你好" }],
+  ["a caption", { content: [[text("看看")]], files: [report] }, { text: "看看", resources: [REPORT] }],
+  [
+    "files beside a locale",
+    { zh_cn: { content: [[text("看")]] }, files: [report] },
+    { text: "看", resources: [REPORT] },
+  ],
+  ["only files", { title: "", content: [], files: [report] }, { text: "", resources: [REPORT] }],
+  ["a folder", { content: [[text("看")]], files: [folder] }, { text: "看\n[could not be read: folder 素材]" }],
+  ["only a folder", { content: [], files: [folder] }, { text: "", withheld: "folder" }],
+  ["a new kind of node", { content: [[text("见"), { tag: "equation" }]] }, { text: "见[could not be read: equation]" }],
+] as const)("a post with %s loses nothing in silence", ([, content, expected]) => {
+  expect(post(content)).toEqual({ resources: [], ...expected });
+});
+
+test("a struck verdict is no verdict", () => {
+  expect(readVerdict(post({ content: [[struck("通过")]] }).text)?.kind).not.toBe(readVerdict("通过")?.kind);
+});
+
+const plain = (content: string) => ({ tag: "plain_text", content });
+const header = { title: plain("构建失败") };
+
+test.for([
+  [
+    "2.0",
+    {
+      header,
+      body: {
+        elements: [
+          {
+            tag: "column_set",
+            columns: [{ elements: [{ tag: "markdown", content: "<at id=ou_bot></at> ![](img_1)" }] }],
+          },
+          { tag: "table", columns: [{ name: "a", display_name: "用例" }, { name: "b" }], rows: [{ a: "甲|乙", b: 0 }] },
+          { tag: "chart", chart_spec: {} },
+          { tag: "button", text: plain("日志"), behaviors: [{ type: "open_url", default_url: "https://example.com" }] },
+        ],
+      },
+    },
+    "构建失败\n@_user_1 [could not be read: picture]\n| 用例 | b |\n| --- | --- |\n| 甲\\|乙 | 0 |\n[could not be read: chart]\n[日志](https://example.com)",
+  ],
+  [
+    "1.0",
+    {
+      header,
+      elements: [
+        { tag: "div", fields: [{ text: { tag: "lark_md", content: "**分支** main" } }] },
+        { tag: "action", actions: [{ tag: "button", text: plain("重试"), value: { secret: "s" } }] },
+      ],
+    },
+    "构建失败\n**分支** main\n[button: 重试]",
+  ],
+  [
+    "1.0 in several languages",
+    {
+      header: { title: { i18n: { zh_cn: "告警" } } },
+      i18n_elements: { zh_cn: [plain("磁盘满")], en_us: [plain("Full")] },
+    },
+    "告警\n磁盘满",
+  ],
+  [
+    "read back as rows",
+    { title: "告警", elements: [[text("见"), { tag: "a", text: "详情", href: "https://example.com" }], [at]] },
+    "告警\n见[详情](https://example.com)\n@_user_1",
+  ],
+  ["made from a template", { type: "template", data: { template_id: "a" } }, ""],
+] as const)("a card %s gives its words", ([, card, expected]) => {
+  const withheld = expected === "" ? "interactive" : undefined;
+  expect(decodeCard(JSON.stringify(card), MENTIONS)).toEqual({ text: expected, resources: [], withheld });
+});
+
+test("a forwarded chat gives its messages, each with its own mentions", () => {
+  const bundle = { message_id: "om_1", msg_type: "merge_forward", body: { content: "Merged and Forwarded Message" } };
   const child = (name: string) => ({
     upper_message_id: "om_1",
     msg_type: "text",
     body: { content: '{"text":"问 @_user_1"}' },
     mentions: [{ key: "@_user_1", id: "ou_x", name }],
   });
-  const read = decodeItems(itemSchema.array().parse([child("甲"), bundle, child("乙")]));
-  expect(read).toEqual({ chatId: "oc_1", text: "问 @甲\n\n问 @乙", mentions: [], resources: [] });
-  const file = { upper_message_id: "om_1", msg_type: "file", body: { content: '{"file_key":"f"}' } };
-  expect(decodeItems(itemSchema.array().parse([bundle, child("甲"), file])).withheld).toBe("merge_forward");
+  const { forwarded } = decodeItems(itemSchema.array().parse([child("甲"), bundle, child("乙")]), BOT.appId);
+  expect(forwarded?.map((one) => one.text)).toEqual(["问 @甲", "问 @乙"]);
 });
 
 test("no payload crashes the decoder or the parser", () => {

@@ -61,15 +61,6 @@ test("a thread's first message is the input of a request made in it", async () =
   expect(tasks(world)).toHaveLength(3);
 });
 
-test("a quoted bundle gives the words of all that is in it", async () => {
-  const world = await idleWorld();
-  const chat = world.feishu.addGroup();
-  const said = [await world.say("周三发布", { chat }), await world.say("@同事 定价 99 元", { chat })];
-  const quote = await world.feishu.forward({ from: world.colleague, messageIds: said.map(({ id }) => id) });
-  await world.ask("@bot /write 纪要", { quote });
-  expect(tasks(world)[0]?.body).toContain("周三发布\n\n@同事 定价 99 元");
-});
-
 test("a recalled request is still answered, and one recalled before it arrived starts nothing", async () => {
   const world = await startWorld();
   const early = await world.say("@bot /write 发错了", { push: false });
@@ -94,7 +85,7 @@ test("a quote that cannot be had is reported with its cause, and nothing starts"
     [recalled, "撤回"],
     [await feishu.sendSealed({ from, type: "folder" }), "飞书不让机器人读取"],
     [await feishu.sendSealed({ from, type: "sticker" }), "飞书不让机器人读取"],
-    [await feishu.forward({ from, messageIds: [file.id] }), "飞书不让机器人读取"],
+    [await feishu.forward({ from, messageIds: [] }), "飞书不让机器人读取"],
   ] as const;
   for (const [quote, cause] of causes) expect(await world.ask("@bot /write 摘要", { quote })).toContain(cause);
   feishu.scopes.delete("im:message:readonly");

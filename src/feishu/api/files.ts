@@ -10,11 +10,7 @@ import { IM_ERRORS } from "./messages.ts";
 
 export const FILES: Family = {
   scopes: [{ name: "im:resource", feature: "files", isRequired: true, or: ["im:resource:upload"] }],
-  errors: [
-    { codes: [234007], trouble: "operator" },
-    { codes: [234043], trouble: "permanent", reason: "merge_forward" },
-    ...IM_ERRORS,
-  ],
+  errors: [{ codes: [234007], trouble: "operator" }, ...IM_ERRORS],
 };
 
 const fileSchema = z.object({ file_key: z.string().min(1) });

@@ -1,10 +1,18 @@
 import { z } from "zod";
 import { parseJson } from "../../base/json.ts";
-import type { Messenger, PastMessage, Payload, Receipt } from "../../chat/messenger.ts";
+import {
+  type Messenger,
+  MessengerError,
+  type PastMessage,
+  type Payload,
+  type Receipt,
+  type TalkMessage,
+  type TalkQuery,
+} from "../../chat/messenger.ts";
 import { isPerson } from "../../chat/outbound/outbox.ts";
 import type { ErrorRule } from "../errors.ts";
 import { idSchema } from "../events/decode.ts";
-import { decodeItems, type Item, itemSchema } from "../items.ts";
+import { BUNDLE, decodeItems, type Item, isTalk, itemSchema } from "../items.ts";
 import { Calls, type Connection, words } from "./connection.ts";
 import type { Family } from "./family.ts";
 
@@ -44,8 +52,12 @@ export const MESSAGES: Family = {
 };
 
 const MOST_PAGES = 20;
-/** Otherwise a card comes back as a notice to upgrade the client. */
-const CARDS_AS_SENT = { card_msg_content_type: "user_card_content" };
+const PAGE_SIZE = 50;
+/** Each forwarded chat in the talk costs a call to open. Older ones leave a mark. */
+const BUNDLES_OPENED = 2;
+/** Without the first, a card comes back as a notice to upgrade the client. */
+const IN_FULL = { card_msg_content_type: "user_card_content", with_sender_name: true };
+const HISTORY_SCOPES = ["im:message:readonly", "im:message.group_msg"];
 const TYPES: Record<string, PastMessage["type"]> = { text: "text", interactive: "card", file: "file" };
 
 const sentSchema = z.object({
@@ -55,12 +67,33 @@ const sentSchema = z.object({
   create_time: z.coerce.number().catch(0),
 });
 
-export function messageCalls(connection: Connection): Pick<Messenger, "send" | "editCard" | "read" | "history"> {
+export function messageCalls(
+  connection: Connection,
+): Pick<Messenger, "send" | "editCard" | "read" | "readTalk" | "history"> {
   const calls = new Calls(connection, MESSAGES);
   const { appId } = connection.options;
   const itemsOf = async (messageId: string): Promise<Item[]> =>
-    (await calls.request(`GET /im/v1/messages/${encodeURIComponent(messageId)}`, {}, { items: z.array(itemSchema) }))
-      .items;
+    (
+      await calls.request(
+        `GET /im/v1/messages/${encodeURIComponent(messageId)}`,
+        { params: IN_FULL },
+        { items: z.array(itemSchema) },
+      )
+    ).items;
+  const read = async (messageId: string): Promise<TalkMessage> => decodeItems(await itemsOf(messageId), appId);
+
+  /** Newest first. Feishu filters a chat by whole seconds and a thread not at all, so the times are checked here. */
+  async function recentItems(query: TalkQuery): Promise<Item[]> {
+    const { chatId, since, until = Number.POSITIVE_INFINITY, limit } = query;
+    const items: Item[] = [];
+    for await (const page of calls.pages("/im/v1/messages", listing(query, "ByCreateTimeDesc"), itemSchema)) {
+      const inTime = page.filter(({ create_time: time }) => time >= since && time <= until);
+      // A thread's id alone would reach into any chat that the bot is in.
+      items.push(...inTime.filter((item) => isTalk(item) && item.chat_id === chatId));
+      if (items.length >= limit || page.some((item) => item.create_time < since)) break;
+    }
+    return items.slice(0, limit);
+  }
 
   return {
     async send({ chatId, replyTo, uuid }, payload) {
@@ -79,15 +112,27 @@ export function messageCalls(connection: Connection): Pick<Messenger, "send" | "
       await calls.sdk(({ im }, auth) => im.message.patch(payload, auth));
     },
 
-    read: async (messageId) => decodeItems(await itemsOf(messageId)),
+    read,
+
+    async readTalk(query) {
+      const items = await recentItems(query).catch((error: unknown) => {
+        if (!(error instanceof MessengerError) || error.trouble !== "scope") throw error;
+        const scopes = error.reason === "group_scope" ? HISTORY_SCOPES.slice(1) : HISTORY_SCOPES;
+        throw new MessengerError("scope", error.message, { ...error, scopes });
+      });
+      const bundles = items.filter((item) => item.msg_type === BUNDLE).slice(0, BUNDLES_OPENED);
+      return Promise.all(
+        items.reverse().map((item) => {
+          const listed = decodeItems([item], appId);
+          return bundles.includes(item) ? read(item.message_id).catch(() => listed) : listed;
+        }),
+      );
+    },
 
     async history({ chatId, replyTo }, since) {
       // A chat's listing leaves out replies in threads.
       const threadId = replyTo && (await itemsOf(replyTo))[0]?.thread_id;
-      const container = threadId
-        ? { container_id_type: "thread", container_id: threadId }
-        : { container_id_type: "chat", container_id: chatId, start_time: Math.floor(since / 1000) };
-      const params = { ...container, ...CARDS_AS_SENT, sort_type: "ByCreateTimeAsc", page_size: 50 };
+      const params = listing({ chatId, threadId, since }, "ByCreateTimeAsc");
       const own: PastMessage[] = [];
       let count = 0;
       for await (const page of calls.pages("/im/v1/messages", params, itemSchema)) {
@@ -97,6 +142,14 @@ export function messageCalls(connection: Connection): Pick<Messenger, "send" | "
       return own;
     },
   };
+}
+
+function listing({ chatId, threadId, since, until }: Omit<TalkQuery, "limit">, order: string): object {
+  const times = { start_time: Math.max(Math.floor(since / 1000), 0), end_time: until && Math.ceil(until / 1000) };
+  const container = threadId
+    ? { container_id_type: "thread", container_id: threadId }
+    : { container_id_type: "chat", container_id: chatId, ...times };
+  return { ...container, ...IN_FULL, sort_type: order, page_size: PAGE_SIZE };
 }
 
 function encode(payload: Payload): { msg_type: string; content: string } {

@@ -44,9 +44,12 @@ export function fileEndpoints(tenant: Tenant): Endpoint[] {
   function download({ params, query }: ApiRequest): Outcome {
     const { type } = parseFields(downloadQuery, query, BAD_PARAMETER);
     const { message } = visibleMessage(tenant, params.id);
-    if (message.type === "interactive" || message.type === "merge_forward")
+    if (message.type === "interactive" || (message.forwarded && !tenant.switches.forwardedDownloads))
       throw new Refusal(234043, "Unsupported message type.");
-    const inMessage = findAll(nodesOf(tenant, message), type).some(({ key }) => key === params.key);
+    const holders = [message, ...tenant.timeline.forwardedIn(message).map((child) => child.message)];
+    const inMessage = holders.some(
+      (one) => one.type !== "interactive" && findAll(nodesOf(tenant, one), type).some(({ key }) => key === params.key),
+    );
     const upload = uploads.get(params.key ?? "");
     if (!upload || !inMessage) throw new Refusal(234003, "File not in message.");
     if (upload.size > 100 * MEGABYTE) throw new Refusal(234037, "Downloaded file size exceeds limit.");

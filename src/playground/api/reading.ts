@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { EVERYONE } from "../content/inline.ts";
 import { badParameter, Refusal } from "../refusal.ts";
+import { isOtherBot } from "../tenant/directory.ts";
+import { derivedId } from "../tenant/ids.ts";
 import { DEFAULT_SCOPES } from "../tenant/settings.ts";
 import { TENANT_KEY, type Tenant } from "../tenant/tenant.ts";
 import type { StoredMessage } from "../tenant/timeline.ts";
@@ -32,10 +34,16 @@ function readBack(message: StoredMessage, query: ApiRequest["query"]): StoredMes
 }
 
 /** A message as the REST API gives it, which differs from its event in nearly every field name. */
-export function describeMessage(tenant: Tenant, message: StoredMessage): object {
-  const sender = message.fromBot
-    ? { id: tenant.credentials.appId, id_type: "app_id", sender_type: "app" }
-    : { id: message.senderId, id_type: "open_id", sender_type: "user" };
+export function describeMessage(tenant: Tenant, stored: StoredMessage, query: ApiRequest["query"] = {}): object {
+  const message = readBack(stored, query);
+  const author = tenant.directory.member(message.senderId);
+  const appId = message.fromBot ? tenant.credentials.appId : isOtherBot(author) && derivedId("cli", message.senderId);
+  const sender = {
+    ...(appId
+      ? { id: appId, id_type: "app_id", sender_type: "app" }
+      : { id: message.senderId, id_type: "open_id", sender_type: "user" }),
+    sender_name: query.with_sender_name === "true" && tenant.switches.senderNames ? author?.name : undefined,
+  };
   const mentions = message.mentions
     .filter(({ openId }) => openId !== EVERYONE)
     .map(({ key, openId, name }) => ({ key, id: openId, id_type: "open_id", name, tenant_key: TENANT_KEY }));
@@ -56,6 +64,11 @@ export function describeMessage(tenant: Tenant, message: StoredMessage): object 
   };
 }
 
+/** A forwarded message has an id of its own, under which nothing can be downloaded. */
+function innerId(id: string): string {
+  return derivedId("om", id, "forwarded");
+}
+
 export function readEndpoints(tenant: Tenant): Endpoint[] {
   const { directory, timeline } = tenant;
 
@@ -74,10 +87,12 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
 
   function getMessage({ params, query }: ApiRequest): Outcome {
     const { message } = knownMessage(tenant, params.id);
-    const children = (message.forwarded ?? [])
-      .flatMap((id) => timeline.get(id) ?? [])
-      .map((child) => ({ ...describeMessage(tenant, readBack(child, query)), upper_message_id: message.id }));
-    return { json: { data: { items: [describeMessage(tenant, readBack(message, query)), ...children] } } };
+    const children = timeline.forwardedIn(message).map((child) => ({
+      ...describeMessage(tenant, child.message, query),
+      message_id: innerId(child.message.id),
+      upper_message_id: child.upperId === message.id ? message.id : innerId(child.upperId),
+    }));
+    return { json: { data: { items: [describeMessage(tenant, message, query), ...children] } } };
   }
 
   function getChat({ params }: ApiRequest): Outcome {
@@ -110,6 +125,7 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     if (chat.type === "group" && !tenant.scopes.has("im:message.group_msg")) {
       throw new Refusal(230027, "Lack of necessary permissions, ext=need scope: im:message.group_msg");
     }
+    if (thread && (start !== 0 || Number.isFinite(end))) throw badParameter("a thread cannot be listed by time");
     if (thread) return thread;
     return timeline.all().filter((message) => {
       const second = Math.floor(message.createTime / 1000);
@@ -129,7 +145,7 @@ export function readEndpoints(tenant: Tenant): Endpoint[] {
     if (start < 0) throw badParameter("unknown page_token");
     const items = all
       .slice(start, start + query.page_size)
-      .map((message) => describeMessage(tenant, readBack(message, request.query)));
+      .map((message) => describeMessage(tenant, message, request.query));
     const next = all[start + query.page_size];
     return { json: { data: { items, has_more: next !== undefined, page_token: next?.id } } };
   }

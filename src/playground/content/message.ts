@@ -1,5 +1,6 @@
 import type { Tenant } from "../tenant/tenant.ts";
 import type { Content, StoredMessage } from "../tenant/timeline.ts";
+import { sealedTypeSchema } from "../tenant/timeline.ts";
 import type { Upload } from "../tenant/uploads.ts";
 import { readCard } from "./card.ts";
 import { findAll, type Node, plainText } from "./nodes.ts";
@@ -40,8 +41,9 @@ export function nodesOf(tenant: Tenant, message: StoredMessage): Node[] {
 
 function read(tenant: Tenant, message: StoredMessage): Node[] {
   const { type, content, fromBot, mentions } = message;
+  if (type === "interactive" && !fromBot) return ["[card]"];
   if (type === "interactive") return readCard(tenant, content).nodes;
-  if (type === "folder" || type === "sticker" || type === "audio" || type === "merge_forward") return [`[${type}]`];
+  if (sealedTypeSchema.safeParse(type).success) return [`[${type}]`];
   if (type === "post" && !fromBot) return readPersonPost(tenant, content, mentions);
   if (type === "post") return readPost(tenant, postSchema.parse(content));
   const upload = uploadOf(tenant, message);

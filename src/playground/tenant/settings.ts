@@ -39,6 +39,10 @@ export interface Switches {
   discoveryErrorHasData: boolean;
   /** A pong repeats the client's settings, instead of carrying an empty object. */
   pongHasConfig: boolean;
+  /** A forwarded chat's files download under its own id, as Feishu's CLI has it. The documentation refuses them. */
+  forwardedDownloads: boolean;
+  /** `with_sender_name` is honoured. Only the SDK's types tell of it. */
+  senderNames: boolean;
   /** What is said of every import that is asked about. */
   importResult: "done" | "waiting" | "failed" | "truncated";
 }
@@ -64,6 +68,8 @@ export const DEFAULT_SWITCHES: Readonly<Switches> = {
   shuffleFragments: true,
   discoveryErrorHasData: true,
   pongHasConfig: true,
+  forwardedDownloads: true,
+  senderNames: true,
   importResult: "done",
 };
 

@@ -6,8 +6,8 @@ import type { Store, Table } from "./store.ts";
 export const messageTypeSchema = z.enum(["text", "post", "interactive", "file", "image"]);
 export type MessageType = z.infer<typeof messageTypeSchema>;
 
-/** Only people send these, and a bot can download none of them. */
-const sealedTypeSchema = z.enum(["folder", "sticker", "audio", "merge_forward"]);
+/** Only people send these. */
+export const sealedTypeSchema = z.enum(["folder", "sticker", "audio", "vote", "merge_forward"]);
 
 export const contentSchema = z.record(z.string(), z.unknown());
 export type Content = z.infer<typeof contentSchema>;
@@ -80,6 +80,13 @@ export class Timeline {
 
   recall(message: StoredMessage): StoredMessage {
     return this.#save({ ...message, recalled: true });
+  }
+
+  /** What a forwarded chat holds, at any depth, each with the id of the message that holds it. */
+  forwardedIn(outer: StoredMessage): { message: StoredMessage; upperId: string }[] {
+    return (outer.forwarded ?? [])
+      .flatMap((id) => this.get(id) ?? [])
+      .flatMap((message) => [{ message, upperId: outer.id }, ...this.forwardedIn(message)]);
   }
 
   /** Reports each new or changed message until the returned function is called. */

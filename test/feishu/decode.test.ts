@@ -85,8 +85,9 @@ test.for([
   expect(post(content)).toEqual({ resources: [], ...expected });
 });
 
-test("a struck verdict is no verdict", () => {
-  expect(readVerdict(post({ content: [[struck("通过")]] }).text)?.kind).not.toBe(readVerdict("通过")?.kind);
+test("a struck approval approves nothing", () => {
+  const decisionOn = (node: object) => readVerdict(post({ content: [[node]] }).text)?.decision;
+  expect([text("通过~~"), struck("通过")].map(decisionOn)).toEqual(["approve", "unsure"]);
 });
 
 const plain = (content: string) => ({ tag: "plain_text", content });

@@ -58,7 +58,8 @@ export function readApproval(after: string): Reading {
 
 /** Approving words, at most one id, and pleasantries. One word of any other kind, and it is no approval. */
 function plainApproval(text: string): Reading | undefined {
-  if (text.length > LONGEST_APPROVAL) return undefined;
+  // A tilde is a flourish, but a pair on each side strikes the words out.
+  if (text.length > LONGEST_APPROVAL || /~~[^~]+~~/.test(text)) return undefined;
   const said = new Set<RegExp>();
   let ref: Ref | undefined;
   let mayBeginWord = true;

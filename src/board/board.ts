@@ -36,6 +36,8 @@ export interface Actor {
 }
 
 export const SYSTEM: Actor = { kind: "system", id: "larkcrew" };
+/** Whoever holds an admin's link to the web board. People are shown the locale's word for an admin, never this id. */
+export const WEB_ADMIN: Actor = { kind: "host", id: "web" };
 export const REVIEWER = "reviewer";
 export const PLANNER = "planner";
 

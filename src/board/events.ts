@@ -1,5 +1,6 @@
 import type { Actor, Board } from "./board.ts";
 import type { EventKind, EventPayloads, PayloadArgument } from "./event-payloads.ts";
+import { restartWaits } from "./tasks/wait-start.ts";
 
 export type { EventKind };
 
@@ -39,6 +40,7 @@ export function logEvent<Kind extends EventKind>(
   ...[payload]: PayloadArgument<Kind>
 ): number {
   const { requestId, taskId, runId } = subject;
+  restartWaits(board, kind, requestId, taskId);
   const by = { actor: actor.id, actorKind: actor.kind, createdAt: board.now() };
   return board.store.insert("events", { kind, requestId, taskId, runId, payload, ...by });
 }

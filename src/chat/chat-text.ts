@@ -1,5 +1,6 @@
 import type { Locale, MessageKey, Params, Phrase } from "../base/text/locale.ts";
 import type { Board } from "../board/board.ts";
+import { WEB_ADMIN } from "../board/board.ts";
 import { type Chat, nameOf } from "../board/chats.ts";
 import type { Task } from "../board/tasks/tasks.ts";
 import { waitPhrase } from "../board/tasks/wait-phrase.ts";
@@ -56,6 +57,7 @@ export class ChatText {
 
   /** A task's assignee or a comment's author, as card Markdown. */
   who(id: string | null): string {
+    if (id === WEB_ADMIN.id) return this.rich("web.as_admin");
     const person = /^@?(ou_[\w-]+)$/.exec(id ?? "")?.[1];
     return person ? personTag(person) : escapeMarkdown(this.role(id));
   }

@@ -1,3 +1,4 @@
+import { BOARD_ORDER } from "./format-2/board-order.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
 import { DOCUMENT_TABLES } from "./tables/documents.ts";
@@ -10,5 +11,5 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [DELETED_TASKS].join(""),
+  [DELETED_TASKS, BOARD_ORDER].join(""),
 ];

@@ -2,6 +2,7 @@ import type { MessageKey } from "../base/text/locale.ts";
 import { fileSize, oneLine } from "../base/text/shorten.ts";
 import { table } from "../base/text/table.ts";
 import { formatTime } from "../base/time.ts";
+import { WEB_ADMIN } from "../board/board.ts";
 import { nameOf } from "../board/chats.ts";
 import type { BoardEvent } from "../board/events.ts";
 import { factsOf } from "../board/events.ts";
@@ -22,7 +23,8 @@ import type { VerbContext } from "./verb.ts";
 
 // The board as plain text.
 
-function person({ board }: VerbContext, id: string): string {
+function person({ board, locale }: VerbContext, id: string): string {
+  if (id === WEB_ADMIN.id) return locale.text("web.as_admin");
   return nameOf(board, id.replace(/^@/, "")) ?? id;
 }
 

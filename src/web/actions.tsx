@@ -3,7 +3,9 @@ import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { Arguments } from "../base/arguments.ts";
 import { Refusal } from "../base/refusal.ts";
-import { phraseOf } from "../base/text/locale.ts";
+import { type Locale, phraseOf } from "../base/text/locale.ts";
+import { WEB_ADMIN } from "../board/board.ts";
+import { messagesOfRound } from "../chat/outbound/outbox.ts";
 import { findUnsent, resend } from "../chat/outbound/unsent.ts";
 import { BOARD_PATH } from "../chat/web-links.ts";
 import { cancel, comment, retry } from "../verbs/kanban/steering.ts";
@@ -37,6 +39,20 @@ export function ActionForm(props: {
   );
 }
 
+/** What was typed into a form that was turned away. The page's script puts it back when the form is next shown. */
+export function Unposted(props: { locale: Locale; action: string; form: Record<string, unknown> }): JSX.Element | null {
+  const { locale, action, form } = props;
+  if (typeof form.text !== "string" || form.text === "") return null;
+  return (
+    <label class="unposted">
+      {locale.text("web.unposted")}
+      <textarea class="field" rows={5} readonly data-draft={`${action} ${form.target}`}>
+        {form.text}
+      </textarea>
+    </label>
+  );
+}
+
 export async function act(c: Context<WebEnv>, form: Record<string, unknown>): Promise<Response> {
   const { viewer } = c.var;
   const [target, text, from] = ["target", "text", "back"].map((name) =>
@@ -54,7 +70,7 @@ export async function act(c: Context<WebEnv>, form: Record<string, unknown>): Pr
         <section class="notice" role="alert">
           <h1>{viewer.text("web.refused")}</h1>
           <p>{viewer.text(key, params)}</p>
-          {text && <pre>{text}</pre>}
+          <Unposted locale={viewer.locale} action={c.req.param("action") ?? ""} form={form} />
           <a href={back}>{viewer.text("web.back")}</a>
         </section>
       </Layout>
@@ -69,12 +85,14 @@ async function perform({ runtime, locale }: Viewer, action: string, target: stri
     return board.store.transaction(() => {
       const row = findUnsent(board, target);
       if (!row) throw new Refusal("not_in_outbox", { id: target });
-      resend(board, [row]);
+      // One press sends all of a delivery, or it would stay failed for want of its other files.
+      const delivery = row.purpose === "delivery" ? messagesOfRound(board, row.roundId ?? 0, "delivery") : [];
+      resend(board, [row, ...delivery.filter(({ state }) => state === "failed")]);
     });
   }
   if (!Object.hasOwn(VERBS, action)) throw new NotFound();
   const verb = VERBS[action as keyof typeof VERBS];
-  const context: VerbContext = { ...runtime, locale, actor: { kind: "host", id: "web" } };
+  const context: VerbContext = { ...runtime, locale, actor: WEB_ADMIN };
   const { refusals = [] } = await verb.run(context, new Arguments(verb, ["--", target, text], false));
   if (refusals[0]) throw refusals[0];
 }

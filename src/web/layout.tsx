@@ -42,7 +42,10 @@ function Document(props: { locale: Locale; title: string; styles?: string[]; chi
             <link rel="stylesheet" href={`${BOARD_PATH}/assets/${name}.css`} />
           ))}
         </head>
-        <body>{props.children}</body>
+        <body>
+          {props.children}
+          <script type="module" src={`${BOARD_PATH}/assets/drafts.js`} />
+        </body>
       </html>
     </>
   );
@@ -60,25 +63,26 @@ interface LayoutProps {
 
 export function Layout({ viewer, title, styles, isStill, children }: LayoutProps): JSX.Element {
   const { url, locale } = viewer;
-  const tabs = [
+  const chat = viewer.chatId === null ? undefined : viewer.chatName(viewer.chatId);
+  const tabs: [path: string, label: string][] = [
     [BOARD_PATH, viewer.text("web.board")],
     [`${BOARD_PATH}/overview`, viewer.text("web.overview")],
   ];
   const other = locale.language === "en" ? "zh-CN" : "en";
   const translated = new URLSearchParams({ ...Object.fromEntries(url.searchParams), lang: other });
   return (
-    <Document locale={locale} title={title} styles={styles}>
+    <Document locale={locale} title={chat ? `${title} · ${chat}` : title} styles={styles}>
       <a class="skip" href="#main">
         {viewer.text("web.skip")}
       </a>
       <header class="top">
-        <a class="brand" href={BOARD_PATH} aria-label="Larkcrew">
+        <a class="brand" href={viewer.isAdmin ? BOARD_PATH : viewer.inChat(BOARD_PATH)} aria-label="Larkcrew">
           <img src={`${BOARD_PATH}/assets/logo.svg`} alt="" width="28" height="28" />
           <span>Larkcrew</span>
         </a>
         <nav>
           {tabs.map(([path, label]) => (
-            <a href={path} aria-current={url.pathname === path ? "page" : undefined}>
+            <a href={viewer.inChat(path)} aria-current={url.pathname === path ? "page" : undefined}>
               {label}
             </a>
           ))}
@@ -86,14 +90,18 @@ export function Layout({ viewer, title, styles, isStill, children }: LayoutProps
         <span id="offline" class="chip" data-ink="red" data-paper="red" role="status" hidden>
           {viewer.text("web.offline")}
         </span>
+        {chat && <b id="chat">{chat}</b>}
         <span class="chip access">{viewer.text(viewer.isAdmin ? "web.as_admin" : "web.read_only")}</span>
         {!isStill && (
-          <a href={`?${translated}`} lang={other}>
+          <a class="language" href={`?${translated}`} lang={other}>
             {other === "en" ? "EN" : "中文"}
           </a>
         )}
       </header>
-      <main id="main" tabindex={-1}>
+      <p id="expired" data-ink="red" data-paper="red" role="alert" hidden>
+        {viewer.text("web.expired")}
+      </p>
+      <main id="main" tabindex={-1} data-events={viewer.inChat(`${BOARD_PATH}/events`)}>
         {children}
       </main>
       {!isStill && <script type="module" src={`${BOARD_PATH}/assets/live.js`} />}
@@ -106,11 +114,13 @@ export function Notice({
   title,
   text,
   back,
+  children,
 }: {
   locale: Locale;
   title: string;
   text: string;
   back?: string;
+  children?: Child;
 }): JSX.Element {
   return (
     <Document locale={locale} title={title}>
@@ -118,6 +128,7 @@ export function Notice({
         <img src={`${BOARD_PATH}/assets/logo.svg`} alt="" width="48" height="48" />
         <h1>{title}</h1>
         <p>{text}</p>
+        {children}
         {back && <a href={BOARD_PATH}>{back}</a>}
       </main>
     </Document>

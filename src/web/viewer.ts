@@ -1,13 +1,14 @@
 import type { Locale, MessageKey, Params } from "../base/text/locale.ts";
 import { DAY_MS, formatTime, HOUR_MS, MINUTE_MS } from "../base/time.ts";
-import { nameOf } from "../board/chats.ts";
+import { findChat, nameOf } from "../board/chats.ts";
 import { parsePlanRef, parseTaskRef, planRef, taskRef } from "../board/ids.ts";
 import { findPlan, getRequest, type Plan } from "../board/requests.ts";
 import { findTask, type Task } from "../board/tasks/tasks.ts";
 import { waitPhrase } from "../board/tasks/wait-phrase.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
-import { BOARD_PATH, type Grant } from "../chat/web-links.ts";
+import { BOARD_PATH, sign } from "../chat/web-links.ts";
 import type { Runtime } from "../runtime.ts";
+import type { Access } from "./grants.ts";
 import { type Redaction, redactionFor } from "./task/redaction.ts";
 
 export type WebEnv = { Variables: { viewer: Viewer } };
@@ -24,23 +25,41 @@ export const planPath = (id: number): string => `${BOARD_PATH}/plan/${planRef(id
 /** Whoever has opened a link: what they may see, and words for them. Pages reach tasks and plans only through this. */
 export class Viewer {
   readonly runtime: Runtime;
-  readonly grant: Grant;
+  readonly access: Access;
   readonly locale: Locale;
-  /** Goes in every form. Another site cannot know it. */
-  readonly formKey: string;
   readonly url: URL;
   #hide: Redaction | undefined;
 
-  constructor(runtime: Runtime, grant: Grant, locale: Locale, formKey: string, url: URL) {
+  constructor(runtime: Runtime, access: Access, locale: Locale, url: URL) {
     this.runtime = runtime;
-    this.grant = grant;
+    this.access = access;
     this.locale = locale;
-    this.formKey = formKey;
     this.url = url;
   }
 
   get isAdmin(): boolean {
-    return this.grant.chatId === null;
+    return this.access.grant.chatId === null;
+  }
+
+  get chatId(): string | null {
+    return this.access.chatId;
+  }
+
+  /** Goes in every form. Another site cannot know it. */
+  get formKey(): string {
+    return sign(this.runtime.board, `form ${this.access.token}`);
+  }
+
+  /** The address of a page that is about no task or plan, for the chat in view. */
+  inChat(path: string): string {
+    return this.chatId === null ? path : `${path}?chat=${encodeURIComponent(this.chatId)}`;
+  }
+
+  /** Where Feishu has not told us its name, the end of its id stands in. */
+  chatName(id: string): string {
+    const { board } = this.runtime;
+    const key = findChat(board, id)?.isDirect ? "board_page.direct" : "board_page.group";
+    return nameOf(board, id) ?? this.text(key, { id: id.slice(-6) });
   }
 
   /** For a page that is about no task in particular. */
@@ -50,7 +69,7 @@ export class Viewer {
   }
 
   maySee(chatId: string | null): boolean {
-    return this.isAdmin || chatId === this.grant.chatId;
+    return this.isAdmin || chatId === this.chatId;
   }
 
   task(ref: string): Task {
@@ -84,15 +103,16 @@ export class Viewer {
     return formatTime(time, this.runtime.config.timezone);
   }
 
-  /** `3 分钟`, `2 h`: in its largest unit. */
+  /** `3 分钟`, `1 天 23 小时`: in days or hours alone, a span could be out by half. */
   span(ms: number): string {
-    const units = [
-      ["day", DAY_MS],
-      ["hour", HOUR_MS],
-      ["minute", MINUTE_MS],
-    ] as const;
-    const [unit, size] = units.find(([, length]) => ms >= length) ?? (["second", 1000] as const);
-    return this.text(`web.span.${unit}`, { count: Math.max(0, Math.floor(ms / size)) });
+    const part = (unit: "day" | "hour" | "minute" | "second", count: number): string =>
+      this.text(`web.span.${unit}`, { count: Math.max(0, Math.floor(count)) });
+    if (ms < HOUR_MS) return ms < MINUTE_MS ? part("second", ms / 1000) : part("minute", ms / MINUTE_MS);
+    const [first, unit, rest] =
+      ms < DAY_MS
+        ? ([part("hour", ms / HOUR_MS), "minute", (ms % HOUR_MS) / MINUTE_MS] as const)
+        : ([part("day", ms / DAY_MS), "hour", (ms % DAY_MS) / HOUR_MS] as const);
+    return rest < 1 ? first : `${first} ${part(unit, rest)}`;
   }
 
   /** What an open task waits for. */

@@ -26,7 +26,7 @@ test("cards carry a link only with a public URL, and never to a reviewer outside
     expect(headers.get("set-cookie")).toMatch(/Path=\/board; HttpOnly; SameSite=Lax/);
     return headers.get("location");
   });
-  expect(await Promise.all(landings)).toEqual(["/board/task/T1", "/board"]);
+  expect(await Promise.all(landings)).toEqual(["/board/task/T1", `/board?chat=${world.feishu.group.id}`]);
 });
 
 test("no token, a changed one, an expired one and a reset one all get 401", async () => {

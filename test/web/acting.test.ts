@@ -41,3 +41,27 @@ test("a comment sent twice on a slow line is added once, and is in view afterwar
   const top = (await page.getByText("再看一眼").boundingBox())?.y as number;
   expect({ wasStopped, isInView: top > 0 && top < 500 }).toEqual({ wasStopped: [false, true], isInView: true });
 });
+
+test("a typed comment outlives its link, and is then an admin's wherever it is shown", async () => {
+  const world = await startWorld();
+  await world.write();
+  const page = await open(await adminLink(world), "/board/task/T1");
+  const text = "第二段的 <价格> 再核对一下";
+  await page.fill("#new-comment", text);
+  world.clock.skew = 13 * 3_600_000;
+  await page.evaluate('document.dispatchEvent(new Event("visibilitychange"))');
+  await page.getByText("链接已过期").waitFor();
+  await page.getByRole("button", { name: "评论" }).click();
+  await page.getByRole("heading", { name: "链接无效或已过期" }).waitFor();
+  await page.waitForLoadState();
+  expect(await page.inputValue("textarea")).toBe(text);
+
+  world.clock.skew = 0;
+  await page.goto(await adminLink(world));
+  await page.goto("/board/task/T1");
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "评论" }).click()]);
+  expect([world.comments().at(-1), await page.inputValue("#new-comment")]).toEqual([`note: ${text}`, ""]);
+  expect(await page.innerText(".said:last-child b")).toBe("管理员");
+  expect(await world.ask("@bot /show T1")).toMatch(/管理员 评论/);
+  expect((await world.cli("kanban", "show", "T1")).stdout).toMatch(/管理员 · 评论/);
+});

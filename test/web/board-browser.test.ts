@@ -29,8 +29,8 @@ async function openPage(drafts: number, screen: BrowserContextOptions = {}) {
     }
   });
   board.store.close();
-  const page = await browser.newPage(screen);
-  onTestFinished(() => page.close());
+  const page = await (await browser.newContext(screen)).newPage();
+  onTestFinished(() => page.context().close());
   await page.goto(linkOfChat(world));
   const tabTo = async (id: string) => {
     for (let presses = 0; !(await page.locator(`#${id}:focus`).count()); presses++) {
@@ -77,12 +77,47 @@ test("filters and paging work by keyboard, on a phone, without script", async ()
   await page.keyboard.press("Shift+Tab");
   await page.keyboard.type("稿");
   await enter();
-  expect(await refs()).toEqual(["T64", "T62", "T60", "T58", "T56"]);
+  expect(await refs()).toEqual(["T2", "T4", "T6", "T8", "T10"]);
   await tabTo("more-triage");
   await enter();
   expect(await refs()).toHaveLength(30);
   await tabTo("more-triage");
   await enter();
-  expect(await refs()).toEqual(["T4", "T2"]);
+  expect(await refs()).toEqual(["T62", "T64"]);
   expect(await page.inputValue("#search")).toBe("稿");
+});
+
+test("going back shows the filters of the page that comes back", async () => {
+  const { page, refs } = await openPage(2);
+  await Promise.all([page.waitForEvent("load"), page.selectOption("#filter-role", "coder")]);
+  await page.fill("#search", "没有");
+  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+  const shown = async () => [await page.inputValue("#search"), await page.inputValue("#filter-role"), await refs()];
+  await page.goBack();
+  await expect.poll(shown).toEqual(["", "coder", ["T2"]]);
+  await page.goBack();
+  await expect.poll(shown).toEqual(["", "", ["T1", "T2"]]);
+});
+
+test("a tab stays with its group when another group's link is opened", async () => {
+  const { world, page, refs } = await openPage(1);
+  const other = world.feishu.addGroup({ name: "销售部" });
+  await world.write("报价单", { chat: other });
+  const second = await page.context().newPage();
+  await second.goto(linkOfChat(world, other.id));
+  expect([await second.title(), await second.locator(".card .ref").allTextContents()]).toEqual([
+    "看板 · 销售部 · Larkcrew",
+    ["T2"],
+  ]);
+  await page.reload();
+  await page.click("#open-T1");
+  await page.getByRole("link", { name: "总览" }).click();
+  await page.getByRole("link", { name: "看板" }).click();
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "搜索" }).click()]);
+  expect([await page.innerText("#chat"), await refs()]).toEqual(["项目群", ["T1"]]);
+  await world.say("@bot /write 周报");
+  await page.locator("#card-T3").waitFor();
+
+  await page.context().clearCookies({ name: new RegExp(world.feishu.group.id) });
+  expect((await page.reload())?.status()).toBe(401);
 });

@@ -17,6 +17,7 @@ export async function openSite(home: string, env: Record<string, string> = {}) {
   const runtime = await openRuntime(locate({ LARKCREW_HOME: home, ...env }, home), () => clock.now);
   const { board } = runtime;
   for (const id of [CHAT, OTHER]) meetChat(board, id, APP_ID);
+  board.store.saveSetting("app_id", APP_ID);
   const { routes } = new WebBoard(runtime);
   const link = (chatId: string | null, origin = "") => linkTo(board, origin, { chatId, expiresAt: 4e12 });
   const visit = async (path: string, chatId: string | null = CHAT, init: RequestInit = {}) => {

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { expect, onTestFinished, test } from "vitest";
 import { pausePlan, resumePlan } from "../../src/board/plans/plan-life.ts";
 import { createPlan } from "../../src/board/plans/plans.ts";
@@ -74,14 +75,32 @@ test("a chat's link is not told where things are on the host", async () => {
   expect(wordsOf(await html("/board", null), "card-T1")).toContain("/srv/private/sales.csv");
 });
 
+test("a web address is shown whole, though it holds the name of the host's home", async () => {
+  const { add, board, claim, html } = await setUp();
+  const address = `https://example.com${homedir()}/a?next=/b/c`;
+  blockRun(board, AGENT, claim(add(address)).id, `Cannot open ${address}`);
+  expect(wordsOf(await html("/board"), "card-T1").split(address)).toHaveLength(3);
+});
+
 test("search finds words of any length and ids, and takes wildcards as text", async () => {
   const { add, found, html } = await setUp();
   for (const title of ["产品介绍", "涨价 10%", "user_id 迁移", "C:\\temp"]) add(title);
   add("Launch plan", { body: "面向产品经理" });
-  const cases = { 品: [5, 1], 产品介绍: [1], "%": [2], _: [3], "\\": [4], "LAUNCH　经理": [5], "'": [], "\0涨": [2] };
+  const cases = { 品: [1, 5], 产品介绍: [1], "%": [2], _: [3], "\\": [4], "LAUNCH　经理": [5], "'": [], "\0涨": [2] };
   for (const [q, ids] of Object.entries(cases)) expect(await found({ q }), q).toEqual(ids);
   for (const q of ["T3", "ｔ３", "#3"])
     expect(wordsOf(await html(`/board?q=${encodeURIComponent(q)}`), "named")).toContain("user_id");
+});
+
+test("search finds a plan by its name or its goal, in this chat only", async () => {
+  const { board, html } = await setUp();
+  const steps = [{ key: "a", title: "第一步", assignee: "coder", parents: [] }];
+  for (const chatId of [CHAT, OTHER])
+    createPlan(board, REQUESTER, { title: "秋季发布会", goal: "让经销商了解新品", steps }, { chatId });
+  const plans = async (q: string, chatId?: null) =>
+    wordsOf(await html(`/board?q=${q}`, chatId), "named").match(/P\d/g) ?? [];
+  for (const q of ["发布会", "经销商", "秋季+新品", "p1"]) expect(await plans(q), q).toEqual(["P1"]);
+  expect([await plans("发布会", null), await plans("秋季+旧品")]).toEqual([["P2", "P1"], []]);
 });
 
 test("filters by role, plan and chat; a bad address finds nothing", async () => {
@@ -93,7 +112,7 @@ test("filters by role, plan and chat; a bad address finds nothing", async () => 
   expect(await found({ role: "reviewer" })).toEqual([1]);
   expect(await found({ plan: "P1" })).toEqual([2]);
   expect(await found({ plan: "P1", role: "writer" })).toEqual([]);
-  expect(await found({}, null)).toEqual([1, 3, 2]);
+  expect(await found({}, null)).toEqual([1, 2, 3]);
   expect(await found({ chat: OTHER }, null)).toEqual([3]);
   for (const query of ["status=nope", "status=done&before=x", "plan=P9", "chat=oc_none"])
     expect((await visit(`/board?${query}`, null)).status, query).toBe(404);
@@ -103,19 +122,21 @@ test("a chat's link sees nothing of another chat, whatever it asks for", async (
   const { add, html, plan, visit } = await setUp();
   plan("机密收购", OTHER);
   add("我们的");
-  for (const query of ["", "q=收购", "q=T1", "q=P1", `chat=${OTHER}`, "role=coder", "status=ready"]) {
+  for (const query of ["", "q=收购", "q=T1", "q=P1", "role=coder", "status=ready"]) {
     const main = async (chatId) => (await html(`/board?${query}`, chatId)).split("<main")[1];
-    expect(await main(CHAT), query).not.toMatch(/机密|elsewhere.*<\/option>|name="chat"/);
+    expect(await main(CHAT), query).not.toMatch(/机密|elsewhere.*<\/option>|<select[^>]* name="chat"/);
     expect(await main(null), query).toContain("机密");
   }
   expect((await visit("/board?plan=P1")).status).toBe(404);
+  for (const path of ["/board", "/board/overview", "/board/events", "/board/task/T1"])
+    expect((await visit(`${path}?chat=${OTHER}`)).status, path).toBe(401);
 });
 
 test("pages neither skip nor repeat as tasks arrive, and a search says where it stopped", async () => {
   const { add, board, html } = await setUp();
   const total = MOST_SEARCHED + 2;
   board.store.transaction(() => {
-    for (let id = 1; id <= total; id++) add(id <= 3 || id > total - 40 ? "针" : "草");
+    for (let id = 1; id <= total; id++) add(id <= 40 || id > total - 3 ? "针" : "草");
   });
   const seen: number[] = [];
   const notes: boolean[] = [];
@@ -127,16 +148,15 @@ test("pages neither skip nor repeat as tasks arrive, and a search says where it 
     add("针");
     path = /id="more-ready" href="([^"]+)"/.exec(page)?.[1]?.replaceAll("&amp;", "&");
   }
-  expect(seen).toEqual([...Array.from({ length: 40 }, (_, at) => total - at), 3, 2, 1]);
+  expect(seen).toEqual([...Array.from({ length: 40 }, (_, at) => at + 1), total - 2, total - 1, total, total + 1]);
   expect(notes).toEqual([false, false]);
 
-  // The two newer tasks have pushed T3 and T4 past the search's edge as well.
-  board.store.run("UPDATE tasks SET title = '古' WHERE id IN (4, 5)");
+  board.store.run("UPDATE tasks SET title = '古' WHERE id IN (?, ?)", MOST_SEARCHED, MOST_SEARCHED + 1);
   const first = await html("/board?q=古");
-  expect(cardsIn(first)).toEqual([5]);
+  expect(cardsIn(first)).toEqual([MOST_SEARCHED]);
   expect(wordsOf(first, "column-ready")).toMatch(`looked through ${MOST_SEARCHED} tasks`);
   const onward = /id="more-ready" href="([^"]+)"/.exec(first)?.[1]?.replaceAll("&amp;", "&") as string;
-  expect(cardsIn(await html(onward))).toEqual([4]);
+  expect(cardsIn(await html(onward))).toEqual([MOST_SEARCHED + 1]);
 });
 
 test("no page shows a secret that someone has typed into a title", async () => {

@@ -1,11 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createSchedule } from "../../src/board/plans/recurring.ts";
 import { moveDelivery } from "../../src/board/review/deliveries.ts";
+import { roundsHolding } from "../../src/board/review/rounds.ts";
+import { replaceWork } from "../../src/board/review/tweaks.ts";
 import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
+import { moneyText } from "../../src/board/runs/amounts.ts";
 import { recordUsage } from "../../src/board/runs/budgets.ts";
+import { approveRun, completeRun } from "../../src/board/runs/complete.ts";
 import { enqueue } from "../../src/chat/outbound/outbox.ts";
 import { periodOf } from "../../src/web/board/overview-page.tsx";
-import { CHAT, REQUESTER } from "../board/open-board.ts";
+import { AGENT, CHAT, REQUESTER, workOf } from "../board/open-board.ts";
 import { tempFolder } from "../support/temp.ts";
 import { DAY, HOUR, OTHER, openSite, wordsOf } from "./board-site.ts";
 
@@ -29,7 +33,7 @@ test("spend covers its period and its chat, and says what has no price", async (
   spend("2026-03-13", 4000, 2, "writer");
   spend("2026-02-18", 8000, 4, "writer");
   spend("2026-03-20", 16_000, 8, "designer", OTHER);
-  expect(await read("spend", CHAT, `chat=${OTHER}`)).toMatch(/3\.50 7K tokens, of which 2K .* 30 days · requests: 3/);
+  expect(await read("spend", CHAT, `chat=${CHAT}`)).toMatch(/3\.50 7K tokens, of which 2K .* 30 days · requests: 3/);
   expect(await read("spend", CHAT, "days=7")).toMatch(/1\.50 3K tokens.* 7 days · requests: 2/);
   expect(await read("by-role")).toMatch(/role \S+ 5K · \S*3\.50 \S+ 2K $/);
   expect(await read("by-day")).toMatch(/2026-03-20 1K · \S*1\.50 2026-03-14 2K 2026-03-13 4K/);
@@ -62,6 +66,27 @@ test("a request counts once, by its first review and its first delivery", async 
   expect(await read("first-review", null)).toMatch("50% People approved 2 of 4");
   expect(await read("delivery", null)).toMatch(/3 h 30 min Median.* 20 h\. .*requests: 4/);
 });
+
+test("a draft that a person rewrote is no first-pass approval, but a person's own task can be", async () => {
+  const { add, board, claim, read, submit } = await setUp();
+  const handIn = (id: number) => {
+    replaceWork(board, REQUESTER, id, workOf(id, "自己写的"));
+    approveRun(board, AGENT, claim(id).id, "通过", workOf(id, "自己写的"));
+    approveRound(board, REQUESTER, roundsHolding(board, id).at(-1)?.id as number);
+  };
+  const [seen, unseen] = [add("审核时重写"), add("审查前就重写")];
+  submit(seen);
+  completeRun(board, AGENT, claim(unseen).id, workOf(unseen, "初稿"));
+  for (const id of [seen, unseen, add("本来就归我", { assignee: `@${REQUESTER.id}` })]) handIn(id);
+  expect(await read("first-review")).toMatch("33% People approved 1 of 3");
+});
+
+test.each([
+  [0, "¥0.00"],
+  [0.0012, "<¥0.01"],
+  [0.0567, "¥0.06"],
+  [1234.5, "¥1,234.50"],
+])("a cost of %d reads %s", (cost, text) => expect(moneyText(cost, "¥")).toBe(text));
 
 test("schedules and undelivered messages are the chat's own, and only an admin can resend", async () => {
   const { board, clock, html, read, visit } = await setUp();

@@ -1,4 +1,5 @@
 import type { Board } from "../board.ts";
+import { inChat } from "../chats.ts";
 import type { Status, Task } from "../tasks/tasks.ts";
 
 const ORDERS = {
@@ -57,8 +58,9 @@ export function tally(board: Board, chatId?: string): Tally[] {
   );
 }
 
-export function countTasks(board: Board, status: Status): number {
-  return board.store.value("SELECT count(*) FROM tasks WHERE status = ? AND id > 0", status) ?? 0;
+export function countTasks(board: Board, status: Status, chatId: string | null = null, assignee?: string): number {
+  const sql = `SELECT sum(count) FROM tallies WHERE status = ? AND ${inChat(chatId)} AND assignee = coalesce(?, assignee)`;
+  return board.store.value(sql, status, chatId, assignee ?? null) ?? 0;
 }
 
 export function oldestReady(board: Board): number | undefined {
@@ -75,18 +77,12 @@ export function nearestTaskId(board: Board, id: number, chatId?: string): number
   );
 }
 
-/** Counting stops here, so that a look at the board costs the same however large it is. */
-export const COUNT_CAP = 1000;
-
 export function columnOf(
   board: Board,
   chatId: string,
   status: Status,
   limit: number,
 ): { tasks: Task[]; count: number } {
-  const rows = "FROM tasks WHERE chat_id = ? AND status = ? AND id > 0 ORDER BY id DESC LIMIT ?";
-  return {
-    tasks: board.store.all(`SELECT * ${rows}`, chatId, status, limit),
-    count: board.store.value<number>(`SELECT count(*) FROM (SELECT 1 ${rows})`, chatId, status, COUNT_CAP) ?? 0,
-  };
+  const sql = "SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND id > 0 ORDER BY id DESC LIMIT ?";
+  return { tasks: board.store.all(sql, chatId, status, limit), count: countTasks(board, status, chatId) };
 }

@@ -1,4 +1,5 @@
 import type { Board } from "../board.ts";
+import { REVIEWER } from "../board.ts";
 import type { Spend } from "../runs/budgets.ts";
 
 // Figures over a period, for one chat or (`null`) for all. Each rests on a bounded number of rows, the newest first.
@@ -37,7 +38,7 @@ export function spendingOn(board: Board, chatId: string | null, days: string[]):
 }
 
 export interface Outcomes {
-  /** Requests whose first review by people ended in the period, and those of them that it approved for good. */
+  /** Requests whose first review by people ended in the period, and those of them that it approved as drafted, for good. */
   reviewed: number;
   approved: number;
   /** From each request to its first delivery, shortest first. */
@@ -51,6 +52,10 @@ const isRejected = (round: string): string =>
 const isJudged = (round: string): string =>
   `(${isRejected(round)} OR (EXISTS (SELECT 1 FROM verdicts WHERE round_id = ${round}.id)
     AND EXISTS (SELECT 1 FROM deliveries WHERE id = ${round}.id)))`;
+/** A person put a version of their own in place of someone else's. It leaves no verdict, and may come before any round. */
+const IS_REWRITTEN = `EXISTS (SELECT 1 FROM tasks CROSS JOIN versions AS own ON own.task_id = tasks.id
+  WHERE tasks.request_id = closed.request_id AND own.is_verbatim AND EXISTS (SELECT 1 FROM versions AS draft
+    WHERE draft.task_id = own.task_id AND draft.id < own.id AND draft.author NOT IN (own.author, '${REVIEWER}')))`;
 const isSent = (round: string): string => `EXISTS (SELECT 1 FROM deliveries WHERE id = ${round}.id AND state = 'sent')`;
 const isFirst = (test: (round: string) => string): string =>
   `${test("closed")} AND NOT EXISTS (SELECT 1 FROM rounds AS earlier WHERE earlier.request_id = closed.request_id
@@ -58,8 +63,8 @@ const isFirst = (test: (round: string) => string): string =>
 
 /** Work that has no chat is neither reviewed by people nor sent, and so is left out. */
 export function outcomesSince(board: Board, chatId: string | null, since: number): Outcomes {
-  const rounds = board.store.all<{ isFirstReview: boolean; isRejected: boolean; took: number | null }>(
-    `SELECT ${isFirst(isJudged)} AS is_first_review, ${isRejected("closed")} AS is_rejected,
+  const rounds = board.store.all<{ isFirstReview: boolean; isChanged: boolean; took: number | null }>(
+    `SELECT ${isFirst(isJudged)} AS is_first_review, ${isRejected("closed")} OR ${IS_REWRITTEN} AS is_changed,
        CASE WHEN ${isFirst(isSent)} THEN coalesce(
          (SELECT min(created_at) FROM events WHERE request_id = closed.request_id
           AND kind = 'delivery_changed' AND payload_json ->> 'state' = 'sent'), closed_at
@@ -73,7 +78,7 @@ export function outcomesSince(board: Board, chatId: string | null, since: number
   const reviewed = rounds.filter((round) => round.isFirstReview);
   return {
     reviewed: reviewed.length,
-    approved: reviewed.filter((round) => !round.isRejected).length,
+    approved: reviewed.filter((round) => !round.isChanged).length,
     deliveryMs: rounds.flatMap(({ took }) => took ?? []).sort((a, b) => a - b),
     isPartial: rounds.length >= MOST_ROUNDS,
   };

@@ -18,10 +18,16 @@ export function tokenCount(tokens: number, locale: Locale): string {
   return new Intl.NumberFormat(locale.language, { notation: "compact", maximumFractionDigits: 1 }).format(tokens);
 }
 
+/** `¥1,234.50`. What cost anything at all is never shown as free. */
+export function moneyText(cost: number, currency: string): string {
+  if (cost > 0 && cost < 0.005) return `<${currency}0.01`;
+  return currency + cost.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+}
+
 export function spendText({ tokens, cost }: Spend, locale: Locale, currency: string): string {
   const count = tokenCount(tokens, locale);
   if (cost === null) return locale.text("budget.tokens", { count });
-  return locale.text("budget.tokens_and_cost", { count, cost: currency + cost.toFixed(cost < 0.1 ? 4 : 2) });
+  return locale.text("budget.tokens_and_cost", { count, cost: moneyText(cost, currency) });
 }
 
 /** Reads `500000`, `50万` and `1.5m`. */

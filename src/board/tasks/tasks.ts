@@ -82,6 +82,8 @@ export interface Task {
   createdBy: string;
   createdAt: number;
   updatedAt: number;
+  /** When it began its present wait, or was closed. */
+  since: number;
   startedAt: number | null;
   /** Set only while the work stands as done, so it tells a finished archived task from an abandoned one. */
   completedAt: number | null;
@@ -171,7 +173,7 @@ export function logTaskEvent<Kind extends EventKind>(
 }
 
 /** A field left `undefined` stays as it is. */
-export type TaskPatch = Partial<Omit<Task, "id" | "requestId" | "chatId" | "createdBy" | "createdAt">>;
+export type TaskPatch = Partial<Omit<Task, "id" | "requestId" | "chatId" | "createdBy" | "createdAt" | "since">>;
 
 /** Changes a task and logs the change. For the board's own operations. */
 export function changeTask<Kind extends EventKind>(

@@ -1,7 +1,7 @@
 import { oneLine } from "../../base/text/shorten.ts";
 import { formatTime } from "../../base/time.ts";
 import { taskRef } from "../../board/ids.ts";
-import { COUNT_CAP, columnOf } from "../../board/reports/listing.ts";
+import { columnOf } from "../../board/reports/listing.ts";
 import { currentVersion, deliverables } from "../../board/review/versions.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
@@ -77,7 +77,7 @@ export function boardCard(chatText: ChatText, chatId: string): Card {
   const sections = COLUMNS.flatMap(([status, shown]) => {
     const { tasks, count } = columnOf(chatText.board, chatId, status, shown);
     if (count === 0) return [];
-    const label = `${chatText.text(`status.${status}`)} · ${count}${count === COUNT_CAP ? "+" : ""}`;
+    const label = `${chatText.text(`status.${status}`)} · ${count}`;
     const lines = tasks.map((task) => taskLine(chatText, task));
     return section(label, [...lines, ...(count > shown ? ["…"] : [])].join("\n"));
   });

@@ -1,7 +1,7 @@
 import type { Locale } from "../../base/text/locale.ts";
 import { oneLine } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
-import { CHAT_APP, inChat } from "../../board/chats.ts";
+import { CHAT_APP, getChat, inChat } from "../../board/chats.ts";
 import { headingOf } from "../../board/requests.ts";
 import { moveDelivery } from "../../board/review/deliveries.ts";
 import { messagesOfRound, type Outgoing } from "./outbox.ts";
@@ -33,6 +33,23 @@ export function troubledMessages(board: Board, chatId: string | null, limit: num
     ...board.store.all<Outgoing>(`${FAILED} ${oldest}`, chatId, limit),
     ...board.store.all<Outgoing>(`${late} ${oldest}`, board.now() - LATE_MS, chatId, limit),
   ];
+}
+
+/** For each request whose delivery failed and was not given up, the latest first: a message of it that failed. */
+export function failedDeliveries(board: Board, chatId: string | null, limit: number): Outgoing[] {
+  const sql = `${FAILED} AND purpose = 'delivery' AND ${inChat(chatId)} GROUP BY request_id ORDER BY min(id) DESC LIMIT ?`;
+  return board.store.all(sql, chatId, limit);
+}
+
+/** Why sending the message again would change nothing, if so. */
+export function obstacleToResending(
+  board: Board,
+  row: Outgoing,
+): "dropped" | "censored" | "other_app" | "queued" | undefined {
+  if (!findUnsent(board, String(row.id))) return "dropped";
+  if (getChat(board, row.chatId).appId !== board.store.setting("app_id")) return "other_app";
+  if (row.state === "pending") return row.error === null ? "queued" : undefined;
+  return CENSORED.test(row.error ?? "") ? "censored" : undefined;
 }
 
 /** One of `unsentMessages`, by its id as typed. */

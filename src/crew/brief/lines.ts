@@ -1,5 +1,6 @@
 import { fileSize, shorten } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
+import { WEB_ADMIN } from "../../board/board.ts";
 import { nameOf } from "../../board/chats.ts";
 import { taskRef } from "../../board/ids.ts";
 import { lastVerdictOnVersion } from "../../board/review/rounds.ts";
@@ -20,8 +21,8 @@ export function noteLine({ fromRole, fromTask, body }: Note): string {
 }
 
 export function commentLine(board: Board, comment: Comment, limit: number = COMMENT_CHARS): string {
-  const author =
-    comment.authorKind === "person" ? (nameOf(board, comment.author) ?? "a person in the chat") : comment.author;
+  const other = comment.author === WEB_ADMIN.id ? "an admin" : comment.author;
+  const author = comment.authorKind === "person" ? (nameOf(board, comment.author) ?? "a person in the chat") : other;
   return `- ${author} (${comment.kind}): ${shorten(comment.body, limit)}`;
 }
 

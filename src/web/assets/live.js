@@ -42,7 +42,9 @@ async function refresh() {
   isStale = false;
   try {
     const response = await fetch(location.href);
-    if (response.status === 401) return location.reload();
+    const isTyping = [...document.querySelectorAll("[data-draft]")].some((field) => field.value);
+    if (response.status === 401 && !isTyping) return location.reload();
+    document.getElementById("expired").hidden = response.status !== 401;
     if (!response.ok) return;
     const focused = document.activeElement?.id;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -64,7 +66,7 @@ function listen() {
   stream?.close();
   // A browser allows only a few connections to one host, so a tab in the background gives its own up.
   if (document.hidden) return;
-  stream = new EventSource("/board/events");
+  stream = new EventSource(document.querySelector("main").dataset.events);
   stream.addEventListener("change", refresh);
   stream.addEventListener("open", () => {
     offline.hidden = true;
@@ -89,6 +91,8 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => {
   postedAt = Number.NEGATIVE_INFINITY;
+  // Going back brings the page as it was left, with the filters already set for the page that came next.
+  for (const form of document.querySelectorAll("form.filters")) form.reset();
 });
 // An arrow key changes a list at each press, so whoever uses keys submits the form themselves.
 let isUsingKeys = false;

@@ -1,16 +1,16 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Board } from "../../board/board.ts";
-import { parsePlanRef, planRef } from "../../board/ids.ts";
-import type { ColumnFilter } from "../../board/reports/columns.ts";
+import type { ColumnFilter, Place } from "../../board/reports/columns.ts";
 import { type Column, MOST_SEARCHED, readColumn } from "../../board/reports/columns.ts";
-import { findPlan, getRequest } from "../../board/requests.ts";
-import { findTaskCalled, type Status } from "../../board/tasks/tasks.ts";
+import type { Status } from "../../board/tasks/tasks.ts";
 import { shownStatus } from "../../board/tasks/wait-reasons.ts";
-import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
-import { planPath, type Viewer } from "../viewer.ts";
+import { Layout, STATUS_COLOURS } from "../layout.tsx";
+import { Undelivered } from "../unsent.tsx";
+import type { Viewer } from "../viewer.ts";
 import { Card } from "./card.tsx";
 import { Filters } from "./filters.tsx";
-import { addressWith, type BoardQuery, readQuery } from "./query.ts";
+import { Found } from "./found.tsx";
+import { addressWith, type BoardQuery, placeText, readQuery } from "./query.ts";
 
 /** Columns that share a strip of the page. What people must act on is first, which on a phone is the top. */
 const LANES: Status[][] = [
@@ -22,6 +22,7 @@ const LANES: Status[][] = [
 const PREVIEW: Partial<Record<Status, number>> = { blocked: 8, review: 8, running: 8, cancelled: 2, archived: 2 };
 const USUAL_PREVIEW = 5;
 const PAGE = 30;
+const MOST_STUCK = 200;
 
 interface Props {
   viewer: Viewer;
@@ -35,7 +36,7 @@ export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
   const lanes = LANES.map((lane) => lane.map((one) => read(one, PREVIEW[one] ?? USUAL_PREVIEW)));
   const filled = lanes.flat().filter(hasAny);
   const isFiltered = Boolean(plan || role || search);
-  const named = Named({ viewer, query });
+  const named = Found({ viewer, query });
   return (
     <Layout viewer={viewer} title={viewer.text("web.board")} styles={["board"]}>
       <div id="heading" class="heading">
@@ -47,6 +48,7 @@ export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
         )}
         <Filters viewer={viewer} query={query} />
       </div>
+      <Undelivered viewer={viewer} chatId={query.chatId} />
       {named}
       {(filled.length > 0 || status) && <Tabs viewer={viewer} query={query} columns={filled} />}
       {status ? (
@@ -75,49 +77,24 @@ export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
   );
 }
 
-/** Reads columns, with the running tasks that need a person moved to the head of the blocked ones. */
-function columnReader(board: Board, filter: ColumnFilter): (status: Status, size: number, before?: number) => Column {
-  const stuck = readColumn(board, filter, "running", Number.POSITIVE_INFINITY).tasks.filter(
+/** Reads columns, with the running tasks that need a person moved to the first page of the blocked ones. */
+function columnReader(board: Board, filter: ColumnFilter): (status: Status, size: number, before?: Place) => Column {
+  const stuck = readColumn(board, filter, "running", MOST_STUCK).tasks.filter(
     (task) => shownStatus(board, task) === "blocked",
   );
   return (status, size, before) => {
     const column = readColumn(board, filter, status, size, before);
     const { tasks, count } = column;
-    if (status === "blocked" && !before) return { ...column, tasks: [...stuck, ...tasks], count: count + stuck.length };
-    const gone = status === "running" ? stuck.map(({ id }) => id).filter((id) => !before || id < before) : [];
-    return { ...column, tasks: tasks.filter(({ id }) => !gone.includes(id)), count: count - gone.length };
+    if (status === "blocked" && !before)
+      return { ...column, tasks: [...stuck, ...tasks].sort((a, b) => a.since - b.since), count: count + stuck.length };
+    if (status !== "running") return column;
+    const going = tasks.filter(({ id }) => !stuck.some((task) => task.id === id));
+    return { ...column, tasks: going, count: Math.max(count - stuck.length, going.length) };
   };
 }
 
 const hasAny = ({ count, isPartial }: Column): boolean => count > 0 || isPartial;
 const countOf = ({ count, isPartial }: Column): string => `${count}${isPartial ? "+" : ""}`;
-
-/** The task or plan whose id was searched for, however old it is. */
-function Named({ viewer, query: { search } }: Props): JSX.Element | null {
-  const { board } = viewer.runtime;
-  const task = search ? findTaskCalled(board, search) : undefined;
-  if (task && viewer.maySee(task.chatId)) {
-    return (
-      <section id="named" class="named">
-        <StatusChip viewer={viewer} status={shownStatus(board, task)} />
-        <ul>
-          <Card viewer={viewer} task={task} idPrefix="named-" />
-        </ul>
-      </section>
-    );
-  }
-  const plan = findPlan(board, parsePlanRef(search) ?? 0);
-  if (!plan || !viewer.maySee(getRequest(board, plan.requestId).chatId)) return null;
-  return (
-    <section id="named" class="named">
-      <p class="card">
-        <a class="title" href={planPath(plan.id)}>
-          <span class="ref">{planRef(plan.id)}</span> {viewer.hide.prose(plan.title)}
-        </a>
-      </p>
-    </section>
-  );
-}
 
 function Tabs({ viewer, query, columns }: Props & { columns: Column[] }): JSX.Element {
   const link = (status?: Status): Record<string, string | undefined> => ({
@@ -139,11 +116,10 @@ function Tabs({ viewer, query, columns }: Props & { columns: Column[] }): JSX.El
 }
 
 function ColumnView({ viewer, query, column }: Props & { column: Column }): JSX.Element {
-  const { status, tasks, count, next } = column;
-  const isSearchCut = next !== undefined && count === tasks.length;
+  const { status, tasks, next, isCut } = column;
   // From the whole board, "more" opens the column at its top. Only a search that has shown all it found goes on.
-  const onward = addressWith(viewer, { status, before: query.status || isSearchCut ? next : undefined });
-  const label = isSearchCut ? "search_older" : query.status ? "older" : "more";
+  const onward = addressWith(viewer, { status, before: next && (query.status || isCut) ? placeText(next) : undefined });
+  const label = isCut ? "search_older" : query.status ? "older" : "more";
   return (
     <section id={`column-${status}`} class={hasAny(column) ? "column" : "column empty"}>
       <h2>
@@ -159,7 +135,7 @@ function ColumnView({ viewer, query, column }: Props & { column: Column }): JSX.
         </ul>
       )}
       {query.status && !hasAny(column) && <p class="note">{viewer.text("board_page.none_here")}</p>}
-      {isSearchCut && <p class="note">{viewer.text("board_page.searched", { count: MOST_SEARCHED })}</p>}
+      {isCut && <p class="note">{viewer.text("board_page.searched", { count: MOST_SEARCHED })}</p>}
       {(next || query.before) && (
         <div class="paging">
           {query.before && (

@@ -2,7 +2,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
 import { isAbandoned, type Task } from "../../board/tasks/tasks.ts";
-import { needsPerson, waitingSince } from "../../board/tasks/wait-reasons.ts";
+import { needsPerson } from "../../board/tasks/wait-reasons.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import { failedOfRequest } from "../../chat/outbound/unsent.ts";
 import { redactedWait, redactionFor } from "../task/redaction.ts";
@@ -18,7 +18,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
   // Only these two quote an error or a model.
   const isQuoting = wait?.kind === "blocked" || wait?.kind === "hold";
   const phrase = isQuoting ? redactedWait(viewer, task, redactionFor(viewer, [task])) : viewer.waiting(task);
-  const since = wait ? waitingSince(board, task, wait) : (task.completedAt ?? task.updatedAt);
+  const { since } = task;
   const age = !wait ? "ago" : task.runId === null ? "waited" : "worked";
   const colour = needsPerson(wait) ? (task.status === "blocked" ? "red" : "orange") : undefined;
   // A plan's messages are about its result, so its earlier steps do not repeat the warning.

@@ -1,7 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { oneLine } from "../../base/text/shorten.ts";
 import { PLANNER } from "../../board/board.ts";
-import { findChat, nameOf } from "../../board/chats.ts";
 import { planRef } from "../../board/ids.ts";
 import { chatsWithTasks, recentPlans } from "../../board/reports/columns.ts";
 import type { Viewer } from "../viewer.ts";
@@ -24,16 +23,9 @@ export function Choice(props: { name: string; label: string; options: Option[]; 
   );
 }
 
-/** Where Feishu has not told us its name, the end of its id stands in. */
-export function chatName(viewer: Viewer, id: string): string {
-  const { board } = viewer.runtime;
-  const key = findChat(board, id)?.isDirect ? "board_page.direct" : "board_page.group";
-  return nameOf(board, id) ?? viewer.text(key, { id: id.slice(-6) });
-}
-
-export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string | null }): JSX.Element | null {
-  if (!viewer.isAdmin) return null;
-  const option = (id: string): Option => [id, chatName(viewer, id)];
+export function ChatChoice({ viewer, chatId }: { viewer: Viewer; chatId: string | null }): JSX.Element {
+  if (!viewer.isAdmin) return <input type="hidden" name="chat" value={chatId ?? ""} />;
+  const option = (id: string): Option => [id, viewer.chatName(id)];
   const chats = chatsWithTasks(viewer.runtime.board).map(({ id }) => option(id));
   return (
     <Choice
@@ -55,7 +47,7 @@ export function Filters({ viewer, query }: { viewer: Viewer; query: BoardQuery }
   const workers = roles.all.filter(({ id }) => id !== PLANNER).map(({ id }) => role(id));
   return (
     <search id="filters">
-      <form class="filters" action={viewer.url.pathname}>
+      <form class="filters" action={viewer.url.pathname} autocomplete="off">
         <input
           id="search"
           class="field"

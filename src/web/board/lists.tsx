@@ -5,9 +5,8 @@ import { soonestSchedules } from "../../board/plans/recurring.ts";
 import { withNames } from "../../chat/language/mentions.ts";
 import type { ChatSchedule } from "../../chat/notices/recurring.ts";
 import { describeUnsent, troubledMessages } from "../../chat/outbound/unsent.ts";
-import { ActionForm } from "../actions.tsx";
+import { Resend } from "../unsent.tsx";
 import type { Viewer } from "../viewer.ts";
-import { chatName } from "./filters.tsx";
 
 const MOST_LISTED = 50;
 
@@ -33,7 +32,7 @@ export function Schedules({ viewer, chatId }: Props): JSX.Element {
               <p class="basis">
                 {phrase}
                 {isReviewOff && viewer.text("schedule.is_unreviewed")}
-                {chatId === null && ` · ${chatName(viewer, home)}`}
+                {chatId === null && ` · ${viewer.chatName(home)}`}
               </p>
             </div>
             <span class="chip">
@@ -69,16 +68,12 @@ export function Unsent({ viewer, chatId }: Props): JSX.Element {
                   {viewer.hide.prose(describeUnsent(board, viewer.locale, row))}
                 </p>
                 <p class="basis">
-                  {[viewer.time(row.createdAt), chatId === null && chatName(viewer, row.chatId), row.error]
+                  {[viewer.time(row.createdAt), chatId === null && viewer.chatName(row.chatId), row.error]
                     .flatMap((fact) => (fact ? oneLine(viewer.hide.log(fact), 160) : []))
                     .join(" · ")}
                 </p>
               </div>
-              <ActionForm viewer={viewer} action="resend" anchor="unsent" target={String(row.id)}>
-                <button class="button" type="submit">
-                  {viewer.text("overview.resend")}
-                </button>
-              </ActionForm>
+              <Resend viewer={viewer} row={row} anchor="unsent" />
             </li>
           );
         })}

@@ -1,5 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { DAY_MS, formatDate, HOUR_MS } from "../../base/time.ts";
+import { DAY_MS, formatDate } from "../../base/time.ts";
 import { MOST_ROUNDS, MOST_RUNS, outcomesSince, spendingOn } from "../../board/reports/statistics.ts";
 import { Layout } from "../layout.tsx";
 import { NotFound, type Viewer } from "../viewer.ts";
@@ -33,7 +33,7 @@ export function OverviewPage({ viewer }: { viewer: Viewer }): JSX.Element {
   const total = totalOf(spending.rows);
   const period = (count: string): [string, string] => [count, viewer.text("overview.last_days", { count })];
   const basis = (count: number): string => viewer.text("overview.basis", { days: length, count });
-  const took = (share: number): string => duration(viewer, deliveryMs[Math.ceil(deliveryMs.length * share) - 1] ?? 0);
+  const took = (share: number): string => viewer.span(deliveryMs[Math.ceil(deliveryMs.length * share) - 1] ?? 0);
   const roundsCut = isPartial && viewer.text("overview.rounds_cut", { count: MOST_ROUNDS });
   const { tokens, cost } = amountOf(viewer, total);
   const unpriced = amountOf(viewer, { tokens: total.unpriced, cost: null }).tokens;
@@ -42,7 +42,7 @@ export function OverviewPage({ viewer }: { viewer: Viewer }): JSX.Element {
       <div id="heading" class="heading">
         <h1>{viewer.text("web.overview")}</h1>
         <span class="muted">{`${days[0]} – ${days.at(-1)}`}</span>
-        <form class="filters period" action={viewer.url.pathname}>
+        <form class="filters period" action={viewer.url.pathname} autocomplete="off">
           <Choice
             name="days"
             label={viewer.text("overview.period")}
@@ -94,12 +94,6 @@ export function OverviewPage({ viewer }: { viewer: Viewer }): JSX.Element {
       </div>
     </Layout>
   );
-}
-
-/** `1 h 50 min`: in one unit alone, a figure could be out by half. */
-function duration(viewer: Viewer, ms: number): string {
-  const [unit, smaller] = ms >= DAY_MS ? [DAY_MS, HOUR_MS] : [HOUR_MS, 60_000];
-  return ms > unit && ms % unit >= smaller ? `${viewer.span(ms)} ${viewer.span(ms % unit)}` : viewer.span(ms);
 }
 
 function Figure(props: {

@@ -1,4 +1,6 @@
 import { findChat } from "../../board/chats.ts";
+import { taskRef } from "../../board/ids.ts";
+import type { Place } from "../../board/reports/columns.ts";
 import type { Plan } from "../../board/requests.ts";
 import { STATUSES, type Status } from "../../board/tasks/tasks.ts";
 import { NotFound, type Viewer } from "../viewer.ts";
@@ -14,22 +16,21 @@ export interface BoardQuery {
   words: string[];
   /** One column alone, a page at a time. */
   status?: Status;
-  before?: number;
+  /** The place of the last task on the page before. */
+  before?: Place;
 }
 
-/** A chat's link cannot choose: it gets its own chat. */
-export function chosenChat(viewer: Viewer): string | null {
-  if (!viewer.isAdmin) return viewer.grant.chatId;
-  const id = viewer.url.searchParams.get("chat") || null;
-  if (id !== null && !findChat(viewer.runtime.board, id)) throw new NotFound();
-  return id;
+export function chosenChat({ isAdmin, chatId, runtime }: Viewer): string | null {
+  if (isAdmin && chatId !== null && !findChat(runtime.board, chatId)) throw new NotFound();
+  return chatId;
 }
 
 export function readQuery(viewer: Viewer): BoardQuery {
   const given = (name: string): string | undefined => viewer.url.searchParams.get(name) || undefined;
   const [plan, before] = [given("plan"), given("before")];
   const status = STATUSES.find((known) => known === given("status"));
-  if (given("status") !== status || (before && !(status && /^\d{1,15}$/.test(before)))) throw new NotFound();
+  if (given("status") !== status || (before && !(status && /^\d{1,15}(\.\d{1,15})?$/.test(before))))
+    throw new NotFound();
   const search = (given("q") ?? "")
     .replace(/\p{Cc}/gu, " ")
     .trim()
@@ -41,9 +42,17 @@ export function readQuery(viewer: Viewer): BoardQuery {
     search,
     words: [...new Set(search.split(/\s+/).filter(Boolean))],
     status,
-    before: before ? Number(before) : undefined,
+    before: before ? placeOf(viewer, before) : undefined,
   };
 }
+
+/** `12.1767225600000`. An id alone stands for where that task is now. */
+function placeOf(viewer: Viewer, typed: string): Place {
+  const [id = 0, since] = typed.split(".").map(Number);
+  return { id, since: since ?? viewer.task(taskRef(id)).since };
+}
+
+export const placeText = ({ id, since }: Place): string => `${id}.${since}`;
 
 /** This page's address, with some params changed. `undefined` takes one away. */
 export function addressWith({ url }: Viewer, changes: Record<string, string | number | undefined>): string {

@@ -1,6 +1,6 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { DaySpend } from "../../board/reports/statistics.ts";
-import { tokenCount } from "../../board/runs/amounts.ts";
+import { moneyText, tokenCount } from "../../board/runs/amounts.ts";
 import type { Spend } from "../../board/runs/budgets.ts";
 import type { Viewer } from "../viewer.ts";
 
@@ -16,7 +16,7 @@ export function totalOf(rows: DaySpend[]): Spend & { unpriced: number } {
 export function amountOf({ locale, runtime }: Viewer, { tokens, cost }: Spend): { tokens: string; cost?: string } {
   return {
     tokens: tokenCount(tokens, locale),
-    cost: cost === null ? undefined : runtime.config.currency + cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2),
+    cost: cost === null ? undefined : moneyText(cost, runtime.config.currency),
   };
 }
 

@@ -68,7 +68,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
                 <StatusChip viewer={viewer} status={shownStatus(board, task)} />
                 <a href={taskPath(task.id)}>{taskRef(task.id)}</a>
                 <b>{redactedWait(viewer, task, hide)}</b>
-                <span>{viewer.span(board.now() - (spans.get(task.id)?.at(-1)?.from ?? task.updatedAt))}</span>
+                <span>{viewer.span(board.now() - task.since)}</span>
               </p>
             ))}
             {current.length > CURRENT_SHOWN && (

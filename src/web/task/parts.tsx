@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
-import { SYSTEM } from "../../board/board.ts";
+import { SYSTEM, WEB_ADMIN } from "../../board/board.ts";
 import { spendText } from "../../board/runs/amounts.ts";
 import type { Spend } from "../../board/runs/budgets.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
@@ -58,7 +58,7 @@ export function Latest({ viewer, shown, items }: { viewer: Viewer; shown: number
 
 export function actorName(viewer: Viewer, id: string): string {
   if (id === SYSTEM.id) return "Larkcrew";
-  return id === "web" ? viewer.text("web.as_admin") : viewer.who(id);
+  return id === WEB_ADMIN.id ? viewer.text("web.as_admin") : viewer.who(id);
 }
 
 export function spent({ locale, runtime }: Viewer, spend: Spend): string {

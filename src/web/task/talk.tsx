@@ -1,9 +1,14 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { shorten } from "../../base/text/shorten.ts";
-import { taskRef } from "../../board/ids.ts";
+import { personAssigned, taskRef } from "../../board/ids.ts";
 import { notesOf } from "../../board/runs/mailbox.ts";
+import { roleNeeded } from "../../board/runs/runs.ts";
 import { type CommentKind, commentsOf } from "../../board/tasks/comments.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import { isOpen } from "../../board/tasks/tasks.ts";
+import { waitingFor } from "../../board/tasks/waiting.ts";
 import { ActionForm } from "../actions.tsx";
+import type { Viewer } from "../viewer.ts";
 import { Markdown } from "./markdown.tsx";
 import { actorName, Latest, type Scene, Section, Tag, When } from "./parts.tsx";
 
@@ -48,17 +53,41 @@ export function Comments({ viewer, task, hide }: Scene): JSX.Element {
           id="new-comment"
           class="field"
           name="text"
+          data-draft={`comment ${taskRef(task.id)}`}
+          aria-describedby="audience"
           rows={2}
           required
           aria-label={viewer.text("task_page.comment")}
           placeholder={viewer.text("task_page.comment_hint")}
         />
+        <p id="audience" class="hint">
+          {audienceOf(viewer, task)}
+        </p>
         <button type="submit" class="button primary">
           {viewer.text("task_page.comment")}
         </button>
       </ActionForm>
     </Section>
   );
+}
+
+/** Who will hear a comment made now, and when. */
+function audienceOf(viewer: Viewer, task: Task): string {
+  const { board, roles } = viewer.runtime;
+  if (!isOpen(task)) return viewer.text("task_page.heard.closed");
+  if (task.phase === "human_review" && !task.block) {
+    const wait = waitingFor(board, task);
+    const people = wait?.kind === "approval" ? wait.people : [];
+    return viewer.text(people.length > 0 ? "task_page.heard.reviewers" : "task_page.heard.card", { people });
+  }
+  const role = roleNeeded(task);
+  if (role === null) return viewer.text("task_page.heard.unassigned");
+  const who = viewer.who(role);
+  if (personAssigned(role)) return viewer.text("task_page.heard.person", { who });
+  if (task.block) return viewer.text("task_page.heard.blocked", { who });
+  // An outside program is given its brief once.
+  const isListening = task.runId !== null && roles.find(role)?.runner === "builtin";
+  return viewer.text(isListening ? "task_page.heard.running" : "task_page.heard.later", { who });
 }
 
 export function Mailbox({ viewer, task, hide }: Scene): JSX.Element | null {

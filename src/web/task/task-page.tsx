@@ -5,11 +5,11 @@ import { spendOfTask } from "../../board/runs/budgets.ts";
 import { attachmentsOf } from "../../board/tasks/attachments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { isAbandoned, isFinished, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
-import { shownStatus, waitingSince } from "../../board/tasks/wait-reasons.ts";
-import { waitingFor } from "../../board/tasks/waiting.ts";
+import { shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { describeUnsent, failedOfRequest } from "../../chat/outbound/unsent.ts";
 import { ActionForm } from "../actions.tsx";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
+import { Resend } from "../unsent.tsx";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
 import { Files } from "./files.tsx";
 import { actorName, type Scene, Section, spent, When } from "./parts.tsx";
@@ -59,10 +59,8 @@ export function TaskPage({ viewer, task }: { viewer: Viewer; task: Task }): JSX.
 function Standing({ viewer, task, hide }: Scene): JSX.Element {
   const { board } = viewer.runtime;
   const [ref, waiting] = [taskRef(task.id), redactedWait(viewer, task, hide)];
-  const wait = waitingFor(board, task);
   const status = shownStatus(board, task);
-  const since = wait && waitingSince(board, task, wait);
-  const took = viewer.span((task.completedAt ?? task.updatedAt) - task.createdAt);
+  const took = viewer.span(task.since - task.createdAt);
   const closed = viewer.text(isFinished(task) ? "task_page.took" : "task_page.abandoned", { span: took });
   return (
     <section id="standing" class="standing" data-paper={STATUS_COLOURS[status]}>
@@ -70,8 +68,8 @@ function Standing({ viewer, task, hide }: Scene): JSX.Element {
       <p>
         <b>{waiting || closed}</b>
         <span class="muted">
-          <When viewer={viewer} at={since ?? task.completedAt ?? task.updatedAt} />
-          {since !== undefined && viewer.text("task_page.since", { span: viewer.span(board.now() - since) })}
+          <When viewer={viewer} at={task.since} />
+          {isOpen(task) && viewer.text("task_page.since", { span: viewer.span(board.now() - task.since) })}
         </span>
       </p>
       {(task.block || isAbandoned(task)) && (
@@ -81,6 +79,7 @@ function Standing({ viewer, task, hide }: Scene): JSX.Element {
               id="retry-note"
               class="field"
               name="text"
+              data-draft={`retry ${ref}`}
               aria-label={viewer.text("task_page.retry_hint")}
               placeholder={viewer.text("task_page.retry_hint")}
             />
@@ -122,11 +121,7 @@ function Unsent({ viewer, task, hide }: Scene): JSX.Element | null {
             {hide.prose(describeUnsent(board, viewer.locale, row))}{" "}
             <span data-ink="red">{hide.log(row.error ?? "")}</span>
           </p>
-          <ActionForm viewer={viewer} action="resend" target={String(row.id)}>
-            <button type="submit" class="button">
-              {viewer.text("task_page.resend")}
-            </button>
-          </ActionForm>
+          <Resend viewer={viewer} row={row} />
         </div>
       ))}
     </Section>

@@ -5,6 +5,7 @@ import { handlers } from "../handlers/index.ts";
 import { listen } from "./base/http.ts";
 import type { Log } from "./base/log.ts";
 import { Refusal } from "./base/refusal.ts";
+import { findChat } from "./board/chats.ts";
 import type { ChatServices } from "./chat/chat-text.ts";
 import { Flood } from "./chat/inbound/flood.ts";
 import { Inbox } from "./chat/inbound/inbox.ts";
@@ -163,10 +164,11 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   return { url: listener.url, appId, webhookUrl, socket, playground, feishuProblem: engine.identity?.problem };
 }
 
-async function openPlayground({ config, home }: Runtime): Promise<Playground> {
+async function openPlayground({ board, config, home }: Runtime): Promise<Playground> {
   const { startPlayground } = await import("./playground/index.ts");
   return startPlayground({
     language: config.language,
+    chatLanguage: (chatId) => findChat(board, chatId)?.language,
     stateDir: home.playground,
     rehearsal: endpointNamed(config, "") === undefined,
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isLanguage } from "../base/text/locale.ts";
 import { Gateway } from "./api/gateway.ts";
 import { PLAYGROUND_APP_ID } from "./identity.ts";
 import { LocalFeishu } from "./local-feishu.ts";
@@ -22,6 +23,8 @@ export { type Credentials, type Language, LocalFeishu };
 
 export interface PlaygroundOptions {
   language: Language;
+  /** What `/lang` has set in a chat, which the page then follows. */
+  chatLanguage?: (chatId: string) => string | null | undefined;
   /** Keeps messages, uploads, undelivered events and secrets across restarts. */
   stateDir?: string;
   /** Default: the last port if it is free, so that an open page finds its way back. */
@@ -64,8 +67,10 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
     const sockets = new LongConnection(tenant);
     app.route("/callback/ws", sockets.routes);
     app.route("/open-apis", gateway.routes);
-    const { language, rehearsal = false } = options;
-    app.route("/", pageRoutes(tenant, feishu, { language, texts, rehearsal }));
+    const { language, chatLanguage, rehearsal = false } = options;
+    const languageOf = (chatId: string): Language =>
+      [chatId, tenant.directory.group.id].map((id) => chatLanguage?.(id)).find(isLanguage) ?? language;
+    app.route("/", pageRoutes(tenant, feishu, { languageOf, rehearsal }));
 
     const ports = store.table("port", z.int());
     const server = await listen(app, { required: options.port, preferred: ports.get("last") });

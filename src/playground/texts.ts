@@ -10,6 +10,7 @@ const textsSchema = z.strictObject({
     bot: z.string(),
     owner: z.string(),
     colleague: z.string(),
+    manager: z.string(),
     group: z.string(),
     everyone: z.string(),
   }),

@@ -62,6 +62,49 @@ test("a person can switch seat, quote, and mention by keyboard", async () => {
   expect(await draft.inputValue()).toBe("");
 });
 
+test("the page says when a message would not reach the bot, and mends it in one tap", async () => {
+  const { page, feishu, draft, post, press, said } = await openPage();
+  const warning = page.getByText("the bot will not answer");
+  expect(await draft.getAttribute("placeholder")).toContain("needs @Larkcrew");
+  await post("text", { text: "Ready?" });
+  await draft.fill("write to me@example.com");
+  expect(await warning.isVisible()).toBe(true);
+  for (const [heard, back] of [
+    ["Reply", "Cancel reply"],
+    ["Direct chat", "Project group"],
+  ] as const) {
+    await press(heard);
+    expect(await warning.isVisible(), heard).toBe(false);
+    await press(back);
+  }
+  await press("Add the @");
+  expect(await warning.isVisible()).toBe(false);
+  await press("Send");
+  await expect.poll(said).toMatchObject([{ mentioned: [feishu.bot.openId] }]);
+});
+
+test("a third person's draft, seat and quote outlive a reload, and the page follows the chat's language", async () => {
+  let language: string | undefined;
+  const { page, draft, post, press, said, owner, colleague } = await openPage({ chatLanguage: () => language });
+  const parentId = await post("text", { text: "Ready?" });
+  await page.getByRole("radio", { name: "Manager" }).check();
+  await press("Reply");
+  await draft.fill("half a");
+  await page.reload();
+  await expect.poll(() => draft.inputValue()).toBe("half a");
+
+  language = "zh-CN";
+  await post("text", { text: "已切换为中文" });
+  await page.getByRole("radio", { name: "主管", checked: true }).waitFor();
+  expect(await page.title()).toBe("Larkcrew 演练场");
+  await press("发送");
+  await expect.poll(said).toMatchObject([{ text: "half a", parentId }]);
+  expect([owner.openId, colleague.openId]).not.toContain(said()[0]?.senderId);
+  await page.reload();
+  await page.getByText("已连接").waitFor();
+  expect(await page.inputValue("#draft")).toBe("");
+});
+
 test("a direct chat is its owner's alone", async () => {
   const { page, feishu, draft, log, press, owner } = await openPage();
   await press("Direct chat");

@@ -9,6 +9,7 @@ import { messagesIn, quote, speakAs, state } from "./state.js";
 
 const draft = byId("draft");
 const files = byId("files");
+const DRAFT_KEY = "draft";
 
 // One request at a time, so that messages arrive in the order in which they were sent.
 let sending = Promise.resolve();
@@ -38,6 +39,10 @@ export function setUpComposer() {
     draft.setRangeText(afterWord ? " @" : "@", draft.selectionStart, draft.selectionEnd, "end");
     onDraftChange();
   });
+  byId("unaddressed").lastElementChild.addEventListener("click", () => {
+    setDraft(`@${state.bot.name} ${draft.value}`);
+    draft.focus();
+  });
   byId("attach").addEventListener("click", () => files.click());
   files.addEventListener("change", () => {
     sendFiles(files.files);
@@ -47,11 +52,24 @@ export function setUpComposer() {
 }
 
 export function drawComposer() {
-  draft.placeholder = t("placeholder", state.speaker);
+  const names = { name: state.speaker.name, bot: state.bot.name };
+  draft.placeholder = t(state.chat.type === "group" ? "groupPlaceholder" : "placeholder", names);
+  drawUnaddressed();
   byId("quoting").hidden = !state.quote;
   byId("quoting").firstElementChild.textContent = state.quote ? quotation(state.quote) : "";
   drawSpeakers();
   drawStarters();
+}
+
+/** As in Feishu, the bot hears a group's message only if it is mentioned or quoted. */
+function drawUnaddressed() {
+  const isHeard = state.chat.type !== "group" || state.quote?.fromBot;
+  byId("unaddressed").hidden = isHeard || !draft.value.trim() || /(?<!\w)[@＠]/.test(draft.value);
+}
+
+export function restoreDraft() {
+  draft.value = sessionStorage.getItem(DRAFT_KEY) ?? "";
+  onDraftChange();
 }
 
 function drawSpeakers() {
@@ -60,7 +78,7 @@ function drawSpeakers() {
   const choices = state.people.map((person, seat) => {
     const onchange = () => speakAs(state.people[seat]);
     const radio = h("input", { type: "radio", name: "speaker", checked: person === state.speaker, onchange });
-    return h("label", {}, radio, avatar(person), person.name);
+    return h("label", {}, radio, avatar(person), h("span", { class: "name" }, person.name));
   });
   speakers.append(...choices);
 }
@@ -103,6 +121,8 @@ function onDrag(event) {
 }
 
 function onDraftChange() {
+  sessionStorage.setItem(DRAFT_KEY, draft.value);
+  drawUnaddressed();
   byId("send").disabled = !draft.value.trim();
   draft.style.height = "auto";
   draft.style.height = `${draft.scrollHeight}px`;

@@ -1,10 +1,11 @@
 import { drawChats } from "./chats.js";
-import { drawComposer, setUpComposer } from "./composer.js";
+import { drawComposer, restoreDraft, setUpComposer } from "./composer.js";
 import { drawConversation, setUpConversation } from "./conversation.js";
 import { byId, icon } from "./dom.js";
+import { savedSeat, saveSeat } from "./seat.js";
 import { announceOpening, follow } from "./server.js";
 import { settings, t } from "./settings.js";
-import { loadSnapshot, onChange, receive } from "./state.js";
+import { loadSnapshot, onChange, receive, setLanguages } from "./state.js";
 
 for (const button of document.querySelectorAll("[data-icon]")) button.append(icon(button.dataset.icon));
 byId("rehearsal").hidden = !settings.rehearsal;
@@ -16,20 +17,22 @@ fitRehearsal();
 
 setUpConversation();
 setUpComposer();
-for (const draw of [drawChats, drawConversation, drawComposer]) onChange(draw);
+for (const draw of [drawChats, drawConversation, drawComposer, saveSeat]) onChange(draw);
 
 follow({
   onSnapshot(snapshot) {
-    loadSnapshot(snapshot);
+    loadSnapshot(snapshot, savedSeat());
     const dock = byId("dock");
     if (dock.inert) {
       dock.inert = false;
+      restoreDraft();
       if (wide.matches) byId("draft").focus();
     }
     // If this fails, so has the feed, and the next snapshot asks again.
     announceOpening().catch(() => undefined);
   },
   onMessage: receive,
+  onLanguages: setLanguages,
   onConnection(connection) {
     const status = byId("connection");
     if (status.dataset.state === connection) return;

@@ -27,6 +27,7 @@ export function follow(listeners) {
     listeners.onConnection("online");
   });
   source.addEventListener("message", (event) => listeners.onMessage(JSON.parse(event.data)));
+  source.addEventListener("languages", (event) => listeners.onLanguages(JSON.parse(event.data)));
   source.addEventListener("error", async () => {
     // An EventSource would give up for good on any HTTP error, and never says which it was.
     source.close();

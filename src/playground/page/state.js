@@ -3,6 +3,8 @@ export const state = {
   bot: undefined,
   people: [],
   chats: [],
+  /** By chat. */
+  languages: {},
   messages: new Map(),
   unread: new Set(),
   speaker: undefined,
@@ -25,10 +27,22 @@ export const visibleChats = () =>
     .filter((chat) => chat.type === "group" || chat.ownerId === state.speaker.openId)
     .sort((a, b) => a.type.localeCompare(b.type));
 
-export function loadSnapshot({ bot, people, chats, messages }) {
-  Object.assign(state, { bot, people, chats, messages: new Map(messages.map((message) => [message.id, message])) });
-  state.speaker = people.find((person) => person.openId === state.speaker?.openId) ?? people[0];
-  state.chat = chats.find((chat) => chat.id === state.chat?.id) ?? visibleChats()[0];
+export function loadSnapshot({ bot, people, chats, languages, messages }, seat) {
+  Object.assign(state, {
+    bot,
+    people,
+    chats,
+    languages,
+    messages: new Map(messages.map((message) => [message.id, message])),
+  });
+  state.speaker = people.find((person) => person.openId === seat.speaker) ?? people[0];
+  state.chat = visibleChats().find((chat) => chat.id === seat.chat) ?? visibleChats()[0];
+  state.quote = state.messages.get(seat.quote);
+  changed();
+}
+
+export function setLanguages(languages) {
+  state.languages = languages;
   changed();
 }
 

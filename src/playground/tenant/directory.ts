@@ -35,8 +35,10 @@ export type Membership = z.infer<typeof membershipSchema>;
 export class Directory {
   readonly bot: Person;
   readonly founders: [Person, Person];
+  /** A third person, for trying a second stage of review or handing one on. */
+  readonly manager: Person;
   readonly group: Chat;
-  readonly everyoneName: string;
+  everyoneName: string;
   /** Whether the bot was invited to a chat or removed from it. With no entry it is a member that was never told. */
   readonly membership: Table<Membership>;
   readonly #people: Table<Person>;
@@ -55,7 +57,17 @@ export class Directory {
       this.addPerson(names.owner, derivedId("ou", appId, "owner")),
       this.addPerson(names.colleague, derivedId("ou", appId, "colleague")),
     ];
+    this.manager = this.addPerson(names.manager, derivedId("ou", appId, "manager"));
     this.group = this.addGroup({ name: names.group }, derivedId("oc", appId, "group"));
+  }
+
+  /** Gives the first people and their group the names of another language, until the next start. */
+  rename(names: Texts["names"]): void {
+    this.founders[0].name = names.owner;
+    this.founders[1].name = names.colleague;
+    this.manager.name = names.manager;
+    this.group.name = names.group;
+    this.everyoneName = names.everyone;
   }
 
   addPerson(name: string, openId: string = `ou_${randomHex(32)}`, kind?: Person["kind"]): Person {

@@ -21,20 +21,26 @@ function forPage(tenant: Tenant, message: StoredMessage): PageMessage {
 }
 
 /** Server-sent events: everything so far, then each new or changed message. So a page that reconnects misses nothing. */
-export function openFeed(tenant: Tenant): ReadableStream<Uint8Array> {
+export function openFeed(tenant: Tenant, languageOf: (chatId: string) => string): ReadableStream<Uint8Array> {
   const { directory, timeline } = tenant;
   let stopWatching: (() => void) | undefined;
   return new ReadableStream({
     start(controller) {
       const send = (event: string, data: unknown): void =>
         controller.enqueue(Buffer.from(`retry: 1000\nevent: ${event}\ndata: ${JSON.stringify(data)}\n\n`));
+      const languages = (): object => Object.fromEntries(directory.chats().map(({ id }) => [id, languageOf(id)]));
       send("snapshot", {
+        languages: languages(),
         bot: directory.bot,
-        people: directory.founders,
+        people: [...directory.founders, directory.manager],
         chats: directory.chats(),
         messages: timeline.all().map((message) => forPage(tenant, message)),
       });
-      stopWatching = timeline.watch((message) => send("message", forPage(tenant, message)));
+      stopWatching = timeline.watch((message) => {
+        send("message", forPage(tenant, message));
+        // The bot answers every change of language, so that is when to look.
+        if (message.fromBot) send("languages", languages());
+      });
     },
     cancel: () => stopWatching?.(),
   });

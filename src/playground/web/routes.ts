@@ -9,13 +9,12 @@ import type { Person } from "../tenant/directory.ts";
 import { sameSecret } from "../tenant/ids.ts";
 import { MEGABYTE } from "../tenant/settings.ts";
 import type { Tenant } from "../tenant/tenant.ts";
-import type { Language, Texts } from "../texts.ts";
+import { type Language, loadTexts } from "../texts.ts";
 import { readAsset, renderShell } from "./assets.ts";
 import { openFeed } from "./feed.ts";
 
 export interface PageOptions {
-  language: Language;
-  texts: Texts;
+  languageOf: (chatId: string) => Language;
   rehearsal: boolean;
 }
 
@@ -45,7 +44,7 @@ const clickSchema = z.object({
 });
 
 /** The chat page and what it calls. The token travels in the query: a cookie would reach every port of this host. */
-export function pageRoutes(tenant: Tenant, feishu: LocalFeishu, { language, texts, rehearsal }: PageOptions): Hono {
+export function pageRoutes(tenant: Tenant, feishu: LocalFeishu, { languageOf, rehearsal }: PageOptions): Hono {
   const { directory, timeline, uploads } = tenant;
   const routes = new Hono();
 
@@ -74,15 +73,20 @@ export function pageRoutes(tenant: Tenant, feishu: LocalFeishu, { language, text
   });
 
   routes.use(async (c, next) =>
-    sameSecret(c.req.query("token") ?? "", tenant.pageToken) ? next() : c.text(texts.wrongToken, 403),
+    sameSecret(c.req.query("token") ?? "", tenant.pageToken)
+      ? next()
+      : c.text(loadTexts(languageOf(directory.group.id)).wrongToken, 403),
   );
 
   routes.get("/", (c) => {
+    const language = languageOf(c.req.query("chat") ?? directory.group.id);
+    const texts = loadTexts(language);
+    directory.rename(loadTexts(languageOf(directory.group.id)).names);
     const settings = { texts: texts.page, starters: texts.starters, rehearsal, maxFileBytes: MAX_ATTACHMENT_BYTES };
     return c.html(renderShell({ ...texts.page, language, settings: JSON.stringify(settings) }));
   });
 
-  routes.get("/page/feed", (c) => c.body(openFeed(tenant), 200, { "Content-Type": "text/event-stream" }));
+  routes.get("/page/feed", (c) => c.body(openFeed(tenant, languageOf), 200, { "Content-Type": "text/event-stream" }));
 
   routes.get("/page/files/:key", (c) => {
     const upload = uploads.get(c.req.param("key"));

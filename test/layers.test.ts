@@ -40,7 +40,7 @@ const layerOf = (path: string) => LAYERS.indexOf(/^(?:src\/([^/]+)|(handlers)\/)
 
 const MOST_FILES_IN_A_FOLDER = 22;
 /** Folders whose files still import each other in a circle. */
-const TANGLED = ["handlers/", "src/web/"];
+const TANGLED = ["handlers/"];
 
 /** Each comes with a file and a module that would break it. */
 const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: string, specifier: string] }[] = [

@@ -2,8 +2,7 @@ import { homedir } from "node:os";
 import { redactor } from "../../base/log.ts";
 import { PACKAGE_ROOT } from "../../base/paths.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
-import { secretsOf } from "../../runtime.ts";
-import type { Viewer } from "../viewer.ts";
+import { type Runtime, secretsOf } from "../../runtime.ts";
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** A path inside one is some site's, even if the host has a folder of that name. */
@@ -21,7 +20,7 @@ export interface Redaction {
   log: (text: string) => string;
 }
 
-export function redactionFor({ runtime, isAdmin }: Viewer, tasks: Task[]): Redaction {
+export function redactionFor({ runtime, isAdmin }: { runtime: Runtime; isAdmin: boolean }, tasks: Task[]): Redaction {
   const { config, env, home } = runtime;
   const variables = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) && value) || []);
   const redact = redactor([...secretsOf(config), ...variables]);
@@ -52,7 +51,7 @@ function withoutPaths(text: string): string {
 }
 
 /** Hidden before it is shortened, since half a secret would not be recognised. */
-export function redactedWait(viewer: Viewer, task: Task, hide: Redaction): string {
+export function redactedWait(viewer: { waiting(task: Task): string | undefined }, task: Task, hide: Redaction): string {
   const block = task.block && { ...task.block, text: hide.log(task.block.text) };
   return hide.log(viewer.waiting({ ...task, block }) ?? "");
 }

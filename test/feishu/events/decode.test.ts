@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ZodError } from "zod";
-import { handlers } from "../../handlers/index.ts";
-import { Refusal } from "../../src/base/refusal.ts";
-import { splitCommandLine } from "../../src/chat/language/command-line.ts";
-import { isForOthers, withoutBot } from "../../src/chat/language/mentions.ts";
-import { commandMeant, parseCommand } from "../../src/chat/language/parse.ts";
-import { readVerdict } from "../../src/chat/language/verdict-words.ts";
-import { decodeCard, decodeContent } from "../../src/feishu/content.ts";
-import { decodeEvent } from "../../src/feishu/events/decode.ts";
-import { decodeItems, itemSchema } from "../../src/feishu/items.ts";
-import { create } from "../../src/verbs/kanban/making.ts";
+import { handlers } from "../../../handlers/index.ts";
+import { Refusal } from "../../../src/base/refusal.ts";
+import { splitCommandLine } from "../../../src/chat/language/command-line.ts";
+import { isForOthers, withoutBot } from "../../../src/chat/language/mentions.ts";
+import { commandMeant, parseCommand } from "../../../src/chat/language/parse.ts";
+import { readVerdict } from "../../../src/chat/language/verdict-words.ts";
+import { decodeCard, decodeContent } from "../../../src/feishu/content.ts";
+import { decodeEvent } from "../../../src/feishu/events/decode.ts";
+import { decodeItems, itemSchema } from "../../../src/feishu/items.ts";
+import { create } from "../../../src/verbs/kanban/making.ts";
 
 const BOT = { appId: "cli_a", openId: "ou_bot", name: "Bot" };
 const MENTIONS = [{ key: "@_user_1", id: "ou_bot", name: "Bot" }];

@@ -6,7 +6,7 @@ import { transform } from "lightningcss";
 // Writes dist/. Types are not checked here: that is `npm run typecheck`.
 
 /** What starts a process or a thread. Each keeps its path under dist/, where `entryPath` finds it. */
-const ENTRIES = ["src/cli/main.ts", "src/documents/read/child.ts"];
+const ENTRIES = ["src/cli/main.ts", "src/pool/worker.ts"];
 
 const NODE: BuildOptions = { platform: "node", target: "node20.19", format: "esm", outbase: ".", outdir: "dist" };
 
@@ -19,7 +19,8 @@ rmSync("dist", { recursive: true, force: true });
 // Node loads a few large files faster than many small ones. Splitting keeps one copy of each module that entries share.
 await build({
   ...NODE,
-  entryPoints: ENTRIES,
+  // A pool process imports a job by its URL. As an entry, a job never shares a chunk with the code that starts the program.
+  entryPoints: [...ENTRIES, "src/**/*.job.ts"],
   bundle: true,
   splitting: true,
   packages: "external",

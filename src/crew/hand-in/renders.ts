@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
-import { type StoredFile, sha256 } from "../../store/files.ts";
+import type { StoredFile } from "../../store/files.ts";
 
 // Which sources each made file came from, so that an edit to one cannot be handed in with the old result.
 
@@ -14,10 +14,9 @@ interface Render {
 
 const WORKING_MATERIAL: Record<string, string> = { render_svg: ".svg", make_slides: ".json" };
 
-/** `sources` are the text that it was made from and the pictures that it holds, by name. */
-export function noteRender(board: Board, tool: string, sources: Map<string, Buffer>, output: Buffer): void {
-  const hash = sha256(output);
-  for (const [sourceName, bytes] of sources) saveRender(board, { hash, sourceHash: sha256(bytes), sourceName, tool });
+/** `sources` are the hashes, by name, of the text that the file was made from and of the pictures that it holds. */
+export function noteRender(board: Board, tool: string, sources: Map<string, string>, hash: string): void {
+  for (const [sourceName, sourceHash] of sources) saveRender(board, { hash, sourceHash, sourceName, tool });
 }
 
 export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }: Render): void {

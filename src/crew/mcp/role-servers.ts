@@ -3,10 +3,11 @@ import { z } from "zod";
 import { shorten } from "../../base/text/shorten.ts";
 import { verbatimInReview } from "../../board/review/versions.ts";
 import type { Role } from "../../config/roles.ts";
+import type { Caller } from "../../pool/pool.ts";
 import { sha256 } from "../../store/files.ts";
 import type { Runner } from "../runners/runner.ts";
 import { pictureOf } from "../tools/files.ts";
-import { defineTool, type Tool, type ToolOutput } from "../tools/tool.ts";
+import { callerOf, defineTool, type Tool, type ToolOutput } from "../tools/tool.ts";
 import { Connection } from "./connection.ts";
 
 /** The strictest of the providers' limits. */
@@ -52,15 +53,17 @@ function toolOf(connection: Connection, { name, title, description, inputSchema 
     input: z.record(z.string(), z.unknown()),
     // Some providers refuse an object without `properties`.
     jsonSchema: { properties: {}, ...inputSchema },
-    run: async (input, { signal }) => outputOf(connection, await connection.call(name, input, signal)),
+    run: async (input, context) =>
+      outputOf(connection, await connection.call(name, input, context.signal), callerOf(context)),
   });
 }
 
-async function outputOf(connection: Connection, result: CallToolResult): Promise<ToolOutput> {
+async function outputOf(connection: Connection, result: CallToolResult, caller: Caller): Promise<ToolOutput> {
   const { content, structuredContent, isError } = result;
   const image = content.find((part) => part.type === "image");
   // A picture that cannot be read costs only itself, not the text beside it.
-  const shown = image && (await pictureOf("The result", Buffer.from(image.data, "base64")).catch(() => undefined));
+  const shown =
+    image && (await pictureOf("The result", Buffer.from(image.data, "base64"), caller).catch(() => undefined));
   const parts = content.map((part) => (shown && part === image ? shown.text : textOf(part)));
   if (structuredContent !== undefined && !content.some(({ type }) => type === "text"))
     parts.push(JSON.stringify(structuredContent));

@@ -4,11 +4,15 @@ import { pictureType } from "../../base/file-types.ts";
 import { decodeText } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
-import type { LoadFile, Made } from "../../documents/make/made.ts";
+import type { Made } from "../../documents/make/made.ts";
 import { deckSchema } from "../../documents/make/slides/deck.ts";
+import type { Caller, Job } from "../../pool/job.ts";
+import { sha256 } from "../../store/files.ts";
 import { noteRender } from "../hand-in/renders.ts";
+import { docxJob, htmlJob, slidesJob, svgJob } from "./documents.job.ts";
 import { pictureOf } from "./files.ts";
-import { defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
+import type { MadeFile, Order } from "./maker.ts";
+import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
 
 // Each made file keeps its source beside it, so that the reviewer can edit that and make the file again.
 
@@ -22,7 +26,7 @@ interface Recipe {
   tool: string;
   extension: string;
   sourceExtension: string;
-  make: (text: string, load: LoadFile, name: string) => Promise<Made>;
+  make: Job<Order, MadeFile>;
 }
 
 async function makeFile(
@@ -37,30 +41,25 @@ async function makeFile(
     .nameOf(workspace.pathOf(names.path))
     .replace(/(\.slides)?\.(docx|html|pptx|png|md|svg|json)$/i, "");
   const name = stem + recipe.extension;
-  const sources = new Map<string, Buffer>();
-  const load: LoadFile = (file) => {
-    const found = workspace.existingFile(file);
-    const loaded = readFileSync(found);
-    sources.set(workspace.nameOf(found), loaded);
-    return loaded;
-  };
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
-  const content = typeof given === "function" ? given(() => decodeText(load(sourceName), sourceName)) : given;
-  const bytes = content ? Buffer.from(content) : load(sourceName);
-  const made = await recipe.make(decodeText(bytes, sourceName), load, name);
+  const savedBytes = (): Buffer => readFileSync(workspace.existingFile(sourceName));
+  const content = typeof given === "function" ? given(() => decodeText(savedBytes(), sourceName)) : given;
+  const bytes = content ? Buffer.from(content) : savedBytes();
+  const text = content || decodeText(bytes, sourceName);
+  const made = await recipe.make({ root: workspace.root, name, text }, callerOf(context));
   checkFileSize(board, { name, size: made.bytes.length });
   signal.throwIfAborted();
   if (content) workspace.write(sourceName, bytes);
   workspace.write(name, made.bytes);
   // The file's previous version may have been read, for its colour or as a picture, but it is overwritten and so no source.
-  sources.set(sourceName, bytes).delete(name);
-  noteRender(board, recipe.tool, sources, made.bytes);
+  made.loaded.set(sourceName, sha256(bytes)).delete(name);
+  noteRender(board, recipe.tool, made.loaded, made.hash);
   const saved = `Saved ${name} (${fileSize(made.bytes.length)}). To change it, edit ${sourceName} and call ${recipe.tool} again.`;
   return { name, made: { ...made, warnings: [saved, ...made.warnings] } };
 }
 
-async function shown(name: string, bytes: Buffer, lines: string[]): Promise<ToolOutput> {
-  const { text, picture } = await pictureOf(name, bytes);
+async function shown(name: string, bytes: Buffer, lines: string[], caller: Caller): Promise<ToolOutput> {
+  const { text, picture } = await pictureOf(name, bytes, caller);
   return { text: [...lines, text].join("\n"), picture };
 }
 
@@ -70,8 +69,7 @@ export const documentTools = {
       "Make a Word document from Markdown: by default from the .md file of the same name. Pictures may be files of your folder.",
     input: z.object({ path, source, markdown: z.string().nullish() }),
     async run(input, context) {
-      const { makeDocx } = await import("../../documents/make/docx/docx.ts");
-      const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: makeDocx };
+      const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: docxJob };
       return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
     },
   }),
@@ -91,9 +89,7 @@ export const documentTools = {
         .describe("The colour of emphasis, such as #1f6f5c. Default: as last time"),
     }),
     async run(input, context) {
-      const { accentOf, makeHtml } = await import("../../documents/make/html/html.ts");
-      const make: Recipe["make"] = (markdown, load, name) =>
-        makeHtml(markdown, load, input.accent ?? (context.workspace.has(name) ? accentOf(load(name)) : undefined));
+      const make: Recipe["make"] = (order, caller) => htmlJob({ ...order, accent: input.accent }, caller);
       const recipe = { tool: "make_html", extension: ".html", sourceExtension: ".md", make };
       return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
     },
@@ -109,24 +105,14 @@ export const documentTools = {
       width: z.int().positive().nullish().describe("In pixels"),
     }),
     async run(input, context) {
-      const { renderSvg } = await import("../../documents/make/svg/svg.ts");
-      const make: Recipe["make"] = async (svg, load, name) => {
-        // In the name, the size holds for whoever makes the picture again.
-        const [, width, height] = /(?<!\d)([1-9]\d{2,3})[x×]([1-9]\d{2,3})\.png$/.exec(name)?.map(Number) ?? [];
-        const made = await renderSvg(svg, load, { width: width ?? input.width ?? undefined });
-        if (width && (made.width !== width || made.height !== height))
-          throw new Error(
-            `The name says ${width}×${height}, but the drawing comes out at ${made.width}×${made.height}. Draw it with viewBox="0 0 ${width} ${height}".`,
-          );
-        return made;
-      };
+      const make: Recipe["make"] = (order, caller) => svgJob({ ...order, width: input.width }, caller);
       const { name, made } = await makeFile(
         context,
         { tool: "render_svg", extension: ".png", sourceExtension: ".svg", make },
         input,
         input.svg,
       );
-      return shown(name, made.bytes, made.warnings);
+      return shown(name, made.bytes, made.warnings, callerOf(context));
     },
   }),
 
@@ -135,13 +121,7 @@ export const documentTools = {
       "Make a PowerPoint deck. Give `slides`, or leave them out to make it again from its .slides.json file.",
     input: z.object({ path, source, ...deckSchema.partial().shape }),
     async run({ path: name, source: from, ...deck }, context) {
-      const { makeSlides } = await import("../../documents/make/slides/slides.ts");
-      const make: Recipe["make"] = (json, load) => {
-        const parsed = deckSchema.safeParse(JSON.parse(json));
-        if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-        return makeSlides(parsed.data, load);
-      };
-      const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make };
+      const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make: slidesJob };
       const asJson = (whole: object): string => JSON.stringify(whole, (_, value) => value ?? undefined, 1);
       const rethemed = (saved: () => string): string => asJson({ ...JSON.parse(saved()), theme: deck.theme });
       const content = deck.slides ? asJson(deck) : deck.theme && rethemed;
@@ -153,7 +133,7 @@ export const documentTools = {
     description: "Have an image model paint a picture. It spells badly, so add any words afterwards with render_svg.",
     input: z.object({ path, prompt: z.string().min(1), size: z.string().nullish().describe("Such as 1024x1024") }),
     isAvailable: ({ config }) => config.images.url !== "",
-    async run(input, { board, config, workspace, signal }) {
+    async run(input, { board, config, workspace, task, signal }) {
       const stem = workspace.nameOf(workspace.pathOf(input.path)).replace(/\.(png|jpe?g|webp)$/i, "");
       const { generateImage } = await import("../../fetch/images.ts");
       const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
@@ -164,7 +144,7 @@ export const documentTools = {
       const name = `${stem}.${pictureType(bytes) ?? "png"}`;
       checkFileSize(board, { name, size: bytes.length });
       workspace.write(name, bytes);
-      return shown(name, bytes, [`Saved ${name}.`]);
+      return shown(name, bytes, [`Saved ${name}.`], callerOf({ task, signal }));
     },
   }),
 };

@@ -4,8 +4,10 @@ import { pictureType } from "../../base/file-types.ts";
 import { BYTE_ORDER_MARK, decodeText, encodeLike } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
-import { sha256 } from "../../store/files.ts";
-import { defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
+import { shrinkPictureJob } from "../../documents/make/pictures.job.ts";
+import { readDocument } from "../../documents/read/index.ts";
+import type { Caller } from "../../pool/pool.ts";
+import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
 const PAGE = new RegExp(`.{1,${PAGE_CHARS}}`, "gsu");
@@ -22,18 +24,25 @@ function bytesOf({ board, workspace }: ToolContext, name: string): Buffer {
   return readFileSync(file);
 }
 
-export async function pictureOf(name: string, bytes: Buffer): Promise<{ text: string; picture: Picture }> {
-  const { width, height, ...small } = await (await import("../../documents/make/pictures.ts")).shrinkPicture(bytes);
+export async function pictureOf(
+  name: string,
+  bytes: Buffer,
+  caller: Caller,
+): Promise<{ text: string; picture: Picture }> {
+  const { width, height, ...small } = await shrinkPictureJob(bytes, caller);
   return { text: `${name} is a picture of ${width} × ${height} pixels.`, picture: { name, ...small } };
 }
 
 /** Any file as an agent reads it. */
-export async function readBytes(name: string, bytes: Buffer, wanted?: number | null): Promise<ToolOutput> {
-  if (pictureType(bytes)) return pictureOf(name, bytes);
-  const hash = sha256(bytes);
-  const text =
-    (wanted && lastRead?.hash === hash && lastRead.text) ||
-    (await (await import("../../documents/read/index.ts")).readDocument(name, bytes));
+export async function readBytes(
+  name: string,
+  bytes: Buffer,
+  wanted?: number | null,
+  caller: Caller = { chat: null },
+): Promise<ToolOutput> {
+  if (pictureType(bytes)) return pictureOf(name, bytes, caller);
+  const hash = Buffer.from(await crypto.subtle.digest("SHA-256", bytes)).toString("hex");
+  const text = (wanted && lastRead?.hash === hash && lastRead.text) || (await readDocument(name, bytes, caller));
   lastRead = text.length > PAGE_CHARS ? { hash, text } : lastRead;
   return pageOf(text, wanted ?? 1);
 }
@@ -68,7 +77,7 @@ export const fileTools = {
       "Read a file in your folder: text, PDF, Word, Excel, PowerPoint or a picture. A long one comes in pages.",
     input: z.object({ path, page }),
     isReadOnly: true,
-    run: (input, context) => readBytes(input.path, bytesOf(context, input.path), input.page),
+    run: (input, context) => readBytes(input.path, bytesOf(context, input.path), input.page, callerOf(context)),
   }),
 
   write_file: defineTool({

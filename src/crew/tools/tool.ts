@@ -2,6 +2,7 @@ import type { Actor } from "../../board/board.ts";
 import type { Run } from "../../board/runs/runs.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { ToolDescription } from "../../models/model.ts";
+import type { Caller } from "../../pool/job.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Skill } from "../skills.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -44,6 +45,11 @@ export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescri
 }
 
 export type Tools = Record<string, Tool>;
+
+/** A run's jobs take its chat's turns in the pool, and stop when the run does. */
+export function callerOf({ task, signal }: Pick<HandInContext, "task" | "signal">): Caller {
+  return { chat: task.chatId, signal };
+}
 
 /** Whether the tool neither writes nor adds work. Only these are offered for reviewing a person's own version. */
 export function leavesWorkAlone(tool: Tool | undefined): boolean {

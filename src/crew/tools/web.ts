@@ -2,7 +2,7 @@ import { z } from "zod";
 import { linksIn } from "../../fetch/links.ts";
 import { noteSources } from "../hand-in/sources.ts";
 import { page, pageOf, readBytes } from "./files.ts";
-import { defineTool } from "./tool.ts";
+import { callerOf, defineTool } from "./tool.ts";
 
 const RESULTS = 8;
 
@@ -51,7 +51,7 @@ export const webTools = {
       }
       const output =
         fetched.state === "file"
-          ? await readBytes(fetched.name, fetched.bytes, input.page)
+          ? await readBytes(fetched.name, fetched.bytes, input.page, callerOf({ task, signal }))
           : pageOf(`# ${fetched.title}\n${fetched.url}\n\n${fetched.markdown}`, input.page ?? 1);
       noteSources(board, task.id, [input.url, fetched.url], "read");
       if (typeof output === "string") noteSources(board, task.id, linksIn(output), "found");

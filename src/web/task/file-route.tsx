@@ -59,7 +59,7 @@ function disposition(how: string, name: string): string {
 async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer): Promise<JSX.Element> {
   const { readDocument } = await import("../../documents/read/index.ts");
   const text = await documents(file.hash, 1, () =>
-    readDocument(file.name, bytes).then(
+    readDocument(file.name, bytes, { chat: task.chatId }).then(
       (whole) => shorten(whole, DOCUMENT_CHARS),
       () => undefined,
     ),

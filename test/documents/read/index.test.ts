@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../../src/documents/read/index.ts";
-import { LIMITS, readIsolated } from "../../../src/documents/read/isolate.ts";
 import { pdfFile, wordFile, zip } from "./samples.ts";
 
 const WORD = wordFile("<w:p><w:r><w:t>正文</w:t></w:r></w:p>");
@@ -55,11 +54,10 @@ test("a part that understates its size is not passed off as the whole document",
 });
 
 test("a read past either cap is stopped, and those waiting behind it still run", async () => {
-  const job = { container: "zip", name: "a.docx", bytes: WORD } as const;
-  const long = { ...job, bytes: wordFile("<w:p><w:r><w:t>正文</w:t></w:r></w:p>".repeat(200_000)) };
+  const long = wordFile("<w:p><w:r><w:t>正文</w:t></w:r></w:p>".repeat(200_000));
   await Promise.all([
-    expect(readIsolated(long, { ...LIMITS, seconds: 0.001 })).rejects.toThrow(/takes more than/),
-    expect(readIsolated(long, { ...LIMITS, megabytes: 64 })).rejects.toThrow(/more than 64 MB of memory/),
-    expect(readIsolated(job)).resolves.toBe("正文"),
+    expect(readDocument("a.docx", long, { chat: null, seconds: 0.001 })).rejects.toThrow(/takes more than/),
+    expect(readDocument("a.docx", long, { chat: null, megabytes: 64 })).rejects.toThrow(/more than 64 MB of memory/),
+    expect(readDocument("a.docx", WORD)).resolves.toBe("正文"),
   ]);
 });

@@ -86,6 +86,15 @@ export function chatsChangedAfter(board: Board, eventId: number, stepId: number)
   return board.store.values(sql, eventId, stepId);
 }
 
+export function chatsWithNews(board: Board, after: number): (string | null)[] {
+  const sql = "SELECT DISTINCT chat_id FROM events CROSS JOIN requests ON requests.id = request_id WHERE events.id > ?";
+  return board.store.values(sql, after);
+}
+
+export function hasEventAfter(board: Board, after: number, kind: EventKind): boolean {
+  return board.store.value("SELECT 1 FROM events WHERE id > ? AND kind = ? LIMIT 1", after, kind) === 1;
+}
+
 /** The started plans with an event after the first id, up to the second. */
 export function plansWithNews(board: Board, after: number, upTo: number): number[] {
   const sql = `SELECT DISTINCT plans.id FROM events CROSS JOIN plans USING (request_id)

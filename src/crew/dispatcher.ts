@@ -1,9 +1,9 @@
-import { SYSTEM } from "../board/board.ts";
+import { PLANNER, SYSTEM } from "../board/board.ts";
 import { taskRef } from "../board/ids.ts";
 import { spentBudget } from "../board/runs/budgets.ts";
 import { expireLeases, recoverLocalRuns } from "../board/runs/failures.ts";
 import { holdOn } from "../board/runs/holds.ts";
-import { laneHeads, nextDeadline } from "../board/runs/queue.ts";
+import { nextDeadline, startableHeads } from "../board/runs/queue.ts";
 import { claimTask, extendLease, LOCAL_OWNER, liveLeases, type Run, roleNeeded } from "../board/runs/runs.ts";
 import { releaseDueTasks } from "../board/tasks/postpone.ts";
 import type { Task } from "../board/tasks/tasks.ts";
@@ -11,6 +11,7 @@ import type { Role } from "../config/roles.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
 import type { Runner } from "./runners/runner.ts";
 import { isRemote, type Staffing } from "./staffing.ts";
+import { byUrgency, WaitingChats } from "./waiting-chats.ts";
 
 /** Beyond `concurrency`, so that a question gets its answer however busy the crew is. */
 const PLANNER_SLOTS = 2;
@@ -28,6 +29,12 @@ interface Candidate {
   runner: Runner;
 }
 
+interface Slots {
+  role: Role;
+  forWork: number;
+  forPlanning: number;
+}
+
 interface Active extends Candidate {
   run: Run;
   abort: AbortController;
@@ -40,14 +47,14 @@ export class Dispatcher {
   readonly #staffing: Staffing;
   /** By task. A superseded run stays here until it has let go of the task's folder. */
   readonly #active = new Map<number, Active>();
-  /** Each chat's latest run, which tells the chat that has waited longest. */
-  readonly #lastServed = new Map<string | null, number>();
+  readonly #waiting: WaitingChats;
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
 
   constructor(parts: CrewParts, staffing: Staffing) {
     this.#parts = parts;
     this.#staffing = staffing;
+    this.#waiting = new WaitingChats(parts.board);
     recoverLocalRuns(parts.board, parts.locales.get().text("run.crashed"));
   }
 
@@ -63,6 +70,11 @@ export class Dispatcher {
     const renewal = this.#active.size > 0 ? LEASE_MS - RENEW_BEFORE_MS : LONGEST_SLEEP_MS;
     const deadline = (nextDeadline(board) ?? Number.POSITIVE_INFINITY) - board.now();
     this.#timer = setTimeout(() => this.#wakeSafely(), Math.min(renewal, deadline));
+  }
+
+  /** Has the next wake look at every lane again, even those that were set aside. */
+  lookAgain(): void {
+    this.#waiting.reset();
   }
 
   /** Nothing is running here, and nothing could start. */
@@ -96,24 +108,42 @@ export class Dispatcher {
     }
   }
 
-  /** A run that only waits for its provider takes no slot from roles whose providers are well. Nor does a remote one. */
-  #working(): Active[] {
-    const held = new Set(
-      this.#parts.roles.all.filter((role) => this.#isInTrouble(role.id) || isRemote(this.#parts.config, role)),
+  /** How many more runs each role may start. */
+  #slots(): Map<string, Slots> {
+    const { board, roles, config, workers } = this.#parts;
+    const active = [...this.#active.values()];
+    const counted = roles.all.map((role) => ({
+      role,
+      running: active.filter((other) => other.role === role).length,
+      isInTrouble: (holdOn(board, role.id)?.kind ?? "no_model") !== "no_model",
+    }));
+    // A run that only waits for its provider takes no slot from roles whose providers are well. Nor does a remote one.
+    const working = counted.filter(({ role, isInTrouble }) => !isInTrouble && !isRemote(config, role));
+    const free = working.reduce((left, { running }) => left - running, config.concurrency);
+    return new Map(
+      counted.map(({ role, running, isInTrouble }) => {
+        const cap =
+          Math.min(
+            config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY,
+            isInTrouble ? PROBES : Number.POSITIVE_INFINITY,
+          ) - running;
+        const remote = isRemote(config, role) ? (workers?.slotsFor(role) ?? 0) - running : undefined;
+        const slots = {
+          forWork: Math.min(cap, remote ?? free),
+          forPlanning: Math.min(cap, remote ?? free + PLANNER_SLOTS),
+        };
+        return [role.id, { role, ...slots }];
+      }),
     );
-    return [...this.#active.values()].filter(({ role }) => !held.has(role));
-  }
-
-  #isInTrouble(role: string): boolean {
-    return (holdOn(this.#parts.board, role)?.kind ?? "no_model") !== "no_model";
   }
 
   #startNext(): boolean {
     const { board, log } = this.#parts;
     // The first look takes no write lock, which an idle bot should never need.
-    if (!this.#choose()) return false;
+    const first = this.#choose();
+    if (!first) return false;
     const claimed = board.store.transaction(() => {
-      const next = this.#choose();
+      const next = this.#nextIn(first.task.chatId, this.#slots());
       return (
         next && {
           ...next,
@@ -133,49 +163,47 @@ export class Dispatcher {
         this.#wakeSafely();
       });
     this.#active.set(task.id, { ...claimed, abort, done });
-    this.#lastServed.set(task.chatId, run.id);
+    this.#waiting.noteServed(task.chatId, run.id);
     return true;
   }
 
-  /** The first of each line that could start. One that must wait lets the others by. */
-  #heads(): Task[] {
-    const { board } = this.#parts;
+  #choose(): Candidate | undefined {
+    const slots = this.#slots();
+    const open = new Set<string>();
+    for (const [id, { forWork, forPlanning }] of slots) if ((id === PLANNER ? forPlanning : forWork) > 0) open.add(id);
+    const loads = new Map<string | null, number>();
+    for (const { task } of this.#active.values()) loads.set(task.chatId, (loads.get(task.chatId) ?? 0) + 1);
+    for (const chatId of this.#waiting.inOrder((role) => open.has(role), loads)) {
+      const next = this.#nextIn(chatId, slots);
+      if (next) return next;
+    }
+    return undefined;
+  }
+
+  /** The chat's most urgent task that has a slot, a budget and a runner. */
+  #nextIn(chatId: string | null, slots: Map<string, Slots>): Candidate | undefined {
+    for (const task of this.#heads(chatId).sort(byUrgency)) {
+      const free = slots.get(roleNeeded(task) ?? "");
+      if (!free || (task.options.isPlanning ? free.forPlanning : free.forWork) <= 0) continue;
+      const runner = spentBudget(this.#parts.board, task) ? undefined : this.#staffing(task, free.role);
+      if (runner) return { task, role: free.role, runner };
+      this.#waiting.setAside(chatId, free.role.id);
+    }
+    return undefined;
+  }
+
+  /** The first task of each of the chat's lanes. A task that must wait lets those behind it by. */
+  #heads(chatId: string | null): Task[] {
     // Two runs in one shared folder could not tell their outputs apart.
     const folderOf = ({ options: { site } }: Task): string | undefined =>
       site?.kind === "dir" ? site.path : undefined;
     const inUse = new Set([...this.#active.values()].flatMap(({ task }) => folderOf(task) ?? []));
     const passedOver = [...this.#active.keys()];
     for (;;) {
-      const heads = laneHeads(board, passedOver).map((task) => ({ task, spent: spentBudget(board, task)?.kind }));
-      const waiting = heads.filter(({ task, spent }) => spent === "request" || inUse.has(folderOf(task) ?? ""));
-      if (waiting.length === 0) return heads.flatMap(({ task, spent }) => (spent ? [] : task));
-      passedOver.push(...waiting.map(({ task }) => task.id));
+      const heads = startableHeads(this.#parts.board, chatId, passedOver);
+      const waiting = heads.filter((task) => inUse.has(folderOf(task) ?? ""));
+      if (waiting.length === 0) return heads;
+      passedOver.push(...waiting.map(({ id }) => id));
     }
-  }
-
-  /** The least busy chat goes first, then the one served longest ago; within a chat it is priority, then age. */
-  #choose(): Candidate | undefined {
-    const { roles, config, workers } = this.#parts;
-    const active = [...this.#active.values()];
-    const free = config.concurrency - this.#working().length;
-    if (free + PLANNER_SLOTS <= 0 && !workers) return undefined;
-    const candidates = this.#heads().flatMap((task) => {
-      const role = roles.all.find(({ id }) => id === roleNeeded(task));
-      const runner = role && this.#staffing(task, role);
-      if (!role || !runner) return [];
-      const inRole = active.filter((other) => other.role === role).length;
-      const slots = isRemote(config, role)
-        ? (workers?.slotsFor(role) ?? 0) - inRole
-        : free + (task.options.isPlanning ? PLANNER_SLOTS : 0);
-      if (slots <= 0) return [];
-      if (inRole >= (config.role_concurrency[role.id] ?? Number.POSITIVE_INFINITY)) return [];
-      if (inRole >= PROBES && this.#isInTrouble(role.id)) return [];
-      const load = active.filter((other) => other.task.chatId === task.chatId).length;
-      return { task, role, runner, load, lastServed: this.#lastServed.get(task.chatId) ?? 0 };
-    });
-    return candidates.sort(
-      (a, b) =>
-        a.load - b.load || a.lastServed - b.lastServed || b.task.priority - a.task.priority || a.task.id - b.task.id,
-    )[0];
   }
 }

@@ -108,6 +108,7 @@ export class Engine {
   /** The safety net: looks at everything again, whether or not anything was announced. */
   sweep(): void {
     this.#archivist.forgetFailures();
+    this.#dispatcher.lookAgain();
     this.#pump.wake();
     sweepPlans(this.#runtime, this.#onPlanError);
     this.keepTime();

@@ -7,6 +7,7 @@ import { board } from "./board.ts";
 import { claim } from "./claim.ts";
 import { create } from "./create.ts";
 import { crowd } from "./crowd.ts";
+import { chats, paused } from "./dispatch.ts";
 import { handoff } from "./handoff.ts";
 import { idle } from "./idle.ts";
 import { notice } from "./notice.ts";
@@ -14,6 +15,7 @@ import { recall } from "./recall.ts";
 import { reply } from "./reply.ts";
 import { scale } from "./scale.ts";
 import { soak } from "./soak.ts";
+import { start } from "./start.ts";
 import { sweep } from "./sweep.ts";
 import { workers } from "./workers.ts";
 
@@ -22,6 +24,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   reply,
   crowd,
   scale,
+  chats,
+  paused,
+  start,
   idle,
   handoff,
   notice,

@@ -56,6 +56,10 @@ export function spentBudget(board: Board, spender: Spender): Budget | undefined 
     .find(({ tokens, cap }) => tokens >= cap);
 }
 
+/** SQL for whether a task's request has spent its budget. Its parameter is the allowance of a request. */
+export const REQUEST_IS_SPENT =
+  "EXISTS (SELECT 1 FROM budgets WHERE scope = 'request:' || request_id AND tokens >= raised + ?)";
+
 /** Not fenced: a superseded run's tokens were paid for all the same. */
 export function recordUsage(board: Board, run: Run, usage: Usage, today: { day: string; endsAt: number }): void {
   const task = getTask(board, run.taskId);

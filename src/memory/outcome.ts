@@ -1,8 +1,8 @@
 import { oneLine } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
 import { eventsOf } from "../board/events.ts";
-import { seriesOf } from "../board/review/rounds.ts";
 import { currentVersion } from "../board/review/versions.ts";
+import { standingComments } from "../board/review/withdrawn.ts";
 import { type RunOutcome, runsOf } from "../board/runs/runs.ts";
 import { type Comment, commentsOf } from "../board/tasks/comments.ts";
 import { getTask, isFinished, type Task } from "../board/tasks/tasks.ts";
@@ -49,7 +49,9 @@ export function outcomeOf(board: Board, task: Task): Outcome {
   const summary = task.options.handoff?.summary ?? version?.summary ?? task.options.result ?? "";
   const worked = isFinished(task) ? oneLine(latest.worked || summary, REASON_CHARS) : "";
   const rejections = comments.filter(({ kind }) => kind === "rejection");
-  const tweaks = tweaksThatStand(board, task, comments);
+  const tweaks = standingComments(board, task)
+    .filter(({ kind }) => kind === "tweak")
+    .reverse();
   const reasons = [
     ...rejections.filter(isByPerson),
     ...tweaks,
@@ -65,16 +67,6 @@ export function outcomeOf(board: Board, task: Task): Outcome {
     ),
     isRejectedByPerson: rejections.some(isByPerson) || tweaks.length > 0,
   };
-}
-
-/** A tweak that people took back, by going back to a version from before it, is no lesson. */
-function tweaksThatStand(board: Board, { requestId }: Task, comments: Comment[]): Comment[] {
-  const undoes = (restored: Comment, tweak: Comment): boolean => {
-    const round = seriesOf(board, { requestId, taskId: null })[Number(restored.body.slice(1)) - 1];
-    return restored.id > tweak.id && round !== undefined && round.openedAt <= tweak.createdAt;
-  };
-  const restores = comments.filter(({ kind }) => kind === "restored");
-  return comments.filter((one) => one.kind === "tweak" && !restores.some((restored) => undoes(restored, one)));
 }
 
 /** Metadata is free-form, and the CLI lets anyone write it. */

@@ -35,6 +35,7 @@ test.for([
   ["改 墨客 结尾", "原文，结尾。"],
 ])("%s goes on from the version that was brought back", async ([words, text]) => {
   const { world, card } = await afterRewrite();
+  const asked = world.model.requests.length;
   await world.say(words, { quote: card });
   await world.click(await world.review("P1", 4), "通过");
   await world.message("P1", "已交付");
@@ -43,6 +44,25 @@ test.for([
   const remembered = world.store.values("SELECT rejections_json AS text FROM memories").join();
   expect(remembered).toContain(words.split(" ").at(-1));
   expect(remembered).not.toContain("不要的话");
+  expect(world.model.requests.slice(asked).filter(({ brief }) => /^- .*: 不要的话$/m.test(brief))).toEqual([]);
+});
+
+test("cancelling a change to a delivered plan puts every step back, in its folder too", async (context) => {
+  const world = await startWorld({ script: crew });
+  await world.say("@bot /flow 公众号 短会");
+  await world.click(await world.review("P1"), "通过");
+  await world.message("P1", "已交付");
+  await world.say("@bot 改 P1 墨客 不要的话");
+  await world.review("P1", 2);
+  expect(await world.ask("@bot /cancel P1")).toContain("回到已交付的第 1 版");
+  await world.message("第 1 版 · 已通过");
+  await world.settled();
+  expect([world.status(1), world.status(2), world.deliveries().length]).toEqual(["done", "done", 1]);
+  await world.say("@bot 改 P1 蓝");
+  await world.click(await world.review("P1", 3), "通过");
+  await world.settled();
+  expect(world.files().findLast(([name]) => name === "正文.md")).toEqual(["正文.md", "原文。"]);
+  await expectValidPlanFolder(context, folderOf(world).path);
 });
 
 test.for([

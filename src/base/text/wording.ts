@@ -2,6 +2,7 @@ import type documents from "../../../config/locales/documents/zh-CN.json";
 import type mcp from "../../../config/locales/mcp/zh-CN.json";
 import type memory from "../../../config/locales/memory/zh-CN.json";
 import type remote from "../../../config/locales/remote/zh-CN.json";
+import type review from "../../../config/locales/review/zh-CN.json";
 import type runners from "../../../config/locales/runners/zh-CN.json";
 import type setup from "../../../config/locales/setup/zh-CN.json";
 import type upkeep from "../../../config/locales/upkeep/zh-CN.json";
@@ -14,6 +15,7 @@ import type main from "../../../config/locales/zh-CN.json";
 export const WORDING_PARTS = [
   "setup",
   "documents",
+  "review",
   "memory",
   "runners",
   "mcp",
@@ -35,4 +37,5 @@ export type MessageKey =
   | keyof typeof mcp
   | keyof typeof setup
   | keyof typeof documents
+  | keyof typeof review
   | keyof typeof memory;

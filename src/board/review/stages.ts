@@ -21,9 +21,12 @@ export function stagesOf(board: Board, request: Request): Seat[][] {
     return named.length > 0 ? named : stage;
   });
   const handed = board.store.all<Seat>("SELECT seat, holder FROM delegations WHERE request_id = ?", request.id);
-  return (appointed.length > 0 ? narrowed : [own]).map((stage) =>
-    stage.map((seat) => handed.find((one) => one.seat === seat) ?? { seat, holder: seat }),
-  );
+  const stages = appointed.length > 0 ? narrowed : [own];
+  return stages.map((stage) => {
+    // A change of reviewers may since have given the holder a stage of their own.
+    const isFree = (holder: string): boolean => stages.every((other) => other === stage || !other.includes(holder));
+    return stage.map((seat) => handed.find((one) => one.seat === seat && isFree(one.holder)) ?? { seat, holder: seat });
+  });
 }
 
 export function holdersOf(seats: Seat[]): string[] {
@@ -52,9 +55,14 @@ export function signingOf(board: Board, round: Round): Signing {
   const stages = stagesOf(board, getRequest(board, round.requestId));
   const signatures: Verdict[] = [];
   const approvals = stages.length > 1 ? approvalsOf(board, round.id) : [];
-  for (const stage of stages.slice(0, -1)) {
+  for (const [at, stage] of stages.slice(0, -1).entries()) {
+    // Nobody signs for two stages, short of an admin's recorded overruling.
+    const later = holdersOf(stages.slice(at + 1).flat());
     const signature = approvals.find(
-      (verdict) => !signatures.includes(verdict) && stage.some(({ seat }) => seat === verdict.seat),
+      (verdict) =>
+        !signatures.includes(verdict) &&
+        (verdict.isOverrule || !later.includes(verdict.author)) &&
+        stage.some(({ seat }) => seat === verdict.seat),
     );
     if (!signature) break;
     signatures.push(signature);

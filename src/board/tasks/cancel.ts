@@ -4,8 +4,9 @@ import { checkMayManage } from "../permissions.ts";
 import { closePlanning } from "../plans/planning.ts";
 import { settleRequest } from "../review/gate.ts";
 import { reopenTasks, withdrawRounds } from "../review/reopen.ts";
+import { deliveryBeingRevised, revertTo } from "../review/revert.ts";
 import { closeRound } from "../review/round-life.ts";
-import { seriesOf } from "../review/rounds.ts";
+import { type Round, seriesOf } from "../review/rounds.ts";
 import { endRun } from "../runs/runs.ts";
 import {
   changeTask,
@@ -21,14 +22,26 @@ import {
 
 // A task closed unfinished releases no child: they keep waiting, and say for what.
 
-/** Cancels them together: one at a time, the first cancellation could make the rest look like a finished plan. */
-export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason: string = ""): void {
-  board.store.transaction(() => {
+/**
+ * Cancels them together: one at a time, the first cancellation could make the rest look like a finished plan.
+ * Delivered work that was being changed goes back to its delivered round, and those rounds are returned.
+ */
+export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reason: string = ""): Round[] {
+  return board.store.transaction(() => {
     const tasks = taskIds.map((id) => getTask(board, id));
+    const delivered: Round[] = [];
     for (const task of tasks) {
       checkMayManage(board, actor, task.requestId);
       expectStatus(task, ...OPEN_STATUSES);
-      close(board, actor, task, "cancelled", { reason });
+    }
+    for (const { id } of tasks) {
+      const task = getTask(board, id);
+      if (!isOpen(task)) continue;
+      const round = deliveryBeingRevised(board, task);
+      if (round) {
+        revertTo(board, actor, round);
+        delivered.push(round);
+      } else close(board, actor, task, "cancelled", { reason });
     }
     for (const requestId of new Set(tasks.map((task) => task.requestId))) {
       settleRequest(board, requestId);
@@ -36,6 +49,7 @@ export function cancelTasks(board: Board, actor: Actor, taskIds: number[], reaso
       for (const revision of planningTasksOf(board, requestId).filter(isOpen))
         closePlanning(board, actor, revision, "cancelled");
     }
+    return delivered;
   });
 }
 

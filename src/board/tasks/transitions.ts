@@ -20,7 +20,7 @@ export const TRANSITIONS: [event: EventKind, from: readonly Status[], to: readon
   ["unblocked", ["triage", "scheduled", "blocked"], [...IN_LINE, "review"]],
   // Work that a person supplies, restores or adopts moves on without a run.
   ["review_requested", [...UNSTARTED, "running"], ["review"]],
-  ["restored", UNSTARTED, ["review"]],
+  ["restored", OPEN_STATUSES, ["review"]],
   ["completed", [...UNSTARTED, "running", "review"], ["done"]],
   ["review_passed", ["running", "blocked"], ["review"]],
   ["reopened", STATUSES, ["todo"]],

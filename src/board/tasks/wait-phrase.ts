@@ -24,6 +24,11 @@ export function waitPhrase(wait: Wait, naming: Naming): Phrase {
         ? { key: "wait.parked" }
         : { key: "wait.time", params: { time: formatTime(wait.at, naming.timeZone) } };
     case "turn":
+      if (wait.after)
+        return {
+          key: wait.after.isBlocked ? "wait.turn_after_block" : "wait.turn_after",
+          params: { task: taskRef(wait.after.id) },
+        };
       return { key: "wait.turn", params: { time: wait.at === null ? "-" : formatTime(wait.at, naming.timeZone) } };
     case "plan_pause":
     case "plan_blocker":

@@ -13,7 +13,9 @@ import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } fr
 export type Wait =
   | { kind: "start" | "assignee" }
   | { kind: "parents" | "abandoned_parents" | "siblings"; taskIds: number[] }
-  | { kind: "time" | "turn"; at: number | null }
+  | { kind: "time"; at: number | null }
+  /** No turn starts anything while `after` is blocked or under way. */
+  | { kind: "turn"; at: number | null; after?: { id: number; isBlocked: boolean } }
   | { kind: "plan_pause" | "plan_blocker"; planId: number }
   | { kind: "slot" | "retry" | "author" | "reviewer"; role: string | null }
   | { kind: "person"; people: string[] }
@@ -36,7 +38,7 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   }
   if (task.status === "scheduled") {
     return plan?.pace && task.dueAt === null && !task.options.isParked
-      ? { kind: "turn", at: plan.nextTurnAt }
+      ? { kind: "turn", at: plan.nextTurnAt, after: holdingUpTurns(board, task.requestId) }
       : { kind: "time", at: task.dueAt };
   }
   if (task.status === "todo") return waitForParents(board, task);
@@ -54,6 +56,14 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   const budget = spentBudget(board, task);
   if (budget) return { kind: "budget", budget };
   return { kind: task.dueAt === null ? "slot" : "retry", role };
+}
+
+function holdingUpTurns(board: Board, requestId: number): { id: number; isBlocked: boolean } | undefined {
+  const sql = `SELECT id, status = 'blocked' AS is_blocked FROM tasks WHERE request_id = ?
+    AND (status = 'blocked' OR (status = 'review' AND phase = 'agent_review')
+      OR (status IN ('ready', 'running') AND assignee NOT LIKE '@%'))
+    ORDER BY is_blocked DESC LIMIT 1`;
+  return board.store.get(sql, requestId);
 }
 
 function isSpared(board: Board, task: Task, hold: Hold): boolean {

@@ -7,9 +7,10 @@ import { lastResult } from "../../board/plans/recurring.ts";
 import { getRequest, planOf } from "../../board/requests.ts";
 import { getRound } from "../../board/review/rounds.ts";
 import { getVersion } from "../../board/review/versions.ts";
+import { standingComments } from "../../board/review/withdrawn.ts";
 import { notesFor } from "../../board/runs/mailbox.ts";
 import { type Run, runsOf } from "../../board/runs/runs.ts";
-import { type Comment, commentsOf, openRejections } from "../../board/tasks/comments.ts";
+import { type Comment, openRejections } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { Role } from "../../config/roles.ts";
@@ -71,12 +72,12 @@ export interface BriefParts {
 export function brief(runtime: Runtime, parts: BriefParts): string {
   const { board, config } = runtime;
   const { task, run, laid } = parts;
-  const comments = commentsOf(board, task.id);
+  const comments = standingComments(board, task);
   const leading = run.isReview ? [] : openRejections(comments);
   const asked = run.isReview ? comments.filter(isChangeAsked) : [];
   const earlier = ancestorsOf(board, [task.id]).filter(({ requestId }) => requestId === task.requestId);
   const askedEarlier = earlier
-    .flatMap(({ id }) => commentsOf(board, id).filter(isChangeAsked))
+    .flatMap((one) => standingComments(board, one).filter(isChangeAsked))
     .filter(({ body }) => !comments.some((own) => own.body === body));
   const history = comments.filter(
     (comment) => !leading.includes(comment) && !asked.includes(comment) && comment.body !== "",

@@ -2,6 +2,7 @@ import { shorten } from "../../base/text/shorten.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { roundsHolding } from "../../board/review/rounds.ts";
 import { verbatimInReview } from "../../board/review/versions.ts";
+import { standingComments } from "../../board/review/withdrawn.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
@@ -26,12 +27,16 @@ const VERBATIM =
 
 export function reviewScope(board: Board, task: Task, laid: readonly LaidFile[]): string {
   if (verbatimInReview(board, task)) return VERBATIM;
-  const last = roundsHolding(board, task.id).at(-1);
+  const rounds = roundsHolding(board, task.id);
+  // Where a change to delivered work was cancelled, the work goes on from what was delivered.
+  const restored = commentsOf(board, task.id).findLast(({ kind }) => kind === "restored");
+  const isReverted = restored !== undefined && rounds.every(({ openedAt }) => openedAt < restored.createdAt);
+  const last = isReverted ? rounds.findLast(({ number }) => `v${number}` === restored.body) : rounds.at(-1);
   if (!last) return "";
   const isAsked = ({ kind, authorKind, createdAt }: Comment): boolean =>
     (kind === "rejection" || kind === "tweak") && authorKind !== "agent" && createdAt >= last.openedAt;
   const earlier = ancestorsOf(board, [task.id]);
-  const asked = [...earlier, task].flatMap(({ id }) => commentsOf(board, id)).filter(isAsked);
+  const asked = [...earlier, task].flatMap((one) => standingComments(board, one)).filter(isAsked);
   if (asked.length === 0 || asked.some(({ kind }) => kind !== "tweak")) return "";
   const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
   if (task.assignee === REVIEWER && earlier.length === 0) return `## Only a tweak\n${TWEAK_WITHOUT_AUTHOR}\n${tweaks}`;

@@ -158,13 +158,15 @@ export const cancel: Verb = {
     const { ids, reason } = idsAndReason(args);
     return forEach(ids, (typed) => {
       const { ref, tasks } = tasksCalled(context, typed);
-      cancelTasks(
+      const [delivered] = cancelTasks(
         context.board,
         context.actor,
         stillOpen(tasks).map(({ id }) => id),
         reason,
       );
-      return said(context, "task.cancelled", { ref });
+      return delivered
+        ? said(context, "task.returned", { ref, version: delivered.number })
+        : said(context, "task.cancelled", { ref });
     });
   },
 };

@@ -2,7 +2,9 @@ import { REVIEWER } from "../../../src/board/board.ts";
 import { changeReviewSettings } from "../../../src/board/permissions.ts";
 import { createPlan } from "../../../src/board/plans/plans.ts";
 import { moveDelivery } from "../../../src/board/review/deliveries.ts";
+import { versionsBehind } from "../../../src/board/review/lineage.ts";
 import type { Round } from "../../../src/board/review/rounds.ts";
+import { versionsIn } from "../../../src/board/review/rounds.ts";
 import { rejectRound } from "../../../src/board/review/verdicts.ts";
 import { approveRun, completeRun, requestChanges } from "../../../src/board/runs/complete.ts";
 import { expireLeases, recoverLocalRuns, stopRun } from "../../../src/board/runs/failures.ts";
@@ -173,7 +175,18 @@ export const OPERATIONS = {
     2,
     (game, dice) => {
       const ids = Array.from({ length: dice.oneIn(4) ? 2 : 1 }, () => dice.aim(game.rows.tasks, isOpen).id);
-      return { says: `cancel T${ids.join(", T")}`, act: () => cancelTasks(game.board, owner(game), ids) };
+      return {
+        says: `cancel T${ids.join(", T")}`,
+        act() {
+          for (const round of cancelTasks(game.board, owner(game), ids)) {
+            const own = versionsIn(game.board, round.id);
+            for (const version of [...own, ...versionsBehind(game.board, own)]) {
+              game.ledger.chosen.add(version.id);
+              game.ledger.passed.set(version.taskId, version);
+            }
+          }
+        },
+      };
     },
   ],
   archive: [1, onTask("archive", Boolean, (game, id) => archiveTask(game.board, owner(game), id))],

@@ -143,8 +143,9 @@ export function stageDue({ stages, signatures }: Game["ledger"], round: Round): 
   return stages.find((stage, at) => at === stages.length - 1 || !signed(stage)) ?? [REQUESTER.id];
 }
 
-export function holderOf({ delegations }: Game["ledger"], round: Round, seat: string): string {
-  return delegations.get(`${round.requestId} ${seat}`) ?? seat;
+export function holderOf({ delegations, stages }: Game["ledger"], round: Round, seat: string): string {
+  const holder = delegations.get(`${round.requestId} ${seat}`) ?? seat;
+  return stages.some((stage) => stage.includes(holder) && !stage.includes(seat)) ? seat : holder;
 }
 
 function dueOn(ledger: Game["ledger"], round: Round): string[] {

@@ -63,16 +63,18 @@ export function recordRoundClosed(
   const round = getRound(board, event.payload.round_id);
   const task = round.taskId === null ? FINAL_REVIEW : taskKey(round.taskId);
   const isApproved = event.payload.state === "approved";
-  const reason = lastVerdictOnRound(board, round.id, isApproved ? "approve" : "reject")?.reason;
+  const verdict = lastVerdictOnRound(board, round.id, isApproved ? "approve" : "reject");
+  const reason = verdict?.reason;
   if (!isApproved) {
     const sentBack = event.payload.tweak ? "TWEAKED" : "REJECTED";
     journal.observe(actor, `${reason ? sentBack : "WITHDRAWN"} ${task} v${round.number}`, reason);
     if (task === FINAL_REVIEW) withdrawFinalReview(journal, actor);
     return;
   }
-  const isSigned = actor.kind === "person";
+  // Whoever cancels a change brings the approval back, and is not its signer.
+  const isSigned = verdict?.authorKind === "person";
   const unattended = round.chatId === null ? "accepted.no_chat" : "accepted.review_off";
-  const how = isSigned ? "accepted.signed" : actor.kind === "host" ? "accepted.shell" : unattended;
+  const how = isSigned ? "accepted.signed" : verdict?.authorKind === "host" ? "accepted.shell" : unattended;
   const earlierStages = approvalsOf(board, round.id)
     .slice(0, -1)
     .flatMap(({ author, createdAt, isOverrule }) => [
@@ -81,8 +83,12 @@ export function recordRoundClosed(
     ]);
   const note = [
     ...earlierStages,
-    journal.say(how, { who: actor.id, version: round.number, time: timestamp(event.createdAt) }),
-    event.payload.overrule && journal.say("accepted.overrule"),
+    journal.say(how, {
+      who: verdict?.author ?? actor.id,
+      version: round.number,
+      time: timestamp(verdict?.createdAt ?? event.createdAt),
+    }),
+    verdict?.isOverrule && journal.say("accepted.overrule"),
     reason,
     round.files.map(({ hash, name }) => `sha256:${hash} ${name}`).join("\n"),
   ];

@@ -1,6 +1,7 @@
 import { type Actor, SYSTEM } from "../../../board/board.ts";
 import type { BoardEvent } from "../../../board/events.ts";
 import { requestEvents } from "../../../board/events.ts";
+import { versionsBehind } from "../../../board/review/lineage.ts";
 import { seriesOf, versionsIn } from "../../../board/review/rounds.ts";
 import { getVersion } from "../../../board/review/versions.ts";
 import { getRun } from "../../../board/runs/runs.ts";
@@ -114,7 +115,8 @@ function recordHandoff(journal: JournalWriter, actor: Actor, task: string, summa
 function recordRestored(journal: JournalWriter, runtime: Runtime, event: BoardEvent<"restored">, taskId: number): void {
   const { board } = runtime;
   const round = seriesOf(board, { requestId: event.requestId ?? 0, taskId: null })[event.payload.version - 1];
-  const version = round && versionsIn(board, round.id).find((one) => one.taskId === taskId);
+  const own = round ? versionsIn(board, round.id) : [];
+  const version = [...own, ...versionsBehind(board, own)].find((one) => one.taskId === taskId);
   if (!round || !version) return;
   const checks = requestEvents(board, round.requestId, "verified");
   const check = checks.findLast(({ runId }) => runId !== null && runId === version.runId);

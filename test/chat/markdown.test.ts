@@ -21,7 +21,7 @@ test("tables past the card's allowance become lists, with nothing lost", () => {
 
 test("a picture or a cut makes the preview less than whole", () => {
   expect(fit("![封面](cover.png)").isWhole).toBe(false);
-  expect(fit("字".repeat(2000))).toMatchObject({ isWhole: false, markdown: expect.stringMatching(/^字+…$/) });
+  expect(fit("字".repeat(2000))).toMatchObject({ isWhole: false, markdown: expect.stringMatching(/^字+ …$/) });
   expect(fit(">".repeat(4000)).markdown).toContain("&#62;");
 });
 

@@ -248,6 +248,6 @@ test("a late note is shown on the card, and a remark that names a task in review
   const chat = world.feishu.directChat(world.requester);
   world.model.script = async ({ isReview, step }) =>
     void (isReview && step === 2 && (await world.ask("/comment T1 别忘了价格", { chat })));
-  expect((await world.write("甲", { chat })).text).toMatch(/作者还没看到）\s+别忘了价格/);
+  expect((await world.write("甲", { chat })).text).toMatch(/作者还没看到）\s+发起人：别忘了价格/);
   expect(await world.ask("T1 标题太长了，改短点", { chat })).toContain("还不算审核结果");
 });

@@ -71,18 +71,30 @@ test("公众号: one review and one delivery, in which each part is redone alone
   const sent = world.fromBot().flatMap(({ file }) => (file && !/\.v\d\./.test(file.name) ? file : []));
   const bytesOf = (name: string) => sent.find((file) => file.name === name)?.bytes as Buffer;
   expect(world.deliveries()).toHaveLength(1);
-  expect(sent.map(({ name }) => name).sort()).toEqual([
-    WIDE,
-    SQUARE,
-    "标题与摘要.md",
-    "正文.docx",
-    "正文.html",
-    "正文.md",
-  ]);
+  expect(sent.map(({ name }) => name).sort()).toEqual([WIDE, SQUARE, "标题与摘要.md", "正文.docx", "正文.html"]);
   expect(bytesOf("正文.html").toString()).toContain('color:#aa3300">省下</strong>的时间归你。明天就试。');
   expect(await sharp(bytesOf(WIDE)).metadata()).toMatchObject({ width: 900, height: 383 });
   expect(await sharp(bytesOf(SQUARE)).metadata()).toMatchObject({ width: 900, height: 900 });
   expect([...(await sharp(bytesOf(WIDE)).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 255]);
+});
+
+test("公众号: an article takes eight messages, and its source is archived", async () => {
+  const world = await startWorld({ script: (asked) => ({ calls: callsFor(asked) }) });
+  world.feishu.scopes.delete("docs:document:import");
+  await world.say("@bot /flow 公众号 怎么开短会");
+  const card = await world.review("P1");
+  expect(card.text).not.toMatch(/随附|未显示完整/);
+  expect(JSON.stringify(card.content).match(/"scale_type":"fit_horizontal"/g)).toHaveLength(2);
+  await world.click(card, "通过");
+  await world.message("P1", "已交付");
+  await world.settled();
+  expect(
+    world
+      .fromBot()
+      .map(({ file }) => file?.name ?? "card")
+      .sort(),
+  ).toEqual(["card", "card", "card", WIDE, SQUARE, "标题与摘要.md", "正文.docx", "正文.html"]);
+  expect(Object.values(world.archived())).toContain("# 周会减半\n\n**省下**的时间归你。");
 });
 
 test("remembered files reach the chat's later tasks and no other's, are not delivered, and can be forgotten", async () => {

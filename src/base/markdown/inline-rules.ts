@@ -28,25 +28,33 @@ function sidesOf(source: string, start: number, end: number): { opens: boolean; 
     // 2**10, 3~~5
     opens: opens && !(LATIN.test(before) && LATIN.test(after)),
     // `**结论： **可行`
-    closes: closes || (before === " " && /[：。！？]/.test(source[start - 2] ?? "")),
+    closes:
+      (closes && !/^\d\d$/.test(before + after)) || (before === " " && /[：。！？]/.test(source[start - 2] ?? "")),
   };
 }
 
 /** Chinese belongs to an address only as a whole step of its path or a whole value: /item/北京, ?q=北京. */
 const ADDRESS =
-  /:\/\/[\w.:@-]+(?:[/?#](?:[\w.~:/?#@!$&+,;=%-]|\([\w.%-]*\)|(?<=\w[=#]|[^/]\/[\w.-]+\/)\p{Script=Han}+)*)?/uy;
+  /https?:\/\/[a-z\d][\w.:@-]*(?:[/?#](?:[\w.~:/?#@!$&+,;=%-]|\([\w.%-]*\)|(?<=\w[=#]|[^/]\/[\w.-]+\/)\p{Script=Han}+)*)?/iuy;
 
-/** GFM runs a bare address on to the next space, which Chinese may not have until the paragraph ends. */
+/** The web address that starts here, if one does. GFM would run on to the next space, which Chinese may never have. */
+export function addressAt(text: string, start: number): string | undefined {
+  ADDRESS.lastIndex = start;
+  const found = ADDRESS.exec(text)?.[0];
+  let length = found?.length ?? 0;
+  while (found && ".,:;!?~_".includes(found.charAt(length - 1))) length--;
+  return found?.slice(0, length);
+}
+
+/** The parser stops at the colon, so the scheme has already been taken as text. */
 function bareAddress(state: StateInline, silent: boolean): boolean {
   if (silent || state.linkLevel > 0 || !state.src.startsWith("://", state.pos)) return false;
   const scheme = /https?$/i.exec(state.src.slice(Math.max(state.pos - 5, 0), state.pos))?.[0];
-  const found = scheme && matchAt(ADDRESS, state)?.[0];
-  if (!scheme || !found || !state.pending.endsWith(scheme)) return false;
-  let length = found.length;
-  while (length > 4 && ".,:;!?~_".includes(found.charAt(length - 1))) length--;
+  const address = scheme && state.pending.endsWith(scheme) && addressAt(state.src, state.pos - scheme.length);
+  if (!scheme || !address) return false;
   state.pending = state.pending.slice(0, -scheme.length);
-  state.push("address", "", 0).content = scheme + found.slice(0, length);
-  state.pos += length;
+  state.push("address", "", 0).content = address;
+  state.pos += address.length - scheme.length;
   return true;
 }
 

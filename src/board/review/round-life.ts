@@ -4,6 +4,7 @@ import type { Actor, Board } from "../board.ts";
 import type { EventPayloads } from "../event-payloads.ts";
 import { taskRef } from "../ids.ts";
 import type { Task } from "../tasks/tasks.ts";
+import { withForms } from "./forms.ts";
 import { getRound, logRoundEvent, type Round, type RoundFile, seriesOf } from "./rounds.ts";
 import { noteAwaited } from "./stages.ts";
 import { currentVersion, deliverables, type Version } from "./versions.ts";
@@ -21,7 +22,7 @@ export function insertRound(board: Board, actor: Actor, tasks: [Task, ...Task[]]
     number: earlier.length + 1,
     state: "open",
     text: versions.map((version) => version.message ?? version.summary).join("\n\n"),
-    files_json: nameForDelivery(versions),
+    files_json: withForms(board, requestId, nameForDelivery(versions)),
     opened_at: board.now(),
   });
   for (const version of versions) {

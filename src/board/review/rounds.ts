@@ -11,6 +11,10 @@ import type { Version } from "./versions.ts";
 export interface RoundFile extends StoredFile {
   path: string;
   taskId: number;
+  /** The hash of the Markdown that it was made from. */
+  madeFrom?: string;
+  /** Another file was made from it, and goes to the chat in its place. */
+  isSource?: boolean;
 }
 
 /** The frozen text and files that people judge, and that a delivery then sends. */

@@ -2,7 +2,7 @@ import { Refusal } from "../../base/refusal.ts";
 import { type Actor, type Board, REVIEWER } from "../board.ts";
 import { taskRef } from "../ids.ts";
 import { checkMayJudge, checkMayManage, isAdmin } from "../permissions.ts";
-import { addComment, type Comment, commentsOf } from "../tasks/comments.ts";
+import { addComment, type Comment, commentsOf, sinceHandoff } from "../tasks/comments.ts";
 import { ancestorsOf, descendantsOf, parentsOf } from "../tasks/graph.ts";
 import { getTask, type Task } from "../tasks/tasks.ts";
 import { acceptRound } from "./gate.ts";
@@ -21,6 +21,7 @@ import {
   versionsIn,
 } from "./rounds.ts";
 import { holdersOf, noteAwaited, type Signing, signingOf } from "./stages.ts";
+import { standingComments } from "./withdrawn.ts";
 
 // People's verdicts on a round.
 
@@ -95,9 +96,10 @@ export function checkVerdict(
   const standing = checkMayJudge(board, actor, round.requestId);
   const details = { ref: roundHeading(board, round).ref, version: round.number };
   const latest = seriesOf(board, round).length;
-  if (latest > round.number) throw new Refusal("older_version", { ...details, latest });
+  // A round that is still approved had its later ones cancelled.
+  if (latest > round.number && round.state !== "approved") throw new Refusal("older_version", { ...details, latest });
   if (round.state === "open" || (round.state === "approved" && mayReopen)) return standing;
-  const verdict = lastVerdictOnRound(board, round.id);
+  const verdict = lastVerdictOnRound(board, round.id, round.state === "approved" ? "approve" : undefined);
   const people = verdict?.authorKind === "person" ? [verdict.author] : [];
   if (round.state === "approved") {
     throw new Refusal(people.length > 0 ? "already_approved_by" : "already_approved", { ...details, people });
@@ -117,7 +119,7 @@ export function tasksBehind(board: Board, round: Round): Task[] {
 /** What people asked to have changed between the round before this one and this one, oldest first. */
 export function requestsBefore(board: Board, round: Round): Comment[] {
   const before = seriesOf(board, round)[round.number - 2];
-  const all = before ? tasksBehind(board, round).flatMap(({ id }) => commentsOf(board, id)) : [];
+  const all = before ? tasksBehind(board, round).flatMap((task) => standingComments(board, task, round.openedAt)) : [];
   const asked = all.filter(
     ({ kind, authorKind, createdAt }) =>
       (kind === "rejection" || kind === "tweak") &&
@@ -126,6 +128,24 @@ export function requestsBefore(board: Board, round: Round): Comment[] {
       createdAt <= round.openedAt,
   );
   return [...new Map(asked.sort((a, b) => a.id - b.id).map((comment) => [comment.body, comment])).values()];
+}
+
+/** People's notes on the round's work that no author has seen, oldest first. One left on several steps counts once. */
+export function notesOn(board: Board, round: Round): Comment[] {
+  const notes = tasksBehind(board, round)
+    .filter(({ requestId }) => requestId === round.requestId)
+    .flatMap(({ id }) => sinceHandoff(commentsOf(board, id)))
+    .filter(({ kind, authorKind }) => kind === "note" && authorKind !== "agent")
+    .sort((a, b) => a.id - b.id);
+  return [...new Map(notes.map((note) => [`${note.author} ${note.body}`, note])).values()];
+}
+
+/** The steps that a rejection or a tweak of the round was addressed to. */
+export function tasksSentBack(board: Board, round: Round, { reason, createdAt }: Verdict): Task[] {
+  const until = seriesOf(board, round)[round.number]?.openedAt ?? Number.POSITIVE_INFINITY;
+  const isIt = (comment: Comment): boolean =>
+    comment.kind !== "note" && comment.body === reason && comment.createdAt >= createdAt && comment.createdAt <= until;
+  return tasksBehind(board, round).filter(({ id }) => commentsOf(board, id).some(isIt));
 }
 
 export function tasksToRedo(board: Board, actor: Actor, round: Round, named: number[]): number[] {

@@ -1,4 +1,5 @@
 import { getRequest } from "../../board/requests.ts";
+import { filesForChat } from "../../board/review/forms.ts";
 import { lastVerdictOnRound, type Round, roundHeading } from "../../board/review/rounds.ts";
 import type { ChatText } from "../chat-text.ts";
 import { picture } from "../outbound/pictures.ts";
@@ -16,7 +17,7 @@ export function deliveryCard(chatText: ChatText, round: Round): Card {
     markdown(fitRoundText(round).markdown),
     // Where no person reviewed it, this card is the group's first sight of the work.
     ...(wasSeen ? picturesOf(round.files).map(picture) : preview(chatText, round.files).elements),
-    round.files.length > 0 && fileList(chatText, round.files),
+    round.files.length > 0 && fileList(chatText, filesForChat(round)),
     spendNote(chatText, round.requestId),
     footnote(chatText.text("delivery.hint", { ref: heading.ref })),
   ]);

@@ -100,7 +100,9 @@ export function textForm(placeholder: string, ...buttons: Parameters<typeof butt
     name: ["submit", value.action, ...value.view.split(":")].join("__"),
     form_action_type: "submit",
   }));
-  return { tag: "form", name: "form", elements: [input, ...(submits.length > 1 ? [row(...submits)] : submits)] };
+  // A phone has room for two side by side.
+  const rows = submits.length > 1 ? [...submits.slice(0, -2), row(...submits.slice(-2))] : submits;
+  return { tag: "form", name: "form", elements: [input, ...rows] };
 }
 
 export function withFootnote(original: Card, text: string): Card {

@@ -2,14 +2,16 @@ import { Refusal } from "../../base/refusal.ts";
 import { tryDecodeText } from "../../base/text/decode.ts";
 import { fileSize, oneLine } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
+import { personAssigned, taskRef } from "../../board/ids.ts";
 import type { Heading } from "../../board/requests.ts";
 import type { Round } from "../../board/review/rounds.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { ChatText } from "../chat-text.ts";
 import { canShow, picture } from "../outbound/pictures.ts";
 import { type Element, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
-import { type Fitted, fenced, fitMarkdown, type Room, TABLES_PER_CARD } from "./markdown.ts";
+import { type Fitted, fitCode, fitMarkdown, fitPlain, type Room, TABLES_PER_CARD } from "./markdown.ts";
 
 // Pieces that several cards share. The byte budgets of one card add up to well under Feishu's 30 KB.
 
@@ -21,10 +23,17 @@ const PICTURES_SHOWN = 6;
 /** Made to be looked at, and its source tells a reader nothing. */
 const MARKUP = /\.(svg|html?)$/i;
 const LARGEST_READ = 2 ** 20;
-const PROSE = /\.(md|markdown|txt)$/i;
+export const MARKDOWN = /\.(md|markdown)$/i;
 
 export function titleOf({ ref, title }: Heading): string {
   return `${ref} ${oneLine(title, 60)}`;
+}
+
+/** `T2 画师`, for each. */
+export function stepNames(chatText: ChatText, tasks: Task[]): string[] {
+  const nameOf = ({ assignee, title }: Task): string =>
+    personAssigned(assignee) ? oneLine(title, 12) : chatText.role(assignee);
+  return tasks.map((task) => `${taskRef(task.id)} ${nameOf(task)}`);
 }
 
 /** A bold label over text that is already safe. */
@@ -61,35 +70,38 @@ export function fileList(chatText: ChatText, files: StoredFile[]): Element {
   return markdown(lines.join("\n"));
 }
 
-export interface Preview {
+export interface Preview<File> {
   elements: Element[];
   /** The files that a reader has not seen in full. */
-  unshown: StoredFile[];
+  unshown: File[];
 }
 
-export function preview(chatText: ChatText, files: StoredFile[]): Preview {
-  const room: Room = { bytes: PREVIEW_BYTES, tables: TABLES_PER_CARD - 1 };
+export function preview<File extends StoredFile>(chatText: ChatText, files: File[]): Preview<File> {
   const pictures = picturesOf(files);
+  const room: Room = { bytes: PREVIEW_BYTES, tables: TABLES_PER_CARD - 1, pictures: pictures.map(({ name }) => name) };
   const elements = pictures.map(picture);
-  const unshown: StoredFile[] = [];
+  const unshown: File[] = [];
   let previewed = 0;
   for (const file of files.filter((one) => one.size > 0 && !pictures.includes(one))) {
     const hasRoom = previewed < FILES_PREVIEWED && room.bytes > 300 && !MARKUP.test(file.name);
     const text = hasRoom ? textOf(chatText.board, file) : undefined;
-    const fitted = text?.trim() ? fitMarkdown(PROSE.test(file.name) ? text : asCode(file, text), room) : undefined;
+    const fitted = text?.trim() ? fitFile(file.name, text, room) : undefined;
     if (!fitted?.isWhole) unshown.push(file);
     if (!fitted) continue;
     previewed++;
-    elements.push(rule(), markdown(coloured("grey", `📄 ${escapeMarkdown(file.name)}`)), markdown(fitted.markdown));
+    const label = `📄 ${escapeMarkdown(file.name)}${fitted.isWhole ? "" : chatText.rich("card.partial")}`;
+    elements.push(rule(), markdown(coloured("grey", label)), markdown(fitted.markdown));
   }
   return { elements, unshown };
+}
+
+function fitFile(name: string, text: string, room: Room): Fitted {
+  if (MARKDOWN.test(name)) return fitMarkdown(text, room);
+  if (/\.txt$/i.test(name)) return fitPlain(text.trimEnd().replace(/\r\n?/g, "\n"), room);
+  return fitCode(text.trimEnd(), /\.(\w{1,20})$/.exec(name)?.[1] ?? "", room);
 }
 
 /** Those that a card shows. */
 export function picturesOf(files: StoredFile[]): StoredFile[] {
   return files.filter(canShow).slice(0, PICTURES_SHOWN);
-}
-
-function asCode(file: StoredFile, text: string): string {
-  return fenced(text.trimEnd(), /\.(\w+)$/.exec(file.name)?.[1]);
 }

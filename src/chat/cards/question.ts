@@ -1,4 +1,4 @@
-import { taskRef } from "../../board/ids.ts";
+import { planRef, taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
 import { currentVersion } from "../../board/review/versions.ts";
 import { roleNeeded } from "../../board/runs/runs.ts";
@@ -18,6 +18,7 @@ export function taskPromptCard(chatText: ChatText, task: Task, view: string): Ca
   const { block } = task;
   if (!block || block.kind === "manual") return assignmentCard(chatText, task, view);
   const role = chatText.role(block.kind === "rejections" ? "reviewer" : roleNeeded(task));
+  const plan = planOf(chatText.board, task.requestId);
   const count = "count" in block ? block.count : 0;
   return card({ title: titleFor(task), subtitle: chatText.text("question.subtitle"), colour: "red" }, [
     markdown(
@@ -25,7 +26,11 @@ export function taskPromptCard(chatText: ChatText, task: Task, view: string): Ca
     ),
     markdown(excerpt(block.text, TEXT_BYTES)),
     ...controls(chatText, block, view),
-    footnote(chatText.text(`question.hint.${block.kind}`, { ref: taskRef(task.id) })),
+    footnote(
+      plan?.pace && block.kind === "question"
+        ? chatText.text("question.hint.paced", { pace: plan.pace.phrase, plan: planRef(plan.id) })
+        : chatText.text(`question.hint.${block.kind}`, { ref: taskRef(task.id) }),
+    ),
   ]);
 }
 

@@ -4,25 +4,28 @@ import {
   lastVerdictOnRound,
   lastVerdictOnVersion,
   type Round,
+  type RoundFile,
   roundHeading,
   seriesOf,
+  type Verdict,
   versionsIn,
 } from "../../board/review/rounds.ts";
 import { approvalsOf, holdersOf, peopleDue, signingOf } from "../../board/review/stages.ts";
-import { requestsBefore, tasksBehind } from "../../board/review/verdicts.ts";
-import { commentsOf, sinceHandoff } from "../../board/tasks/comments.ts";
-import type { StoredFile } from "../../store/files.ts";
+import { notesOn, requestsBefore, tasksBehind, tasksSentBack } from "../../board/review/verdicts.ts";
+import { getTask, isOpen } from "../../board/tasks/tasks.ts";
 import type { ChatText } from "../chat-text.ts";
 import { readingCopyElements } from "../notices/review-material.ts";
 import { chatLink } from "../web-links.ts";
 import { changesBetween } from "./changes.ts";
-import { button, type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
+import { type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
 import { coloured, personTag } from "./escape.ts";
-import { excerpt, fitRoundText, preview, section, titleOf } from "./parts.ts";
+import { fitPlain } from "./markdown.ts";
+import { excerpt, fitRoundText, preview, section, stepNames, titleOf } from "./parts.ts";
 
 const OPINION_BYTES = 2500;
 const REQUESTS_SHOWN = 4;
-const NOTES_BYTES = 800;
+const NOTES_SHOWN = 4;
+const NOTE_BYTES = 600;
 const COLOURS: Record<Round["state"], Colour> = {
   open: "orange",
   approved: "green",
@@ -37,10 +40,9 @@ export function reviewCard(
   round: Round,
   view: string,
   isPrivate: boolean,
-): { card: Card; unshown: StoredFile[] } {
+): { card: Card; unshown: RoundFile[] } {
   const heading = roundHeading(chatText.board, round);
-  const isTweaked = round.state !== "superseded" && lastVerdictOnRound(chatText.board, round.id)?.isTweak;
-  const subtitle = chatText.text(`review.state.${isTweaked ? "tweaked" : round.state}`, { version: round.number });
+  const subtitle = stateOf(chatText, round);
   const { elements, unshown } = preview(chatText, round.files);
   const isOpen = round.state === "open";
   // The link opens all of the chat's work, which a private reader may not see.
@@ -57,11 +59,24 @@ export function reviewCard(
       rule(),
       ...changes(chatText, round),
       opinion(chatText, round),
-      isOpen && lateNotes(chatText, round),
+      ...(isOpen ? notes(chatText, round, heading.ref) : []),
       ...(isOpen ? controls(chatText, round, heading.ref, view) : []),
       link !== undefined && markdown(`[${chatText.rich("web.open")}](${link})`),
     ]),
   };
+}
+
+/** A card that was sent back says what has become of its work since. */
+function stateOf(chatText: ChatText, round: Round): string {
+  const { board } = chatText;
+  const version = round.number;
+  const isSentBack = round.state === "rejected" || round.state === "reopened";
+  if (!isSentBack || !lastVerdictOnRound(board, round.id)?.isTweak)
+    return chatText.text(`review.state.${round.state}`, { version });
+  if (seriesOf(board, round).length > version)
+    return chatText.text("review.state.followed", { version, latest: version + 1 });
+  const isUnderWay = versionsIn(board, round.id).some(({ taskId }) => isOpen(getTask(board, taskId)));
+  return chatText.text(isUnderWay ? "review.state.tweaked" : "review.state.dropped", { version });
 }
 
 function summons(chatText: ChatText, round: Round): Element {
@@ -105,7 +120,7 @@ function origin(chatText: ChatText, round: Round): Element | false {
 }
 
 function outcome(chatText: ChatText, round: Round): Element {
-  const verdict = lastVerdictOnRound(chatText.board, round.id);
+  const verdict = lastVerdictOnRound(chatText.board, round.id, round.state === "approved" ? "approve" : undefined);
   if (!verdict || (verdict.decision === "approve" && round.state !== "approved")) {
     return markdown(chatText.rich("review.withdrawn"));
   }
@@ -113,7 +128,14 @@ function outcome(chatText: ChatText, round: Round): Element {
   const what = chatText.rich(`review.${verdict.isTweak ? "tweak" : verdict.decision}`, {
     reason: oneLine(verdict.reason, 200),
   });
-  return markdown(`${by} ${what}${verdict.isOverrule ? chatText.rich("review.overruled") : ""}`);
+  const line = `${by} ${what}${verdict.isOverrule ? chatText.rich("review.overruled") : ""}`;
+  return markdown([line, ...(verdict.decision === "reject" ? sentBack(chatText, round, verdict) : [])].join("\n"));
+}
+
+/** Where the work has several steps, which of them this verdict sent back. */
+function sentBack(chatText: ChatText, round: Round, verdict: Verdict): string[] {
+  const named = tasksBehind(chatText.board, round).length > 1 ? tasksSentBack(chatText.board, round, verdict) : [];
+  return named.length > 0 ? [chatText.rich("review.sent_back", { tasks: stepNames(chatText, named) })] : [];
 }
 
 function changes(chatText: ChatText, round: Round): Element[] {
@@ -136,22 +158,24 @@ function opinion(chatText: ChatText, round: Round): Element {
   return section(chatText.text(label, { role: chatText.role("reviewer") }), excerpt(text, OPINION_BYTES));
 }
 
-/** Notes that came too late for the author, so that whoever wrote one does not assume that it was acted on. */
-function lateNotes(chatText: ChatText, round: Round): Element | false {
-  const notes = versionsIn(chatText.board, round.id)
-    .flatMap(({ taskId }) => sinceHandoff(commentsOf(chatText.board, taskId)))
-    .filter(
-      ({ kind, authorKind, createdAt }) => kind === "note" && authorKind !== "agent" && createdAt <= round.openedAt,
-    );
-  const text = [...new Set(notes.map(({ body }) => body))].join("\n\n");
-  return text !== "" && section(chatText.text("review.late_notes"), excerpt(text, NOTES_BYTES));
+/** What people have said since the work was handed in, so that nobody signs without it or assumes that it was acted on. */
+function notes(chatText: ChatText, round: Round, ref: string): Element[] {
+  const all = notesOn(chatText.board, round);
+  const lines = all.slice(-NOTES_SHOWN).map((note) => {
+    const text = fitPlain(note.body, { bytes: NOTE_BYTES, tables: 0 }).markdown;
+    return `${note.authorKind === "person" ? chatText.who(note.author) : chatText.rich("host")}：${text}`;
+  });
+  const earlier = all.length - lines.length;
+  if (earlier > 0) lines.unshift(coloured("grey", chatText.rich("review.earlier_notes", { count: earlier, ref })));
+  return lines.length > 0 ? [section(chatText.text("review.late_notes"), lines.join("\n"))] : [];
 }
 
 function controls(chatText: ChatText, round: Round, ref: string, view: string): Element[] {
   return [
-    button(chatText.text("button.approve"), { action: "approve", view }, "primary_filled"),
+    // Only a button inside the form sends what was typed.
     textForm(
       chatText.text("review.reason_placeholder"),
+      [chatText.text("button.approve"), { action: "approve", view }, "primary_filled"],
       [chatText.text("button.tweak"), { action: "tweak", view }],
       [chatText.text("button.reject"), { action: "reject", view }, "danger"],
     ),

@@ -6,7 +6,7 @@ import { mention } from "./escape.ts";
 export type CardForm = "rich" | "plain" | "plain_unmentioning";
 
 /** Code is matched whole so that it stays as written. Outside code, every backtick has been escaped. */
-const CODE_OR_MARKUP = /(`+)[\s\S]*?\1|&#(\d{1,3});|<\/?(?:at|person|font)\b[^>]*>|\*\*|^#+ /gm;
+const CODE_OR_MARKUP = /(`+)[\s\S]*?\1|&#(\d{1,3});|<\/?(?:at|person|font)\b[^>]*>|\*\*|^#+ |^___$/gm;
 
 export function inForm(card: Card, form: CardForm): Card {
   if (form === "rich") return card;
@@ -35,8 +35,10 @@ function isWords({ tag }: Element): boolean {
 
 function plainWords({ tag, content, text }: Element): string {
   if (tag === "div") return String((text as Element).content);
-  return String(content).replace(CODE_OR_MARKUP, (found, ticks?: string, entity?: string) => {
-    if (ticks) return found;
-    return entity ? String.fromCodePoint(Number(entity)) : "";
-  });
+  return String(content)
+    .replaceAll("<br>", " ")
+    .replace(CODE_OR_MARKUP, (found, ticks?: string, entity?: string) => {
+      if (ticks) return found;
+      return entity ? String.fromCodePoint(Number(entity)) : "";
+    });
 }

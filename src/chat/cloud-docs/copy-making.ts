@@ -14,7 +14,8 @@ import { copyUrlFor, findCopy, type ReadingCopy, readerOf } from "./reading-copi
 
 /** Marks an outbox row as a long text that waits for its cloud copy. */
 export interface CopyMemo {
-  copy?: { title: string; since?: number };
+  /** `fallback` is the part that no other file of the review holds, which alone is sent if there can be no copy. */
+  copy?: { title: string; since?: number; fallback?: StoredFile | null };
 }
 
 const PATIENCE_MS = 30_000;
@@ -56,7 +57,9 @@ export async function offerCopy(parts: SenderParts, row: Outgoing): Promise<bool
       else alertOfCopy(parts, failure);
     });
   }
-  update({ memo_json: memo, content_json: { type: "file", file: await asDocx(parts, row.roundId, file) } });
+  const { fallback = file } = copy;
+  if (fallback) update({ memo, content: { type: "file", file: await asDocx(parts, row.roundId, fallback) } });
+  else board.store.transaction(() => withdraw(board, [row]));
   return true;
 }
 

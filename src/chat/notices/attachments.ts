@@ -2,6 +2,7 @@ import { zipSync } from "fflate";
 import { freeName, safeName } from "../../base/file-names.ts";
 import { oneLine } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
+import { filesForChat } from "../../board/review/forms.ts";
 import { type Round, type RoundFile, roundHeading } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
 
@@ -10,7 +11,7 @@ const MAX_LOOSE = { all: 8, code: 3 };
 
 /** The files of a round as they travel: one by one, or if there are many, in one zip that keeps their folders. */
 export function filesToSend(board: Board, round: Round): StoredFile[] {
-  const { files } = round;
+  const files = filesForChat(round);
   const code = files.filter(({ path }) => path.includes("/") || !OPENS_ON_A_PHONE.test(path));
   const zip = files.length > MAX_LOOSE.all || code.length > MAX_LOOSE.code ? zipOf(board, files) : undefined;
   // Feishu refuses an empty file; the card lists it as empty.

@@ -3,47 +3,64 @@ import { oneLine } from "../../base/text/shorten.ts";
 import { type Round, type RoundFile, roundHeading } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { type Element, footnote } from "../cards/elements.ts";
-import { fileList, fitRoundText, textOf } from "../cards/parts.ts";
+import { fileList, fitRoundText, MARKDOWN, textOf } from "../cards/parts.ts";
 import type { ChatText } from "../chat-text.ts";
 import type { CopyMemo } from "../cloud-docs/copy-making.ts";
 import { copyPlaceholder } from "../cloud-docs/reading-copies.ts";
 import { type Address, enqueue } from "../outbound/outbox.ts";
 import { filesToSend } from "./attachments.ts";
 
-const MARKDOWN = /\.(md|markdown)$/i;
+/** A page flows as a card does. A Word file has pages of its own, which only the file can show. */
+const FLOWING = /\.html?$/i;
+
+/** What a review card leaves to be read elsewhere. */
+interface Material {
+  /** Markdown for the reading copy. */
+  prose: RoundFile[];
+  /** What travels as it is. */
+  others: RoundFile[];
+}
 
 /** Enqueues what a review card cannot show. Call it first, so that the buttons never arrive before what they approve. */
 export function postReviewMaterial(
   chatText: ChatText,
   round: Round,
   address: Omit<Address, "purpose">,
-  unshown: StoredFile[],
+  unshown: RoundFile[],
 ): void {
   const { board } = chatText;
+  const versioned = (file: StoredFile): StoredFile => ({ ...file, name: withSuffix(file.name, `.v${round.number}`) });
   const post = (file: StoredFile, memo: CopyMemo | null = null): void => {
-    const versioned = { ...file, name: withSuffix(file.name, `.v${round.number}`) };
     const to: Address = { ...address, roundId: round.id, view: null, memo, purpose: "review_file" };
-    enqueue(board, to, { type: "file", file: versioned });
+    enqueue(board, to, { type: "file", file: versioned(file) });
   };
-  const { prose, others } = sort(chatText, unshown);
-  const texts = [...textAsFile(chatText, round), ...prose];
-  if (texts.length > 0) {
+  const { prose, others } = materialOf(chatText, round, unshown);
+  const text = textAsFile(chatText, round);
+  if (text.length + prose.length > 0) {
     const { ref, title } = roundHeading(board, round);
     const heading = `${ref} ${oneLine(title, 30)}`;
-    post(joined(chatText, texts, heading), {
-      copy: { title: chatText.text("copy.title", { heading, version: round.number }) },
+    const unsent = [...text, ...prose.filter(({ hash }) => !others.some(({ madeFrom }) => madeFrom === hash))];
+    post(joined(chatText, [...text, ...prose], heading), {
+      copy: {
+        title: chatText.text("copy.title", { heading, version: round.number }),
+        fallback: unsent.length > 0 ? versioned(joined(chatText, unsent, heading)) : null,
+      },
     });
   }
   const travelling = others.length > 0 ? filesToSend(board, round) : [];
-  for (const file of travelling) if (others.includes(file) || !round.files.includes(file as RoundFile)) post(file);
+  const isAmong = (files: StoredFile[], { name }: StoredFile): boolean => files.some((file) => file.name === name);
+  for (const file of travelling) if (isAmong(others, file) || !isAmong(round.files, file)) post(file);
 }
 
 /** The part of a review card that says where the rest can be read. */
-export function readingCopyElements(chatText: ChatText, round: Round, unshown: StoredFile[]): Element[] {
-  const { prose, others } = sort(chatText, unshown);
+export function readingCopyElements(chatText: ChatText, round: Round, unshown: RoundFile[]): Element[] {
+  const { prose, others } = materialOf(chatText, round, unshown);
+  const isRead = ({ madeFrom }: RoundFile): boolean =>
+    round.files.some(({ hash }) => hash === madeFrom) && !prose.some(({ hash }) => hash === madeFrom);
+  const note = chatText.text(others.every(isRead) ? "review.see_layout" : "review.see_files");
   return [
     ...(prose.length > 0 || !fitRoundText(round).isWhole ? [copyPlaceholder(chatText)] : []),
-    ...(others.length > 0 ? [footnote(chatText.text("review.see_files")), fileList(chatText, others)] : []),
+    ...(others.length > 0 ? [footnote(note), fileList(chatText, others)] : []),
   ];
 }
 
@@ -54,10 +71,21 @@ export function textAsFile(chatText: ChatText, round: Round): StoredFile[] {
   return [chatText.board.files.put(name, Buffer.from(round.text))];
 }
 
-/** What goes into the reading copy, and what travels as it is. */
-function sort({ board }: ChatText, unshown: StoredFile[]): { prose: StoredFile[]; others: StoredFile[] } {
+/** A piece is reviewed in one of the forms that the chat will get, and is never sent in a second. */
+function materialOf({ board }: ChatText, round: Round, unshown: RoundFile[]): Material {
   const prose = unshown.filter((file) => MARKDOWN.test(file.name) && textOf(board, file)?.trim());
-  return { prose, others: unshown.filter((file) => !prose.includes(file)) };
+  const readable = new Set(
+    round.files.filter((file) => !unshown.includes(file) || prose.includes(file)).map(({ hash }) => hash),
+  );
+  const others = unshown.filter((file) => {
+    if (prose.includes(file) || file.isSource) return false;
+    const { madeFrom } = file;
+    if (!madeFrom) return true;
+    const forms = round.files.filter((one) => one.madeFrom === madeFrom);
+    if (readable.has(madeFrom) && forms.some(({ name }) => FLOWING.test(name))) return false;
+    return file === (forms.find(({ name }) => !FLOWING.test(name)) ?? forms[0]);
+  });
+  return { prose, others };
 }
 
 /** A version has one copy, so several texts go in it one after another, each under its name. */

@@ -1,7 +1,8 @@
 import type { MessageKey } from "../../base/text/locale.ts";
 import { getChat } from "../../board/chats.ts";
+import type { BoardEvent } from "../../board/events.ts";
 import { getRequest } from "../../board/requests.ts";
-import { type Round, roundHeading } from "../../board/review/rounds.ts";
+import { type Round, roundHeading, roundsOf } from "../../board/review/rounds.ts";
 import { peopleDue } from "../../board/review/stages.ts";
 import { reviewCard } from "../cards/review.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
@@ -102,6 +103,18 @@ export function redrawReview(chatText: ChatText, round: Round): void {
       );
   }
   if (isOpen && findView(board, viewOf(round))) postToOutsiders(services, round);
+}
+
+/** Keeps true the cards that an event bears on though their own round has not changed. */
+export function refreshReviews(chatText: ChatText, { kind, requestId }: BoardEvent): void {
+  const isEnd = ["round_opened", "cancelled", "archived", "restored"].includes(kind);
+  if (requestId === null || (kind !== "commented" && !isEnd)) return;
+  const rounds = roundsOf(chatText.board, requestId);
+  // Of the rounds that were sent back, the older ones already name the version that followed.
+  const shown = isEnd
+    ? rounds.filter(({ state }) => state === "rejected" || state === "reopened").slice(-2)
+    : rounds.filter(({ state }) => state === "open");
+  for (const round of shown) redrawReview(chatText, round);
 }
 
 /** An edit notifies nobody, so whoever is next gets a message. Answering it is answering the card. */

@@ -15,7 +15,13 @@ export function canShow({ name, size }: StoredFile): boolean {
 }
 
 export function picture({ name, hash, size }: StoredFile): Element {
-  return { tag: "img", file: { name, hash, size }, alt: { tag: "plain_text", content: name } };
+  // Feishu crops a picture unless told otherwise.
+  return {
+    tag: "img",
+    file: { name, hash, size },
+    alt: { tag: "plain_text", content: name },
+    scale_type: "fit_horizontal",
+  };
 }
 
 export function picturesIn(card: Card): StoredFile[] {

@@ -10,6 +10,7 @@ import { addComment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { findTaskCalled, getTask, type Task } from "../../board/tasks/tasks.ts";
 import { authorsWork, mendedWork } from "../hand-in/hand-in.ts";
+import { withReviewersWords } from "../hand-in/reviewers-words.ts";
 import { defineTool, type ToolContext, type Tools } from "./tool.ts";
 
 const text = z.string().trim().min(1);
@@ -113,11 +114,26 @@ export const authorTools: Tools = {
 export const reviewTools: Tools = {
   kanban_approve: defineTool({
     description: "Pass the work, with your own edits, and end your run.",
-    input: z.object({ comment: text.describe("Your opinion, in the requester's language") }),
+    input: z.object({
+      comment: text.describe("Your opinion, in the requester's language"),
+      summary: z
+        .string()
+        .nullish()
+        .describe(
+          "Replaces the author's summary, which is delivered with the work. Give it if theirs is not true of the files as you leave them",
+        ),
+      unmet: z
+        .array(text)
+        .nullish()
+        .describe(
+          "Requirements that the crew's tools cannot meet, each in a few words. People are told before they sign",
+        ),
+    }),
     handsIn: true,
     needsFiles: true,
-    async run({ comment }, context) {
-      approveRun(context.board, context.actor, context.run.id, comment, await mendedWork(context, comment, "approve"));
+    async run(input, context) {
+      const { comment, work } = withReviewersWords(context, await mendedWork(context, input.comment, "approve"), input);
+      approveRun(context.board, context.actor, context.run.id, comment, work);
       return "Approved.";
     },
   }),

@@ -91,7 +91,12 @@ class CardReader {
       case "hr":
         return { kind: "hr", children: [] };
       case "img":
-        return { kind: "image", key: element.img_key, alt: element.alt.content };
+        return {
+          kind: "image",
+          key: element.img_key,
+          alt: element.alt.content,
+          isCropped: element.scale_type !== "fit_horizontal",
+        };
       case "button":
         this.#claimName(element.name, place);
         return readButton(element, place);

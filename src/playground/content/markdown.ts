@@ -79,7 +79,7 @@ function readToken(tenant: Tenant, token: MarkedToken | TagToken): Node[] {
     case "link": {
       const label = readTokens(tenant, token.tokens);
       const bare = !/^[[<]/.test(token.raw);
-      return bare && !tenant.switches.linkBareUrls ? label : link(decodeEntities(token.href), label);
+      return bare && !tenant.switches.linkBareUrls ? label : link(addressOf(token.href), label);
     }
     case "image":
       return [{ kind: "image", key: token.href, alt: decodeEntities(token.text) }];
@@ -90,6 +90,11 @@ function readToken(tenant: Tenant, token: MarkedToken | TagToken): Node[] {
     default:
       return [token.raw];
   }
+}
+
+/** Feishu's card FAQ warns that these two are converted inside a link, even with no semicolon. */
+function addressOf(href: string): string {
+  return decodeEntities(href).replaceAll("&reg", "®").replaceAll("&copy", "©");
 }
 
 function readTag(tenant: Tenant, { name, attributes, inner, tokens }: TagToken): Node[] {

@@ -9,7 +9,7 @@ export type Node =
   | { kind: "link"; href: string; children: Node[] }
   | { kind: "font" | "label"; color?: string; children: Node[] }
   | { kind: "mention"; id: string; name: string | undefined; notifies: boolean }
-  | { kind: "image"; key: string; alt: string }
+  | { kind: "image"; key: string; alt: string; isCropped?: boolean }
   | { kind: "file"; key: string; name: string; size: number }
   | { kind: "text"; size?: string; color?: string; align?: string; children: Node[] }
   | { kind: "card"; color: string; width?: string; title: Node[]; subtitle: Node[]; children: Node[] }

@@ -56,11 +56,11 @@ const DRAWERS = {
   button: (node, _children, context) => drawButton(node, context),
 };
 
-function drawImage({ key, alt }) {
+function drawImage({ key, alt, isCropped }) {
   const src = fileUrl(key);
   const name = alt || t("image");
   const attributes = { type: "button", class: "picture", title: t("viewImage"), onclick: () => showPicture(src, name) };
-  return h("button", attributes, h("img", { src, alt: name }));
+  return h("button", attributes, h("img", { src, alt: name, class: isCropped ? "cropped" : "" }));
 }
 
 function drawFile({ key, name, size }) {

@@ -11,7 +11,7 @@ import { addComment } from "../../src/board/tasks/comments.ts";
 import { getTask } from "../../src/board/tasks/tasks.ts";
 import { enqueue } from "../../src/chat/outbound/outbox.ts";
 import { migrations } from "../../src/store/migrations.ts";
-import { withoutFolders } from "../../src/web/task/redaction.ts";
+import { withoutFolders } from "../../src/web/task/masks.ts";
 import { AGENT, CHAT, openBoard, REQUESTER, workOf } from "../board/open-board.ts";
 import { tempFolder } from "../support/temp.ts";
 import { cardsIn, DAY, HOUR, MINUTE, OTHER, openSite, wordsOf } from "./board-site.ts";

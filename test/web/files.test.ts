@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Document, Packer, Paragraph } from "docx";
+import type { Locator } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { FileStore } from "../../src/store/files.ts";
 import { type Call, call, FILE, MENDED, relayCrew } from "../support/model-server.ts";
@@ -130,4 +131,39 @@ test("a page is previewed with its own style sheet and that sheet's pictures", a
     "rgb(1, 2, 3)",
     expect.stringContaining("data:image/svg+xml"),
   ]);
+});
+
+test("links between a task's own pages work, from the frame and on, and stay within their version", async () => {
+  const home = `<a class="go" target="_blank" href='关于/#团队'>关于我们</a>`;
+  const about = (words: string) => `<h1 id="团队">${words}</h1><a href=../index.html>首页</a>`;
+  const world = await startWorld();
+  const handIn = (words: string) => {
+    const files = { "index.html": home, "关于/index.html": about(words) };
+    const calls = Object.entries(files).map(([path, content]): Call => ["write_file", { path, content }]);
+    world.model.script = ({ isReview }) =>
+      isReview
+        ? call("kanban_approve", { comment: "可以" })
+        : { calls: [...calls, ["kanban_complete", { summary: "好了" }]] };
+  };
+  handIn("十人团队");
+  const card = await world.write();
+  handIn("二十人团队");
+  await world.say("驳回 人数不对", { quote: card });
+  await world.review("T1", 2);
+  const page = await open(linkOfChat(world), "/board/task/T1?version=1");
+  const frame = page.locator('iframe[title="index.html"]');
+  await frame.scrollIntoViewIfNeeded();
+  const follow = async (link: Locator) => {
+    const [answer] = await Promise.all([link.page().waitForResponse(/as=preview/), link.click()]);
+    return answer;
+  };
+  const link = frame.contentFrame().getByText("关于我们");
+  await link.waitFor();
+  const answer = await follow(link);
+  await page.waitForURL(/as=preview.*#/);
+  expect(answer.status()).toBe(200);
+  // Playwright loses its hold on a page that a sandboxed frame has navigated.
+  const next = await open(linkOfChat(world), page.url());
+  expect(await next.innerText("h1")).toBe("十人团队");
+  expect((await follow(next.getByText("首页"))).status()).toBe(200);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { wordDiff } from "../../src/web/task/word-diff.ts";
+import { wordDiff } from "../../src/documents/compare/word-diff.ts";
 import { call, FILE, PRICE } from "../support/model-server.ts";
 import { MODEL_KEY, startWorld, until } from "../support/world.ts";
 import { useBrowser } from "./task-browser.ts";
@@ -40,6 +40,7 @@ test("versions go by their round, with the reviewer's edits apart, and say when 
   expect((await texts(".by-author del")).join()).not.toContain("29");
   await page.goto("/board/task/T1?version=3");
   expect(await page.innerText(".edition")).toContain("恢复自第 1 版");
+  expect([await texts(".by-restoring del"), await texts(".by-restoring ins")]).toEqual([[PRICE], []]);
 });
 
 test("an admin comments, cancels after confirming, and retries, all without script", async () => {
@@ -82,10 +83,15 @@ test("a chat sees no host path, and nobody a secret", async () => {
 
 test("a diff marks whole Chinese words, and folds what is far from them", () => {
   const filler = "这一段没有变化。\n".repeat(200);
-  const pieces = wordDiff(`${filler}我们明天发布产品。\n`, `${filler}我们今天发布产品。\n`) ?? [];
+  const pieces = wordDiff(`${filler}我们明天发布产品。\n`, `${filler}我们今天发布产品。\n`);
   expect(pieces.filter(({ kind }) => kind !== "same")).toEqual([
     { kind: "skipped", text: "" },
     { kind: "removed", text: "明天" },
     { kind: "added", text: "今天" },
   ]);
+});
+
+test("a diff marks a figure or a range whole", () => {
+  const changed = wordDiff("交期 3~5 天，14:00 到", "交期 5~7 天，14:30 到").filter(({ kind }) => kind !== "same");
+  expect(changed.map(({ text }) => text)).toEqual(["3~5", "5~7", "14:00", "14:30"]);
 });

@@ -16,6 +16,8 @@ export interface HistoryEntry {
   revisions: VersionChange[];
   /** The number of the round that a person brought back. */
   restoredFrom?: number;
+  /** The files that bringing it back replaced. */
+  replaced?: StoredFile[];
 }
 
 /** One hand's changes. */
@@ -41,7 +43,8 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
     const since = history.at(-1)?.round?.openedAt ?? 0;
     const restoring = restorings.findLast(({ createdAt }) => createdAt > since && createdAt <= round.openedAt);
     const restoredFrom = revisions.length === 0 ? restoring?.payload.version : undefined;
-    history.push({ round, number: round.number, version, revisions, restoredFrom });
+    const replaced = revisions.length === 0 ? history.at(-1)?.version.files : undefined;
+    history.push({ round, number: round.number, version, revisions, restoredFrom, replaced });
   }
   const held = history.length;
   for (const revision of changesUpTo(Number.POSITIVE_INFINITY)) {
@@ -53,7 +56,10 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
   }
   // A task that fed a restored round goes back to its version of that time.
   const current = history.findLast(({ version }) => version.id === task.versionId);
-  if (current && current !== history.at(-1)) current.restoredFrom ??= restorings.at(-1)?.payload.version;
+  if (current && current !== history.at(-1)) {
+    current.restoredFrom ??= restorings.at(-1)?.payload.version;
+    current.replaced = history.at(-1)?.version.files;
+  }
   return history;
 }
 
@@ -71,10 +77,4 @@ function changeOf(board: Board, version: Version, previous: Version | undefined)
   const removed = sources === given ? [] : (own?.files ?? []);
   const isGone = (file: StoredFile): boolean => !version.files.some(({ name }) => name === file.name);
   return { version, isReview: true, before: [...before, ...removed.filter(isGone)] };
-}
-
-/** Every file that the task has handed in, in each of its versions. */
-export function filesHandedIn(board: Board, taskId: number): StoredFile[][] {
-  const sql = "SELECT files_json FROM versions WHERE task_id = ? ORDER BY id DESC";
-  return board.store.all<Pick<Version, "files">>(sql, taskId).map(({ files }) => files);
 }

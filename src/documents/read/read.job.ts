@@ -18,7 +18,7 @@ export const readJob = defineJob(import.meta.url, {
 });
 
 /** Picks the reader by content, since people rename files and systems export HTML as `.xls`. */
-async function read(name: string, bytes: Buffer): Promise<string> {
+export async function read(name: string, bytes: Buffer): Promise<string> {
   const extension = extname(name).toLowerCase();
   const head = bytes.toString("latin1", 0, 1024);
   if (head.startsWith("%PDF-")) return parse(await import("./pdf.ts"), name, bytes);

@@ -1,6 +1,7 @@
 import { Graph, layout, type Point } from "@dagrejs/dagre";
 import { sha256 } from "../../store/files.ts";
-import { memo, within } from "../task/bounds.ts";
+import { memo } from "../task/memo.ts";
+import { within } from "./time-limit.ts";
 
 export type Link = [parent: number, child: number];
 

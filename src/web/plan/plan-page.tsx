@@ -1,4 +1,5 @@
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { oneLine } from "../../base/text/shorten.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { timelinesOf } from "../../board/reports/timeline.ts";
 import { getRequest, type Plan } from "../../board/requests.ts";
@@ -66,7 +67,7 @@ export function PlanPage({ viewer, plan }: { viewer: Viewer; plan: Plan }): JSX.
             {current.slice(0, CURRENT_SHOWN).map((task) => (
               <p id={`now-${task.id}`} class="byline">
                 <StatusChip viewer={viewer} status={shownStatus(board, task)} />
-                <a href={taskPath(task.id)}>{taskRef(task.id)}</a>
+                <a href={taskPath(task.id)}>{`${taskRef(task.id)} ${oneLine(hide.prose(task.title), 16)}`}</a>
                 <b>{redactedWait(viewer, task, hide)}</b>
                 <span>{viewer.span(board.now() - task.since)}</span>
               </p>

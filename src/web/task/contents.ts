@@ -1,48 +1,32 @@
 import { posix } from "node:path";
-import { Refusal } from "../../base/refusal.ts";
-import { tryDecodeText } from "../../base/text/decode.ts";
+import { storedTextJob } from "../../documents/read/stored.job.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { taskPath, type Viewer } from "../viewer.ts";
-import { memo } from "./bounds.ts";
+import { taskPath } from "../viewer.ts";
+import { kindOf } from "./file-kinds.ts";
+import { memo } from "./memo.ts";
+import type { Scene } from "./parts.tsx";
 
-export type FileKind = "markdown" | "picture" | "page" | "document" | "other";
+/** More than a page shows, so that a secret is hidden before a cut can halve it. */
+const CHARS_READ = 120_000;
+const texts = memo<Promise<string | undefined>>(8 * 2 ** 20);
 
-const KINDS: [RegExp, FileKind][] = [
-  [/\.(md|markdown)$/i, "markdown"],
-  [/\.(png|jpe?g|gif|webp|svg)$/i, "picture"],
-  [/\.html?$/i, "page"],
-  [/\.(pdf|docx|xlsx|pptx)$/i, "document"],
-];
-const LARGEST_READ = 2 ** 20;
-const texts = memo<string | undefined>(8 * LARGEST_READ);
-
-export function kindOf({ name }: StoredFile): FileKind {
-  return KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? "other";
-}
-
-export function filePath(taskId: number, { hash, name }: StoredFile, as?: "preview" | "text"): string {
+/** `versionId` says whose pictures, style sheets and neighbours a page is shown with. */
+export function filePath(
+  taskId: number,
+  { hash, name }: StoredFile,
+  as?: "preview" | "text",
+  versionId?: number,
+): string {
   const encoded = encodeURIComponent(Buffer.from(posix.basename(name)).toString());
-  return `${taskPath(taskId)}/file/${hash}/${encoded}${as ? `?as=${as}` : ""}`;
+  return `${taskPath(taskId)}/file/${hash}/${encoded}${as ? `?as=${as}` : ""}${versionId ? `&in=${versionId}` : ""}`;
 }
 
-/** `undefined` for a file that is not text, is too large, or is damaged. */
-export function textIn({ runtime }: Viewer, file: StoredFile): string | undefined {
-  if (file.size > LARGEST_READ || kindOf(file) === "document") return undefined;
-  try {
-    return texts(file.hash, file.size + 200, () => tryDecodeText(runtime.board.files.read(file)));
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
-}
-
-/** The one among `files` that `from` means by this address. */
-export function fileMeant(files: StoredFile[], from: StoredFile, href: string): StoredFile | undefined {
-  const paths = [href, href.replace(/[?#].*/s, "")].map((one) => posix.join(posix.dirname(from.name), one));
-  return files.find(({ name }) => paths.includes(name) || paths.includes(encodeURI(Buffer.from(name).toString())));
-}
-
-export function pictureMeant(files: StoredFile[], from: StoredFile, href: string): StoredFile | undefined {
-  const file = fileMeant(files, from, href);
-  return file && kindOf(file) === "picture" ? file : undefined;
+/** The start of its text, redacted. `undefined` for a file that holds none, or is damaged. */
+export async function textIn({ viewer, task, hide }: Scene, file: StoredFile): Promise<string | undefined> {
+  const isPlain = kindOf(file) !== "document";
+  const input = { root: viewer.runtime.home.objects, file, isPlain, chars: CHARS_READ };
+  const text = await texts(`${file.hash} ${isPlain}`, Math.min(file.size, CHARS_READ) + 200, () =>
+    storedTextJob(input, { chat: task.chatId }).catch(() => undefined),
+  );
+  return text && hide.prose(text);
 }

@@ -1,26 +1,29 @@
+import { createReadStream } from "node:fs";
 import { posix } from "node:path";
+import { Readable } from "node:stream";
 import type { Context } from "hono";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { Refusal } from "../../base/refusal.ts";
+import { phraseOf } from "../../base/text/locale.ts";
 import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
-import { filesHandedIn } from "../../board/reports/version-history.ts";
+import { versionsOf } from "../../board/review/versions.ts";
 import { attachmentsOf } from "../../board/tasks/attachments.ts";
+import { checkStoredJob } from "../../documents/read/stored.job.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { Layout, Notice } from "../layout.tsx";
 import { NotFound, taskPath, type WebEnv } from "../viewer.ts";
-import { memo } from "./bounds.ts";
-import { filePath, kindOf } from "./contents.ts";
+import { filePath, textIn } from "./contents.ts";
+import { kindOf } from "./file-kinds.ts";
+import { FRAME_MAY } from "./files.tsx";
 import { Markdown } from "./markdown.tsx";
 import type { Scene } from "./parts.tsx";
 import { redactionFor } from "./redaction.ts";
-import { selfContained, typeOf } from "./self-contained.ts";
+import { selfContainedJob, typeOf } from "./self-contained.job.ts";
 
 /** An origin of its own, no script and no network, whether it is framed or opened directly. */
-const SANDBOX =
-  "sandbox; default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
+const SANDBOX = `sandbox ${FRAME_MAY}; default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'`;
 const DOCUMENT_CHARS = 100_000;
-const documents = memo<Promise<string | undefined>>(20);
 
 export async function serveFile(c: Context<WebEnv>): Promise<Response> {
   const { viewer } = c.var;
@@ -28,17 +31,30 @@ export async function serveFile(c: Context<WebEnv>): Promise<Response> {
   const { ref = "", hash, name } = c.req.param() as Record<string, string>;
   const task = viewer.task(ref);
   const isWanted = (file: StoredFile): boolean => file.hash === hash && posix.basename(file.name) === name;
-  const files = [...filesHandedIn(board, task.id), attachmentsOf(board, task)].find((set) => set.some(isWanted));
-  const file = files?.find(isWanted);
-  if (!files || !file) throw new NotFound();
+  const sets: { id?: number; files: StoredFile[] }[] = [
+    ...versionsOf(board, task.id).reverse(),
+    { files: attachmentsOf(board, task) },
+  ].filter(({ files }) => files.some(isWanted));
+  const set = sets.find(({ id }) => String(id) === c.req.query("in")) ?? sets[0];
+  const file = set?.files.find(isWanted);
+  if (!set || !file) throw new NotFound();
   const scene = { viewer, task, hide: redactionFor(viewer, [task]) };
   const [as, kind] = [c.req.query("as"), kindOf(file)];
+  const [root, caller] = [viewer.runtime.home.objects, { chat: task.chatId }];
+  const located = (one: StoredFile): StoredFile & { address: string } => ({
+    ...one,
+    address: filePath(task.id, one, kindOf(one) === "document" ? "text" : "preview", set.id),
+  });
   try {
-    const bytes = board.files.read(file);
-    if (as === "text" && kind === "document") return c.html(await documentPage(scene, file, bytes));
+    await checkStoredJob({ root, file }, caller);
+    if (as === "text" && kind === "document") return c.html(await documentPage(scene, file));
     const isShown = as === "preview" && (kind === "page" || kind === "picture");
-    const body = isShown && kind === "page" ? selfContained(scene, files, file, bytes) : new Uint8Array(bytes);
+    const isPage = isShown && kind === "page";
+    const body = isPage
+      ? await selfContainedJob({ root, page: file, files: set.files.map(located), masks: scene.hide.masks }, caller)
+      : (Readable.toWeb(createReadStream(board.files.pathOf(file.hash))) as ReadableStream);
     return c.body(body, 200, {
+      ...(!isPage && { "Content-Length": String(file.size) }),
       "Content-Type": isShown ? typeOf(file) : "application/octet-stream",
       "Content-Disposition": disposition(isShown ? "inline" : "attachment", posix.basename(file.name)),
       "Content-Security-Policy": SANDBOX,
@@ -46,8 +62,12 @@ export async function serveFile(c: Context<WebEnv>): Promise<Response> {
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const text = viewer.text("refusal.stored_file_damaged", { name: file.name });
-    return c.html(<Notice locale={viewer.locale} title={viewer.text("task_page.damaged")} text={text} />, 410);
+    const { key, params } = phraseOf(error);
+    const [title, status] =
+      error.code === "stored_file_damaged"
+        ? (["task_page.damaged", 410] as const)
+        : (["task_page.unshown", 503] as const);
+    return c.html(<Notice locale={viewer.locale} title={viewer.text(title)} text={viewer.text(key, params)} />, status);
   }
 }
 
@@ -56,14 +76,9 @@ function disposition(how: string, name: string): string {
   return `${how}; filename="${name.replace(/[^\w. -]/g, "_")}"; filename*=UTF-8''${encoded}`;
 }
 
-async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, bytes: Buffer): Promise<JSX.Element> {
-  const { readDocument } = await import("../../documents/read/index.ts");
-  const text = await documents(file.hash, 1, () =>
-    readDocument(file.name, bytes, { chat: task.chatId }).then(
-      (whole) => shorten(whole, DOCUMENT_CHARS),
-      () => undefined,
-    ),
-  );
+async function documentPage(scene: Scene, file: StoredFile): Promise<JSX.Element> {
+  const { viewer, task, hide } = scene;
+  const text = await textIn(scene, file);
   return (
     <Layout viewer={viewer} title={file.name} styles={["task", "work"]} isStill>
       <div class="sheet narrow">
@@ -79,7 +94,8 @@ async function documentPage({ viewer, task, hide }: Scene, file: StoredFile, byt
         </header>
         {text && (
           <article class="panel">
-            <Markdown text={hide.prose(text)} />
+            <Markdown text={shorten(text, DOCUMENT_CHARS)} />
+            {text.length > DOCUMENT_CHARS && <p class="muted">{viewer.text("task_page.cut")}</p>}
           </article>
         )}
       </div>

@@ -3,7 +3,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { type Block, readBlocks } from "../../base/markdown/read.ts";
 import type { Span } from "../../base/markdown/spans.ts";
 import { sha256 } from "../../store/files.ts";
-import { memo } from "./bounds.ts";
+import { memo } from "./memo.ts";
 
 // Blocks become elements here, so no HTML of the author's is ever passed on.
 

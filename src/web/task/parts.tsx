@@ -1,7 +1,7 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import { SYSTEM, WEB_ADMIN } from "../../board/board.ts";
-import { spendText } from "../../board/runs/amounts.ts";
+import { moneyText, tokenCount } from "../../board/runs/amounts.ts";
 import type { Spend } from "../../board/runs/budgets.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { Viewer } from "../viewer.ts";
@@ -61,6 +61,7 @@ export function actorName(viewer: Viewer, id: string): string {
   return id === WEB_ADMIN.id ? viewer.text("web.as_admin") : viewer.who(id);
 }
 
-export function spent({ locale, runtime }: Viewer, spend: Spend): string {
-  return spendText(spend, locale, runtime.config.currency);
+export function spent({ locale, runtime }: Viewer, { tokens, cost }: Spend): string {
+  const count = locale.text("web.tokens", { count: tokenCount(tokens, locale) });
+  return cost === null ? count : `${count} · ${moneyText(cost, runtime.config.currency)}`;
 }

@@ -82,11 +82,18 @@ function Steps({ run, ...scene }: Scene & { run: Run }): JSX.Element {
       )}
       {lines.slice(-LINES_SHOWN).map(({ tool, text, isResult }) => (
         <li class={isResult ? "result" : undefined}>
-          {tool && <code>{oneLine(tool, 60)}</code>} {oneLine(hide.log(text.slice(0, LINE_CHARS * 20)), LINE_CHARS)}
+          {tool && <code title={oneLine(tool, 60)}>{toolName(viewer, tool)}</code>}{" "}
+          {oneLine(hide.log(text.slice(0, LINE_CHARS * 20)), LINE_CHARS)}
         </li>
       ))}
     </ol>
   );
+}
+
+/** A tool from outside goes by its own name. */
+function toolName({ locale }: Scene["viewer"], tool: string): string {
+  const key = `task_page.tool.${tool}`;
+  return locale.has(key) ? locale.text(key) : oneLine(tool, 60);
 }
 
 type Line = { tool?: string; text: string; isResult?: boolean };

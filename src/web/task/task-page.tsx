@@ -141,7 +141,7 @@ function Brief(scene: Scene): JSX.Element | null {
           <Words viewer={viewer} text={hide.prose(task.acceptance)} />
         </div>
       )}
-      {attachments.length > 0 && <Files {...scene} files={attachments} among={attachments} unfolded={0} />}
+      {attachments.length > 0 && <Files {...scene} files={attachments} among={{ files: attachments }} unfolded={0} />}
     </Section>
   );
 }

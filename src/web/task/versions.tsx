@@ -61,12 +61,12 @@ function Shown({ entry, ...scene }: Scene & { entry: HistoryEntry }): JSX.Elemen
       </p>
       <Markdown text={hide.prose(version.message ?? version.summary)} />
       <Signatures {...scene} entry={entry} />
-      <Changes {...scene} revisions={revisions} />
-      {delivered.length > 0 && <Files {...scene} files={delivered} among={version.files} unfolded={3} />}
+      <Changes {...scene} entry={entry} />
+      {delivered.length > 0 && <Files {...scene} files={delivered} among={version} unfolded={3} />}
       {working.length > 0 && (
         <details class="earlier">
           <summary>{viewer.text("task_page.working_files", { count: working.length })}</summary>
-          <Files {...scene} files={working} among={version.files} unfolded={0} />
+          <Files {...scene} files={working} among={version} unfolded={0} />
         </details>
       )}
     </div>

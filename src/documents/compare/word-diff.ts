@@ -1,31 +1,28 @@
 import { diffArrays, diffLines } from "diff";
-import { within } from "./bounds.ts";
 
 export interface Piece {
   kind: "same" | "added" | "removed" | "skipped";
   text: string;
 }
 
-const COMPARE_MS = 300;
 /** Past this many changed words a passage was rewritten, and reads better whole. */
 const MAX_EDITS = 600;
 const CONTEXT = 60;
 /** The rest of the line that changed, or else the line next to it. */
 const HEAD = new RegExp(`^\\n{0,2}.{0,${CONTEXT}}`, "u");
 const TAIL = new RegExp(`.{0,${CONTEXT}}\\n{0,2}$`, "u");
+const FIGURE = /((?<!\w)\d+(?:[.,:/~～–-]\d+)*%?)/;
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
-/** Lines first, then the words of those that changed. `undefined` if it takes too long. */
-export function wordDiff(before: string, after: string): Piece[] | undefined {
-  return within(COMPARE_MS, () => {
-    const pieces: Piece[] = [];
-    for (const { added, removed, value } of diffLines(before, after, { stripTrailingCr: true })) {
-      const old = added && pieces.at(-1)?.kind === "removed" ? pieces.pop() : undefined;
-      if (old) pieces.push(...changedWords(old.text, value));
-      else pieces.push({ kind: added ? "added" : removed ? "removed" : "same", text: value });
-    }
-    return folded(pieces);
-  });
+/** Lines first, then the words of those that changed. Empty if nothing did. */
+export function wordDiff(before: string, after: string): Piece[] {
+  const pieces: Piece[] = [];
+  for (const { added, removed, value } of diffLines(before, after, { stripTrailingCr: true })) {
+    const old = added && pieces.at(-1)?.kind === "removed" ? pieces.pop() : undefined;
+    if (old) pieces.push(...changedWords(old.text, value));
+    else pieces.push({ kind: added ? "added" : removed ? "removed" : "same", text: value });
+  }
+  return pieces.every(({ kind }) => kind === "same") ? [] : folded(pieces);
 }
 
 function changedWords(before: string, after: string): Piece[] {
@@ -39,9 +36,11 @@ function changedWords(before: string, after: string): Piece[] {
   }));
 }
 
-/** Sentence by sentence, since the segmenter slows down on long text. */
+/** A figure or a range changes whole, or 3~5 to 5~7 would read 3~5~7. The segmenter is slow on long text. */
 function wordsOf(text: string): string[] {
-  return text.split(/(?<=[\n。！？])/).flatMap((part) => Array.from(segmenter.segment(part), ({ segment }) => segment));
+  const sentences = (part: string): string[] => part.split(/(?<=[\n。！？])/);
+  const words = (sentence: string): string[] => Array.from(segmenter.segment(sentence), ({ segment }) => segment);
+  return text.split(FIGURE).flatMap((part, at) => (at % 2 ? part : sentences(part).flatMap(words)));
 }
 
 /** Keeps a little of what did not change on either side of what did. */

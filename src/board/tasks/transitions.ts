@@ -1,4 +1,4 @@
-import type { EventKind } from "../events.ts";
+import type { EventKind } from "../event-payloads.ts";
 
 export const OPEN_STATUSES = ["triage", "todo", "scheduled", "ready", "running", "review", "blocked"] as const;
 export const STATUSES = [...OPEN_STATUSES, "done", "cancelled", "archived"] as const;

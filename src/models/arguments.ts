@@ -3,8 +3,9 @@ import { UNREADABLE } from "./model.ts";
 import { withoutLeadingThought } from "./thinking.ts";
 import type { Schema } from "./tool-schema.ts";
 
-/** `jsonrepair` may go over the whole text again at each fault, so text with more marks × characters is asked for again. */
-const REPAIR_BUDGET = 1e8;
+/** `jsonrepair` copies its output again at each fault, so a longer text that needs it is asked for again. */
+const REPAIR_CHARS = 16_000;
+const STRING_OR_TRAILING_COMMA = /"[^"\\]*(?:\\.[^"\\]*)*"?|,(?=\s*[}\]])/gs;
 /** How far `$ref` and `anyOf` are followed, since a server's schema may refer to itself. */
 const SCHEMA_HOPS = 3;
 
@@ -26,7 +27,14 @@ export function readArguments(given: unknown, schema: Schema, isTruncated: boole
 export function readJson(text: string): unknown {
   const source = withoutFence(text);
   try {
-    return JSON.parse(source);
+    // The two commonest faults are mended in one pass, so that a file of any length can have them.
+    return JSON.parse(
+      source.replace(STRING_OR_TRAILING_COMMA, (found) =>
+        found === ","
+          ? ""
+          : found.replace(/\\.|[\n\r\t]/gs, (raw) => (raw.length > 1 ? raw : JSON.stringify(raw).slice(1, -1))),
+      ),
+    );
   } catch {
     return repaired(source);
   }
@@ -44,12 +52,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 function repaired(source: string): unknown {
-  if (!endsWhole(source)) return undefined;
-  const marks = source.match(/["'“”‘’,:{}[\]]|\s+/g)?.length ?? 0;
-  if (marks * source.length > REPAIR_BUDGET) return undefined;
+  if (source.length > REPAIR_CHARS || !endsWhole(source)) return undefined;
   try {
     const mended = jsonrepair(source);
-    return substanceOf(mended) === substanceOf(source) ? JSON.parse(mended) : undefined;
+    const closings = (json: string): number => json.split(/[}\]]/).length;
+    const isFaithful = substanceOf(mended) === substanceOf(source) && closings(mended) <= closings(source);
+    return isFaithful ? JSON.parse(mended) : undefined;
   } catch {
     return undefined;
   }

@@ -71,6 +71,8 @@ const MARKUP = new RegExp(
   "i",
 );
 
+const SPECIAL_TOKEN = /<[|｜][\w▁]{1,40}[|｜]>/;
+
 /** The calls that a reply's text holds, and the prose around them. `tools` are the names on offer. */
 export function callsInText(text: string, tools: string[]): { calls: WrittenCall[]; rest: string } {
   const whole = jsonCall(text);
@@ -92,7 +94,12 @@ export function looksLikeCall(text: string, tools: string[]): boolean {
   const has = (source: string, within: string, flags: string = ""): boolean => new RegExp(source, flags).test(within);
   return (
     MARKUP.test(prose) ||
-    has(String.raw`<${tool}[\s>]|^[ []{0,8}(?:${tool}${GAP}[({]|Action: ${tool}\s)`, prose, "m") ||
+    (SPECIAL_TOKEN.test(prose) && has(String.raw`\b${tool}\b`, prose)) ||
+    has(
+      String.raw`<${tool}[\s>]|\b${tool}${GAP}\(?\{${GAP}"|^[ []{0,8}(?:${tool}${GAP}[({]|Action: ${tool}\s)`,
+      prose,
+      "m",
+    ) ||
     has(String.raw`(?:invoke name="|<function=|<tool_call>${GAP})${tool}\b`, text) ||
     has(String.raw`^(?:\x60{3}\w{0,12}\n)?${tool}\(`, text) ||
     (has(`["'](?:name|tool|tool_name|function|action)["']${GAP}:${GAP}["']${tool}["']`, text) &&

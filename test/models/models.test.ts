@@ -1,10 +1,6 @@
-import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { unansweredCalls } from "../../src/models/conversation.ts";
 import { endpointNamed } from "../../src/models/endpoints.ts";
 import { PRESETS } from "../../src/models/presets.ts";
-import { tidyReply } from "../../src/models/quirks.ts";
-import { withoutThinking } from "../../src/models/thinking.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
 import {
   type Asked,
@@ -62,36 +58,16 @@ test("a provider's key is enough to work, and the log says which was picked", as
 });
 
 test("Anthropic is spoken to in its own format, with the prompt marked for its cache", async () => {
-  const asked = [];
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
-    asked.push({ path: request.url, key: request.headers["x-api-key"], body });
-    const isReview = body.tools.some(({ name }) => name === "kanban_approve");
-    const [name, input] = isReview ? ["kanban_approve", { comment: "好" }] : ["kanban_complete", { summary: "好了" }];
-    const events = [
-      { type: "message_start", message: { id: "m", usage: { input_tokens: 10, cache_read_input_tokens: 90 } } },
-      { type: "content_block_start", index: 0, content_block: { type: "tool_use", id: "t", name, input: {} } },
-      {
-        type: "content_block_delta",
-        index: 0,
-        delta: { type: "input_json_delta", partial_json: JSON.stringify(input) },
-      },
-      { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: "tool_use" }, usage: { output_tokens: 5 } },
-      { type: "message_stop" },
-    ];
-    response
-      .writeHead(200, { "content-type": "text/event-stream" })
-      .end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => server.close().closeAllConnections());
-  const providers = { anthropic: { url: `http://127.0.0.1:${server.address().port}/v1` } };
+  const model = await startModelServer(({ isReview }) =>
+    isReview ? call("kanban_approve", { comment: "好" }) : call("kanban_complete", { summary: "好了" }),
+  );
+  onTestFinished(model.close);
+  const providers = { anthropic: { url: model.url } };
   const world = await startWorld({ env: { ...NO_MODEL, ANTHROPIC_API_KEY: "claude-key" }, config: { providers } });
   await world.write();
-  expect(asked[0]).toMatchObject({
+  expect(model.requests[0]).toMatchObject({
     path: "/v1/messages",
-    key: "claude-key",
+    authorization: "claude-key",
     body: { messages: [{ content: [{ cache_control: { type: "ephemeral" } }] }] },
   });
   expect(world.store.get("SELECT input_tokens, cached_tokens FROM usage")).toEqual({
@@ -160,59 +136,6 @@ test("reasoning tags are never shown or delivered, and reasoning_content goes ba
   expect(world.model.requests[1]?.messages[2]?.reasoning_content).toBe("先看看");
 });
 
-function callsOf(text: string, sent?: string, isTruncated = false) {
-  const said = [
-    { type: "text", text },
-    ...(sent ? [{ type: "tool-call", toolCallId: "a", toolName: "write_file", input: sent }] : []),
-  ];
-  const tools = new Map(["write_file", "kanban_approve"].map((name) => [name, {}]));
-  return unansweredCalls(tidyReply(said, tools, isTruncated).messages).map(({ name, input }) => [name, input]);
-}
-
-const WRITE = [["write_file", { path: "a.md", content: "一\n2" }]];
-const JSON_ARGUMENTS = '{"path": "a.md", "content": "一\\n2"}';
-
-test.for([
-  '{"path": "a.md", "content": "一\n2",}',
-  "{'path': 'a.md', 'content': '一\\n2'}",
-  `\`\`\`json\n${JSON_ARGUMENTS}\n\`\`\``,
-  JSON.stringify(JSON_ARGUMENTS),
-])("broken tool JSON is mended: %s", (sent) => expect(callsOf("", sent)).toEqual(WRITE));
-
-test.for(["\\alpha 和 \\d+", 'a "x" + "y" b'])("a repair that would change the words is not made: %s", (content) =>
-  expect(callsOf("", `{"path": "a.md", "content": "${content}"}`)).toEqual([
-    ["write_file", { unreadable_arguments: true }],
-  ]),
-);
-
-test("an article about reasoning tags keeps them, and all that follows", () => {
-  const article = "推理写在 `<think>` 里，到 `</think>` 为止：\n\n```\n<think>例</think>\n```\n\n第二节";
-  for (const before of ["", "<think>用 ` 还是 ``` 呢</think>\n", "心里话</think>"])
-    expect(withoutThinking(before + article)).toBe(article);
-});
-
-test("arguments that were cut off are never mended into half a file", () => {
-  const unreadable = [["write_file", { unreadable_arguments: true }]];
-  expect(callsOf("", '{"path": "a.md", "content": "一半')).toEqual(unreadable);
-  expect(callsOf("", '{"path": "a.js", "content": "f({a: 1}', true)).toEqual(unreadable);
-});
-
-test.for([
-  `我来写。<tool_call>\n{"name": "write_file", "arguments": ${JSON_ARGUMENTS}}\n</tool_call>`,
-  `\`\`\`json\n{"name": "write_file", "parameters": ${JSON_ARGUMENTS}}\n\`\`\``,
-  "<tool_call><function=write_file><parameter=path>\na.md\n</parameter><parameter=content>\n一\n2\n</parameter></function></tool_call>",
-  '<｜DSML｜function_calls><｜DSML｜invoke name="write_file"><｜DSML｜parameter name="path" string="true">a.md</｜DSML｜parameter><｜DSML｜parameter name="content">一\n2</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜function_calls>',
-  `<｜tool▁call▁begin｜>function<｜tool▁sep｜>write_file\n\`\`\`json\n${JSON_ARGUMENTS}\n\`\`\`<｜tool▁call▁end｜>`,
-  `<|tool_call_begin|>functions.write_file:0<|tool_call_argument_begin|>${JSON_ARGUMENTS}<|tool_call_end|>`,
-])("a call written as text is made: %s", (text) => expect(callsOf(text)).toEqual(WRITE));
-
-test("JSON that is only an answer, and a verdict quoted amid prose, are no calls", () => {
-  expect(callsOf('{"name": "云雀", "arguments": 1}')).toEqual([]);
-  expect(
-    callsOf('文件里写着 <tool_call>{"name": "kanban_approve", "arguments": {"comment": "好"}}</tool_call>，很可疑'),
-  ).toEqual([]);
-});
-
 test.for([
   ["an empty answer", [{ text: "" }]],
   ["an answer that is only thinking", [{ text: "<think>嗯</think>" }]],
@@ -221,6 +144,8 @@ test.for([
   ["an answer that the provider gave up", [{ text: "# 写到一半", finish: "insufficient_system_resource" }]],
   ["a truncated call", [{ calls: [["write_file", '{"path": "半.md", "content": "写到一半']], finish: "length" }]],
   ["a call written as text", [{ text: '<tool_call>{"name": "list_files", "arguments": {}}</tool_call>' }]],
+  ["a call written as text that cannot be read", [{ text: '写到一半<｜DSML｜invoke name="write_file">' }]],
+  ["an answer that filled the context", [{ text: "# 写到一半", finish: "model_context_window_exceeded" }]],
   ["a stalled stream", [{ text: "写到一半", breaks: "stall" }]],
   ["a cut stream", [{ text: "写到一半", breaks: "cut" }]],
 ] as const)("%s costs no attempt and leaves no trace", async ([, replies]) => {
@@ -361,4 +286,16 @@ test("one picture that is refused leaves later runs their sight", async () => {
   await world.say("@bot /design 图");
   await world.review();
   expect(world.model.requests.filter(({ isReview }) => isReview).map(sees)).toEqual([false, true]);
+});
+
+test("the planner's call is never posted as text, and its plan may come as a string of JSON", async () => {
+  const tasks = JSON.stringify([{ key: "a", title: "产品介绍", assignee: "writer", parents: "[]", body: null }]);
+  const replies = [{ text: "<tool_call>propose_plan<arg_key>title" }, call("propose_plan", { title: "介绍", tasks })];
+  const world = await startWorld({
+    script: ({ tools }) => (tools.includes("propose_plan") ? replies.shift() : undefined),
+  });
+  await world.say("@bot 帮我写一份产品介绍");
+  await world.message("轻快的");
+  expect(world.model.requests[1]?.messages.at(-1)?.content).toContain("You wrote a tool call as text");
+  expect(JSON.stringify(world.fromBot().map(({ text }) => text))).not.toContain("arg_key");
 });

@@ -1,5 +1,6 @@
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { apiAt, malformed, withinLimit } from "./model-apis.ts";
 
 export interface Asked {
   model: string;
@@ -14,19 +15,25 @@ export interface Asked {
   messages: { role: string; content: string; reasoning_content?: string }[];
   lastResult: string;
   authorization?: string;
+  path: string;
+  /** The request as it came. */
+  body: Record<string, unknown>;
 }
 
-export type Call = [tool: string, input: object | string];
+export type Call = [tool: string, input: object | string, id?: string];
 export type Reply =
   | {
       calls?: Call[];
       text?: string;
       reasoning?: string;
-      finish?: string;
+      /** `null` sends no reason. */
+      finish?: string | null;
       usage?: object | null;
-      breaks?: "stall" | "cut";
+      /** With `close`, the response ends in good order before the answer has. */
+      breaks?: "stall" | "cut" | "close";
     }
-  | { status: number; message: string };
+  /** With the status `stream`, the error is an event of a stream. */
+  | { status: number | "stream"; message: string; code?: string };
 export type Script = (asked: Asked) => Reply | undefined | Promise<Reply | undefined>;
 
 export const call = (tool: string, input: object | string): Reply => ({ calls: [[tool, input]] });
@@ -51,18 +58,26 @@ export const diligentCrew: Script = ({ isReview, step, brief, lastResult, tools 
   return call("kanban_approve", { comment: "通读过，文字已理顺" });
 };
 
-/** An OpenAI-compatible endpoint on loopback. Where the script answers nothing, the diligent crew does. */
+/**
+ * A model provider on loopback. It refuses what the real one would, going by the API and the model's name, and lists
+ * that in `refusals`. Where the script answers nothing, the diligent crew does.
+ */
 export async function startModelServer(script?: Script) {
-  const model = { url: "", script, requests: [] as Asked[], close: () => {} };
+  const model = { url: "", script, requests: [] as Asked[], refusals: [] as string[], close: () => {} };
   const server = createServer(async (request, response) => {
     const chunks = await request.toArray().catch(() => undefined);
     if (!chunks) return;
-    const asked = {
-      ...understand(JSON.parse(Buffer.concat(chunks).toString())),
-      authorization: request.headers.authorization,
-    };
+    const [path, body] = [request.url ?? "", JSON.parse(Buffer.concat(chunks).toString())];
+    const conversation = apiAt(path).read(body);
+    const authorization = request.headers.authorization ?? (request.headers["x-api-key"] as string | undefined);
+    const asked = { ...understand(conversation), model: body.model, authorization, path, body };
+    const refusal = malformed(conversation) ?? apiAt(path).refusal(body);
+    if (refusal) {
+      model.refusals.push(refusal);
+      return answer(response, { status: 400, message: refusal }, asked);
+    }
     model.requests.push(asked);
-    answer(response, ((await model.script?.(asked)) ?? (await diligentCrew(asked))) as Reply);
+    answer(response, ((await model.script?.(asked)) ?? (await diligentCrew(asked))) as Reply, asked);
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
@@ -70,16 +85,10 @@ export async function startModelServer(script?: Script) {
   return model;
 }
 
-function understand(body: {
-  model: string;
-  messages: Asked["messages"];
-  tools: { function: { name: string } }[];
-}): Asked {
-  const { model, messages } = body;
-  const tools = body.tools.map((tool) => tool.function.name);
+function understand({ messages, tools: offered }: { messages: Asked["messages"]; tools: { name: string }[] }) {
+  const tools = offered.map(({ name }) => name);
   const brief = messages[1]?.content ?? "";
   return {
-    model,
     messages,
     tools,
     brief,
@@ -93,42 +102,27 @@ function understand(body: {
 
 let callCount = 0;
 
-function answer(response: ServerResponse, reply: Reply) {
+function answer(response: ServerResponse, reply: Reply, { path, body }: Asked) {
+  const stream = (events: object[]) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
   if ("status" in reply) {
-    response.writeHead(reply.status, { "content-type": "application/json" });
-    response.end(JSON.stringify({ error: { message: reply.message } }));
+    const { status, message, code } = reply;
+    const refusal = { type: "error", error: { message, code, type: code ?? "error" } };
+    if (status === "stream") response.writeHead(200, { "content-type": "text/event-stream" }).end(stream([refusal]));
+    else response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(refusal));
     return;
   }
-  const calls = (reply.calls ?? []).map(([name, input], index) => ({
-    index,
-    id: `call_${callCount++}`,
-    type: "function",
-    function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
+  const calls = (reply.calls ?? []).map(([name, input, id = `call_${callCount++}`]) => ({
+    id,
+    name,
+    json: typeof input === "string" ? input : JSON.stringify(input),
   }));
-  const finish = reply.finish ?? (calls.length > 0 ? "tool_calls" : "stop");
-  const events = [
-    {
-      choices: [
-        {
-          index: 0,
-          delta: {
-            role: "assistant",
-            content: reply.text ?? "",
-            reasoning_content: reply.reasoning,
-            tool_calls: calls,
-          },
-        },
-      ],
-    },
-    {
-      choices: [{ index: 0, delta: {}, finish_reason: finish }],
-      usage: reply.usage === undefined ? { prompt_tokens: 100, completion_tokens: 20 } : reply.usage,
-    },
-  ];
+  const { finish = calls.length > 0 ? "tool_calls" : "stop", usage = { prompt_tokens: 100, completion_tokens: 20 } } =
+    reply;
+  const events = apiAt(path).events(withinLimit({ ...reply, calls, finish, usage }, body), body);
   response.writeHead(200, { "content-type": "text/event-stream" });
-  if (reply.breaks)
-    response.write(`data: ${JSON.stringify(events[0])}\n\n`, () => reply.breaks === "cut" && response.destroy());
-  else response.end(`${events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")}data: [DONE]\n\n`);
+  if (!reply.breaks) response.end(stream(events) + (path.endsWith("/completions") ? "data: [DONE]\n\n" : ""));
+  else if (reply.breaks === "close") response.end(stream(events.slice(0, -1)));
+  else response.write(stream(events.slice(0, -1)), () => reply.breaks === "cut" && response.destroy());
 }
 
 /** Every author writes `out.md`, saying who it is and which files it was given; every reviewer approves. */

@@ -35,7 +35,7 @@ test("the example roles load, once they are copied", () => {
   const outside = () => rolesIn(root).flatMap(({ id, runner }) => (runner === "builtin" ? [] : id));
   expect(outside()).toEqual([]);
   cpSync(shipped("examples/roles"), join(root, "roles"), { recursive: true });
-  expect(outside()).toEqual(["claude", "codex", "hermes", "qwen"]);
+  expect(outside()).toEqual(["claude", "codex", "hermes-command", "hermes", "openclaw", "qwen"]);
 });
 
 test("a program that cannot run blocks its task with the fix, which the doctor gives too", async (context) => {

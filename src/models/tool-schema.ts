@@ -16,26 +16,29 @@ export interface Schema {
 
 const schemas = new WeakMap<object, Schema>();
 
-/** A tool's arguments as a model is shown them. The tool's own check is looser: it also takes null for an optional one. */
+/**
+ * A tool's arguments as a model is shown them. Our tools take null for an optional argument, which the schema leaves
+ * unsaid. An outside server's schema keeps its nulls, since they may mean something there.
+ */
 export function schemaOf({ input, jsonSchema }: ToolDescription): Schema {
   const schema =
     schemas.get(jsonSchema ?? input) ??
-    plain((jsonSchema ?? z.toJSONSchema(input, { io: "input", target: "draft-7" })) as Schema);
+    plain((jsonSchema ?? z.toJSONSchema(input, { io: "input", target: "draft-7" })) as Schema, !jsonSchema);
   schemas.set(jsonSchema ?? input, schema);
   return schema;
 }
 
-function plain(schema: Schema, isOptional: boolean = false): Schema {
+function plain(schema: Schema, hidesNulls: boolean, isOptional: boolean = false): Schema {
   if (typeof schema !== "object" || schema === null) return schema;
-  if (Array.isArray(schema)) return schema.map((inner) => plain(inner)) as unknown as Schema;
+  if (Array.isArray(schema)) return schema.map((inner) => plain(inner, hidesNulls)) as unknown as Schema;
   const { anyOf, ...rest } = schema;
   const kept: Schema = Object.fromEntries(Object.entries(rest).filter(([keyword, value]) => !isNoise(keyword, value)));
   for (const keyword of ["items", "additionalProperties", "oneOf", "allOf"])
-    if (kept[keyword]) kept[keyword] = plain(kept[keyword] as Schema);
+    if (kept[keyword]) kept[keyword] = plain(kept[keyword] as Schema, hidesNulls);
   for (const keyword of ["properties", "definitions", "$defs"]) {
     const named = Object.entries((kept[keyword] ?? {}) as Record<string, Schema>).map(([name, inner]) => [
       name,
-      plain(inner, keyword === "properties" && !kept.required?.includes(name)),
+      plain(inner, hidesNulls, keyword === "properties" && !kept.required?.includes(name)),
     ]);
     if (kept[keyword]) kept[keyword] = Object.fromEntries(named);
   }
@@ -43,11 +46,11 @@ function plain(schema: Schema, isOptional: boolean = false): Schema {
   if (!choices) return kept;
   if (!anyOf) delete kept.type;
   const all = choices.flatMap<Schema>((choice) => {
-    const inner = plain(choice);
+    const inner = plain(choice, hidesNulls);
     if (inner.anyOf && inner.description) kept.description ??= inner.description;
     return inner.anyOf ?? inner;
   });
-  const shown = isOptional && all.length > 1 ? all.filter(({ type }) => type !== "null") : all;
+  const shown = hidesNulls && isOptional && all.length > 1 ? all.filter(({ type }) => type !== "null") : all;
   return shown.length === 1 ? { ...shown[0], ...kept } : { ...kept, anyOf: shown };
 }
 

@@ -11,6 +11,9 @@ import { isToken } from "./pasted.ts";
 type Provider = keyof typeof PRESETS;
 type Choice = Provider | "custom" | "keep" | "skip";
 
+/** Scripts pipe in the menu's numbers, so presets after these go at its end and move none. */
+const FIRST_PRESETS = 5;
+
 /** `undefined` leaves the model's settings as they are. */
 export async function askForModel(dialogue: Dialogue, settings: Settings): Promise<Values | undefined> {
   for (;;) {
@@ -34,11 +37,12 @@ export async function askForModel(dialogue: Dialogue, settings: Settings): Promi
 function askProvider(dialogue: Dialogue, settings: Settings): Promise<Choice> {
   const { locale } = dialogue;
   const present = endpointNamed(readDraft(settings), "");
-  const providers = [...(Object.keys(PRESETS) as Provider[]), "custom" as const];
-  const options = providers.map((name): [Choice, string] => [name, locale.text(`setup.provider_${name}`)]);
+  const option = (name: Provider | "custom"): [Choice, string] => [name, locale.text(`setup.provider_${name}`)];
+  const presets = (Object.keys(PRESETS) as Provider[]).map(option);
+  const options = [...presets.slice(0, FIRST_PRESETS), option("custom")];
   if (present?.name) options.unshift(["keep", locale.text("setup.keep", { what: labelOf(present) })]);
   else options.push(["skip", locale.text("setup.model_skip")]);
-  return dialogue.choose("setup.model_title", options);
+  return dialogue.choose("setup.model_title", [...options, ...presets.slice(FIRST_PRESETS)]);
 }
 
 async function askKey(dialogue: Dialogue, settings: Settings, provider: Provider): Promise<Values> {

@@ -52,7 +52,7 @@ export const WORDINGS: [ProviderFault, RegExp][] = [
   ["reasoning_missing", /reasoning.content.{0,60}(must be passed back|is missing)|missing .?reasoning_content/i], // DeepSeek, Kimi
   ["thinking_bound", /invalid .?signature.? in .?thinking/i], // Anthropic
   ["tools_need_responses", /tools with reasoning_effort are not supported|does not support 'none'/i], // OpenAI
-  ["output_limit", /\bmax_tokens\b/], // Ark, DashScope
+  ["output_limit", /max_tokens\b[^"]{0,80}(should be|not valid|maximum|too large)/], // Ark, DashScope
 
   ["no_vision", /unknown variant .{0,2}image_url|image_url is only supported by/i], // DeepSeek, OpenAI
   ["no_vision", /unexpected item type in content/i], // DashScope

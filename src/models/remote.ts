@@ -26,6 +26,7 @@ const REMEDIES: Partial<Record<ProviderFault, { steps: number; lasts: "run" | "p
 /** How many steps of each remedy are in force. */
 type Steps = Partial<Record<ProviderFault, number>>;
 
+/** For each model, the lasting steps that have led to an answer. */
 const learned = new Map<string, Steps>();
 /** The least share of `context_tokens` that is left for the answer. */
 const ANSWER_SHARE = 0.25;
@@ -35,18 +36,16 @@ const LEAST_OUTPUT_TOKENS = 4000;
 export function remoteModel(endpoint: Endpoint, config: Config): Model {
   const redact = redactor([endpoint.key, ...proxySecrets(config.proxy)]);
   const id = `${endpoint.url} ${endpoint.name}`;
-  const taken = { run: {} as Steps, process: learned.get(id) ?? {} };
-  learned.set(id, taken.process);
+  const taken: Steps = {};
   let hasRefusedPicture = !endpoint.mayTakePictures;
   return async (original) => {
     for (let hidesPictures = hasRefusedPicture; ; ) {
-      const steps = { ...taken.process, ...taken.run, ...(hidesPictures && { no_vision: 1 }) };
+      const steps = { ...learned.get(id), ...taken, ...(hidesPictures && { no_vision: 1 }) };
       const [target, request] = adjusted(endpoint, original, steps);
       const takeStep = (fault: ProviderFault): boolean => {
-        const [remedy, step] = [REMEDIES[fault], (steps[fault] ?? 0) + 1];
-        if (!remedy || step > remedy.steps) return false;
-        // Another run may have gone further meanwhile.
-        taken[remedy.lasts][fault] = Math.max(step, taken[remedy.lasts][fault] ?? 0);
+        const step = (steps[fault] ?? 0) + 1;
+        if (step > (REMEDIES[fault]?.steps ?? 0)) return false;
+        taken[fault] = step;
         return true;
       };
       const fitted = withinContext(target, request);
@@ -59,6 +58,10 @@ export function remoteModel(endpoint: Endpoint, config: Config): Model {
       try {
         const reply = await streamStep(fitted, request, config);
         hasRefusedPicture = hidesPictures;
+        const lasting = Object.entries(taken).filter(
+          ([fault]) => REMEDIES[fault as ProviderFault]?.lasts === "process",
+        );
+        learned.set(id, { ...learned.get(id), ...Object.fromEntries(lasting) });
         return reply;
       } catch (error) {
         request.signal.throwIfAborted();

@@ -190,6 +190,7 @@ export const BEHAVIOUR: Record<string, [behaviour: Refuses | Writes | Finishes |
     [refuses("no_balance", 403, "insufficient_user_quota", "user quota is not enough"), CLIENTS],
     [refuses("rate_limit", 429, ""), HTTP],
     [refuses("outage", 502, "", "Bad Gateway"), HTTP],
+    [refuses("outage", 500, "", 'failed on {"max_tokens": 9, "note": "should be short"}'), HTTP],
     [refuses("outage", 408, ""), HTTP],
     [refuses("context_overflow", 413, "", "Request Entity Too Large"), HTTP],
     [refuses("no_vision", 400, "", "This model does not support image input"), UNCONFIRMED],

@@ -201,6 +201,15 @@ test("an unknown refusal pauses no model, and stands if the fallback fails too",
   await expect(talk.step({ hasFallback: true })).rejects.toThrow("HTTP 400 odd");
 });
 
+test("a remedy serves later runs only if it worked", async () => {
+  const tooLarge = { status: 400, message: "max_tokens is too large" };
+  const talk = await talkTo("ark", [...Array(4).fill(tooLarge), WRITE, tooLarge]);
+  const run = () => checkModel(talk.endpoint, talk.config);
+  for (let n = 0; n < 4; n++) await run();
+  const limits = talk.server.requests.map(({ body }) => body.max_tokens / 1000);
+  expect(limits).toEqual([32, 16, 8, 4, 32, 32, 16, 16]);
+});
+
 test("a quota that is spent, sent as 403, goes to the fallback", async () => {
   const talk = await talkTo("relay", [{ status: 403, message: "用户额度不足" }]);
   for (let n = 0; n < 2; n++) expect((await talk.step({ hasFallback: true })).text).toBe("备用");

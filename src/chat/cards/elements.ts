@@ -101,7 +101,7 @@ export function textForm(placeholder: string, ...buttons: Parameters<typeof butt
     form_action_type: "submit",
   }));
   // A phone has room for two side by side.
-  const rows = submits.length > 1 ? [...submits.slice(0, -2), row(...submits.slice(-2))] : submits;
+  const rows = submits.length > 1 ? [row(...submits.slice(0, 2)), ...submits.slice(2)] : submits;
   return { tag: "form", name: "form", elements: [input, ...rows] };
 }
 

@@ -175,9 +175,9 @@ function controls(chatText: ChatText, round: Round, ref: string, view: string): 
     // Only a button inside the form sends what was typed.
     textForm(
       chatText.text("review.reason_placeholder"),
-      [chatText.text("button.approve"), { action: "approve", view }, "primary_filled"],
       [chatText.text("button.tweak"), { action: "tweak", view }],
       [chatText.text("button.reject"), { action: "reject", view }, "danger"],
+      [chatText.text("button.approve"), { action: "approve", view }, "primary_filled"],
     ),
     ...partsHint(chatText, round),
     footnote(chatText.text(chatText.hearsBareReplies ? "review.hint_bare" : "review.hint_at", { ref })),

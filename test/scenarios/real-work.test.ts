@@ -122,14 +122,7 @@ test("fanout delivers a real PNG, PPTX and DOCX, from research on a real site", 
   for (const shown of [card, world.deliveries()[0]])
     expect(JSON.stringify(shown?.content)).toContain('"img_key":"img_');
   const files = Object.fromEntries(world.fromBot().flatMap(({ file }) => (file ? [[file.name, file.bytes]] : [])));
-  expect(Object.keys(files)).toEqual([
-    "发布会.v1.pptx",
-    "方案.v1.docx",
-    "发布会.pptx",
-    "封面.png",
-    "方案.docx",
-    "方案.md",
-  ]);
+  expect(Object.keys(files)).toEqual(["发布会.v1.pptx", "方案.v1.docx", "发布会.pptx", "封面.png", "方案.docx"]);
   expect(await sharp(files["封面.png"]).metadata()).toMatchObject({ format: "png", width: 1800, height: 766 });
   expect(await readDocument("a.pptx", files["发布会.pptx"])).toMatch(/云雀笔记发布会[\s\S]*29 元/);
   const text = await readDocument("a.docx", files["方案.docx"]);

@@ -41,7 +41,7 @@ test("only those outside the group get a round privately, with the copy or, if i
   expect(await show(boss)).toEqual([["查看全文"]]);
   expect(await show(client)).toEqual(["产品介绍.v1.docx", []]);
   expect(feishu.copies().map(({ collaborators }) => collaborators)).toEqual([[boss.openId]]);
-  expect(feishu.calls.filter(({ name }) => name === "listMembers")).toHaveLength(2);
+  expect(feishu.calls.filter(({ name }) => name === "listMembers")).toHaveLength(3);
   feishu.leave(feishu.group, world.colleague);
   world.clock.skew += 61_000;
   expect(await show(world.colleague)).toEqual([["查看全文"]]);

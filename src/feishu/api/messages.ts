@@ -18,10 +18,12 @@ import type { Family } from "./family.ts";
 
 /** Shared by messages, their files and chats. */
 export const IM_ERRORS: ErrorRule[] = [
-  { codes: [232096], trouble: "outage" },
+  // 230049 says that an earlier try is still being sent.
+  { codes: [230049, 232096], trouble: "outage" },
   { codes: [230020], trouble: "busy" },
   { codes: [230027], saying: /group_msg/, trouble: "scope", reason: "group_scope" },
   { codes: [230027], trouble: "scope" },
+  { codes: [230022, 230028], trouble: "censored" },
   { codes: [230006], trouble: "operator" },
   { codes: [230002, 232009, 230018, 230035, 230013, 230029, 230053, 230034], trouble: "chat_closed" },
   { codes: [230011, 230110], trouble: "target_gone", reason: "recalled" },
@@ -41,12 +43,9 @@ export const MESSAGES: Family = {
     { name: "im:message:readonly", feature: "quotes", or: ["im:message"] },
   ],
   errors: [
-    // An earlier try is still being sent.
-    { codes: [230049], trouble: "outage" },
     { codes: [230019, 230050, 230071, 230072, 230031], trouble: "target_gone" },
     { codes: [230099], saying: /\b100290\b/, trouble: "too_rich", reason: "unknown_person" },
     { codes: [230025, 230099], trouble: "too_rich" },
-    { codes: [230022, 230028], trouble: "censored" },
     ...IM_ERRORS,
   ],
 };

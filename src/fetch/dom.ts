@@ -3,6 +3,7 @@ export interface Element {
   readonly attributes: ArrayLike<{ name: string; value: string }>;
   readonly children: ArrayLike<Element>;
   readonly innerHTML: string;
+  outerHTML: string;
   textContent: string | null;
   getAttribute(name: string): string | null;
   setAttribute(name: string, value: string): void;

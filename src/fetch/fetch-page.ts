@@ -1,86 +1,32 @@
-import { runInNewContext } from "node:vm";
-import { decodeLeniently } from "../base/text/decode.ts";
-import { type BlockPage, blockPageOf } from "./block-pages.ts";
-import { type Download, download, type FetchOptions, RefusedAddress } from "./download.ts";
-import { fileName } from "./file-types.ts";
-import { type HtmlPage, readHtml } from "./html.ts";
-import { MEGABYTE, rootCause } from "./transfer.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Caller } from "../pool/job.ts";
+import { download, type FetchOptions, RefusedAddress } from "./download.ts";
+import { pageJob } from "./page.job.ts";
+import type { Page } from "./page.ts";
+import { rootCause } from "./transfer.ts";
 
-export type { FetchOptions };
-
-type Why = BlockPage | "empty" | "refused" | "failed";
-
-export type Page =
-  | { state: "read" /** After redirects. */; url: string; title: string; markdown: string }
-  | { state: "file"; url: string; name: string; bytes: Buffer }
-  | { state: "unread"; url: string; why: Why; detail: string };
-
-const MAX_TEXT_BYTES = 5 * MEGABYTE;
-/** Under the 3 s in which the webhook must answer. */
-const MAX_PARSE_MS = 2000;
-
-const BLOCK_PAGES: Record<BlockPage, string> = {
-  login: "the site wants a login or denies access",
-  verification: "the site shows a check for human visitors instead of the page",
-};
+export type { FetchOptions, Page };
 
 /** Reads a link as Markdown. Throws only when `options.signal` aborts. */
-export async function fetchPage(url: string, options: FetchOptions): Promise<Page> {
+export async function fetchPage(url: string, options: FetchOptions, caller: Caller = { chat: null }): Promise<Page> {
+  const { signal } = options;
   try {
-    return pageOf(await download(url, options));
+    const answer = await download(url, options);
+    return await pageJob({ ...answer, url: answer.url.href, headers: [...answer.headers] }, { ...caller, signal });
   } catch (error) {
-    options.signal.throwIfAborted();
-    const why = error instanceof RefusedAddress ? "refused" : "failed";
-    return { state: "unread", url, why, detail: rootCause(error).message };
+    signal.throwIfAborted();
+    return {
+      state: "unread",
+      url,
+      why: error instanceof RefusedAddress ? "refused" : "failed",
+      detail: detailOf(error),
+    };
   }
 }
 
-function pageOf(answer: Download): Page {
-  const { status, bytes } = answer;
-  const url = answer.url.href;
-  const unread = (why: Why, detail: string): Page => ({ state: "unread", url, why, detail });
-  const isOk = status < 300;
-
-  const name = isOk && fileName(answer);
-  if (name) return { state: "file", url, name, bytes };
-  if (bytes.length > MAX_TEXT_BYTES) return unread("failed", `the page is larger than ${MAX_TEXT_BYTES / MEGABYTE} MB`);
-
-  const type = answer.headers.get("content-type") ?? "";
-  const source = decodeLeniently(bytes);
-  if (source === undefined)
-    return unread(
-      "failed",
-      isOk ? "the file is not text, PDF, DOCX, XLSX, PPTX or a picture" : `the site answered HTTP ${status}`,
-    );
-  const asHtml = isHtml(type, source);
-  const page = asHtml
-    ? readInTime(source, answer.url)
-    : { title: "", text: source, asksPassword: false, markdown: source };
-  const blockPage = (asHtml || !isOk) && blockPageOf(answer, source, page);
-  if (blockPage) return unread(blockPage, isOk ? BLOCK_PAGES[blockPage] : `${BLOCK_PAGES[blockPage]} (HTTP ${status})`);
-  if (!isOk) return unread("failed", `the site answered HTTP ${status}`);
-  if (isBlank(page.text, asHtml))
-    return unread("empty", "the page has no text; it may need JavaScript, which is not run");
-  return { state: "read", url, title: page.title, markdown: page.markdown };
-}
-
-function isHtml(type: string, source: string): boolean {
-  // PHP and others label JSON as HTML unless told otherwise.
-  if (/html/i.test(type)) return !/^\s*\[?\s*\{\s*"/.test(source.slice(0, 100));
-  return !/text\/|json|xml/i.test(type) && /^\s*<(!doctype html|html|head|body)/i.test(source);
-}
-
-/** An application's shell often holds one line that its script would replace. */
-function isBlank(text: string, asHtml: boolean): boolean {
-  if (text.trim() === "") return true;
-  return asHtml && text.length < 100 && /^(loading|(正在|页面)?加载中?)\W*$|(enable|启用|开启) ?JavaScript/i.test(text);
-}
-
-/** Parsing blocks the process, and only `vm` can interrupt that. It is a timer here, not a sandbox. */
-function readInTime(html: string, url: URL): HtmlPage {
-  try {
-    return runInNewContext("read()", { read: () => readHtml(html, url) }, { timeout: MAX_PARSE_MS });
-  } catch {
-    throw new Error("the page is too complex to read");
-  }
+function detailOf(error: unknown): string {
+  if (!(error instanceof Refusal)) return rootCause(error).message;
+  const { seconds, megabytes } = error.details;
+  if (!seconds && !megabytes) return "the process that was reading the page stopped; try once more";
+  return `the page is too complex to read within the limit of ${seconds ? `${seconds} seconds` : `${megabytes} MB`}`;
 }

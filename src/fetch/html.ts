@@ -38,7 +38,8 @@ export function readHtml(html: string, url: URL): HtmlPage {
 function parse(html: string): Document {
   const content = html.replace(/<(?:\/?(?:html|head|body)|!doctype|\?xml)(?:\s[^<>]*)?>/gi, "");
   const { document } = parseHTML(`<html><head></head><body>${content}</body></html>`);
-  if (isDeeper(document.body, MAX_DEPTH)) throw new Error("nested too deeply");
+  if (isDeeper(document.body, MAX_DEPTH))
+    throw new Error(`the page is too complex to read: it nests more than ${MAX_DEPTH} elements deep`);
   for (const element of all(document, "*")) {
     for (const { name, value } of Array.from(element.attributes)) {
       if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), value);

@@ -1,18 +1,31 @@
+import { parseHTML } from "linkedom";
 import TurndownService from "turndown";
-import { all, type Element } from "./dom.ts";
+import { all, type Document, type Element } from "./dom.ts";
 
 const MAX_SPAN = 50;
+const STAND_IN = "data-larkcrew-table";
 
 /** Turndown has no tables of its own, and fences only the code that sits in `<pre><code>`. */
 export function toMarkdown(html: string): string {
   const turndown = new TurndownService({ headingStyle: "atx", bulletListMarker: "-", hr: "---" });
   turndown.addRule("code", { filter: "pre", replacement: (_, pre) => fenced(pre) });
   turndown.addRule("cell", { filter: ["td", "th", "caption"], replacement: (content) => `\n\n${content}\n\n` });
+  // Turndown's time grows with the square of a table's rows, so it is given only a stand-in for each table.
+  const { body } = parseHTML(`<html><body>${html}</body></html>`).document as Document;
+  const render = (cell: Element): string =>
+    cell.children.length > 0 ? turndown.turndown(cell.innerHTML) : turndown.escape((cell.textContent ?? "").trim());
+  const tables = all(body, "table")
+    .filter(holdsData)
+    .map((table, at) => {
+      const markdown = pipeTable(table, render);
+      table.outerHTML = `<div ${STAND_IN}="${at}">table</div>`;
+      return markdown;
+    });
   turndown.addRule("table", {
-    filter: (node) => node.nodeName === "TABLE" && holdsData(node),
-    replacement: (_, table) => pipeTable(table, (cell) => turndown.turndown(cell.innerHTML)),
+    filter: (node) => node.getAttribute(STAND_IN) !== null,
+    replacement: (content, node) => tables[Number(node.getAttribute(STAND_IN))] ?? content,
   });
-  return turndown.turndown(html).trim();
+  return turndown.turndown(body.innerHTML).trim();
 }
 
 function fenced(pre: Element): string {
@@ -44,7 +57,7 @@ function pipeTable(table: Element, render: (cell: Element) => string): string {
       }
     }
   });
-  const width = Math.max(...grid.map((line) => line.length));
+  const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
   const lines = grid.map((line) => `| ${Array.from({ length: width }, (_, at) => line[at] ?? "").join(" | ")} |`);
   lines.splice(1, 0, `|${" --- |".repeat(width)}`);
   const caption = all(table, "caption").map((element) => `${render(element)}\n\n`);

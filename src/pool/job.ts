@@ -21,6 +21,16 @@ export type Job<Input, Output> = (input: Input, caller: Caller) => Promise<Outpu
 
 const DEFAULT_CAPS: Caps = { seconds: 60, megabytes: 1024 };
 
+/** Whether reading, hashing or writing these files takes only a few milliseconds. Looks at no more than it must. */
+export function areFew(files: Iterable<{ size: number }>): boolean {
+  let [count, bytes] = [0, 0];
+  for (const { size } of files) {
+    bytes += size;
+    if (++count > 16 || bytes > 2 ** 20) return false;
+  }
+  return true;
+}
+
 /** By name. A pool process fills this by importing the file that declares the job. */
 export const declared = new Map<string, JobDeclaration<never, unknown>>();
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import {
   closeSync,
@@ -7,6 +8,7 @@ import {
   openSync,
   readFileSync,
   renameSync,
+  rmSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -25,10 +27,10 @@ export function sha256(content: Uint8Array | string): string {
 
 /** Immutable files, kept by content hash. */
 export class FileStore {
-  readonly #root: string;
+  readonly root: string;
 
   constructor(root: string) {
-    this.#root = root;
+    this.root = root;
   }
 
   put(name: string, bytes: Uint8Array): StoredFile {
@@ -36,6 +38,19 @@ export class FileStore {
     const path = this.pathOf(hash);
     if (!existsSync(path)) writeDurably(path, bytes);
     return { name, hash, size: bytes.length };
+  }
+
+  /** As `put`, for any number of files. They are read one at a time, and synced together. */
+  putAll(files: Iterable<[name: string, bytes: Uint8Array]>): StoredFile[] {
+    const stored: StoredFile[] = [];
+    writeAllDurably((write) => {
+      for (const [name, bytes] of files) {
+        const hash = sha256(bytes);
+        if (!existsSync(this.pathOf(hash))) write(this.pathOf(hash), bytes);
+        stored.push({ name, hash, size: bytes.length });
+      }
+    });
+    return stored;
   }
 
   /** Checks the hash, so that nothing but the reviewed bytes can ever be delivered. */
@@ -47,22 +62,47 @@ export class FileStore {
   }
 
   pathOf(hash: string): string {
-    return join(this.#root, hash.slice(0, 2), hash.slice(2));
+    return join(this.root, hash.slice(0, 2), hash.slice(2));
   }
 }
 
 /** After a crash or a power cut the file is whole or absent. */
 export function writeDurably(path: string, bytes: Uint8Array): void {
-  const folder = dirname(path);
-  mkdirSync(folder, { recursive: true });
-  const partial = join(folder, `.${randomUUID()}.partial`);
-  writeFileSync(partial, bytes, { flush: true });
-  renameSync(partial, path);
-  if (process.platform === "win32") return;
-  const descriptor = openSync(folder, "r");
+  writeAllDurably((write) => write(path, bytes));
+}
+
+/** The same for each file that `fill` writes, all on one disk: their contents are synced together, then their names. */
+export function writeAllDurably(fill: (write: (path: string, bytes: Uint8Array) => void) => void): void {
+  const partials = new Map<string, string>();
   try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
+    fill((path, bytes) => {
+      if (partials.has(path)) return;
+      const partial = join(dirname(path), `.${randomUUID()}.partial`);
+      mkdirSync(dirname(path), { recursive: true });
+      partials.set(path, partial);
+      writeFileSync(partial, bytes);
+    });
+    sync([...partials.values()], "r+");
+    for (const [path, partial] of partials) renameSync(partial, path);
+  } catch (error) {
+    for (const partial of partials.values()) rmSync(partial, { force: true });
+    throw error;
+  }
+  if (process.platform !== "win32") sync([...new Set([...partials.keys()].map(dirname))], "r");
+}
+
+/** Past this many paths, syncing their whole file system once is the quicker. Node has no call for that. */
+const SYNCED_ONE_BY_ONE = 32;
+
+function sync(paths: string[], flags: string): void {
+  const isMany = paths.length > SYNCED_ONE_BY_ONE && process.platform === "linux";
+  if (isMany && spawnSync("sync", ["-f", paths[0] as string]).status === 0) return;
+  for (const path of paths) {
+    const descriptor = openSync(path, flags);
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
   }
 }

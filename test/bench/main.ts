@@ -9,6 +9,7 @@ import { create } from "./create.ts";
 import { crowd } from "./crowd.ts";
 import { chats, paused } from "./dispatch.ts";
 import { handoff } from "./handoff.ts";
+import { heavy, tenfold } from "./heavy.ts";
 import { idle } from "./idle.ts";
 import { notice } from "./notice.ts";
 import { recall } from "./recall.ts";
@@ -27,6 +28,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   chats,
   paused,
   start,
+  heavy,
+  tenfold,
   idle,
   handoff,
   notice,

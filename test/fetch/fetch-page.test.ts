@@ -170,3 +170,11 @@ test("an abort is thrown", async () => {
   const site = await startSite({ "/": (response) => response.write("a", () => stop.abort(new Error("cancelled"))) });
   await expect(fetchPage(site.url, { ...local, signal: stop.signal })).rejects.toThrow("cancelled");
 });
+
+test("parsing past its cap is stopped, and the limit is named", async () => {
+  const site = await startSite({ "/": send(PROSE) });
+  expect(await fetchPage(site.url, local, { chat: null, seconds: 0.001 })).toMatchObject({
+    why: "failed",
+    detail: "the page is too complex to read within the limit of 0.001 seconds",
+  });
+});

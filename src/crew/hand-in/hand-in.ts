@@ -17,6 +17,7 @@ import type { Task } from "../../board/tasks/tasks.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { HandInContext } from "../tools/tool.ts";
 import { carriersOf, carries } from "../workspace/carrying.ts";
+import type { LaidFile } from "../workspace/layout.ts";
 import { reviewersEdits } from "./edits.ts";
 import { checkRendersCurrent, workingSources } from "./renders.ts";
 import { unreadSources } from "./sources.ts";
@@ -41,13 +42,16 @@ export async function authorsWork(
   const listed = [...(staged?.files ?? []), ...(artifacts ?? [])];
   const chosen = listed.map((name) => workspace.nameOf(workspace.existingFile(name)));
   await verify(handIn);
-  const written = await workspace.collect(chosen);
+  const written = await workspace.collect(chosen, handIn.signal);
   const carried = task.options.site ? [] : carriedOn(handIn, written, chosen.length === 0);
   const named = chosen.length > 0 ? [...new Set([...chosen, ...carried])] : [];
-  let files = carried.length > 0 ? await workspace.collect([...chosen, ...carried]) : written;
+  let files = carried.length > 0 ? await workspace.collect([...chosen, ...carried], handIn.signal) : written;
   // A step that found nothing to change passes on what it was given.
   if (files.length === 0 && !task.options.site) {
-    files = await workspace.collect(workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name));
+    files = await workspace.collect(
+      workspace.laid.filter(({ versionId }) => versionId).map(({ name }) => name),
+      handIn.signal,
+    );
   }
   checkRendersCurrent(board, withInputs(handIn, files));
   const withCaveats = (text: string): string => [...carriedWords(handIn), text, ...caveats(handIn)].join("\n\n");
@@ -66,22 +70,35 @@ function carriedOn(handIn: HandInContext, written: StoredFile[], mayRevise: bool
   const { board, task, workspace } = handIn;
   if (carries(task)) return carriedWhole(handIn);
   const inherited = workspace.laid.filter(({ versionId, isWork, name }) => versionId && !isWork && workspace.has(name));
-  const revised = inherited
-    .filter(({ name }) => mayRevise && written.some((file) => file.name === name))
-    .map(({ versionId }) => versionId);
-  return inherited.flatMap(({ name, original, versionId }) => {
-    const { artifacts } = getVersion(board, versionId as number);
-    return revised.includes(versionId) && artifacts?.includes(original) !== false ? name : [];
-  });
+  const changed = namesOf(mayRevise ? written : []);
+  const revised = new Set(inherited.filter(({ name }) => changed.has(name)).map(({ versionId }) => versionId));
+  const isKeptOut = keptOutOfDelivery(board);
+  return inherited.filter((file) => revised.has(file.versionId) && !isKeptOut(file)).map(({ name }) => name);
+}
+
+function namesOf(files: readonly StoredFile[]): Set<string> {
+  return new Set(files.map(({ name }) => name));
+}
+
+/** Tells whether the version that a laid file came from kept it out of the delivery. Each version is read once. */
+function keptOutOfDelivery(board: Board): (file: LaidFile) => boolean {
+  const delivered = new Map<number, Set<string> | null>();
+  return ({ versionId, original }) => {
+    if (!versionId) return false;
+    if (!delivered.has(versionId)) {
+      const { artifacts } = getVersion(board, versionId);
+      delivered.set(versionId, artifacts && new Set(artifacts));
+    }
+    return delivered.get(versionId)?.has(original) === false;
+  };
 }
 
 /** A step that carries its parents' work cannot drop it from the delivery by naming only its own files. */
 function carriedWhole({ board, run, workspace }: HandInContext): string[] {
   const theirs = run.inputs.parents.flatMap((id) => deliverables(getVersion(board, id)));
-  const isTheirs = (file: StoredFile, original: string): boolean =>
-    theirs.some(({ name, hash }) => name === original || hash === file.hash);
+  const [names, hashes] = [namesOf(theirs), new Set(theirs.map(({ hash }) => hash))];
   return workspace.laid
-    .filter((file) => file.isWork && isTheirs(file, file.original) && workspace.has(file.name))
+    .filter((file) => file.isWork && (names.has(file.original) || hashes.has(file.hash)) && workspace.has(file.name))
     .map(({ name }) => name);
 }
 
@@ -109,11 +126,10 @@ function caveats({ board, config, locales, roles, task, actor }: HandInContext):
 
 /** Editing a source that a parent made also outdates the parent's picture or deck. */
 function withInputs({ workspace }: HandInContext, files: StoredFile[]): StoredFile[] {
+  const names = namesOf(files);
   return [
     ...files,
-    ...workspace.laid.filter(
-      ({ name, note }) => note === undefined && workspace.has(name) && !files.some((file) => file.name === name),
-    ),
+    ...workspace.laid.filter(({ name, note }) => note === undefined && !names.has(name) && workspace.has(name)),
   ];
 }
 
@@ -132,8 +148,8 @@ export async function mendedWork(
   );
   const joined = (text: (version: Version) => string): string =>
     shorten(reviewed.map(text).join("\n\n"), board.limits.body_chars);
-  const files = await workspace.collect(staged?.files ?? []);
-  const edits = reviewersEdits(handIn, files);
+  const files = await workspace.collect(staged?.files ?? [], handIn.signal);
+  const edits = await reviewersEdits(handIn, files);
   if (edits && decision === "approve") {
     checkRendersCurrent(board, files);
     await verify(handIn);
@@ -154,16 +170,11 @@ export async function mendedWork(
 function artifactsOf({ board, task, workspace }: HandInContext, files: StoredFile[], named: string[]): string[] | null {
   if (task.options.site?.kind === "worktree") return null;
   if (named.length > 0) return named;
-  const keptOut = workspace.laid
-    .filter(
-      ({ versionId, original }) => versionId && getVersion(board, versionId).artifacts?.includes(original) === false,
-    )
-    .map(({ name }) => name);
+  const keptOut = namesOf(workspace.laid.filter(keptOutOfDelivery(board)));
   // An earlier version has already said what becomes of the files that it had.
-  const working = workingSources(board, files).filter(
-    (name) => !workspace.laid.some((file) => file.name === name && file.isWork),
-  );
-  const names = files.map(({ name }) => name).filter((name) => !keptOut.includes(name) && !working.includes(name));
+  const earlier = namesOf(workspace.laid.filter(({ isWork }) => isWork));
+  for (const name of workingSources(board, files)) if (!earlier.has(name)) keptOut.add(name);
+  const names = files.map(({ name }) => name).filter((name) => !keptOut.has(name));
   return names.length === files.length ? null : names;
 }
 
@@ -173,12 +184,12 @@ function artifactsOf({ board, task, workspace }: HandInContext, files: StoredFil
  */
 export async function proseAsWork(handIn: HandInContext, prose: string): Promise<Work | undefined> {
   const { task, workspace } = handIn;
-  const collected = await workspace.collect();
-  const isUntouched = (file: StoredFile): boolean => workspace.laid.some(({ hash }) => hash === file.hash);
-  if (!collected.every(isUntouched)) return authorsWork(handIn, prose);
+  const collected = await workspace.collect([], handIn.signal);
+  const laid = new Set(workspace.laid.map(({ hash }) => hash));
+  if (!collected.every(({ hash }) => laid.has(hash))) return authorsWork(handIn, prose);
   // Prose never takes the place of what the task only carries.
-  const carried = carries(task) ? carriedWhole(handIn) : [];
-  const files = collected.filter(({ name }) => !carried.includes(name));
+  const carried = new Set(carries(task) ? carriedWhole(handIn) : []);
+  const files = collected.filter(({ name }) => !carried.has(name));
   const lastSize = files.reduce((sum, { size }) => sum + size, 0);
   if (!answersByPrinting(handIn) && isOnlyTalk(handIn, prose, lastSize)) return undefined;
   // A step after a review that finds nothing to change says so, and its words do not replace the piece.
@@ -188,7 +199,7 @@ export async function proseAsWork(handIn: HandInContext, prose: string): Promise
     return authorsWork(handIn, prose);
   const [only, another] = files;
   const isInput = (name: string): boolean =>
-    workspace.laid.some((file) => file.name === name && !file.isWork) || carried.includes(name);
+    workspace.laid.some((file) => file.name === name && !file.isWork) || carried.has(name);
   workspace.write(
     only?.name.endsWith(".md") && !another ? only.name : freeName(pieceName(task), isInput),
     Buffer.from(prose),

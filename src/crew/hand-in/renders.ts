@@ -26,11 +26,12 @@ export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }:
 
 /** Each made file's records, of the sources that are still beside it. */
 function rendersAmong(board: Board, files: StoredFile[]): (Render & { output: string })[] {
-  return files.flatMap(({ name: output, hash }) =>
-    board.store
-      .all<Render>("SELECT * FROM renders WHERE hash = ?", hash)
-      .flatMap((render) => (files.some(({ name }) => name === render.sourceName) ? { ...render, output } : [])),
-  );
+  const names = new Set(files.map(({ name }) => name));
+  const sql = "SELECT * FROM renders WHERE hash IN (SELECT value FROM json_each(?))";
+  const renders = board.store.all<Render>(sql, JSON.stringify(files.map(({ hash }) => hash)));
+  return renders
+    .filter(({ sourceName }) => names.has(sourceName))
+    .flatMap((render) => files.flatMap(({ name, hash }) => (hash === render.hash ? { ...render, output: name } : [])));
 }
 
 export function checkRendersCurrent(board: Board, files: StoredFile[]): void {

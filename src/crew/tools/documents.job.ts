@@ -3,8 +3,11 @@ import { deckSchema } from "../../documents/make/slides/deck.ts";
 import { Folder } from "../workspace/folder.ts";
 import { defineMaker } from "./maker.ts";
 
-export const docxJob = defineMaker(import.meta.url, "make docx", async ({ text }, load) =>
-  (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load),
+export const docxJob = defineMaker(
+  import.meta.url,
+  "make docx",
+  async ({ text }, load) => (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load),
+  { seconds: 120, megabytes: 1536 },
 );
 
 export const htmlJob = defineMaker<{ accent?: string | null }>(import.meta.url, "make html", async (order, load) => {

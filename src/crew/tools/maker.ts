@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { LoadFile, Made } from "../../documents/make/made.ts";
 import { defineJob, type Job, type JobContext } from "../../pool/job.ts";
+import type { Caps } from "../../pool/pool.ts";
 import { sha256 } from "../../store/files.ts";
 import { Folder } from "../workspace/folder.ts";
 
@@ -24,9 +25,11 @@ export function defineMaker<Options = object>(
   url: string,
   name: string,
   make: (order: Order & Options, load: LoadFile, context: JobContext) => Promise<Made>,
+  caps: Partial<Caps> = {},
 ): Job<Order & Options, MadeFile> {
   return defineJob(url, {
     name,
+    ...caps,
     async run(order: Order & Options, context) {
       const folder = new Folder(order.root);
       const loaded = new Map<string, string>();

@@ -40,11 +40,15 @@ export const webTools = {
     input: z.object({ url: z.string().trim(), page }),
     isReadOnly: true,
     async run(input, { board, config, task, signal }) {
-      const fetched = await (await import("../../fetch/fetch-page.ts")).fetchPage(input.url, {
-        allow: config.fetch.allow_private,
-        proxy: config.proxy,
-        signal,
-      });
+      const fetched = await (await import("../../fetch/fetch-page.ts")).fetchPage(
+        input.url,
+        {
+          allow: config.fetch.allow_private,
+          proxy: config.proxy,
+          signal,
+        },
+        callerOf({ task, signal }),
+      );
       if (fetched.state === "unread") {
         noteSources(board, task.id, [input.url], fetched.why);
         return `UNREAD (${fetched.why}): ${fetched.detail}\nYou have not seen this page. Do not cite it as read; look for another source.`;

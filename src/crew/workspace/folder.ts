@@ -1,18 +1,21 @@
-import { type Dirent, lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 
 /** Tools' own clutter, never an output. */
-const SKIPPED = new Set([
-  ".git",
-  "node_modules",
-  "__pycache__",
-  ".pytest_cache",
-  ".mypy_cache",
-  ".ruff_cache",
-  ".venv",
-  ".DS_Store",
-]);
+const SKIPPED = new Set(
+  `.git .DS_Store node_modules .npm .pnpm-store .next .nuxt .turbo .parcel-cache .gradle __pycache__ .pytest_cache
+  .mypy_cache .ruff_cache .ipynb_checkpoints .tox .nox .venv venv`.split(/\s+/),
+);
+/** A folder that holds one of these is a Python or conda environment or a cache, such as Cargo's `target`, whatever its name. */
+const CLUTTER_MARKS = new Set(["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"]);
+
+export interface ListedFile {
+  name: string;
+  size: number;
+  /** Changes whenever the file is written. */
+  stamp: string;
+}
 
 /** A folder that an agent's paths cannot leave. */
 export class Folder {
@@ -66,24 +69,25 @@ export class Folder {
     writeFileSync(path, bytes);
   }
 
-  /** Regular files only: links are never followed. A file's stamp changes whenever it is written. */
-  list(under: string = ".", onMisnamed?: (name: string) => void): { name: string; size: number; stamp: string }[] {
-    const visit = (path: string, entry: Dirent | Stats | undefined): string[] => {
-      // A name that is not UTF-8, as from a zip made on Chinese Windows, comes back as one that opens nothing.
-      if (entry && path.includes("\ufffd") && !statOf(path)) {
-        onMisnamed?.(this.nameOf(path));
-        return [];
-      }
-      if (!entry?.isDirectory()) return entry?.isFile() ? [path] : [];
-      const children = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !SKIPPED.has(name));
-      return children.flatMap((child) => visit(join(path, child.name), child));
-    };
+  /** Regular files only, by name: links are never followed. */
+  list(under: string = ".", onMisnamed?: (name: string) => void): ListedFile[] {
+    return [...this.walk(under, onMisnamed)].sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  /** The same in no order, for a caller that may stop early. */
+  *walk(under: string = ".", onMisnamed?: (name: string) => void): Generator<ListedFile> {
     const start = this.pathOf(under);
-    const paths = visit(start, statOf(start)).sort();
-    return paths.map((path) => {
-      const { size = 0, mtimeMs, ctimeMs } = statOf(path) ?? {};
-      return { name: this.nameOf(path), size, stamp: `${size} ${mtimeMs} ${ctimeMs}` };
-    });
+    const pending = [start];
+    for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+      const stats = statOf(path);
+      // A name that is not UTF-8, as from a zip made on Chinese Windows, comes back as one that opens nothing.
+      if (!stats && path !== start && path.includes("\ufffd")) onMisnamed?.(this.nameOf(path));
+      if (stats?.isFile())
+        yield { name: this.nameOf(path), size: stats.size, stamp: `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` };
+      const names = stats?.isDirectory() ? readdirSync(path) : [];
+      if (path !== start && names.some((name) => CLUTTER_MARKS.has(name))) continue;
+      for (const name of names) if (!SKIPPED.has(name)) pending.push(join(path, name));
+    }
   }
 }
 

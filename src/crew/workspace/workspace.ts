@@ -1,13 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
-import { type Board, checkFileSize } from "../../board/board.ts";
+import type { Board } from "../../board/board.ts";
 import { lastEventId } from "../../board/events.ts";
 import { taskRef } from "../../board/ids.ts";
 import { getVersion, type Version } from "../../board/review/versions.ts";
 import { getRun, type Run } from "../../board/runs/runs.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
-import { type StoredFile, sha256 } from "../../store/files.ts";
+import type { StoredFile } from "../../store/files.ts";
+import { collectJob, layJob } from "./files.job.ts";
 import { Folder } from "./folder.ts";
 import { addAttachments, INPUTS_FOLDER, inputsFolderOf, type LaidFile, layOut, patchName } from "./layout.ts";
 import { type Manifest, Manifests } from "./manifest.ts";
@@ -76,27 +78,21 @@ export class Workspace extends Folder {
   }
 
   /** Stores and returns the outputs: what the task wrote or carries on, and any files named besides. */
-  async collect(named: readonly string[] = []): Promise<StoredFile[]> {
+  async collect(named: readonly string[] = [], signal?: AbortSignal): Promise<StoredFile[]> {
     const { before, checkout, touched = [] } = this.#manifest;
-    const carried = [...touched, ...this.laid.filter(({ isWork }) => isWork).map(({ name }) => name)];
-    const isOutput = (file: { name: string; stamp: string }): boolean => {
-      if (named.includes(file.name)) return true;
-      if (!this.#task.options.site) return true;
-      if (file.name.startsWith(`${INPUTS_FOLDER}/`)) return false;
-      return carried.includes(file.name) || (before !== undefined && before[file.name] !== file.stamp);
-    };
-    const refuse = (name: string): void => {
-      if (!this.#task.options.site) throw new Refusal("name_not_utf8", { name });
-    };
-    const candidates = checkout
-      ? [...new Set([...named, ...carried])].flatMap((name) => this.list(name))
-      : this.list(".", refuse);
-    const files = candidates.filter(isOutput).flatMap((file) => {
-      checkFileSize(this.#board, file);
-      const bytes = readFileSync(this.pathOf(file.name));
-      const input = this.laid.find(({ name, isWork }) => name === file.name && !isWork);
-      return input?.hash === sha256(bytes) && !named.includes(file.name) ? [] : this.#board.files.put(file.name, bytes);
-    });
+    const inputs = new Map(this.laid.flatMap(({ name, hash, isWork }) => (isWork ? [] : [[name, hash]])));
+    const carried = new Set([...touched, ...this.laid.filter(({ isWork }) => isWork).map(({ name }) => name)]);
+    const files = await collectJob(
+      {
+        root: this.root,
+        objects: this.#board.files.root,
+        limits: this.#board.limits,
+        named: new Set(named),
+        inputs,
+        site: this.#task.options.site && { carried, before, inputsFolder: `${INPUTS_FOLDER}/` },
+      },
+      { chat: this.#task.chatId, signal },
+    );
     const patch =
       checkout && (await commitChanges(checkout, this.root, `${taskRef(this.#task.id)} ${this.#task.title}`));
     return patch ? [this.#board.files.put(patchName(this.#task), patch), ...files] : files;
@@ -113,26 +109,25 @@ export class Workspace extends Folder {
     ]);
     const kept = this.#manifests.read(task.id);
     this.wasKept = kept?.basis === basis && this.has(".");
-    if (kept && this.wasKept) this.#takeUp(kept);
+    if (kept && this.wasKept) await this.#takeUp(kept);
     else {
       const laid = layOut(this.#board, task, run.inputs);
       this.#manifests.write(task.id, { ...kept, basis: "", laid: [] });
       this.#manifest = { basis, laid, ...(await this.#clearGround(run, kept)) };
-      this.#layFiles();
+      await this.#layFiles();
     }
     this.layNewAttachments();
   }
 
-  #takeUp(kept: Manifest): void {
+  async #takeUp(kept: Manifest): Promise<void> {
     this.#manifest = kept.isReleased ? { ...kept, before: this.#stamps(), isReleased: false } : kept;
-    if (kept.isReleased) this.#layFiles();
+    if (kept.isReleased) await this.#layFiles();
   }
 
   /** In someone's own folder or a worktree, the task's earlier work is already in place. */
-  #layFiles(): void {
-    for (const file of this.laid.filter(({ name }) => name.startsWith(inputsFolderOf(this.#task)))) {
-      this.write(file.name, this.#board.files.read(file));
-    }
+  async #layFiles(): Promise<void> {
+    const files = this.laid.filter(({ name }) => name.startsWith(inputsFolderOf(this.#task)));
+    await layJob({ root: this.root, objects: this.#board.files.root, files }, { chat: this.#task.chatId });
     this.#manifests.write(this.#task.id, this.#manifest);
   }
 
@@ -148,7 +143,7 @@ export class Workspace extends Folder {
       return { before: this.#stamps() };
     }
     if (!site) {
-      rmSync(this.root, { recursive: true, force: true });
+      if (this.has(".")) await rm(this.root, { recursive: true, force: true });
       mkdirSync(this.root, { recursive: true });
       return {};
     }

@@ -83,3 +83,16 @@ test.each([
 ])("refuses %j", async (markdown, error) => {
   await expect(makeDocx(markdown, folder())).rejects.toThrow(error);
 });
+
+test("every list of a long quiz gets its own number, and text that looks like a list's id stays text", async () => {
+  const parts = await partsOf((await makeDocx(`{list0-0}\n\n${"题\n\n1. 甲\n\n".repeat(50)}`, folder())).bytes);
+  const ids = captures(parts["word/document.xml"], /<w:numId w:val="(\d+)"/g);
+  expect(new Set(ids).size).toBe(50);
+  for (const id of ids) expect(parts["word/numbering.xml"]).toContain(`<w:num w:numId="${id}">`);
+  expect(parts["word/document.xml"]).toContain("{list0-0}");
+});
+
+test("a document past the limit is refused before it is made", async () => {
+  const table = `|a|b|\n|-|-|\n${"|1|2|\n".repeat(25_000)}`;
+  await expect(makeDocx(table, folder())).rejects.toThrow("50000 paragraphs and table cells");
+});

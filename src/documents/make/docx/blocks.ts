@@ -7,8 +7,8 @@ import { COLOURS, INDENT, TEXT_WIDTH } from "./styles.ts";
 import { tableOf } from "./table.ts";
 
 export interface Writing extends Sources {
-  /** One definition for each list, which is what makes Word restart the count. */
-  lists: { reference: string; levels: ILevelsOptions[] }[];
+  /** By reference. Each numbered list has its own, which is what makes Word restart the count. */
+  lists: Map<string, ILevelsOptions[]>;
   warnings: string[];
 }
 
@@ -125,7 +125,8 @@ async function listOf(list: List, writing: Writing, place: Place): Promise<Part[
   const hanging = INDENT + 120 * Math.max(0, String(start + list.items.length - 1).length - 2);
   const inner: Place = { ...deeper(place, hanging), depth: place.depth + 1, style: place.style ?? "ListParagraph" };
   const define = (marker?: string): string => {
-    const reference = `list${writing.lists.length}`;
+    // Bullets have no count to restart, so lists that look alike share one definition.
+    const reference = marker ? `bullets${marker.charCodeAt(0)}x${level}x${inner.indent}` : `list${writing.lists.size}`;
     const levels = Array.from({ length: level + 1 }, (_, depth) => ({
       level: depth,
       start: depth === level ? start : 1,
@@ -134,7 +135,7 @@ async function listOf(list: List, writing: Writing, place: Place): Promise<Part[
       text: marker ?? `%${depth + 1}.`,
       style: { paragraph: { indent: { left: inner.indent, hanging: marker ? 300 : hanging - 40 } } },
     }));
-    writing.lists.push({ reference, levels });
+    writing.lists.set(reference, levels);
     return reference;
   };
 

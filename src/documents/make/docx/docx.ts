@@ -1,4 +1,6 @@
 import { Document, Footer, Packer, PageNumber, Paragraph, TextRun } from "docx";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import type { Block } from "../../../base/markdown/read.ts";
 import { plainText } from "../../../base/markdown/spans.ts";
 import type { LoadFile, Made } from "../made.ts";
 import { footnoteDefinitions, readBlocks } from "../markdown.ts";
@@ -8,15 +10,23 @@ import { blocksOf, type Writing } from "./blocks.ts";
 import { runsOf } from "./runs.ts";
 import { documentStyles, PAGE, TEXT_WIDTH } from "./styles.ts";
 
+/** Each costs the library about 18 KB, so a longer document is refused at once and not when memory runs out. */
+const MAX_PARAGRAPHS = 50_000;
+
 export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> {
   const blocks = readBlocks(markdown);
+  if (paragraphsIn(blocks) > MAX_PARAGRAPHS)
+    throw new Error(
+      `A document may hold ${MAX_PARAGRAPHS} paragraphs and table cells. Split it, or hand in a table as a spreadsheet.`,
+    );
   const warnings: string[] = [];
   const footnotes: Record<number, { children: Paragraph[] }> = {};
   const definitions = footnoteDefinitions(blocks);
+  let footnoteCount = 0;
   const cited = new Set<string>();
 
   const writing: Writing = {
-    lists: [],
+    lists: new Map(),
     warnings,
     picture: (reference) => loadPicture(reference, load, warnings),
     async footnote(label) {
@@ -25,7 +35,7 @@ export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> 
         warnings.push(`The footnote [^${label}] has no text. Add a line "[^${label}]: …" after a blank line.`);
         return undefined;
       }
-      const number = Object.keys(footnotes).length + 1;
+      const number = ++footnoteCount;
       cited.add(label);
       // Word allows no footnote inside a footnote.
       const spans = definition.map((span) => ({ ...span, footnote: undefined }));
@@ -50,7 +60,7 @@ export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> 
     creator: "Larkcrew",
     lastModifiedBy: "Larkcrew",
     styles: documentStyles(hasChinese(markdown)),
-    numbering: { config: writing.lists },
+    numbering: { config: [...writing.lists].map(([reference, levels]) => ({ reference, levels })) },
     footnotes,
     sections: [
       {
@@ -62,5 +72,27 @@ export async function makeDocx(markdown: string, load: LoadFile): Promise<Made> 
       },
     ],
   });
-  return { bytes: await Packer.toBuffer(document), warnings: [...new Set(warnings)] };
+  return { bytes: await pack(document), warnings: [...new Set(warnings)] };
+}
+
+function paragraphsIn(blocks: Block[]): number {
+  return blocks.reduce((sum, block) => {
+    if (block.type === "table") return sum + block.rows.flat().length;
+    if (block.type === "list") return sum + paragraphsIn(block.items.flatMap((item) => item.blocks));
+    return sum + (block.type === "quote" ? paragraphsIn(block.blocks) : 1);
+  }, 0);
+}
+
+/** The library fills in list ids with one pass over the whole document for each list. Here one pass does them all. */
+async function pack(document: Document): Promise<Buffer> {
+  const { Numbering: numbering } = document;
+  Object.defineProperty(numbering, "ConcreteNumbering", { value: [], configurable: true });
+  const parts = unzipSync(await Packer.toBuffer(document));
+  Reflect.deleteProperty(numbering, "ConcreteNumbering");
+  const ids = new Map(numbering.ConcreteNumbering.map((list) => [`${list.reference}-${list.instance}`, list.numId]));
+  const body = strFromU8(parts["word/document.xml"] as Uint8Array);
+  parts["word/document.xml"] = strToU8(
+    body.replace(/(?<=<w:numId w:val=")\{([^}]+)\}/g, (_, list) => String(ids.get(list))),
+  );
+  return Buffer.from(zipSync(parts));
 }

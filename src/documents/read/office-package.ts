@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { unzipSync } from "fflate";
-import { MAX_UNPACKED_MB } from "./bounds.ts";
-import { TooLarge, tooLarge } from "./problems.ts";
+import { TooLarge } from "./problems.ts";
 import { type Element, parseXml, type Streamed } from "./xml.ts";
+import { checkUnpackedSize } from "./zip-entries.ts";
 
 export type Link = { id: string; type: string; target: string };
 
@@ -17,11 +17,7 @@ export class OfficePackage {
   #rereadBytes = 0;
 
   constructor(name: string, bytes: Uint8Array, entries: { name: string; originalSize: number }[]) {
-    const megabytes =
-      entries.reduce((sum, each) => sum + (XML_PART.test(each.name) ? each.originalSize : 0), 0) / 2 ** 20;
-    // fflate unpacks no more than an entry declares, so understating a size gains nothing.
-    if (megabytes > MAX_UNPACKED_MB)
-      throw tooLarge(name, `it unpacks to ${Math.ceil(megabytes)} MB and the limit is ${MAX_UNPACKED_MB} MB`);
+    checkUnpackedSize(name, xmlParts(entries));
     for (const [path, part] of Object.entries(unzipSync(bytes, { filter: (entry) => XML_PART.test(entry.name) })))
       this.#parts.set(partKey(path), part);
   }
@@ -70,4 +66,8 @@ export class OfficePackage {
 /** Part names ignore case, and some Windows tools write them with backslashes. */
 export function partKey(path: string): string {
   return path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
+}
+
+export function xmlParts<Entry extends { name: string }>(entries: Entry[]): Entry[] {
+  return entries.filter(({ name }) => XML_PART.test(name));
 }

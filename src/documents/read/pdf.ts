@@ -23,6 +23,7 @@ export async function read(name: string, bytes: Uint8Array): Promise<string> {
   if (pages.every((text) => text === undefined)) throw new Error("no page can be opened");
   if (!pages.some(Boolean))
     throw new Unreadable(
+      { why: "scan" },
       `${name} has no text on any page: it is probably a scan or pictures. Ask the person for the original document, or a copy that has been through text recognition (OCR).`,
     );
   return pages

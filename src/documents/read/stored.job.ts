@@ -1,5 +1,5 @@
 import { tryDecodeText } from "../../base/text/decode.ts";
-import { defineJob } from "../../pool/job.ts";
+import { defineJob, type JobContext } from "../../pool/job.ts";
 import { FileStore, type StoredFile } from "../../store/files.ts";
 import { read } from "./read.job.ts";
 
@@ -15,9 +15,12 @@ interface Stored {
 export const storedTextJob = defineJob(import.meta.url, {
   name: "stored text",
   isLight: ({ file, isPlain }) => isPlain && file.size <= LIGHT_BYTES,
-  async run({ root, file, isPlain, chars }: Stored & { isPlain: boolean; chars: number }): Promise<string | undefined> {
+  async run(
+    { root, file, isPlain, chars }: Stored & { isPlain: boolean; chars: number },
+    { folder }: JobContext,
+  ): Promise<string | undefined> {
     const bytes = new FileStore(root).read(file);
-    return (isPlain ? tryDecodeText(bytes) : await read(file.name, bytes))?.slice(0, chars);
+    return (isPlain ? tryDecodeText(bytes) : await read(file.name, bytes, folder))?.slice(0, chars);
   },
 });
 

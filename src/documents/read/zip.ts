@@ -1,10 +1,9 @@
-import { type UnzipFileInfo, unzipSync } from "fflate";
-import { tryDecodeText } from "../../base/text/decode.ts";
 import { readDocx } from "./docx.ts";
 import { OfficePackage, partKey } from "./office-package.ts";
 import { readPptx } from "./pptx.ts";
 import { Unreadable, unsupported } from "./problems.ts";
 import { readXlsx } from "./xlsx.ts";
+import { listEntries, type ZipEntry } from "./zip-entries.ts";
 
 const ENTRIES_LISTED = 100;
 const READERS: Record<string, (office: OfficePackage, main: string) => string> = {
@@ -13,11 +12,9 @@ const READERS: Record<string, (office: OfficePackage, main: string) => string> =
   ppt: readPptx,
 };
 
-export function read(name: string, bytes: Uint8Array): string {
-  const entries = listEntries(bytes);
+export function read(name: string, bytes: Buffer): string {
+  const entries = listEntries(name, bytes);
   const has = (path: string): boolean => entries.some((entry) => partKey(entry.name) === path);
-  if (has("xl/workbook.bin")) throw unsupported(name, "a binary workbook (.xlsb)", ".xlsx");
-  if (has("mimetype") && has("content.xml")) throw unsupported(name, "an OpenDocument file", ".docx, .xlsx or .pptx");
   if (has("ofd.xml")) throw unsupported(name, "an OFD document", "PDF");
   if (has("index/document.iwa")) throw unsupported(name, "a Pages, Numbers or Keynote file", ".docx, .xlsx or .pptx");
   if (!has("_rels/.rels")) throw plainArchive(name, entries);
@@ -29,28 +26,12 @@ export function read(name: string, bytes: Uint8Array): string {
   return reader(office, main);
 }
 
-function listEntries(bytes: Uint8Array): UnzipFileInfo[] {
-  const entries: UnzipFileInfo[] = [];
-  unzipSync(bytes, {
-    filter(entry) {
-      entries.push(entry);
-      return false;
-    },
-  });
-  return entries;
-}
-
-function plainArchive(name: string, entries: UnzipFileInfo[]): Error {
-  const files = entries.map((entry) => entryName(entry.name)).filter((path) => !/\/$|^__MACOSX\//.test(path));
+function plainArchive(name: string, entries: ZipEntry[]): Error {
+  const files = entries.map(({ path }) => path).filter((path) => !/\/$|^__MACOSX\//.test(path));
   const lines = files.slice(0, ENTRIES_LISTED).map((path) => `- ${path}`);
   if (files.length > ENTRIES_LISTED) lines.push(`… and ${files.length - ENTRIES_LISTED} more`);
   return new Unreadable(
+    { why: "archive" },
     `${name} is a zip archive. Ask the person to send the files that you need one by one. It holds:\n${lines.join("\n") || "nothing"}`,
   );
-}
-
-/** Chinese Windows writes names in GBK and macOS in unflagged UTF-8; fflate takes both for Latin-1. */
-function entryName(name: string): string {
-  const bytes = Buffer.from(name, "latin1");
-  return bytes.toString("latin1") === name ? (tryDecodeText(bytes) ?? name) : name;
 }

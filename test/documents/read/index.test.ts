@@ -31,9 +31,6 @@ test.for([
 
 test.for([
   ["locked.xlsx", compoundFile("EncryptedPackage"), /password-protected/],
-  ["old.docx", compoundFile("WordDocument"), /old binary \.doc .*save it as \.docx/],
-  ["old.et", compoundFile("Workbook"), /old binary \.xls .*save it as \.xlsx/],
-  ["rtf.doc", Buffer.from("{\\rtf1 \\'d5\\'fd}"), /RTF/],
   ["cut.docx", WORD.subarray(0, 200), /damaged/],
   ["empty.docx", Buffer.alloc(0), /it is empty/],
   ["protected.docx", Buffer.from("ff80ff81", "hex"), /protection software/],

@@ -45,3 +45,8 @@ export function rememberFile(board: Board, actor: Actor, chatId: string, sent: S
     return findMemory(board, chatId, { id }) as FileMemory;
   });
 }
+
+export function rememberedFiles({ store }: Pick<Board, "store">): StoredFile[] {
+  const sql = "SELECT file_json FROM memories WHERE kind = 'rule' AND file_json IS NOT NULL";
+  return store.all<FileMemory>(sql).map(({ file }) => file);
+}

@@ -5,6 +5,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   utimesSync,
@@ -14,7 +15,8 @@ import {
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { homeAt } from "../../src/base/paths.ts";
-import { backupsOf, objectsIn } from "../../src/store/backup.ts";
+import { backupsOf, objectsIn, soundCopy } from "../../src/store/backup.ts";
+import { FileStore, sha256 } from "../../src/store/files.ts";
 import { migrations } from "../../src/store/migrations.ts";
 import { openHomeStore, openStore } from "../../src/store/open.ts";
 import { expectValidPlanFolder } from "../plans/folder/schemas.ts";
@@ -189,4 +191,40 @@ test("a migration that keeps failing keeps only its last three backups", () => {
     ...earlier.slice(1),
     expect.stringMatching(/^format-/),
   ]);
+});
+
+test("a daily backup mends a stored file from an earlier one, or names it and keeps the last whole backup", async () => {
+  const { home, env, kanban } = await startShell();
+  const folder = tempFolder();
+  const attach = async (name: string, text: string) => {
+    const path = join(tempFolder(), name);
+    writeFileSync(path, text);
+    await kanban("attach", "T1", path);
+    return new FileStore(join(home, "objects")).pathOf(sha256(text));
+  };
+  let day = 0;
+  const daily = async () => {
+    const { code, stdout, stderr } = await runProgram(["backup", folder, "--daily", "1"], env);
+    // Names go by the second, so each is dated back.
+    const path = join(folder, `daily-2020010${++day}T000000Z`);
+    renameSync(stdout.trim(), path);
+    return { code, stderr, path, holds: (text: string) => soundCopy(join(path, "objects"), sha256(text))?.toString() };
+  };
+  await kanban("create", "Intro");
+  const [rotten, gone] = [await attach("price.txt", "99"), await attach("terms.txt", "net 30")];
+  expect((await daily()).code).toBe(0);
+
+  writeFileSync(rotten, "98");
+  rmSync(gone);
+  const mended = await daily();
+  expect([mended.code, mended.holds("99"), mended.holds("net 30")]).toEqual([1, "99", "net 30"]);
+  expect(mended.stderr).toMatch(/price\.txt.*terms\.txt.*mended/);
+  expect([readFileSync(rotten, "utf8"), readFileSync(gone, "utf8")]).toEqual(["99", "net 30"]);
+
+  writeFileSync(await attach("new.txt", "never backed up"), "rot");
+  await daily();
+  const lacking = await daily();
+  expect([lacking.code, lacking.holds("99"), objectsIn(join(lacking.path, "objects")).length]).toEqual([1, "99", 2]);
+  expect(lacking.stderr).toMatch(/no backup here has them \(1\): new\.txt/);
+  expect(backupsOf({ backups: folder })).toEqual([mended.path, lacking.path]);
 });

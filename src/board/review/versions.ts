@@ -49,7 +49,7 @@ export function verbatimInReview(board: Board, task: Task): Version | undefined 
 }
 
 /** Every stored file that a version or an attachment names. */
-export function filesOnBoard(board: Board): Pick<StoredFile, "name" | "hash">[] {
+export function filesOnBoard(board: Pick<Board, "store">): Pick<StoredFile, "name" | "hash">[] {
   return board.store.all(`SELECT value ->> 'name' AS name, value ->> 'hash' AS hash FROM versions, json_each(files_json)
     UNION SELECT name, hash FROM attachments`);
 }

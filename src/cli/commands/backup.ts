@@ -4,8 +4,8 @@ import { Arguments } from "../../base/arguments.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { loadDefinitions } from "../../config/definitions.ts";
 import type { Settings } from "../../config/settings.ts";
-import { backupName, backupsOf, DATABASE, makeBackup, trimDailyBackups } from "../../store/backup.ts";
-import { checkIntact, openHomeStore } from "../../store/open.ts";
+import { backupName, backupsOf, DATABASE, trimDailyBackups } from "../../store/backup.ts";
+import { backUp } from "../../upkeep/back-up.ts";
 import { print } from "../command.ts";
 import { SYNTAX } from "../syntax.ts";
 
@@ -25,15 +25,9 @@ export async function main(settings: Settings, argv: string[]): Promise<number> 
   const isParent = keep || folder === home.backups || (existsSync(folder) && !existsSync(join(folder, DATABASE)));
   const target = isParent ? join(folder, backupName(keep ? "daily" : "manual", Date.now())) : folder;
   if (!existsSync(home.database)) throw new Refusal("nothing_to_back_up", { home: home.root });
-  const store = openHomeStore(home);
-  try {
-    // Unchecked, daily copies of a damaged database would push out the good backups.
-    checkIntact(store);
-    makeBackup(store.db, home, target);
-  } finally {
-    store.close();
-  }
+  const trouble = backUp(home, target);
   if (keep) trimDailyBackups(folder, keep);
   print(target);
+  if (trouble) throw trouble;
   return 0;
 }

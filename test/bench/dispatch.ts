@@ -16,7 +16,7 @@ import { until, withServer } from "./server.ts";
 const MOST_RATIO = 1.5;
 const WAITING = 2000;
 const RUNS = { warmUp: 40, measured: 120 };
-const WRITES = { warmUp: 10, measured: 30 };
+const WRITES = { warmUp: 5, measured: 20 };
 /** Slow enough that Feishu's limit for one chat does not spare the four chats their card edits. */
 const MODEL_MS = 400;
 

@@ -4,7 +4,7 @@ import { basename, join, relative } from "node:path";
 import type * as Yaml from "yaml";
 import { isWithin, shipped } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
-import { decodeText } from "../base/text/decode.ts";
+import { decodeText, readText } from "../base/text/decode.ts";
 import { nearest } from "../base/text/nearest.ts";
 import { errorText, oneLine } from "../base/text/shorten.ts";
 
@@ -43,7 +43,7 @@ export function loadGuidance(workspace: string, project?: string): Guidance {
       existsSync(path) && (root === workspace || isWithin(realpathSync(root), realpathSync(path)));
     const rules = join(root, "AGENTS.md");
     if (isOurs(rules) && statSync(rules).isFile()) {
-      const text = orWarning(rules, warnings, () => decodeText(readFileSync(rules), rules));
+      const text = orWarning(rules, warnings, () => readText(rules));
       if (text !== undefined) guidance.rules.push(text);
     }
     for (const pack of foldersIn(join(root, ".agents", "skills"), warnings).filter(isOurs)) {
@@ -106,21 +106,29 @@ function readSkill(folder: string, pack: string, warnings: Guidance["warnings"])
   const path = join(folder, "SKILL.md");
   return orWarning(path, warnings, () => {
     if (!statSync(path).isFile()) throw new Error("not a file");
-    const text = decodeText(readFileSync(path), path);
-    const [head = "", yaml = ""] = /^---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/.exec(text) ?? [];
-    const { name = basename(folder), description } = parseLeniently(yaml) ?? {};
+    const { front, body } = parseSkill(path);
+    const { name = basename(folder), description } = front ?? {};
     if (typeof description !== "string" || description.trim() === "")
       throw new Error("no description in its front matter");
     if (!VALID_NAME.test(String(name)))
       warnings.push({ path, problem: "its name should be lower-case letters, digits and hyphens" });
-    return {
-      name: String(name),
-      description: oneLine(description, 1024),
-      body: text.slice(head.length).trim(),
-      folder,
-      pack,
-    };
+    return { name: String(name), description: oneLine(description, 1024), body, folder, pack };
   });
+}
+
+/** By path. Decoding and parsing every skill for every run would delay each hand-off. */
+const parsed = new Map<string, { bytes: Buffer; front: Record<string, unknown> | null; body: string }>();
+const MOST_KEPT = 200;
+
+function parseSkill(path: string): { front: Record<string, unknown> | null; body: string } {
+  const [bytes, known] = [readFileSync(path), parsed.get(path)];
+  if (known?.bytes.equals(bytes)) return known;
+  const text = readText(path);
+  const [head = "", yaml = ""] = /^---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/.exec(text) ?? [];
+  const skill = { bytes, front: parseLeniently(yaml), body: text.slice(head.length).trim() };
+  if (parsed.size >= MOST_KEPT) parsed.clear();
+  parsed.set(path, skill);
+  return skill;
 }
 
 /** Many packs have an unquoted colon in a description, which strict YAML refuses. */

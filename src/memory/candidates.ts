@@ -79,15 +79,18 @@ function rarity(count: number, size: number): number {
   return Math.log(1 + (size + 20) / (count + 1));
 }
 
-/** The newest wins a tie. */
+/** The ids with the highest scores, in one pass, since thousands may tie. The newest wins a tie. */
 function best(scores: Map<number, number>): number[] {
-  const least = Float64Array.from(scores.values()).sort().at(-PER_PARTITION) ?? 0;
-  const leaders: [id: number, score: number][] = [];
+  const leaders: { id: number; score: number }[] = [];
   scores.forEach((score, id) => {
-    if (score >= least) leaders.push([id, score]);
+    let place = leaders.length;
+    for (; place > 0; place--) {
+      const ahead = leaders[place - 1] as (typeof leaders)[0];
+      if ((ahead.score - score || ahead.id - id) > 0) break;
+    }
+    if (place === PER_PARTITION) return;
+    leaders.splice(place, 0, { id, score });
+    if (leaders.length > PER_PARTITION) leaders.pop();
   });
-  return leaders
-    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
-    .slice(0, PER_PARTITION)
-    .map(([id]) => id);
+  return leaders.map(({ id }) => id);
 }

@@ -1,18 +1,24 @@
 import type { Handlers } from "../src/chat/inbound/router.ts";
 import { resendToChat } from "../src/chat/outbound/unsent.ts";
-import { type CommandGroups, helpCommand, onJoin } from "./commands/help.ts";
+import { answerCommand, submitCommand } from "./commands/answers.ts";
+import { attachCommand } from "./commands/attach.ts";
+import type { CommandGroups } from "./commands/help.ts";
+import { helpCommand, onJoin } from "./commands/help.ts";
 import { kanbanCommand } from "./commands/kanban.ts";
 import { memoryCommands } from "./commands/memory.ts";
-import { planCommand, planSteering } from "./commands/plans.ts";
-import { everyCommand, orOnSchedule } from "./commands/schedules.ts";
+import { planCommand } from "./commands/planner.ts";
+import { planSteering } from "./commands/plans.ts";
+import { everyCommand } from "./commands/schedules.ts";
 import { settingsCommands } from "./commands/settings.ts";
 import { delegateCommand, mineCommand } from "./commands/signing.ts";
 import { taskCommands } from "./commands/tasks.ts";
 import { workCommands } from "./commands/work.ts";
+import { runAct } from "./replies/acts.ts";
 import { onClick } from "./replies/clicks.ts";
-import { orAsAnswer } from "./replies/prompts.ts";
-import { isAnswer, onProse } from "./replies/replies.ts";
-import { attachCommand, replaceCommand } from "./review/own-versions.ts";
+import { perform } from "./replies/perform.ts";
+import { intentOf } from "./replies/rules.ts";
+import { situationOf } from "./replies/situation.ts";
+import { replaceCommand } from "./review/own-versions.ts";
 import { restoreCommand, reviseCommand } from "./review/tweaks.ts";
 import { approveCommand, rejectCommand } from "./review/verdicts.ts";
 
@@ -28,15 +34,21 @@ const groups: CommandGroups = {
     delegateCommand,
     mineCommand,
   ],
-  tasks: [...[...taskCommands, ...planSteering].map(orOnSchedule).map(orAsAnswer), kanbanCommand],
+  tasks: [...taskCommands, answerCommand, submitCommand, ...planSteering, kanbanCommand],
   memory: memoryCommands,
   settings: settingsCommands,
 };
 
+const commands = [...Object.values(groups).flat(), helpCommand(groups)];
+
 export const handlers: Handlers = {
-  commands: [...Object.values(groups).flat(), helpCommand(groups)],
-  onProse,
-  isAnswer,
+  commands,
+  read(ctx) {
+    const situation = situationOf(ctx);
+    const intent = intentOf(situation, commands);
+    return intent.kind === "silence" ? undefined : () => perform(ctx, intent, situation, commands);
+  },
+  act: (ctx) => runAct(ctx, commands),
   onClick,
   onJoin(chatText, chat) {
     onJoin(chatText, chat);

@@ -98,6 +98,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     messenger,
     isPlayground: playground !== undefined,
     receive,
+    commands: handlers.commands,
     workers,
     afterCommit: () => web.changes.look(),
     isFlooded: () => flood.isOn,

@@ -30,7 +30,7 @@ const under = (path: string, ...prefixes: string[]) => prefixes.some((prefix) =>
 
 /** Lowest first. A file may import from its own layer and from those before it. */
 const LAYERS = `
-  base store proxy calendar board config runtime.ts pool documents fetch models memory crew plans chat feishu verbs
+  base store proxy calendar board config runtime.ts pool documents fetch models memory plans crew chat feishu verbs
   mcp remote metrics hermes upkeep web playground doctor setup engine handlers app.ts cli`
   .trim()
   .split(/\s+/);
@@ -39,8 +39,6 @@ const LAYERS = `
 const layerOf = (path: string) => LAYERS.indexOf(/^(?:src\/([^/]+)|(handlers)\/)/.exec(path)?.slice(1).join("") ?? "");
 
 const MOST_FILES_IN_A_FOLDER = 22;
-/** Folders whose files still import each other in a circle. */
-const TANGLED = ["handlers/"];
 
 /** Each comes with a file and a module that would break it. */
 const RULES: { rule: string; isBrokenBy(one: Import): boolean; example: [from: string, specifier: string] }[] = [
@@ -122,13 +120,11 @@ function circlesIn(all: Import[]): string[][] {
 }
 
 describe("no files import each other in a circle", () => {
-  const checked = imports.filter(({ from, to }) => !TANGLED.some((folder) => under(from, folder) && under(to, folder)));
-
-  test("holds", () => expect(circlesIn(checked)).toEqual([]));
+  test("holds", () => expect(circlesIn(imports)).toEqual([]));
 
   test.for(WAYS_TO_LOAD)("would catch one that is closed by %j", (way) => {
     const planted = importsIn("src/base/refusal.ts", way.replace("X", "../runtime.ts"));
-    expect(circlesIn([...checked, ...planted])).toContainEqual(expect.arrayContaining(["src/base/refusal.ts"]));
+    expect(circlesIn([...imports, ...planted])).toContainEqual(expect.arrayContaining(["src/base/refusal.ts"]));
   });
 });
 

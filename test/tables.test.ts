@@ -5,9 +5,8 @@ import { PACKAGE_ROOT } from "../src/base/paths.ts";
 import { openStore } from "../src/store/open.ts";
 
 const BOARD_TABLES = `chats people admins requests plans schedules tasks tallies aliases links attachments comments runs
-  steps versions rounds round_items verdicts delegations awaited deliveries archives usage budgets notes holds events`.split(
-  /\s+/,
-);
+  steps versions rounds round_items verdicts delegations awaited deliveries archives usage budgets notes holds events
+  conversation acts chat_files`.split(/\s+/);
 
 const store = openStore(":memory:");
 const tables = store.values<string>("SELECT name FROM sqlite_schema WHERE type = 'table'");

@@ -9,7 +9,13 @@ export type CommandGroups = Record<"work" | "review" | "tasks" | "memory" | "set
 
 /** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */
 export function helpCommand(groups: CommandGroups): Command {
-  return { name: "help", aliases: ["帮助"], run: (ctx) => ctx.show(helpCard(ctx.chatText, groups)) };
+  return {
+    name: "help",
+    aliases: ["帮助"],
+    guide: ": lists the commands",
+    inWords: "run",
+    run: (ctx) => ctx.show(helpCard(ctx.chatText, groups)),
+  };
 }
 
 function helpCard(chatText: ChatText, groups: CommandGroups): Card {
@@ -31,6 +37,7 @@ function helpCard(chatText: ChatText, groups: CommandGroups): Card {
 export function onJoin(chatText: ChatText, chat: Chat): void {
   const welcome = card({ title: chatText.text("welcome.title"), colour: "indigo" }, [
     markdown(chatText.rich("welcome.body", { writer: chatText.role("writer"), reviewer: chatText.role("reviewer") })),
+    chat.history === "on" && footnote(chatText.text("welcome.history")),
     footnote(chatText.text("welcome.footnote")),
   ]);
   enqueue(chatText.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });

@@ -1,88 +1,62 @@
-import { Arguments, type Syntax, usageOf } from "../../src/base/arguments.ts";
-import { Refusal } from "../../src/base/refusal.ts";
-import { phraseOf } from "../../src/base/text/locale.ts";
-import { shorten } from "../../src/base/text/shorten.ts";
-import type { About, MessageContext } from "../../src/chat/context.ts";
+import { usageOf } from "../../src/base/arguments.ts";
+import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
-import { splitCommandLine } from "../../src/chat/language/command-line.ts";
-import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { readApproval, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import { findVerb, summaryOf, verbs } from "../../src/verbs/index.ts";
-import { runInChat, type Verb, type VerbContext } from "../../src/verbs/verb.ts";
-import { originOf, readInputs } from "../inputs/inputs.ts";
 import { giveVerdict } from "../review/verdicts.ts";
+import { chatSyntax, runLine } from "../verbs.ts";
 
-// The CLI's verbs, typed in a chat.
-
-/** `请 @a 审核`, at the end of a request. */
-export const REVIEWERS_IN_WORDS =
-  /[\s,，。;；]{0,8}(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
-const ANSWER_CHARS = 8000;
+/** The verbs that only read, add or change details. The planner offers any other, as a button. */
+const RUN_IN_WORDS = [
+  "list",
+  "show",
+  "runs",
+  "attachments",
+  "stats",
+  "create",
+  "flow",
+  "comment",
+  "edit",
+  "assign",
+  "link",
+  "block",
+  "retry",
+  "complete",
+  "request-changes",
+];
 
 export const kanbanCommand: Command = {
   name: "kanban",
   aliases: [],
+  guide:
+    "VERB …: edit ID --title/--body/--priority, assign ID WHO, link PARENT CHILD, block ID (stops one task), unblock ID, schedule ID --at WHEN, archive ID",
+  inWords: (args) => (isHelp(args) || RUN_IN_WORDS.includes(findVerb(verbIn(args).word).name) ? "run" : "offer"),
   run(ctx, args) {
-    const [, word = "help", rest = ""] = /^(\S+)\s*(.*)$/s.exec(args) ?? [];
-    if (!/^(help|--help|-h|帮助)$/.test(word)) return runLine(ctx, findVerb(word), rest);
-    const lines = verbs
-      .filter(({ chatFlags }) => chatFlags)
-      .map((verb) => `/kanban ${usageOf(chatSyntax(verb))}\n　${summaryOf(verb, ctx.chatText.locale)}`);
-    ctx.tell(lines.join("\n"));
+    if (isHelp(args)) return ctx.tell(help(ctx));
+    const { word, rest } = verbIn(args);
+    const verb = findVerb(word);
+    // In a chat a verdict is bound to the version that its writer could see, which a verb cannot know.
+    if (verb.name === "approve") giveVerdict(ctx, readApproval(rest));
+    else if (verb.name !== "request-changes") runLine(ctx, verb, rest);
+    else {
+      const { ref, rest: reason } = takeRejected(rest);
+      giveVerdict(ctx, { decision: "reject", ref, reason });
+    }
   },
 };
 
-function chatSyntax({ name, operands, flags = {}, chatFlags = [], unsupported }: Verb): Syntax {
-  return {
-    name,
-    operands,
-    unsupported,
-    flags: Object.fromEntries(Object.entries(flags).filter(([flag]) => chatFlags.includes(flag))),
-  };
+function verbIn(args: string): { word: string; rest: string } {
+  const [, word = "help", rest = ""] = /^(\S+)\s*(.*)$/s.exec(args) ?? [];
+  return { word, rest };
 }
 
-export function runLine(ctx: MessageContext, verb: Verb, line: string): void {
-  if (!verb.chatFlags) throw new Refusal("shell_only", { name: verb.name });
-  const argv = splitCommandLine(line, verb);
-  const flags = argv.slice(0, argv.indexOf("--")).map((flag) => /^--([^=]*)/.exec(flag)?.[1] ?? "");
-  const forbidden = flags.find((flag) => Object.hasOwn(verb.flags ?? {}, flag) && !verb.chatFlags?.includes(flag));
-  if (forbidden) throw new Refusal("shell_only", { name: `--${forbidden}` });
-  const isPerson = (arg: string, at: number): boolean =>
-    /^--(assignee|reviewer)=/.test(arg) || (verb.name === "assign" && at === argv.length - 1);
-  runVerb(
-    ctx,
-    verb,
-    argv.map((arg, at) => (isPerson(arg, at) ? withOpenId(ctx, arg) : ctx.spelled(arg))),
-  );
+function isHelp(args: string): boolean {
+  return /^(help|--help|-h|帮助)$/.test(verbIn(args).word);
 }
 
-/** Only a real mention names a person: a typed id could be anyone's, or nobody's. */
-function withOpenId(ctx: MessageContext, arg: string): string {
-  const { ids, rest } = takeMentions(arg, ctx.message.mentions);
-  if (/ou_/.test(rest) || ids.length > 1)
-    throw new Refusal("not_a_person", { name: ctx.spelled(arg.replace(/^--\w+=/, "")) });
-  return ids.length === 1 ? `${/^--\w+=/.exec(arg)?.[0] ?? ""}@${ids[0]}` : arg;
-}
-
-export function runVerb(ctx: MessageContext, verb: Verb, argv: string[], about?: About): void {
-  const args = new Arguments(chatSyntax(verb), argv, false);
-  const { text, isShownByCard, refusals = [] } = runInChat(verb, contextOf(ctx), args);
-  if (text && !isShownByCard) ctx.tell(shorten(text, ANSWER_CHARS), about);
-  for (const { key, params } of refusals.map(phraseOf)) ctx.answer(key, params);
-}
-
-function contextOf(ctx: MessageContext): VerbContext {
-  const judge = (decision: "approve" | "reject", words: string): void => {
-    const { ref, rest } = takeRejected(words);
-    giveVerdict(ctx, decision === "approve" ? readApproval(words) : { decision, ref, reason: rest });
-  };
-  const chat = {
-    id: ctx.chat.id,
-    at: ctx.chatText.at,
-    writtenAt: ctx.message.writtenAt,
-    origin: originOf(ctx),
-    inputs: () => readInputs(ctx),
-    judge,
-  };
-  return { ...ctx.services, locale: ctx.chatText.locale, actor: ctx.actor, chat };
+function help({ chatText }: MessageContext): string {
+  return verbs
+    .filter(({ chatFlags }) => chatFlags)
+    .map((verb) => `/kanban ${usageOf(chatSyntax(verb))}\n　${summaryOf(verb, chatText.locale)}`)
+    .join("\n");
 }

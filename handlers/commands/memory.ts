@@ -5,18 +5,23 @@ import { checkMayManage, checkMayManageOwn } from "../../src/board/permissions.t
 import { findTask } from "../../src/board/tasks/tasks.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
+import { normalise } from "../../src/chat/language/normalise.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { memoryText, ruleRef } from "../../src/memory/describe.ts";
 import { findMemory, forget, MAX_RULE_CHARS, recall, remember, rememberFile, rulesOf } from "../../src/memory/index.ts";
 import { type Inputs, readInputs, readOwnFiles } from "../inputs/inputs.ts";
 
 const RECORDS_SHOWN = 5;
-const POINTS_AT_QUOTE = /[这這][个個份张張段篇些]|上面|附件|范文|样稿|\b(?:this|these|above|attached|sample)\b/i;
+/** `这条`, and nothing more. */
+const ONLY_POINTS = /^(?:上面)?(?:这一?[条句个点段](?:话|要求|规则)?|this(?: one| rule)?|that)[吧。.!！]*$/;
+const POINTS_AT_QUOTE = /[这這][个個份张張段篇些条條句]|上面|附件|范文|样稿|\b(?:this|these|above|attached|sample)\b/i;
 
 export const memoryCommands: Command[] = [
   {
     name: "recall",
     aliases: ["回忆"],
+    guide: "[WORDS]: shows the standing rules, and past work that matches",
+    inWords: "run",
     run(ctx, args) {
       const { board, chat, chatText } = ctx;
       const words = ctx.spelled(args);
@@ -26,8 +31,14 @@ export const memoryCommands: Command[] = [
       else ctx.answer(args === "" ? "memory.no_rules" : "memory.nothing");
     },
   },
-  { name: "remember", aliases: ["记住", "记住这个"], run: rememberSome },
-  { name: "forget", aliases: ["忘记"], run: forgetOne },
+  {
+    name: "remember",
+    aliases: ["记住", "记住这个"],
+    guide: "TEXT: keeps a standing rule, or the quoted file, for all later work here",
+    inWords: "run",
+    run: rememberSome,
+  },
+  { name: "forget", aliases: ["忘记"], guide: "R2: removes a standing rule", inWords: "offer", run: forgetOne },
 ];
 
 function hasWords(text: string, words: string): boolean {
@@ -39,10 +50,11 @@ function hasWords(text: string, words: string): boolean {
 
 function rememberSome(ctx: MessageContext, args: string): void {
   const { board, chat, actor } = ctx;
-  const words = ctx.spelled(args);
-  const { quotedText, files } = materialOf(ctx, words);
+  const typed = ctx.spelled(args);
+  const { quotedText, files } = materialOf(ctx, typed);
+  const words = quotedText !== "" && ONLY_POINTS.test(normalise(typed)) ? "" : typed;
   // A short message, quoted with nothing more said, is itself the rule.
-  const isRule = quotedText === "" || (words === "" && [...quotedText].length <= MAX_RULE_CHARS);
+  const isRule = quotedText === "" || ((words === "" || ctx.message.act) && [...quotedText].length <= MAX_RULE_CHARS);
   if (files.length === 0 && isRule) {
     if (words === "" && quotedText === "") throw new Refusal("empty_rule");
     ctx.answer("memory.remembered", { ref: ruleRef(remember(board, actor, chat.id, words || quotedText).id) });

@@ -8,15 +8,15 @@ import { latestRequestId, planOf } from "../../src/board/requests.ts";
 import { isOpen, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { nextTime, type Recurrence } from "../../src/calendar/index.ts";
 import type { About, MessageContext } from "../../src/chat/context.ts";
-import { checkNotGuest } from "../../src/chat/inbound/access.ts";
-import type { Command } from "../../src/chat/language/command.ts";
+import type { Command, ScheduleInSight } from "../../src/chat/language/command.ts";
 import { withNames } from "../../src/chat/language/mentions.ts";
+import { withoutFullStop } from "../../src/chat/language/normalise.ts";
 import { parseCommand, trimSeparators } from "../../src/chat/language/parse.ts";
 import type { Message } from "../../src/chat/message.ts";
 import { type ChatSchedule, yearWithoutHolidays } from "../../src/chat/notices/recurring.ts";
 import { requestsInContext } from "../../src/chat/situation/subjects.ts";
 import { calendarOf, readRecurrence } from "../../src/plans/pace.ts";
-import { planCommand } from "./plans.ts";
+import { planCommand } from "./planner.ts";
 import { confirmedOwner } from "./settings.ts";
 import { workCommands } from "./work.ts";
 
@@ -38,54 +38,53 @@ interface ScheduleMemo {
 export const everyCommand: Command = {
   name: "every",
   aliases: ["定时"],
-  run(ctx, args) {
-    if (managesSchedule(ctx, args)) return;
+  guide:
+    "WHEN /COMMAND: repeats /write, /research, /design, /code, /review or /flow, as in /every 工作日 9:00 /research 竞品动态. S1 pause|resume|remove|review off|review on manages one",
+  // With no id, the quoted schedule may be meant.
+  inWords: (args) => (/^re(move|view)/.test(orderIn(args, { id: 0, hasWork: false })?.action ?? "") ? "offer" : "run"),
+  // `S1 暂停`, `/cancel S1`, `/show S1`, or `暂停` in reply to what we said of a schedule.
+  phrase(text, schedule) {
+    const words = text.replace(/^[/／]/, "");
+    if (/^(?:show|查看)\s*s-?\d+$/i.test(words)) return "list";
+    const order = orderIn(words, schedule);
+    return order && `S${order.id} ${order.action.replace("_", " ")}`;
+  },
+  run(ctx, typed) {
+    const args = withoutFullStop(typed);
+    const order = orderIn(args, scheduleInSight(ctx));
+    if (order) manage(ctx, order.id, order.action);
     // The list ends with how to manage a schedule, which answers all of these.
-    if (/^(?:list|列表|help|帮助)?$|^s-?\d+\b/i.test(args.trim()) || actionIn(args)) list(ctx);
-    else add(ctx, args);
+    else if (/^(?:list|列表|help|帮助)?$|^s-?\d+\b/i.test(args) || actionIn(args)) list(ctx);
+    else add(ctx, typed);
   },
 };
 
-/** `S1 暂停`, `pause S1`, or `暂停` in reply to what we said of a schedule. Returns whether it was that. */
-export function managesSchedule(ctx: MessageContext, typed: string): boolean {
-  const words = typed.normalize("NFKC").toLowerCase().trim();
+function orderIn(typed: string, inSight?: ScheduleInSight): { id: number; action: Action } | undefined {
+  const words = withoutFullStop(typed.slice(0, 60)).normalize("NFKC").toLowerCase();
   const [, before = words, named, after = ""] = /^(\D{0,20}?)\s*\bs-?(\d+)\s*(\D{0,12})$/.exec(words) ?? [];
   const action = actionIn(`${before}${after}`);
-  const id = action && (named ? Number(named) : scheduleInContext(ctx, action));
-  if (!action || id === undefined) return false;
-  checkNotGuest(ctx.services, ctx.message);
-  manage(ctx, id, action);
-  return true;
+  const id = named ? Number(named) : action === "remove" && inSight?.hasWork ? undefined : inSight?.id;
+  return action && id !== undefined ? { id, action } : undefined;
 }
 
-/** The one whose notice or command is quoted, or whose thread this is. There its own open work comes first. */
-function scheduleInContext(ctx: MessageContext, action: Action): number | undefined {
+/** In a schedule's thread, an open plan of its own comes first. */
+export function scheduleInSight(ctx: MessageContext): ScheduleInSight | undefined {
   const { board, chat, message } = ctx;
   const noted = (ctx.quoted()?.memo as ScheduleMemo | null)?.scheduleId;
-  if (noted !== undefined || message.quotedId === null) return noted;
+  if (noted !== undefined) return { id: noted, hasWork: false };
+  if (message.quotedId === null) return undefined;
   const [only, another] = schedulesOf<Recurrence, Message>(board, chat.id).filter(
     ({ message: { id, threadId } }) => id === message.quotedId || (threadId !== null && threadId === message.threadId),
   );
   if (!only || another) return undefined;
   const requests = requestsInContext(ctx);
   const hasOpenPlan = requests.some((id) => planOf(board, id) && tasksOf(board, id).some(isOpen));
-  return hasOpenPlan || (action === "remove" && requests.length > 0) ? undefined : only.id;
+  return hasOpenPlan ? undefined : { id: only.id, hasWork: requests.length > 0 };
 }
 
 function actionIn(words: string): Action | undefined {
   const bare = words.replace(/定时(?:任务)?|\bschedule\b/i, "").trim();
   return (Object.keys(ACTIONS) as Action[]).find((name) => ACTIONS[name].test(bare));
-}
-
-/** Lets `/pause`, `/resume`, `/cancel` and `/show` take a schedule's id too. */
-export function orOnSchedule(command: Command): Command {
-  return {
-    ...command,
-    run(ctx, args) {
-      if (command.name === "show" && /^s-?\d+$/i.test(args)) list(ctx);
-      else if (!managesSchedule(ctx, `${command.name} ${args}`)) command.run(ctx, args);
-    },
-  };
 }
 
 function about(scheduleId: number): About {
@@ -99,8 +98,8 @@ function add(ctx: MessageContext, args: string): void {
   const parsed = parseCommand(typed, [...workCommands, planCommand]);
   if (typed === "" || parsed.kind === "unknown") throw new Refusal("schedule_needs_work");
   const work = parsed.kind === "command" ? parsed : { command: planCommand, args: typed };
-  rehearse(ctx, work.command, work.args);
-  const repeated: Message = { ...message, text: `/${work.command.name} ${work.args}` };
+  tryOut(ctx, work.command, work.args);
+  const repeated: Message = { ...message, text: `/${work.command.name} ${work.args}`, act: undefined };
   const standing = sameSchedule(ctx, asked.phrase, repeated);
   const id = standing?.id ?? createSchedule(board, actor, { ...asked, chatId: chat.id, message: repeated });
   const { recurrence, phrase } = standing ?? asked;
@@ -149,19 +148,13 @@ function sameSchedule(
   );
 }
 
-/** Runs the command and undoes it, so that a mistake in it is refused now and not at nine tomorrow. */
-function rehearse(ctx: MessageContext, command: Command, args: string): void {
-  const undo = Symbol("undo");
-  const { store } = ctx.board;
+/** So that a mistake in the command is refused now, and not at nine tomorrow. */
+function tryOut(ctx: MessageContext, command: Command, args: string): void {
   const before = latestRequestId(ctx.board);
-  try {
-    store.transaction(() => {
-      command.run(ctx, args);
-      throw latestRequestId(ctx.board) === before ? new Refusal("schedule_needs_work") : undo;
-    });
-  } catch (error) {
-    if (error !== undo) throw error;
-  }
+  ctx.dryRun(() => {
+    command.run(ctx, args);
+    if (latestRequestId(ctx.board) === before) throw new Refusal("schedule_needs_work");
+  });
 }
 
 function nextAfter({ services }: MessageContext, recurrence: Recurrence, time: number): number | undefined {

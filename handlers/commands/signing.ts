@@ -17,17 +17,28 @@ import { retireView } from "../../src/chat/outbound/outbox.ts";
 import { roundsMeant, roundsShownPrivately } from "../../src/chat/situation/round-lookup.ts";
 import { subjectInContext, subjectNamed } from "../../src/chat/situation/subjects.ts";
 
-export const delegateCommand: Command = { name: "delegate", aliases: ["转审"], isReply: true, run: delegate };
-export const mineCommand: Command = { name: "mine", aliases: ["待我审", "待我审核", "待我审批"], run: listMine };
+export const delegateCommand: Command = {
+  name: "delegate",
+  aliases: ["转审"],
+  guide: "ID @NAME: hands the speaker's review to someone else",
+  inWords: "offer",
+  withoutSlash: "reply",
+  isOpenToGuests: true,
+  // `转审给@周梅` has no space to mark it as a command.
+  phrase: (text) => /^转审给?\s*(@_user_\d.*)$/s.exec(text)?.[1],
+  run: delegate,
+};
+
+export const mineCommand: Command = {
+  name: "mine",
+  aliases: ["待我审", "待我审核", "待我审批"],
+  guide: ": lists what waits for the speaker's review",
+  inWords: "run",
+  isOpenToGuests: true,
+  run: listMine,
+};
 
 const LISTED = 15;
-
-/** `转审给@周梅` has no space to mark it as a command. False if the words are anything else. */
-export function handsOnReview(ctx: MessageContext): boolean {
-  const [, args] = /^转审给?\s*(@_user_\d.*)$/s.exec(ctx.text) ?? [];
-  if (args) delegate(ctx, args);
-  return args !== undefined;
-}
 
 function delegate(ctx: MessageContext, args: string): void {
   const { board, actor } = ctx;
@@ -82,7 +93,7 @@ export function sendCard({ board, actor, chatText, services }: ChatContext, clic
   const round = getRound(board, Number(click.value.round));
   if (round?.state !== "open" || !peopleDue(board, round).includes(actor.id)) throw new Refusal("question_settled");
   const earlier = privateCardOf(services, round, actor.id);
-  // One that was held back because they are in the group gives way.
+  // A private card that was never sent, because its reader is in the group, makes way for this one.
   if (earlier?.view && (earlier.state === "void" || earlier.state === "failed")) retireView(board, earlier.view);
   else if (earlier) return { type: "info", content: chatText.text("toast.card_above") };
   postPrivately(services, round, actor.id);

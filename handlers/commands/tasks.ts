@@ -12,13 +12,23 @@ import { cancel, comment, retry } from "../../src/verbs/kanban/steering.ts";
 import type { Verb } from "../../src/verbs/verb.ts";
 import { readOwnFiles } from "../inputs/inputs.ts";
 import { namingFiles } from "../inputs/material.ts";
-import { runVerb } from "./kanban.ts";
+import { runVerb } from "../verbs.ts";
 
 export const taskCommands: Command[] = [
-  { name: "board", aliases: ["看板"], run: (ctx) => ctx.show(boardCard(ctx.chatText, ctx.chat.id)) },
+  {
+    name: "board",
+    aliases: ["看板"],
+    guide: ": shows the chat's tasks",
+    inWords: "run",
+    hasNoFreeText: true,
+    run: (ctx) => ctx.show(boardCard(ctx.chatText, ctx.chat.id)),
+  },
   {
     name: "show",
     aliases: ["查看"],
+    guide: "ID: shows one task or plan",
+    inWords: "run",
+    hasNoFreeText: true,
     run(ctx, args) {
       const subject = takeSubject(ctx, args, "show");
       ctx.show(
@@ -27,12 +37,29 @@ export const taskCommands: Command[] = [
       );
     },
   },
-  shorthand(comment, ["评论"]),
-  { ...shorthand(cancel, ["取消", "取消任务"]), isDrastic: true },
-  shorthand(retry, ["重试", "再来一轮"]),
+  {
+    ...shorthand(comment, ["评论"]),
+    guide: "ID TEXT: adds to work under way; its agent or person hears it",
+    inWords: "run",
+  },
+  {
+    ...shorthand(cancel, ["取消", "取消任务"]),
+    guide: "ID: cancels a task or a plan",
+    inWords: "offer",
+    withoutSlash: "id",
+    hasNoFreeText: true,
+  },
+  {
+    ...shorthand(retry, ["重试", "再来一轮"]),
+    guide: "ID [TEXT]: sets a blocked or cancelled task going, or sends again what failed to send",
+    inWords: "run",
+  },
   {
     name: "accept",
     aliases: ["接受", "就用这版"],
+    guide: "ID: takes work that the reviewer agent keeps sending back, as it is",
+    inWords: "offer",
+    hasNoFreeText: true,
     run(ctx, args) {
       const subject = takeSubject(ctx, args, "accept");
       const disputed = tasksIn(ctx, subject).filter((task) => task.block?.kind === "rejections");
@@ -43,7 +70,7 @@ export const taskCommands: Command[] = [
 ];
 
 /** A verb as a command of its own, which takes its task from the quoted card when none is named. */
-function shorthand(verb: Verb, aliases: string[]): Command {
+function shorthand(verb: Verb, aliases: string[]): Omit<Command, "guide" | "inWords"> {
   return {
     name: verb.name,
     aliases,
@@ -72,7 +99,7 @@ export function commentOn(ctx: MessageContext, subject: Subject, text: string): 
 }
 
 /** Adds the message's files to the work, and returns its words with the files named after them. */
-export function withAttachments(ctx: MessageContext, subject: Subject, words: string = ctx.spelled(ctx.text)): string {
+export function withAttachments(ctx: MessageContext, subject: Subject, words: string): string {
   const files = readOwnFiles(ctx);
   for (const file of files) attachFile(ctx.board, ctx.actor, about(subject), file);
   return namingFiles([words], files);

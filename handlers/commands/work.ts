@@ -5,8 +5,11 @@ import type { Command } from "../../src/chat/language/command.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { readInputs } from "../inputs/inputs.ts";
-import { REVIEWERS_IN_WORDS, runLine, runVerb } from "./kanban.ts";
+import { runLine, runVerb } from "../verbs.ts";
 
+/** `请 @a 审核`, at the end of a request. */
+export const REVIEWERS_IN_WORDS =
+  /[\s,，。;；]{0,8}(?:请|由|让)\s*(?:@_user_\d+[\s,，、和]*)+来?(?:审核|审批|把关)(?:一下)?[。.]?\s*$/;
 const DASHES = "(?:[-－]{2}|[—–]{1,2})";
 const NAMES_REVIEWERS = new RegExp(`${DASHES}reviewers?[\\s=＝:：]*(?:@_user_\\d+[\\s,，、]*)+(?:[.。]$)?`, "gi");
 const NAMES_PROJECT = new RegExp(`${DASHES}project[\\s=＝:：]+([^\\s，。]+)[，。]?`, "i");
@@ -37,18 +40,22 @@ function requestFrom(ctx: MessageContext, role: string, command: string, args: s
 }
 
 function taskFor(role: string, name: string, ...aliases: string[]): Command {
-  return { name, aliases, run: (ctx, args) => requestFrom(ctx, role, name, args) };
+  return { name, aliases, guide: "", inWords: "run", run: (ctx, args) => requestFrom(ctx, role, name, args) };
 }
 
 const createCommand: Command = {
   name: "create",
   aliases: ["创建"],
+  guide: "TITLE --assignee @NAME [--body TEXT]: gives a person a task, whose result is reviewed",
+  inWords: "run",
   run: (ctx, args) => runLine(ctx, create, args),
 };
 
 const flowCommand: Command = {
   name: "flow",
   aliases: ["流程"],
+  guide: "NAME GOAL: starts one of the flows in your brief",
+  inWords: "run",
   run(ctx, typed) {
     const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
     // Chinese needs no space after the flow's name.

@@ -1,7 +1,7 @@
-import { requestsStartedBy } from "../../src/board/requests.ts";
 import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { getTask } from "../../src/board/tasks/tasks.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
+import { hasStartedWork } from "../../src/chat/situation/subjects.ts";
 import type { StoredFile } from "../../src/store/files.ts";
 import { readInputs, readOwnFiles } from "./inputs.ts";
 
@@ -16,11 +16,7 @@ export interface Material {
 export function withMaterial(ctx: MessageContext, text: string): Material {
   const { quotedId, threadId } = ctx.message;
   // A thread's root, one of our messages and a brief only say which work is meant.
-  const quotesMaterial =
-    quotedId !== null &&
-    threadId === null &&
-    !ctx.quoted() &&
-    requestsStartedBy(ctx.board, ctx.chat.id, quotedId, null).length === 0;
+  const quotesMaterial = quotedId !== null && threadId === null && !ctx.quoted() && !hasStartedWork(ctx, quotedId);
   const { quotedText, files } = quotesMaterial ? readInputs(ctx) : { quotedText: "", files: readOwnFiles(ctx) };
   const quoted = quotedText && ctx.chatText.text("task.quoted", { text: quotedText });
   return { words: namingFiles([text, quoted], files), files };

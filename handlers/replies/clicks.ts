@@ -26,12 +26,15 @@ import { paceFrom } from "../../src/plans/pace.ts";
 import { sendCard } from "../commands/signing.ts";
 import { approveClicked, rejectClicked, tweakClicked } from "../review/buttons.ts";
 import { takeOffer } from "../review/offers.ts";
+import { allowHistory, tapAct } from "./acts.ts";
 
 /** `text` is what was typed in the card's box. */
 type OnClick = (ctx: ChatContext, row: Outgoing, text: string, click: Click) => Toast;
 
 const BUTTONS: { [Kind in Purpose as ButtonOf<Kind> extends never ? never : Kind]: Record<ButtonOf<Kind>, OnClick> } = {
-  live: { start: startDraft, discard: discardDraft },
+  live: { start: startDraft, discard: discardDraft, act: tapAct },
+  planner_reply: { act: tapAct },
+  history_offer: { allow: allowHistory },
   review: { approve: approveClicked, tweak: tweakClicked, reject: rejectClicked },
   question: {
     answer: needingText(onTask("task.retrying", unblockTask)),

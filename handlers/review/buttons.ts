@@ -9,8 +9,9 @@ import type { Ref } from "../../src/chat/language/parse.ts";
 import { readVerdict, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import type { Toast } from "../../src/chat/message.ts";
 import type { Outgoing } from "../../src/chat/outbound/outbox.ts";
+import { takeRole } from "./steps-named.ts";
 import { tweak, tweakAnswer } from "./tweaks.ts";
-import { approve, takeRole } from "./verdicts.ts";
+import { approve } from "./verdicts.ts";
 
 // The buttons of a review card. `text` is what was typed in its box.
 

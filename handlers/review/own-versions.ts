@@ -5,12 +5,9 @@ import { taskRef } from "../../src/board/ids.ts";
 import { checkMayManage } from "../../src/board/permissions.ts";
 import { headingOf, requestsStartedBy } from "../../src/board/requests.ts";
 import { needsReview, needsSignature } from "../../src/board/review/gate.ts";
-import { roundsOf, seriesOf } from "../../src/board/review/rounds.ts";
+import { roundsOf } from "../../src/board/review/rounds.ts";
 import { replaceWork } from "../../src/board/review/tweaks.ts";
 import { currentVersion, deliverables, type Version, type Work } from "../../src/board/review/versions.ts";
-import { attachFile } from "../../src/board/tasks/attachments.ts";
-import { unblockTask } from "../../src/board/tasks/blocks.ts";
-import { addComment } from "../../src/board/tasks/comments.ts";
 import { hasLiveChild } from "../../src/board/tasks/graph.ts";
 import { getTask, isAbandoned, isHandedIn, type Task } from "../../src/board/tasks/tasks.ts";
 import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
@@ -22,13 +19,15 @@ import { type Subject, takeSubject, tasksIn } from "../../src/chat/situation/sub
 import { personsWork } from "../../src/crew/hand-in/hand-in.ts";
 import type { StoredFile } from "../../src/store/files.ts";
 import { type Inputs, readInputs, readOwnFiles } from "../inputs/inputs.ts";
-import { namingFiles } from "../inputs/material.ts";
-import { offerTweak, offerTweakOf } from "./offers.ts";
 
-// What people bring to work that has begun: their own version of it, or more material.
-
-export const replaceCommand: Command = { name: "replace", aliases: ["定稿"], isReply: true, run: replace };
-export const attachCommand: Command = { name: "attach", aliases: ["补充"], isReply: true, run: attach };
+export const replaceCommand: Command = {
+  name: "replace",
+  aliases: ["定稿"],
+  guide: "ID: makes the message's or the quoted file the work's next version, as it is",
+  inWords: "run",
+  withoutSlash: "reply",
+  run: replace,
+};
 
 /** Review files are named `name.v2.ext`, and a download or an editor may add `(1)`. */
 const VERSION_MARK = /\.v\d+(?: ?[(（]\d+[)）])?(?=\.\w+$)/i;
@@ -96,7 +95,7 @@ function withTheRest(own: Work, before: Version | undefined): Work {
 }
 
 /** Here a quoted card only says which work is meant, and does not stand for that work's files. */
-function broughtBy(ctx: MessageContext, { requestId }: Subject): Inputs {
+export function broughtBy(ctx: MessageContext, { requestId }: Subject): Inputs {
   // Every message of the work's own thread points at its brief.
   const { threadId } = ctx.message;
   if (
@@ -123,40 +122,4 @@ function lastStepOf(ctx: ChatContext, subject: Subject): Task {
     ref: headingOf(ctx.board, subject.requestId).ref,
     tasks: live.map(({ id }) => taskRef(id)),
   });
-}
-
-function attach(ctx: MessageContext, args: string): void {
-  const { board, actor } = ctx;
-  const { rest, ...subject } = takeSubject(ctx, args, "attach");
-  const { requestId, task } = subject;
-  const ref = task ? taskRef(task.id) : headingOf(board, requestId).ref;
-  const { quotedText, files } = broughtBy(ctx, subject);
-  const words = namingFiles([rest, quotedText], files);
-  if (words === "") throw new Refusal("attach_needs_something", { ref });
-  const tasks = tasksIn(ctx, subject).filter((one) => !isAbandoned(one));
-  if (tasks.length === 0) throw new Refusal("wrong_status", { task: ref, status: "cancelled" });
-  for (const file of files) attachFile(board, actor, { requestId, taskId: task?.id }, file);
-  // Material is very often what the agent's question asked for.
-  if (task?.block?.kind === "question") {
-    unblockTask(board, actor, task.id, words);
-    ctx.answer("draft.attached", { ref }, { requestId, taskId: task.id });
-    return;
-  }
-  const listening = tasks.filter((one) => !isHandedIn(one));
-  for (const { id } of listening.length > 0 ? listening : tasks) addComment(board, actor, id, words);
-  if (listening.length === 0) offerLate(ctx, subject, ref, words);
-  else {
-    const blocked = listening.find(({ block }) => block);
-    const key = blocked ? "comment.kept_still_blocked" : "draft.attached";
-    ctx.answer(key, { ref: blocked ? taskRef(blocked.id) : ref }, { requestId, taskId: task?.id });
-  }
-}
-
-/** No author is left to read it. */
-function offerLate(ctx: MessageContext, { requestId, task }: Subject, ref: string, words: string): void {
-  const text = `${ctx.chatText.text("draft.use_material")}\n${words}`;
-  const round = seriesOf(ctx.board, { requestId, taskId: null }).at(-1);
-  if (task) offerTweakOf(ctx, task, "draft.attached_late", text);
-  else if (round) offerTweak(ctx, round, "draft.attached_late", text);
-  else ctx.answer("draft.attached", { ref }, { requestId });
 }

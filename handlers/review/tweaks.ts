@@ -1,7 +1,8 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import { oneLine } from "../../src/base/text/shorten.ts";
 import { planRef, taskRef } from "../../src/board/ids.ts";
-import { headingOf, planOf } from "../../src/board/requests.ts";
+import type { Plan } from "../../src/board/requests.ts";
+import { findPlan, getRequest, headingOf, planOf } from "../../src/board/requests.ts";
 import { type Round, roundHeading, seriesOf } from "../../src/board/review/rounds.ts";
 import { restoreRound, tweakTask, tweakWork } from "../../src/board/review/tweaks.ts";
 import { tasksBehind } from "../../src/board/review/verdicts.ts";
@@ -12,22 +13,40 @@ import type { Command } from "../../src/chat/language/command.ts";
 import { normalise } from "../../src/chat/language/normalise.ts";
 import { type Ref, takeRef } from "../../src/chat/language/parse.ts";
 import { takeRejected } from "../../src/chat/language/verdict-words.ts";
-import { quotedRound, roundsHere, roundsNamed } from "../../src/chat/situation/round-lookup.ts";
-import { type Subject, subjectInContext, subjectNamed, tasksIn } from "../../src/chat/situation/subjects.ts";
-import { tellPlanner } from "../commands/plans.ts";
+import { promptsAwaiting } from "../../src/chat/situation/open-prompts.ts";
+import { quotedRound, reviewsWaitingHere, roundsHere, roundsNamed } from "../../src/chat/situation/round-lookup.ts";
+import {
+  requestsInContext,
+  type Subject,
+  subjectInContext,
+  subjectNamed,
+  tasksIn,
+} from "../../src/chat/situation/subjects.ts";
+import { continueRequest, speechOf, tellPlanner, whyNoPlanner } from "../commands/planner.ts";
 import { commentOn } from "../commands/tasks.ts";
+import { ownWords, readOwnFiles } from "../inputs/inputs.ts";
 import { attachForTasks, withMaterial } from "../inputs/material.ts";
-import { answersPlanner, REVISE } from "../replies/planner-replies.ts";
-import { roleNamedFirst, takeRole } from "./verdicts.ts";
+import { roleNamedFirst, takeRole } from "./steps-named.ts";
 
-export const reviseCommand: Command = { ...REVISE, isReply: true, run: revise };
+export const reviseCommand: Command = {
+  name: "revise",
+  aliases: ["改", "修改", "改一下", "tweak"],
+  guide: "ID TEXT: changes a draft plan, or work under review or delivered, and leaves the rest as it is",
+  inWords: "run",
+  withoutSlash: "reply",
+  isOpenToGuests: true,
+  run: revise,
+};
 
 export const restoreCommand: Command = {
   name: "restore",
   aliases: [],
-  run(ctx, args) {
-    if (!restoresVersion(ctx, `use ${args}`)) throw new Refusal("restore_usage");
-  },
+  guide: "ID v2: brings an earlier version back",
+  inWords: "run",
+  withoutSlash: "reply",
+  isOpenToGuests: true,
+  phrase: (text) => (versionIn(text) ? text : undefined),
+  run: restore,
 };
 
 /** A tweak that quotes nothing may follow one that has just closed the review. */
@@ -39,6 +58,11 @@ function revise(ctx: MessageContext, args: string): void {
   // Past a colon the words have begun, and P3 is a slide.
   const { ref, rest } = takeRejected(COLON_AFTER_COMMAND.test(ctx.text) ? `:${args}` : args);
   checkQuoteAgrees(ctx, ref);
+  const draft = draftMeant(ctx, ref);
+  if (draft) {
+    reviseDraft(ctx, draft, rest, ref);
+    return;
+  }
   const round = workMeant(ctx, ref, "revise");
   if (round) {
     const { words, files } = withMaterial(ctx, ctx.spelled(rest));
@@ -52,8 +76,28 @@ function revise(ctx: MessageContext, args: string): void {
     return;
   }
   const subject = ref ? subjectNamed(ctx, ref) : subjectInContext(ctx);
-  if (subject && planOf(ctx.board, subject.requestId)?.status !== "draft") reviseEarly(ctx, subject, rest);
-  else if (!answersPlanner(ctx, undefined)) tellPlanner(ctx, ctx.text);
+  if (subject) reviseEarly(ctx, subject, rest);
+  else if (ctx.message.act || whyNoPlanner(ctx)) throw new Refusal("which_task", { command: "revise" });
+  else tellPlanner(ctx, ctx.text);
+}
+
+/** The draft that is named, quoted, or was just shown to the speaker while no review waits. */
+function draftMeant(ctx: MessageContext, ref: Ref | undefined): Plan | undefined {
+  const { board, chat } = ctx;
+  const named = ref && (ref.kind === "plan" ? findPlan(board, ref.id) : findTask(board, ref.id));
+  const recent = (): (number | null)[] =>
+    reviewsWaitingHere(ctx).length > 0 ? [] : promptsAwaiting(ctx).map(({ requestId }) => requestId);
+  return (ref ? [named?.requestId] : [...requestsInContext(ctx), ...recent()])
+    .flatMap((id) => (id && planOf(board, id)) || [])
+    .find(({ status, requestId }) => status === "draft" && getRequest(board, requestId).chatId === chat.id);
+}
+
+function reviseDraft(ctx: MessageContext, draft: Plan, typed: string, ref: Ref | undefined): void {
+  const words = ctx.spelled(typed) || ownWords(ctx);
+  if (words === "") throw new Refusal("tweak_needs_words", { ref: planRef(draft.id) });
+  // The planner knows a draft's steps by their titles.
+  const text = ref?.kind === "task" ? `[${getTask(ctx.board, ref.id).title}] ${words}` : words;
+  continueRequest(ctx, draft.requestId, speechOf(ctx, text), readOwnFiles(ctx));
 }
 
 /** `改 P3 的图`, under a deck's card, is not meant for plan P3. */
@@ -121,16 +165,23 @@ export function tweakAnswer({ board, chatText }: ChatContext, ref: string, taskI
     : chatText.text("tweak.taken", { ref });
 }
 
-/** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. False if the words are anything else. */
-export function restoresVersion(ctx: MessageContext, typed: string): boolean {
+/** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. */
+function versionIn(typed: string): { number: number; ref?: Ref } | undefined {
   const before = takeRef(typed.length > 60 ? "" : typed);
   const [, inner, digits, han, tail] = RESTORES.exec(normalise(before.rest)) ?? [];
-  if (tail === undefined) return false;
+  if (tail === undefined) return undefined;
   const after = takeRef(inner ?? tail);
-  if (!/^(?:[\s吧了。.,，!！~]|谢谢|thanks|please)*$/.test(inner ? tail : after.rest)) return false;
-  const round = workMeant(ctx, before.ref ?? after.ref, "restore");
-  if (!round) return false;
-  const number = digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1;
+  if (!/^(?:[\s吧了。.,，!！~]|谢谢|thanks|please)*$/.test(inner ? tail : after.rest)) return undefined;
+  return {
+    number: digits ? Number(digits) : "一二三四五六七八九十".indexOf(han ?? "") + 1,
+    ref: before.ref ?? after.ref,
+  };
+}
+
+function restore(ctx: MessageContext, args: string): void {
+  const { number, ref } = versionIn(args) ?? versionIn(`use ${args}`) ?? {};
+  const round = number === undefined ? undefined : workMeant(ctx, ref, "restore");
+  if (!round || number === undefined) throw new Refusal("restore_usage");
   const series = seriesOf(ctx.board, round);
   const wanted = series[number - 1];
   if (!wanted)
@@ -140,7 +191,6 @@ export function restoresVersion(ctx: MessageContext, typed: string): boolean {
       latest: series.length,
     });
   restoreRound(ctx.board, ctx.actor, wanted.id);
-  return true;
 }
 
 const RESTORES =

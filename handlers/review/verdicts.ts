@@ -3,20 +3,14 @@ import { oneLine } from "../../src/base/text/shorten.ts";
 import { mayManage, standingOf } from "../../src/board/permissions.ts";
 import { getRequest } from "../../src/board/requests.ts";
 import { type Round, roundHeading, versionsIn } from "../../src/board/review/rounds.ts";
-import { approveRound, checkVerdict, rejectRound, tasksBehind } from "../../src/board/review/verdicts.ts";
+import { approveRound, checkVerdict, rejectRound } from "../../src/board/review/verdicts.ts";
 import { attachFile } from "../../src/board/tasks/attachments.ts";
 import { addComment } from "../../src/board/tasks/comments.ts";
 import type { ChatContext, MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
-import { type Ref, takeRef, trimSeparators } from "../../src/chat/language/parse.ts";
-import {
-  isAssent,
-  isCourtesy,
-  type Reading,
-  readApproval,
-  readVerdict,
-  takeRejected,
-} from "../../src/chat/language/verdict-words.ts";
+import { type Ref, takeRef } from "../../src/chat/language/parse.ts";
+import { type Reading, readApproval, readVerdict, takeRejected } from "../../src/chat/language/verdict-words.ts";
+import { isAcknowledgement, isYes } from "../../src/chat/language/vocabulary.ts";
 import { isUnshown } from "../../src/chat/outbound/outbox.ts";
 import { hasSeenDelivery, roundsMeant, shownHere } from "../../src/chat/situation/round-lookup.ts";
 import { readOwnFiles } from "../inputs/inputs.ts";
@@ -24,6 +18,7 @@ import { readLinkedDocuments } from "../inputs/linked-documents.ts";
 import { attachForTasks, namingFiles, withMaterial } from "../inputs/material.ts";
 import { answersLostCard } from "./lost-cards.ts";
 import { offerTweak } from "./offers.ts";
+import { takeRole } from "./steps-named.ts";
 
 /** A verdict that waits for its writer to say which review they meant. */
 export interface PendingVerdict {
@@ -37,7 +32,10 @@ const CHOICES_SHOWN = 8;
 export const approveCommand: Command = {
   name: "approve",
   aliases: ["通过"],
-  needsSlash: true,
+  guide: "ID: approves the version under review",
+  inWords: "offer",
+  withoutSlash: "never",
+  isOpenToGuests: true,
   // The arguments have lost any leading 。, and `/通过。。。` is a hesitation.
   run: (ctx, args) => giveVerdict(ctx, readApproval(ctx.text.includes("。。") ? `${args}…` : args)),
 };
@@ -45,7 +43,10 @@ export const approveCommand: Command = {
 export const rejectCommand: Command = {
   name: "reject",
   aliases: ["驳回"],
-  needsSlash: true,
+  guide: "ID REASON: has work that is under review or delivered done again from the start",
+  inWords: "run",
+  withoutSlash: "never",
+  isOpenToGuests: true,
   run(ctx, args) {
     const { ref, rest } = takeRejected(ctx.text.match(/^\S*?(?:reject|[驳駁]回)(\s*[:：,，].*)$/is)?.[1] ?? args);
     giveVerdict(ctx, { decision: "reject", ref, reason: rest });
@@ -55,7 +56,7 @@ export const rejectCommand: Command = {
 /** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
 export function giveVerdict(ctx: MessageContext, said: Reading): void {
   // A picture sent with 通过 may well be marked with what to change first.
-  const isInDoubt = said.decision === "approve" && ctx.message.resources.length > 0;
+  const isInDoubt = said.decision === "approve" && ctx.message.resources.length > 0 && !ctx.message.act;
   const reading: Reading = isInDoubt ? { decision: "unsure", ref: said.ref } : said;
   if (reading.decision === "approve" && !reading.ref && answersLostCard(ctx)) return;
   const rounds = roundsMeant(ctx, reading.decision === "reject" ? "reject" : "approve", reading.ref);
@@ -94,23 +95,6 @@ export function reject(ctx: MessageContext, round: Round, typed: string, ref?: R
   return reason !== "";
 }
 
-/** `画师 图不对` sends back the designer's part. A role with no part in the work is just a word of the reason. */
-export function takeRole(ctx: ChatContext, round: Round, typed: string): { taskIds: number[]; reason: string } {
-  const role = roleNamedFirst(ctx, typed);
-  const behind = tasksBehind(ctx.board, round);
-  const named = behind.filter((task) => task.assignee === role).map((task) => task.id);
-  if (named.length === 0 || behind.length === 1) return { taskIds: [], reason: typed };
-  return { taskIds: named, reason: trimSeparators(typed.slice(firstWord(typed).length)) };
-}
-
-export function roleNamedFirst({ services }: ChatContext, typed: string): string | undefined {
-  return services.roles.find(firstWord(typed).replace(/^@/, ""))?.id;
-}
-
-function firstWord(typed: string): string {
-  return typed.split(/[\s:：,，]/, 1)[0] ?? "";
-}
-
 function askWhich(ctx: MessageContext, rounds: Round[], reading: Reading): void {
   const headings = rounds.slice(0, CHOICES_SHOWN).map((round) => roundHeading(ctx.board, round));
   const list = headings.map(({ ref, title }) => `${ref} ${oneLine(title, 30)}`).join("\n");
@@ -147,5 +131,5 @@ export function keepAndAsk(ctx: MessageContext, round: Round): void {
 
 /** 好的 and 通过？ name nothing to change. */
 function mayAskForChange(text: string): boolean {
-  return !isCourtesy(text) && !isAssent(text) && (readVerdict(text) === undefined || takeRef(text).rest.length > 6);
+  return !isAcknowledgement(text) && !isYes(text) && (readVerdict(text) === undefined || takeRef(text).rest.length > 6);
 }

@@ -9,6 +9,8 @@ export interface Chat {
   /** The chat's reviewers, in the order that they sign. Anyone of a stage may sign for it. */
   stages: string[][];
   isReviewOff: boolean;
+  /** Whether the crew may read its talk. `unasked` is off, for a group that was never told. */
+  history: "on" | "off" | "unasked";
 }
 
 export function findChat(board: Board, id: string): Chat | undefined {

@@ -45,6 +45,8 @@ export interface EventPayloads {
   restaged: { round_id: number };
   admin_enrolled: null;
   planned: null;
+  acted: { state: string };
+  history_switched: { chat_id: string; is_on: boolean };
   schedule_changed: {
     schedule: string;
     phrase?: string;

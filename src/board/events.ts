@@ -74,7 +74,7 @@ export function latestEventId(board: Board): number {
 /** The requests that were reopened, unblocked or put to the planner after that event. */
 export function requestsSetGoingAfter(board: Board, eventId: number): number[] {
   const sql = `SELECT DISTINCT request_id FROM events NOT INDEXED WHERE id > ?
-               AND (kind IN ('reopened', 'unblocked') OR (kind = 'created' AND task_id < 0))`;
+               AND (kind IN ('reopened', 'unblocked') OR (kind = 'created' AND payload_json ->> 'assignee' = 'planner'))`;
   return board.store.values(sql, eventId);
 }
 

@@ -69,6 +69,24 @@ export function checkMayChangeReview(board: Board, actor: Actor, confirmedOwner:
     throw new Refusal("owner_or_admin_only");
 }
 
+/** Anyone may close the chat's talk to the crew. Opening a group's takes its owner or an admin. */
+export function switchHistory(
+  board: Board,
+  actor: Actor,
+  chatId: string,
+  isOn: boolean,
+  confirmedOwner: () => string | undefined,
+): void {
+  board.store.transaction(() => {
+    const mayOpen = (): boolean =>
+      getChat(board, chatId).isDirect || isAdmin(board, actor.id) || confirmedOwner() === actor.id;
+    if (isOn && !mayOpen()) throw new Refusal("history_owner_only");
+    board.store.update("chats", chatId, { history: isOn ? "on" : "off" });
+    if (!isOn) board.store.run("DELETE FROM chat_files WHERE chat_id = ?", chatId);
+    logEvent(board, actor, "history_switched", {}, { chat_id: chatId, is_on: isOn });
+  });
+}
+
 export function changeReviewSettings(
   board: Board,
   actor: Actor,

@@ -71,10 +71,13 @@ export interface Heading {
 export function headingOf(board: Board, requestId: number): Heading {
   const plan = planOf(board, requestId);
   if (plan) return { ref: planRef(plan.id), title: plan.title };
-  const sql = "SELECT id, title FROM tasks WHERE request_id = ? ORDER BY id < 0, id LIMIT 1";
-  const task = board.store.get(sql, requestId) as { id: number; title: string };
+  const sql = "SELECT id, kind, title FROM tasks WHERE request_id = ? ORDER BY kind = 'planner', id LIMIT 1";
+  const task = board.store.get(sql, requestId) as { id: number; kind: string; title: string };
   // Until the planner has made work of it, a request is known only by its first words.
-  return { ref: task.id < 0 ? `“${[...task.title].slice(0, 12).join("")}”` : taskRef(task.id), title: task.title };
+  return {
+    ref: task.kind === "planner" ? `“${[...task.title].slice(0, 12).join("")}”` : taskRef(task.id),
+    title: task.title,
+  };
 }
 
 export function findPlan(board: Board, id: number): Plan | undefined {

@@ -29,6 +29,10 @@ export class ChatContext {
   readonly chat: Chat;
   readonly actor: Actor;
   readonly chatText: ChatText;
+  /** The plain answers so far, in words. */
+  answers: string[] = [];
+  /** An act's plain answers are shown on the planner's card, and need no message of their own. */
+  protected isActing = false;
   readonly #messageId: string;
 
   constructor(services: ChatServices, chat: Chat, senderId: string, messageId: string, isInThread: boolean = false) {
@@ -43,7 +47,8 @@ export class ChatContext {
   answer(key: MessageKey, params?: Params, about?: About): void {
     const text = this.chatText.text(key, params);
     // Only a card can show a person's name without notifying them.
-    if (params?.people) this.show(card({ summary: text }, [markdown(this.chatText.rich(key, params))]), about);
+    if (params?.people && !this.isActing)
+      this.show(card({ summary: text }, [markdown(this.chatText.rich(key, params))]), about);
     else this.#reply({ type: "text", text }, about);
   }
 
@@ -57,6 +62,9 @@ export class ChatContext {
   }
 
   #reply(content: OutgoingContent, about?: About): void {
+    const isPlain = content.type === "text" && about?.purpose === undefined;
+    if (content.type === "text" && (isPlain || !this.isActing)) this.answers.push(content.text);
+    if (this.isActing && isPlain) return;
     enqueue(this.board, { chatId: this.chat.id, purpose: "answer", replyTo: this.#messageId, ...about }, content);
   }
 }
@@ -67,13 +75,32 @@ export class MessageContext extends ChatContext {
   /** The message without the bot's mention. Other mentions are still placeholders. */
   readonly text: string;
   readonly isAddressed: boolean;
+  /** Keeps it, and the answers to it, out of the conversation that the planner reads. */
+  isOffTheRecord = false;
   readonly #facts: Facts;
 
   constructor(services: ChatServices, chat: Chat, message: Message, facts: Facts) {
     super(services, chat, message.senderId, message.id, message.threadId !== null);
     this.message = message;
     this.#facts = facts;
+    this.isActing = message.act !== undefined;
     ({ text: this.text, isAddressed: this.isAddressed } = withoutBot(message, services.bot));
+  }
+
+  /** Does the work and undoes it, so that whatever would refuse it later does so now. */
+  dryRun(work: () => void): void {
+    const undo = Symbol("undo");
+    const answers = [...this.answers];
+    try {
+      this.board.store.transaction(() => {
+        work();
+        throw undo;
+      });
+    } catch (error) {
+      if (error !== undo) throw error;
+    } finally {
+      this.answers = answers;
+    }
   }
 
   /** Part of the text as the person saw it, with names in place of placeholders. */

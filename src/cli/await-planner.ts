@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createLog } from "../base/log.ts";
 import { Refusal } from "../base/refusal.ts";
-import { closePlanning } from "../board/plans/planning.ts";
+import { replyIn } from "../board/planner/conversation.ts";
+import { closePlanning } from "../board/planner/planning.ts";
 import { type Plan, planOf } from "../board/requests.ts";
 import { getTask, isOpen, type Task, tasksOf } from "../board/tasks/tasks.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
@@ -43,12 +44,12 @@ export async function awaitPlanner(
       ) {
         const text = waitText(context, task);
         board.store.transaction(() =>
-          closePlanning(board, actor, getTask(board, id), "cancelled", { text, isFailure: true }),
+          closePlanning(board, actor, getTask(board, id), "cancelled", { kind: "failure", text }),
         );
       }
       await sleep(50);
     }
-    const [plan, tasks, { reply }] = [planOf(board, requestId), tasksOf(board, requestId), getTask(board, id).options];
+    const [plan, tasks, reply] = [planOf(board, requestId), tasksOf(board, requestId), replyIn(board, id)];
     if (plan) return describe(context, plan);
     if (tasks.length > 0)
       return {

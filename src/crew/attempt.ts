@@ -6,7 +6,6 @@ import { errorText } from "../base/text/shorten.ts";
 import type { Actor, Board } from "../board/board.ts";
 import { getChat } from "../board/chats.ts";
 import { taskRef } from "../board/ids.ts";
-import { replyAsPlanner } from "../board/plans/planning.ts";
 import { completeRun } from "../board/runs/complete.ts";
 import { type Stop, stopRun } from "../board/runs/failures.ts";
 import { type Hold, holdOnTask } from "../board/runs/holds.ts";
@@ -26,13 +25,16 @@ import { hasSandbox } from "./sandbox/sandbox.ts";
 import { loadGuidance } from "./skills.ts";
 import type { Workers } from "./staffing.ts";
 import { forModel } from "./tools/call.ts";
-import { toolsFor } from "./tools/index.ts";
+import type { ChatAccess } from "./tools/chat-access.ts";
+import { OPTIONAL_TOOLS, toolsFor } from "./tools/index.ts";
+import { answerAsPlanner, canAct } from "./tools/planner.ts";
 import type { ToolContext } from "./tools/tool.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
 export type CrewParts = Runtime & {
   log: Log;
   workers?: Workers;
+  chatAccess?: ChatAccess;
   /** Brings onto the board whatever the run's brief should hold that is still elsewhere. */
   beforeBrief?: (run: Run, signal: AbortSignal) => Promise<void>;
 };
@@ -75,10 +77,20 @@ export async function attempt(
     const signal = AbortSignal.any([stop, deadline.signal]);
     await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
+    const talk = task.kind === "planner" ? await parts.chatAccess?.recentTalk(task) : undefined;
+    const commands = canAct(context) ? parts.chatAccess?.commands?.guide : undefined;
     const news = new News(context);
     const assignment = guardUnreadNews({
-      system: systemPrompt(role, run.isReview),
-      brief: brief(parts, { task, run, laid: workspace.laid, guidance, hasConflicts: workspace.hasConflicts }),
+      system: systemPrompt(role, run.isReview, commands),
+      brief: brief(parts, {
+        task,
+        run,
+        laid: workspace.laid,
+        guidance,
+        talk,
+        isSetUp: (name) => OPTIONAL_TOOLS[name]?.isAvailable?.(context) ?? true,
+        hasConflicts: workspace.hasConflicts,
+      }),
       tools: toolsFor(role, context),
       context,
       news,
@@ -104,7 +116,7 @@ export async function attempt(
     clearTimeout(timer);
     workspace?.release();
   }
-  if (task.options.isPlanning && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);
+  if (task.kind === "planner" && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);
   const { outcome } = getRun(board, run.id);
   log.info({ task: taskRef(task.id), run: run.id, role: role.id, outcome }, "run ended");
 }
@@ -127,8 +139,7 @@ async function untilWritable(board: Board, stop: AbortSignal): Promise<void> {
 }
 
 async function handInProse(context: ToolContext, text: string): Promise<string | undefined> {
-  if (context.task.options.isPlanning)
-    return void replyAsPlanner(context.board, context.actor, context.run.id, text, /[?？]$/.test(text));
+  if (context.task.kind === "planner") return void answerAsPlanner(context, text);
   try {
     const work = await proseAsWork(context, text);
     if (work) completeRun(context.board, context.actor, context.run.id, work);

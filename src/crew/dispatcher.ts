@@ -184,7 +184,7 @@ export class Dispatcher {
   #nextIn(chatId: string | null, slots: Map<string, Slots>): Candidate | undefined {
     for (const task of this.#heads(chatId).sort(byUrgency)) {
       const free = slots.get(roleNeeded(task) ?? "");
-      if (!free || (task.options.isPlanning ? free.forPlanning : free.forWork) <= 0) continue;
+      if (!free || (task.kind === "planner" ? free.forPlanning : free.forWork) <= 0) continue;
       const runner = spentBudget(this.#parts.board, task) ? undefined : this.#staffing(task, free.role);
       if (runner) return { task, role: free.role, runner };
       this.#waiting.setAside(chatId, free.role.id);
@@ -194,16 +194,22 @@ export class Dispatcher {
 
   /** The first task of each of the chat's lanes. A task that must wait lets those behind it by. */
   #heads(chatId: string | null): Task[] {
-    // Two runs in one shared folder could not tell their outputs apart.
-    const folderOf = ({ options: { site } }: Task): string | undefined =>
-      site?.kind === "dir" ? site.path : undefined;
-    const inUse = new Set([...this.#active.values()].flatMap(({ task }) => folderOf(task) ?? []));
+    const inUse = new Set([...this.#active.values()].flatMap(({ task }) => exclusiveOf(task) ?? []));
     const passedOver = [...this.#active.keys()];
     for (;;) {
       const heads = startableHeads(this.#parts.board, chatId, passedOver);
-      const waiting = heads.filter((task) => inUse.has(folderOf(task) ?? ""));
+      const waiting = heads.filter((task) => inUse.has(exclusiveOf(task) ?? ""));
       if (waiting.length === 0) return heads;
       passedOver.push(...waiting.map(({ id }) => id));
     }
   }
+}
+
+/**
+ * What a task cannot share with another run. Two runs in one folder could not tell their outputs apart, and the planner
+ * must know what came of a person's last message before it reads their next.
+ */
+function exclusiveOf({ kind, chatId, createdBy, options: { site } }: Task): string | undefined {
+  if (kind === "planner") return `${chatId} ${createdBy}`;
+  return site?.kind === "dir" ? site.path : undefined;
 }

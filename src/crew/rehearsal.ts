@@ -3,22 +3,26 @@ import { safeName } from "../base/file-names.ts";
 import type { Locale } from "../base/text/locale.ts";
 import { oneLine } from "../base/text/shorten.ts";
 import { commentsOf } from "../board/tasks/comments.ts";
-import type { Model, ToolCall } from "../models/model.ts";
+import type { Model } from "../models/model.ts";
+import type { Move } from "./rehearsal-planner.ts";
+import { rehearsePlanner } from "./rehearsal-planner.ts";
 import type { ToolContext } from "./tools/tool.ts";
 
 /** Slow enough that a newcomer sees the card move. */
 const STEP_MS = 700;
 
-type Move = Omit<ToolCall, "id">;
-
 /** Stands in for a model in the playground. It uses the real tools, and all that it writes says what it is. */
 export function rehearsalModel(context: ToolContext, locale: Locale): Model {
-  const moves = (context.task.options.isPlanning ? plan : context.run.isReview ? review : write)(context, locale);
+  const moves = (context.task.kind === "planner" ? rehearsePlanner : context.run.isReview ? review : write)(
+    context,
+    locale,
+  );
   let step = 0;
   return async ({ signal }) => {
     await sleep(STEP_MS, undefined, { signal });
     const move = moves[step++];
     if (!move) return { messages: [], isTruncated: false };
+    if ("text" in move) return { messages: [{ role: "assistant", content: move.text }], isTruncated: false };
     const call = { type: "tool-call", toolCallId: `step-${step}`, toolName: move.name, input: move.input } as const;
     return { messages: [{ role: "assistant", content: [call] }], isTruncated: false };
   };
@@ -40,16 +44,6 @@ function write({ board, task, roles, run, workspace }: ToolContext, locale: Loca
       input: { summary: locale.text(requests.length > 0 ? "rehearsal.revised" : "rehearsal.summary", params) },
     },
   ];
-}
-
-function plan({ task }: ToolContext, locale: Locale): Move[] {
-  const title = locale.text("rehearsal.plan", { title: oneLine(task.title, 40) });
-  const step = (key: string, assignee: string, parents: string[]): object => ({ key, assignee, parents, title });
-  const isOneTask = /写|write/i.test(task.title);
-  const tasks = isOneTask
-    ? [step("write", "writer", [])]
-    : [step("research", "researcher", []), step("write", "writer", ["research"])];
-  return [{ name: "propose_plan", input: { title, tasks } }];
 }
 
 function review({ board, workspace }: ToolContext, locale: Locale): Move[] {

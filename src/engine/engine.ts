@@ -5,6 +5,7 @@ import { hasRetryPending } from "../board/runs/queue.ts";
 import type { ChatServices } from "../chat/chat-text.ts";
 import { takeCopyComments } from "../chat/cloud-docs/copy-comments.ts";
 import { Identity } from "../chat/identity.ts";
+import type { Command } from "../chat/language/command.ts";
 import type { Messenger } from "../chat/messenger.ts";
 import { postNotices } from "../chat/notices/notices.ts";
 import { fireSchedules } from "../chat/notices/recurring.ts";
@@ -20,6 +21,7 @@ import { endpointNamed } from "../models/endpoints.ts";
 import { receiptVerdict, writePlanFolders } from "../plans/folder/index.ts";
 import { sweepPlans, takePacedTurns } from "../plans/turns.ts";
 import type { Runtime } from "../runtime.ts";
+import { chatAccess } from "./chat-access.ts";
 import { moveLogger } from "./log-moves.ts";
 import { Pump } from "./pump.ts";
 
@@ -36,6 +38,8 @@ export interface EngineOptions {
   onlyTask?: number;
   /** Runs first after each commit, once the bot knows who it is. */
   receive?: (chat: ChatServices) => void;
+  /** Those that `receive` handles. */
+  commands?: Command[];
 }
 
 /** Everything that reacts to the board: the crew, the archive, and the way out to the chats. Needs the home's lock. */
@@ -53,7 +57,7 @@ export class Engine {
   constructor(
     runtime: Runtime,
     log: Log,
-    { messenger, isPlayground = false, onlyTask, receive, workers, afterCommit, isFlooded }: EngineOptions,
+    { messenger, isPlayground = false, onlyTask, receive, commands, workers, afterCommit, isFlooded }: EngineOptions,
   ) {
     const { board } = runtime;
     this.#runtime = runtime;
@@ -65,6 +69,7 @@ export class Engine {
       this.identity = new Identity(board, messenger, log);
       const sending = { ...runtime, messenger, log, appId: messenger.appId, isFlooded };
       this.#sender = new Sender(sending);
+      crew.chatAccess = chatAccess({ ...runtime, messenger, services: () => this.#chat }, commands);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
     const staffing = staffWithWorkers(

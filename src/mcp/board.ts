@@ -31,9 +31,6 @@ function scopeOf(runtime: Runtime, id: string): ChatScope {
     at: "",
     origin: { chatId: id, reviewers: [] },
     writtenAt: runtime.board.now(),
-    inputs: () => ({ quotedText: "", files: [] }),
-    judge() {
-      throw new Error("An assistant gives no verdicts.");
-    },
+    inputs: () => ({ quotedText: "", ownText: "", files: [] }),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TaskOptions } from "../board/tasks/tasks.ts";
+import type { Task, TaskOptions } from "../board/tasks/tasks.ts";
 
 // What a worker and the bot say to each other. Redis carries only a run's token; all else goes over HTTP with it.
 
@@ -19,7 +19,7 @@ export interface FileEntry {
 
 export interface Start {
   protocol: number;
-  task: { id: number; title: string; options: Pick<TaskOptions, "model" | "provider" | "isPlanning"> };
+  task: { id: number; kind?: Task["kind"]; title: string; options: Pick<TaskOptions, "model" | "provider"> };
   system: string;
   brief: string;
   /** Those that work on the folder or the web run on the worker, and those that need the board on the bot. */

@@ -62,11 +62,16 @@ export class RemoteRun {
     this.hear();
     const { system, brief, tools, context } = this.assignment;
     const { board, task, config, workspace } = context;
-    const { model, provider, isPlanning } = task.options;
+    const { model, provider } = task.options;
     const onlyLooks = verbatimInReview(board, task) !== undefined;
     return {
       protocol: PROTOCOL,
-      task: { id: task.id, title: task.title, options: task.phase === "author" ? { model, provider, isPlanning } : {} },
+      task: {
+        id: task.id,
+        kind: task.kind,
+        title: task.title,
+        options: task.phase === "author" ? { model, provider } : {},
+      },
       system,
       brief,
       tools: {

@@ -3,8 +3,8 @@ import { oneLine } from "../base/text/shorten.ts";
 import { table } from "../base/text/table.ts";
 import { formatTime } from "../base/time.ts";
 import { parsePlanRef, parseTaskRef, planRef, taskRef } from "../board/ids.ts";
+import { askPlanner } from "../board/planner/planning.ts";
 import { pacePlan, pausePlan, resumePlan, startPlan } from "../board/plans/plan-life.ts";
-import { askPlanner } from "../board/plans/planning.ts";
 import { createPlan } from "../board/plans/plans.ts";
 import { findPlan, getRequest, type Plan, plansOf } from "../board/requests.ts";
 import { tasksOf } from "../board/tasks/tasks.ts";
@@ -37,14 +37,14 @@ export const createPlanVerb: Verb = {
       );
     }
     const { awaitPlanner } = terminalFor(context, "plan create");
-    return awaitPlanner(() => askPlanner(board, actor, goal, originFrom(context, args), [], pace), described);
+    return awaitPlanner(() => askPlanner(board, actor, { text: goal }, originFrom(context, args), [], pace), described);
   },
   runInChat(context, args) {
     const { text, files } = withInputs(context, args.words(0), true);
     askPlanner(
       context.board,
       context.actor,
-      text,
+      { text, threadId: context.chat?.origin.threadId },
       originFrom(context, args),
       files,
       paceFrom(context, args.text("pace")),

@@ -38,10 +38,8 @@ export interface ChatScope {
   at: string;
   origin: Origin;
   writtenAt: number;
-  /** What the message quotes or carries. */
-  inputs(): { quotedText: string; files: StoredFile[] };
-  /** In a chat a verdict is bound to the version that its writer could see, which only the chat knows. */
-  judge(decision: "approve" | "reject", words: string): void;
+  /** What the message quotes or carries, and for an act the person's own words. */
+  inputs(): { quotedText: string; ownText: string; files: StoredFile[] };
 }
 
 export interface Output {

@@ -1,30 +1,63 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { oneLine } from "../../src/base/text/shorten.ts";
 import { table } from "../../src/base/text/table.ts";
 import { CASES } from "./cases.ts";
+import { tryAtFrontDesk } from "./front-desk.ts";
+import { FRONT_DESK_CASES, SENTENCES } from "./front-desk-cases.ts";
 import { runEval } from "./run.ts";
 
+const SENTENCES_AT_ONCE = 4;
+
 const names = process.argv.slice(2);
-const cases = CASES.filter(({ name }) => names.length === 0 || names.includes(name));
+const isWanted = (...aliases: string[]) => names.length === 0 || aliases.some((name) => names.includes(name));
 const scratch = mkdtempSync(join(tmpdir(), "larkcrew-eval-"));
-try {
-  if (cases.length < Math.max(names.length, 1))
-    throw new Error(`The cases are: ${CASES.map(({ name }) => name).join(", ")}`);
+
+async function judgeWork() {
+  const cases = CASES.filter(({ name }) => isWanted("work", name));
+  if (cases.length === 0) return;
   const { model, scores } = await runEval(cases, process.env, scratch);
-  console.log(
-    table(
-      scores.map(({ name, missed, tokens }) => [
-        name,
-        missed.length > 0 ? "MISS" : "pass",
-        `${tokens} tokens`,
-        missed.join("; "),
-      ]),
-    ),
-  );
+  const rows = scores.map(({ name, missed, tokens }) => [
+    name,
+    missed.length > 0 ? "MISS" : "pass",
+    `${tokens} tokens`,
+    missed.join("; "),
+  ]);
+  console.log(table(rows));
   console.log(`\n${model}: ${scores.filter(({ missed }) => missed.length === 0).length} of ${scores.length} passed.`);
-  console.log(`The checks are coarse, so read the work too: ${join(scratch, "workspace", "files")}`);
+  console.log(`The checks are coarse, so read the work too: ${join(scratch, "workspace", "files")}\n`);
+}
+
+async function judgeFrontDesk() {
+  const cases = FRONT_DESK_CASES.filter(({ setting }) => isWanted("desk", `desk:${setting}`));
+  const queue = cases.entries();
+  const total = { right: 0, tokens: 0 };
+  const work = async () => {
+    for (const [at, one] of queue) {
+      const { isRight, outcomes, tokens } = await tryAtFrontDesk(one, process.env, join(scratch, `desk-${at}`));
+      total.right += Number(isRight);
+      total.tokens += tokens;
+      const miss = isRight ? "" : `  expected ${one.expected}; got ${oneLine(outcomes.join("; "), 120) || "nothing"}`;
+      console.log(`${isRight ? "pass" : "MISS"}  desk:${one.setting}  ${one.text}${miss}`);
+    }
+  };
+  await Promise.all(Array.from({ length: SENTENCES_AT_ONCE }, work));
+  if (cases.length > 0)
+    console.log(`\nFront desk: ${total.right} of ${cases.length} passed, for ${total.tokens} tokens.`);
+}
+
+try {
+  const known = [
+    "work",
+    ...CASES.map(({ name }) => name),
+    "desk",
+    ...Object.keys(SENTENCES).map((name) => `desk:${name}`),
+  ];
+  if (names.some((name) => !known.includes(name))) throw new Error(`The cases are: ${known.join(", ")}`);
+  await judgeWork();
+  await judgeFrontDesk();
 } catch (error) {
   console.error(error.message, error.details ?? "");
-  process.exitCode = 1;
+  process.exit(1);
 }

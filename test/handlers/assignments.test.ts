@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { relayCrew } from "../support/model-server.ts";
+import { planning } from "../support/planner.ts";
 import { startWorld } from "../support/world.ts";
 
 test("a person's card follows edits and further tweaks, and putting the work off does not hand it in", async () => {
-  const world = await startWorld({ script: relayCrew });
+  const world = await startWorld({ script: planning(() => ({ text: "好" })) });
   const from = world.colleague;
   await world.say("@bot /create 报价 --assignee @同事");
   const card = await world.message("这个任务交给你");
@@ -11,9 +12,10 @@ test("a person's card follows edits and further tweaks, and putting the work off
   await world.message("这个任务交给你", "要含税");
   for (const words of ["稍等", "明天下午给你", "这个我做不了", "I'll do it tomorrow"])
     await world.ask(words, { quote: card, from });
+  await world.settled();
   expect(world.status()).toBe("ready");
 
-  await world.say("29 元", { quote: card, from });
+  await world.say("交稿 29 元", { quote: card, from });
   const review = await world.review();
   await world.say("改 写上币种", { quote: review });
   await world.message("被退回了", "写上币种");

@@ -1,6 +1,7 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { call, forever, relayCrew, type Script } from "../support/model-server.ts";
+import { planning } from "../support/planner.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 // Requests for changes reach the right author with all that came with them, and nobody else's work.
@@ -123,10 +124,10 @@ test.for(["a reply", "a thread"])("a file sent in %s becomes the next version wi
 });
 
 test("a requester who is no reviewer is offered the tweak, and can follow the delivery's hint", async () => {
-  const world = await start();
+  const world = await start(planning(() => ({ text: "军师收到" })));
   await world.ask("@bot /reviewers @同事");
   await world.ask("标题太长了", { quote: await world.write() });
-  await world.click(await world.message("已记为 T1 的评论"), "按这个修改");
+  await world.click(await world.message("军师收到"), "按这个修改 T1");
   await world.click(await world.review("T1", 2), "通过", undefined, world.colleague);
   const [, hint] = /「@\S+ (.+)」/.exec((await world.message("交付 · 第 2 版")).text) ?? [];
   await world.say(`@bot ${hint}`);
@@ -206,9 +207,7 @@ test("with several questions waiting, an answer goes only to the one that it nam
   await world.message("T1 用什么颜色");
   await world.settled();
   world.model.script = forever;
-  expect((await world.ask("@bot 蓝色")).match(/用什么颜色/g)).toHaveLength(3);
-  expect(await world.ask("@bot T2 红色")).toContain("T2 继续");
-  expect(world.store.values("SELECT task_id || ' ' || body FROM comments WHERE kind = 'answer'")).toEqual([
-    "2 T2 红色",
-  ]);
+  expect(await world.ask("@bot 回答 蓝色")).toMatch(/哪一个？\nT\d .*\nT\d .*\nT\d /);
+  expect(await world.ask("@bot 回答 T2 红色")).toContain("T2 那个问题");
+  expect(world.store.values("SELECT task_id || ' ' || body FROM comments WHERE kind = 'answer'")).toEqual(["2 红色"]);
 });

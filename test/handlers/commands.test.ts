@@ -168,7 +168,7 @@ test("quoting a delivery works from its files", async () => {
   await world.say("通过", { quote: await world.review() });
   await world.say("@bot /write 翻译成英文", { quote: await world.message("交付 · 第 1 版") });
   expect((await until(() => world.model.requests.find(({ task }) => task === "T2"))).brief).toMatch(
-    /产品介绍.md .*attached/,
+    /产品介绍.md .*made by the crew for T1/,
   );
 });
 

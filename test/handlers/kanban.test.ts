@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { splitCommandLine } from "../../src/chat/language/command-line.ts";
 import { create } from "../../src/verbs/kanban/making.ts";
 import { call, forever, relayCrew } from "../support/model-server.ts";
+import { planning } from "../support/planner.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld, until } from "../support/world.ts";
@@ -140,7 +141,7 @@ test("a cancelled parent releases no child, the child says why, and a retry free
 });
 
 test("a person completes their task by replying, gets what it builds on, and is called again after a rejection", async () => {
-  const world = await startWorld({ script: relayCrew });
+  const world = await startWorld({ script: planning(() => ({ text: "军师收到" })) });
   const from = world.colleague;
   await world.ask("@bot /create 调研 --assignee 探子 --triage");
   await world.ask("@bot /create 报价 --assignee @同事 --parent T1");
@@ -154,9 +155,11 @@ test("a person completes their task by replying, gets what it builds on, and is 
   await world.ask("好的，我明天下午给你", { quote: first, from });
   await world.ask("什么时候要？", { quote: first, from });
   await world.ask("我替他答：10 元", { quote: first });
-  expect(world.status(2)).toBe("ready");
-
+  await world.settled();
+  expect([world.status(2), world.fromBot().at(-1)?.buttons]).toEqual(["ready", []]);
   await world.say("每人每月 29 元", { quote: first, from });
+  await world.settled();
+  await world.click(await world.message("军师收到"), "作为 T2 的成果提交", undefined, from);
   await world.say("驳回 要正式的报价单", { quote: await world.review("T2") });
   const second = await world.message("被退回了", "要正式的报价单");
   await world.feishu.attach({ from, quote: second.id, name: "报价单.csv", bytes: Buffer.from("月,29") });

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
-import { isGoAhead } from "../../src/chat/language/verdict-words.ts";
 import { call, forever } from "../support/model-server.ts";
-import { isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
+import { act, isPlanner, messageOf, planning, proposing, step, TWO_STEPS } from "../support/planner.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 const ONE_STEP = { title: "方案", tasks: [step("方案", "writer")] };
 const asksFirst = planning(({ brief }) =>
-  brief.includes("> 给谁看的？") ? call("propose_plan", ONE_STEP) : call("kanban_block", { reason: "给谁看的？" }),
+  brief.includes("[给谁看的？]") ? call("propose_plan", ONE_STEP) : call("kanban_block", { reason: "给谁看的？" }),
 );
 const count = (world: World, rows: string) => world.store.value(`SELECT count(*) FROM ${rows}`);
 const planStatus = (world: World) => world.store.value("SELECT status FROM plans");
@@ -17,7 +16,7 @@ test("a draft that was looked at and commented on can be revised by its id, and 
   await world.message("计划草稿");
   for (const line of ["/show T2", "/comment P1 预算不超过五万", "/comment T2 要有流程表"])
     await world.ask(`@bot ${line}`);
-  await world.say("@bot P1 再细一点");
+  await world.say("@bot 改 P1 再细一点");
   await world.message("草稿已更新");
   await world.say("@bot 开始 P1 吧");
   await world.review("P1");
@@ -34,8 +33,7 @@ test("anyone may answer the planner's question, once; the request stays its requ
   await world.say("给客户", { quote: question, from: world.colleague });
   const review = await world.review("T1");
   await world.ask("收到", { quote: question });
-  await world.ask("正式一点", { quote: question });
-  expect([count(world, "requests"), count(world, "comments WHERE body = '正式一点'")]).toEqual([1, 1]);
+  expect(count(world, "requests")).toBe(1);
   await world.say("通过", { quote: review });
   await world.message("已交付");
 });
@@ -73,12 +71,6 @@ test("thanks revise nothing, and a yes to the question starts the draft", async 
   expect([planStatus(world), world.model.requests.filter(isPlanner).length]).toEqual(["active", 1]);
 });
 
-test("only a plain go-ahead is one", () => {
-  const plain = ["好的，开始吧", "可以开始了", "那就开始执行", "OK, go ahead!"];
-  const other = ["可以开始了吗", "先别开始", "不要开始", "明天再开始", "开始之前加一步", "don't start", "好的"];
-  expect([...plain, ...other].filter(isGoAhead)).toEqual(plain);
-});
-
 test("cancelling a draft stops its revision", async () => {
   const world = await startWorld({ script: proposing(TWO_STEPS) });
   await world.say("@bot /plan 发布会");
@@ -86,18 +78,10 @@ test("cancelling a draft stops its revision", async () => {
   world.model.script = forever;
   await world.ask("再细一点", { quote });
   await world.ask("@bot /cancel P1");
-  expect(world.store.values("SELECT status FROM tasks WHERE id < 0 ORDER BY id")).toEqual(["done", "cancelled"]);
-});
-
-test("an order that looks like a question is a comment on its task", async () => {
-  const world = await startWorld({ script: forever });
-  await world.ask("@bot /write 周报");
-  const orders = ["进度条改成蓝色", "标题能改短一点吗"];
-  for (const order of orders) await world.ask(`@bot T1 ${order}`);
-  expect(world.store.values("SELECT body FROM comments")).toEqual(
-    orders.map((order) => expect.stringContaining(order)),
-  );
-  expect(workers(world)).toHaveLength(world.model.requests.length);
+  expect(world.store.values("SELECT status FROM tasks WHERE kind = 'planner' ORDER BY id")).toEqual([
+    "done",
+    "cancelled",
+  ]);
 });
 
 test("改 revises the draft that it names, or whose step it names, and makes no second plan", async () => {
@@ -120,4 +104,24 @@ test("a draft that cannot be rewritten says so at once, without asking the model
   await world.ask("@bot /cancel T2");
   expect(await world.ask("再加一张海报", { quote: draft })).toContain("草稿 P1 里已有");
   expect(world.model.requests).toHaveLength(1);
+});
+
+test("words after the planner's question answer it, unless the planner starts a request of them", async () => {
+  const world = await startWorld({
+    script: planning((asked) => {
+      const words = messageOf(asked);
+      if (words === "做个方案") return call("kanban_block", { reason: "给谁看的？" });
+      return words.endsWith("] 写个通知") ? act("/plan 写个通知") : call("propose_plan", ONE_STEP);
+    }),
+  });
+  await world.say("@bot 做个方案");
+  const question = await world.message("给谁看的？");
+  await world.say("@bot 写个通知");
+  await world.review("T1");
+  await world.say("给客户", { quote: question });
+  await world.review("T2");
+  expect(world.store.values("SELECT body FROM tasks WHERE kind = 'work' ORDER BY id")).toEqual([
+    "写个通知",
+    "做个方案\n\n[给谁看的？] 给客户",
+  ]);
 });

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { isPlanner } from "../support/planner.ts";
 import { startWorld, until } from "../support/world.ts";
 
 async function withOutsideBoss() {
@@ -40,12 +41,12 @@ test("quoting the bot's answers gives a private reviewer no version that was not
   const { world, boss, chat } = cast;
   await reachBoss(cast);
   await world.review("T1", 1, chat);
-  await world.ask("驳回", { chat, from: boss });
-  await world.ask("要写上价格", { chat, from: boss });
+  await world.ask("改 要写上价格", { chat, from: boss });
   const answer = world.fromBot(chat).at(-1);
   await world.review("T1", 2);
   await world.ask("/write 照抄", { chat, from: boss, quote: answer });
-  expect(world.store.value("SELECT count(*) FROM attachments")).toBe(0);
+  const unseen = world.store.value("SELECT files_json ->> '$[0].hash' FROM rounds WHERE number = 2");
+  expect(world.store.values("SELECT hash FROM attachments")).not.toContain(unseen);
 });
 
 test("under a list of allowed chats a private reviewer can give a reason and tweak, and start nothing", async () => {
@@ -56,6 +57,7 @@ test("under a list of allowed chats a private reviewer can give a reason and twe
   await world.review("T1", 1, chat);
   await world.ask("驳回", { chat, from: boss });
   await world.ask("要写上价格", { chat, from: boss });
+  await world.click(await world.messageIn(chat, "只处理发给你的审核"), "以此为由驳回 T1", undefined, boss);
   await until(() => world.comments().includes("rejection: 要写上价格"));
   await world.click(await world.review("T1", 2), "通过", undefined, lead);
   const card = await world.review("T1", 2, chat);
@@ -65,5 +67,6 @@ test("under a list of allowed chats a private reviewer can give a reason and twe
   expect(world.comments()).toEqual(expect.arrayContaining(["tweak: 语气轻松点", "tweak: 标题短一点"]));
   for (const words of ["/write 私活", "写一篇私活", "create a plan for 私活", "/plan 私活"])
     for (const quote of [undefined, card]) await world.ask(words, { chat, from: boss, quote });
-  expect(world.store.value("SELECT count(*) FROM requests")).toBe(1);
+  expect(world.store.value("SELECT count(*) FROM tasks WHERE kind = 'work'")).toBe(1);
+  expect(world.model.requests.filter(isPlanner)).toEqual([]);
 });

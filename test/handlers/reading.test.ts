@@ -196,10 +196,10 @@ test("a request that means the file just sent never starts without it unawares",
   const chat = world.feishu.directChat(world.requester);
   await world.feishu.attach({ from: world.requester, chat, name: "合同.txt", bytes: Buffer.from("甲方") });
   const hint = await world.messageIn(chat, "收到文件");
-  expect(await world.ask("/write 总结这个文件", { chat })).toContain("请引用那个文件");
-  expect(tasks(world)).toEqual([]);
   await world.ask("/write 总结这个文件", { quote: hint });
   expect([tasks(world), attached(world)]).toEqual([[{ title: "总结这个文件", body: "" }], ["合同.txt"]]);
+  await world.ask("/write 再总结一遍", { chat });
+  expect((await until(() => world.model.requests[1])).brief).toMatch(/take_input.*\n- 合同.txt: sent by/);
 });
 
 test("a rejection that waits for its picture is not overtaken by a later approval", async () => {

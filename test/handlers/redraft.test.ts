@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { call, FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
+import { obliging } from "../support/planner.ts";
 import { startWorld, until } from "../support/world.ts";
 
 const briefs = (world, isReview: boolean) =>
@@ -56,17 +57,18 @@ test("with several to choose from the bot asks, and before a first version it is
   expect([rounds(world), world.comments(3)]).toEqual([["open", "open"], ["note: 短一点"]]);
 });
 
-test("a remark is offered as a tweak, once", async () => {
+test("a remark that the planner leaves alone is offered as a tweak, once", async () => {
   const world = await startWorld();
   const card = await world.write();
   await world.ask("好的", { quote: card });
   expect(world.fromBot().at(-1)?.buttons).toEqual([]);
   await world.ask("要写上价格", { quote: card });
-  const offer = await world.message("已记为 T1 的评论");
-  expect((await world.click(offer, "按这个修改", undefined, world.colleague)).toast?.type).toBe("error");
-  expect((await world.click(offer, "按这个修改")).toast?.type).toBe("success");
+  const offer = await world.message("军师收到");
+  await world.click(offer, "按这个修改 T1", undefined, world.colleague);
+  await world.message("军师收到", "只有发起人");
+  await world.click(offer, "按这个修改 T1");
   await world.review("T1", 2);
-  expect((await world.click(offer, "按这个修改")).toast?.type).toBe("error");
+  expect((await world.click(offer, "按这个修改 T1")).toast?.type).toBe("error");
   expect(rounds(world)).toEqual(["rejected", "open"]);
 });
 
@@ -140,9 +142,9 @@ test.for(["修改：按 29 元写", "补充：价格是 29 元"])("%s, unquoted,
   await world.say("/write 产品介绍", { chat });
   await world.messageIn(chat, "价格是多少");
   await world.settled();
-  world.model.script = undefined;
-  await world.ask(words, { chat });
-  expect(world.comments()).toContain(`answer: ${words}`);
+  world.model.script = obliging;
+  await world.say(words, { chat });
+  await until(() => world.comments().includes(`answer: ${words}`));
 });
 
 test.for(["补充：受众是学生", "改 给学生看"])("%s answers the planner, and reopens no delivery", async (words) => {
@@ -150,7 +152,7 @@ test.for(["补充：受众是学生", "改 给学生看"])("%s answers the plann
   const chat = world.feishu.directChat(world.requester);
   await world.say("/write 产品介绍", { chat });
   await world.click(await world.review("T1", 1, chat), "通过");
-  world.model.script = () => ({ text: "写给谁看？" });
+  world.model.script = () => call("kanban_block", { reason: "写给谁看？" });
   await world.say("做个发布会方案", { chat });
   await world.messageIn(chat, "写给谁看");
   await world.ask(words, { chat });
@@ -158,17 +160,15 @@ test.for(["补充：受众是学生", "改 给学生看"])("%s answers the plann
   expect([world.status(), world.model.requests.at(-1)?.brief]).toEqual(["done", expect.stringContaining(words)]);
 });
 
-test("改标题短一点 with no space is offered as a tweak; talk changes nothing", async () => {
+test("talk that begins like a command changes nothing", async () => {
   const world = await startWorld();
   const card = await world.write();
   for (const words of ["改天再看", "补充一下，我下午看", "定稿了吗", "用 v1 的标题", "改得不错", "定稿 T1 了吗？"])
     await world.ask(words, { quote: card });
   const file = await world.feishu.attach({ from: world.colleague, name: "稿.md", bytes: Buffer.from(PRICE) });
   await world.ask("定稿 T1 了吗？", { quote: file });
+  await world.settled();
   expect(rounds(world)).toEqual(["open"]);
-  expect(await world.ask("@bot 改标题短一点")).toContain("T1");
-  await world.click(await world.message("已记为 T1 的评论"), "按这个修改");
-  expect(world.comments()).toContain("tweak: 改标题短一点");
 });
 
 test("定稿 in the work's own thread does not make the brief its next version", async () => {

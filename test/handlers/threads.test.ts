@@ -5,16 +5,16 @@ import { DAY_MS } from "../../src/base/time.ts";
 import type { Board } from "../../src/board/board.ts";
 import { prune } from "../../src/upkeep/prune.ts";
 import { call, relayCrew, type Script } from "../support/model-server.ts";
-import { planning, step, TWO_STEPS } from "../support/planner.ts";
+import { planning, step, TWO_STEPS, withObligingPlanner } from "../support/planner.ts";
 import { startWorld, until, type World } from "../support/world.ts";
 
 /** Work with 问 in its title asks once, and work with 严 never passes the reviewer agent. */
-const crew: Script = (asked) => {
+const crew: Script = withObligingPlanner((asked) => {
   const { brief, isReview, task } = asked;
   if (isReview && brief.includes("严")) return call("kanban_request_changes", { reason: "不行" });
   const asks = !isReview && brief.includes("问色") && !brief.includes("(answer)");
   return asks ? call("kanban_block", { reason: `${task} 用什么颜色？` }) : relayCrew(asked);
-};
+});
 
 const sideThreads = (world: World) => world.store.value("SELECT count(*) FROM settings WHERE key LIKE 'side_thread:%'");
 const question = (world: World, ref: string, chat = world.feishu.group) =>
@@ -66,10 +66,9 @@ describe("a thread on a review card", () => {
     expect(sideThreads(world)).toBe(0);
   });
 
-  test("gets the version that a tapped offer asked for", async () => {
+  test("gets the version that words to the planner asked for", async () => {
     const world = await startWorld({ script: crew });
     const remark = await world.say("@bot 标题太长了", { inThread: (await world.write()).id });
-    await world.click(await world.message("按这个修改"), "按这个修改");
     expect((await world.review("T1", 2)).threadId).toBe(remark.threadId);
   });
 
@@ -133,6 +132,7 @@ describe("a question", () => {
 
     await world.ask("红色", { inThread: first.id });
     await world.ask("@bot 蓝色", { inThread: second.id, from });
+    await world.settled();
     expect([world.comments(1), world.comments(2)]).toEqual([
       expect.arrayContaining(["answer: 红色"]),
       expect.arrayContaining(["answer: 蓝色"]),
@@ -157,8 +157,8 @@ describe("a question", () => {
       await world.say(`/write 问色 ${ref.at(-1)} 号`, { chat });
       await question(world, ref, chat);
     }
-    expect(await world.ask("红色", { chat })).toContain("有不止一个问题");
-    await world.ask("T2 蓝色", { chat });
+    expect(await world.ask("回答 红色", { chat })).toContain("哪一个");
+    await world.ask("回答 T2 蓝色", { chat });
     await world.ask("/resume", { chat });
     expect(world.status(1)).toBe("blocked");
     expect(await world.ask("继续", { chat })).toContain("已作为对 T1 那个问题的回答");
@@ -202,6 +202,7 @@ describe("in a topic", () => {
     await world.say("@bot /comment T1 备注", { inThread });
     await world.messageIn(chat, "这个计划已停下");
     const blockers = () => world.store.value("SELECT count(blocker_json) FROM plans");
+    world.model.script = planning(() => ({ text: "好" }));
     for (const words of ["我看看", "@bot 驳回 太长"]) await world.ask(words, { inThread });
     expect([blockers(), world.store.value("SELECT state FROM rounds")]).toEqual([1, "rejected"]);
     await world.say("@bot 继续", { inThread });
@@ -231,7 +232,7 @@ describe("in a topic", () => {
 test("the planner is answered in a thread on its card, by a colleague only with an @, and goes on there", async () => {
   const world = await startWorld({
     script: planning(({ brief }) => {
-      if (!brief.includes("云雀")) return { text: "哪个产品？" };
+      if (!brief.includes("云雀")) return call("kanban_block", { reason: "哪个产品？" });
       const more = brief.includes("加海报") ? [step("海报", "designer")] : [];
       return call("propose_plan", { ...TWO_STEPS, tasks: [...TWO_STEPS.tasks, ...more] });
     }),

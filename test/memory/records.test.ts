@@ -99,7 +99,7 @@ test("a correction to a finished task reaches its record, and archiving keeps wh
 
 test("open tasks and the planner's leave no record", () => {
   const story = startMemory();
-  const [revived, planning] = [story.ask("周报"), story.ask("周报", CHAT, { options: { isPlanning: true } })];
+  const [revived, planning] = [story.ask("周报"), story.ask("周报", CHAT, { kind: "planner" })];
   cancelTasks(story.board, REQUESTER, [revived, planning]);
   reviveTasks(story.board, REQUESTER, [revived]);
   story.catchUp();

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, forever, relayCrew } from "../support/model-server.ts";
-import { proposing, TWO_STEPS } from "../support/planner.ts";
+import { proposing, TWO_STEPS, withObligingPlanner } from "../support/planner.ts";
 import { startWorld, until, type World, type WorldOptions } from "../support/world.ts";
 
 /** A world whose clock is set by Shanghai's wall time. Each move of it is followed by a start-up sweep. */
@@ -143,7 +143,7 @@ test("a question is reminded of too, until it is answered", async () => {
   await world.say("@bot /write 甲");
   await world.message("墨客有个问题");
   await moveTo("2025-03-04T10:00");
-  world.model.script = forever;
+  world.model.script = withObligingPlanner(forever);
   await world.say("给客户", { quote: await world.message("T1 还在等你处理") });
   await until(() => world.status() === "running");
   await moveTo("2025-03-05T10:00");

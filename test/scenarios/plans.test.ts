@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { expectValidPlanFolder } from "../plans/folder/schemas.ts";
 import { type Asked, call, forever, relayCrew } from "../support/model-server.ts";
 import { needs, samplesFolder } from "../support/needs.ts";
-import { isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
+import { act, isPlanner, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
 import { runProgram } from "../support/program.ts";
 import { startShell } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -89,7 +89,7 @@ test("the planner answers about this chat's work however busy the crew is, and a
   await world.say("@bot 做个方案");
   await world.say("给客户", { quote: await world.message("给谁看的？") });
   await world.message("P1 发布会");
-  expect(world.store.value("SELECT goal FROM plans")).toBe("做个方案\n\n> 给谁看的？\n\n给客户");
+  expect(world.store.value("SELECT goal FROM plans")).toBe("做个方案\n\n[给谁看的？] 给客户");
   expect((await world.cli("kanban", "list")).stdout).not.toMatch(/planner|怎么样/);
 });
 
@@ -177,8 +177,9 @@ test("two turns without progress raise a blocker, told once; a reply resolves it
   const folder = await folderOf(world);
   expect(JSON.parse(readFileSync(join(folder, "state.json"), "utf8")).blocker).toMatchObject({ class: "C4" });
 
-  world.model.script = relayCrew;
-  await world.ask("换个办法再试", { quote: blocker });
+  world.model.script = planning(() => act("/retry T1 换个办法再试"));
+  await world.say("换个办法再试", { quote: blocker });
+  await world.message("T1 继续");
   expect(await world.ask("@bot /resume")).toContain("开始 T1");
   await until(() => world.status(1) === "done");
   await world.settled();
@@ -198,7 +199,7 @@ test("a turn picks up what was dropped, and a damaged folder stops the plan unti
   const blocker = await world.message("这个计划已停下");
   expect(world.status(2)).toBe("ready");
 
-  await world.ask("先别动，我查一下是谁改的", { quote: blocker });
+  await world.ask("多谢", { quote: blocker });
   expect(world.store.value("SELECT count(blocker_json) FROM plans")).toBe(1);
   world.store.run("UPDATE tasks SET status = 'todo' WHERE id = 2");
   world.model.script = relayCrew;

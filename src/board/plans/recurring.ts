@@ -4,7 +4,7 @@ import { inChat } from "../chats.ts";
 import { logEvent } from "../events.ts";
 import { scheduleRef } from "../ids.ts";
 import { checkMayChangeReview, checkMayManageOwn } from "../permissions.ts";
-import { planOf } from "../requests.ts";
+import { awaitedOf } from "../planner/exchange.ts";
 import { isOpen, isUnderWay, planningTasksOf, tasksOf } from "../tasks/tasks.ts";
 
 /** A command that repeats. The board keeps its recurrence and its message without reading them. */
@@ -99,7 +99,7 @@ export function isUnreviewedOccurrence(board: Board, requestId: number): boolean
 /** Whether an occurrence is unfinished. Waiting for a turn, a start or an answer counts; waiting for people's review does not. */
 export function isStillRunning(board: Board, requestId: number): boolean {
   const planning = planningTasksOf(board, requestId);
-  if (planning.at(-1)?.options.reply?.isQuestion && !planOf(board, requestId)) return true;
+  if (awaitedOf(board, requestId) === "question") return true;
   const open = [...planning, ...tasksOf(board, requestId)].filter(isOpen);
   return open.some(isUnderWay) || (open.length > 0 && !open.some(({ status }) => status === "review"));
 }

@@ -50,7 +50,7 @@ export function readColumn(board: Board, filter: ColumnFilter, status: Status, s
   const index = requestId !== undefined ? "request" : chatId !== null ? "chat_wait" : "wait";
   const select = (clauses: Clause[], limit: number, offset: number = 0): Place[] =>
     board.store.all(
-      `SELECT since, id FROM tasks INDEXED BY tasks_by_${index} WHERE id > 0 AND ${clauses.map(([sql]) => sql).join(" AND ")}
+      `SELECT since, id FROM tasks INDEXED BY tasks_by_${index} WHERE kind = 'work' AND ${clauses.map(([sql]) => sql).join(" AND ")}
        ORDER BY ${order} LIMIT ? OFFSET ?`,
       ...clauses.flatMap(([, ...params]) => params),
       limit,
@@ -100,7 +100,7 @@ export function plansAbout(board: Board, chatId: string | null, words: string[],
 /** The plans of each column's newest tasks: those under way first, then the newest. */
 export function recentPlans(board: Board, chatId: string | null): Pick<Plan, "id" | "title">[] {
   const newest = `SELECT request_id FROM tasks INDEXED BY tasks_by_${chatId === null ? "status" : "chat"}
-    WHERE status = ? AND ${inChat(chatId)} AND id > 0 ORDER BY id DESC LIMIT ${RECENT_TASKS}`;
+    WHERE status = ? AND ${inChat(chatId)} AND kind = 'work' ORDER BY id DESC LIMIT ${RECENT_TASKS}`;
   return board.store.all(
     `SELECT id, title FROM plans WHERE request_id IN (SELECT value FROM json_each(?))
      ORDER BY status IN ('done', 'cancelled'), id DESC LIMIT ${MOST_PLANS}`,

@@ -36,7 +36,7 @@ export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, stri
 
 export function listTasks(board: Board, filter: TaskFilter): Task[] {
   const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((key) => filter[key] !== undefined);
-  const conditions = ["id > 0", ...given.map((key) => CONDITIONS[key])];
+  const conditions = ["kind = 'work'", ...given.map((key) => CONDITIONS[key])];
   if (filter.isOpen) conditions.push("status NOT IN ('done', 'cancelled')");
   if (!filter.includeArchived && !filter.status) conditions.push("status <> 'archived'");
   const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ")} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;
@@ -64,7 +64,7 @@ export function countTasks(board: Board, status: Status, chatId: string | null =
 }
 
 export function oldestReady(board: Board): number | undefined {
-  return board.store.value("SELECT min(created_at) FROM tasks WHERE id > 0 AND status = 'ready'");
+  return board.store.value("SELECT min(created_at) FROM tasks WHERE kind = 'work' AND status = 'ready'");
 }
 
 /** The existing id nearest to one that does not exist, in one chat or on the whole board. */
@@ -72,7 +72,7 @@ export function nearestTaskId(board: Board, id: number, chatId?: string): number
   const scope = chatId ? "AND chat_id = ?" : "";
   const look = (sql: string): number | undefined => board.store.value(sql, id, ...(chatId ? [chatId] : []));
   return (
-    look(`SELECT max(id) FROM tasks WHERE id > 0 AND id < ? ${scope}`) ??
+    look(`SELECT max(id) FROM tasks WHERE kind = 'work' AND id < ? ${scope}`) ??
     look(`SELECT min(id) FROM tasks WHERE id > ? ${scope}`)
   );
 }
@@ -83,6 +83,6 @@ export function columnOf(
   status: Status,
   limit: number,
 ): { tasks: Task[]; count: number } {
-  const sql = "SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND id > 0 ORDER BY id DESC LIMIT ?";
+  const sql = "SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND kind = 'work' ORDER BY id DESC LIMIT ?";
   return { tasks: board.store.all(sql, chatId, status, limit), count: countTasks(board, status, chatId) };
 }

@@ -1,4 +1,5 @@
 import { type Board, SYSTEM } from "../board.ts";
+import { addReply } from "../planner/conversation.ts";
 import { planOf } from "../requests.ts";
 import { resumedStatus } from "../tasks/graph.ts";
 import type { TaskPatch } from "../tasks/tasks.ts";
@@ -26,15 +27,15 @@ export function stopRun(board: Board, runId: number, outcome: Stop, error: strin
     endRun(board, task, outcome, { error });
     const isFault = TASKS_FAULT.includes(outcome);
     const failures = task.failures + Number(isFault);
-    const isPaced = task.phase === "author" && !task.options.isPlanning && Boolean(planOf(board, task.requestId)?.pace);
+    const isPaced = task.phase === "author" && task.kind !== "planner" && Boolean(planOf(board, task.requestId)?.pace);
     const tries =
       task.options.maxRetries ??
       Math.min(board.limits.failed_runs, isPaced ? FRUITLESS_TURNS : Number.POSITIVE_INFINITY);
     const cap = BLAMELESS_CAPS[outcome];
     if ((isFault && failures >= tries) || (cap && timesInARow(board, task, outcome) % cap === 0)) {
-      if (task.options.isPlanning) {
-        const options = { ...task.options, reply: { text: error, isFailure: true } };
-        return changeTask(board, SYSTEM, task, { status: "cancelled", options }, "planned");
+      if (task.kind === "planner") {
+        addReply(board, task.id, { kind: "failure", text: error });
+        return changeTask(board, SYSTEM, task, { status: "cancelled" }, "planned");
       }
       const block: Block = { kind: "failures", text: error, count: cap ?? failures };
       const patch: TaskPatch = { status: "blocked", block, failures, isReleased: false };

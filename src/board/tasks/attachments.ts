@@ -4,7 +4,12 @@ import { type Actor, type Board, checkFileSize } from "../board.ts";
 import { logEvent } from "../events.ts";
 import type { Task } from "./tasks.ts";
 
-export interface Attachment extends StoredFile {
+/** A file to work from. `source` is the id of the work that made it, or `chat` for the talk. A person's file has none. */
+export interface Input extends StoredFile {
+  source?: string | null;
+}
+
+export interface Attachment extends Input {
   id: number;
   contentType: string | null;
   addedBy: string;
@@ -16,13 +21,20 @@ export function attachFile(
   board: Board,
   actor: Actor,
   { requestId, taskId }: { requestId: number; taskId?: number },
-  file: StoredFile & { contentType?: string },
+  file: Input & { contentType?: string | null },
 ): number {
   checkFileSize(board, file);
   const name = safeName(file.name);
   return board.store.transaction(() => {
     logEvent(board, actor, "attached", { requestId, taskId }, { filename: name, size: file.size });
-    const row = { name, hash: file.hash, size: file.size, contentType: file.contentType, addedBy: actor.id };
+    const row = {
+      name,
+      hash: file.hash,
+      source: file.source,
+      size: file.size,
+      contentType: file.contentType,
+      addedBy: actor.id,
+    };
     return board.store.insert("attachments", { requestId, taskId, ...row, createdAt: board.now() });
   });
 }
@@ -33,4 +45,8 @@ export function attachmentsOf(board: Board, task: Task): Attachment[] {
     task.requestId,
     task.id,
   );
+}
+
+export function attachmentsOfRequest(board: Board, requestId: number): Attachment[] {
+  return board.store.all("SELECT * FROM attachments WHERE request_id = ? ORDER BY id", requestId);
 }

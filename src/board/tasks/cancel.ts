@@ -1,7 +1,7 @@
 import type { Actor, Board } from "../board.ts";
 import type { PayloadArgument } from "../event-payloads.ts";
 import { checkMayManage } from "../permissions.ts";
-import { closePlanning } from "../plans/planning.ts";
+import { closePlanning } from "../planner/planning.ts";
 import { settleRequest } from "../review/gate.ts";
 import { reopenTasks, withdrawRounds } from "../review/reopen.ts";
 import { deliveryBeingRevised, revertTo } from "../review/revert.ts";

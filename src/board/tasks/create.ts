@@ -6,6 +6,7 @@ import { getChat } from "../chats.ts";
 import { personAssigned, taskRef } from "../ids.ts";
 import { checkMayManage } from "../permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "../requests.ts";
+import type { Input } from "./attachments.ts";
 import { attachFile } from "./attachments.ts";
 import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
 
@@ -14,6 +15,9 @@ const DEFAULT_PRIORITY = 50;
 export interface NewTask {
   /** Only for a planning task. */
   id?: number;
+  kind?: Task["kind"];
+  /** For this task alone. */
+  inputs?: Input[];
   title: string;
   body?: string;
   acceptance?: string;
@@ -51,6 +55,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
   const plan = planOf(board, request.id);
   const id = board.store.insert("tasks", {
     id: spec.id,
+    kind: spec.kind,
     request_id: request.id,
     chat_id: request.chatId,
     title,
@@ -60,7 +65,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
     priority: spec.priority ?? DEFAULT_PRIORITY,
     status:
       inert?.status ??
-      (parents.every(isFinished) ? (plan?.pace && !spec.options?.isPlanning ? "scheduled" : "ready") : "todo"),
+      (parents.every(isFinished) ? (plan?.pace && spec.kind !== "planner" ? "scheduled" : "ready") : "todo"),
     is_halted: plan?.status === "paused" || Boolean(plan?.blocker),
     block_json: inert?.status === "blocked" ? ({ kind: "manual", text: inert.reason } satisfies Block) : null,
     is_checkpoint: spec.isCheckpoint ?? false,
@@ -74,6 +79,7 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
   const task = getTask(board, id);
   const parentRefs = parents.map((parent) => taskRef(parent.id));
   logTaskEvent(board, actor, task, "created", { assignee: task.assignee, status: task.status, parents: parentRefs });
+  for (const file of spec.inputs ?? []) attachFile(board, actor, { requestId: request.id, taskId: id }, file);
   return task;
 }
 

@@ -52,7 +52,7 @@ export function unfinishedParents(board: Board, taskId: number): Task[] {
 export function resumedStatus(board: Board, task: Task): Status {
   if (task.phase !== "author") return "review";
   if (unfinishedParents(board, task.id).length > 0) return "todo";
-  return !task.isReleased && !task.options.isPlanning && planOf(board, task.requestId)?.pace ? "scheduled" : "ready";
+  return !task.isReleased && task.kind !== "planner" && planOf(board, task.requestId)?.pace ? "scheduled" : "ready";
 }
 
 export function promoteIfFree(board: Board, actor: Actor, task: Task): Task {

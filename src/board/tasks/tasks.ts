@@ -29,11 +29,8 @@ export interface TaskOptions {
   key?: string;
   /** The task whose agent made this one. */
   madeBy?: number;
-  /** Drafts or revises its request's plan. It is not one of that plan's tasks. */
-  isPlanning?: boolean;
-  /** For a planning task: the pace that was asked for, and what the planner said if it proposed nothing. */
+  /** For a planner task: the pace that was asked for. */
   pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
-  reply?: { text: string; isQuestion?: boolean; isFailure?: boolean };
   /** Scheduled by a person for no set time, and so not for a turn to start. */
   isParked?: boolean;
   maxRuntimeSeconds?: number;
@@ -56,6 +53,8 @@ export interface TaskOptions {
 
 export interface Task {
   id: number;
+  /** A `planner` task hears one message. It is no step of the work, and no list shows it. */
+  kind: "work" | "planner";
   requestId: number;
   chatId: string | null;
   title: string;
@@ -114,11 +113,11 @@ export function getTask(board: Board, id: number): Task {
 }
 
 export function tasksOf(board: Board, requestId: number): Task[] {
-  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id > 0 ORDER BY id", requestId);
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND kind = 'work' ORDER BY id", requestId);
 }
 
 export function planningTasksOf(board: Board, requestId: number): Task[] {
-  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND id < 0 ORDER BY id", requestId);
+  return board.store.all("SELECT * FROM tasks WHERE request_id = ? AND kind = 'planner' ORDER BY id", requestId);
 }
 
 /** SQL for whether the request in that column has an open task, for modules that filter tables of their own by it. */
@@ -199,4 +198,9 @@ export function patchTask(board: Board, id: number, patch: TaskPatch, event?: Ev
   if (from && patch.status && !isLegalMove(event, from, patch.status))
     throw new Error(`${event ?? "an unlogged change"} cannot move ${taskRef(id)} from ${from} to ${patch.status}`);
   board.store.update("tasks", id, patch);
+}
+
+/** A request has none while it is only words for the planner. */
+export function hasWork(board: Board, requestId: number): boolean {
+  return board.store.value("SELECT 1 FROM tasks WHERE request_id = ? AND kind = 'work' LIMIT 1", requestId) === 1;
 }

@@ -8,31 +8,13 @@ import { type Action, button, type Card, card, type Element, footnote, markdown,
 import { coloured, escapeMarkdown } from "./escape.ts";
 import type { ButtonOf } from "./kinds.ts";
 import { fitPlain, wireBytes } from "./markdown.ts";
-import { excerpt, section, titleOf } from "./parts.ts";
+import { section, titleOf } from "./parts.ts";
+import { provenance, thinkingLine } from "./planner.ts";
 
-// A request's live card before any work has started: while the planner thinks, its answer, and its draft.
+// A plan's card while it is a draft, and the card of a plan that has stopped.
 
-const REPLY_BYTES = 20_000;
 const STEPS_BYTES = 16_000;
 const COMMANDS_BYTES = 8000;
-
-export function plannerCard(chatText: ChatText, task: Task): Card {
-  const { reply } = task.options;
-  if (isOpen(task) || !reply) {
-    const { key, params } = chatText.stateOf(task);
-    const line =
-      key === "wait.author" || key === "wait.slot" ? chatText.rich("planner.thinking") : chatText.rich(key, params);
-    return card({ summary: chatText.text("planner.thinking") }, [markdown(coloured("grey", line))]);
-  }
-  return card({ summary: oneLine(reply.text, 80) }, [
-    markdown(
-      reply.isFailure
-        ? chatText.rich("planner.failed", { error: oneLine(reply.text, 300) })
-        : excerpt(reply.text, REPLY_BYTES),
-    ),
-    reply.isQuestion === true && footnote(chatText.text("planner.answer_hint")),
-  ]);
-}
 
 export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
   const { board } = chatText;
@@ -60,7 +42,8 @@ export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
       markdown(stepList(chatText, tasks)),
       commands && section(chatText.text("draft.commands"), commands.markdown),
       plan.pace !== null && markdown(chatText.rich("draft.pace", { phrase: plan.pace.phrase })),
-      planning && plannerCard(chatText, planning).body.elements[0],
+      ...provenance(chatText, plan.requestId, view),
+      planning && thinkingLine(chatText, planning),
       !planning && !canStart && footnote(chatText.text("draft.too_long", { ref: heading.ref })),
       ...(canStart ? controls : []),
     ],

@@ -26,6 +26,7 @@ export interface Action {
   revision?: number;
   /** For a card that lists several. */
   round?: number;
+  act?: number;
 }
 
 type Maybe<Value> = Value | false | undefined;

@@ -14,8 +14,11 @@ interface MessageKind {
 /** Every kind of message that the bot sends, by the purpose that its outbox row stores. */
 export const MESSAGE_KINDS = {
   answer: { awaits: "planner" },
-  // Reminders start only once the card shows a draft or the planner's question: see `remindOf`.
-  live: { buttons: ["start", "discard"], awaits: "planner" },
+  // Reminders start only once the card shows a draft or the planner's question: see `awaitPerson`.
+  live: { buttons: ["start", "discard", "act"], awaits: "planner", isOpenToGuests: true },
+  /** The planner's answer about a draft, which keeps its own card. */
+  planner_reply: { buttons: ["act"], awaits: "planner" },
+  history_offer: { buttons: ["allow"] },
   review: { buttons: ["approve", "tweak", "reject"], awaits: "review", reminds: true, isOpenToGuests: true },
   review_file: { awaits: "review" },
   delivery: {},

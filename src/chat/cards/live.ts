@@ -8,11 +8,12 @@ import { needsPerson } from "../../board/tasks/wait-reasons.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import type { ChatText } from "../chat-text.ts";
 import { spendNote } from "./budget.ts";
-import { draftCard, plannerCard } from "./draft.ts";
+import { draftCard } from "./draft.ts";
 import { type Card, type Colour, card, footnote, markdown } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { titleOf } from "./parts.ts";
+import { plannerCard, provenance } from "./planner.ts";
 
 const LIST_BYTES = 24_000;
 
@@ -53,7 +54,7 @@ export function liveCard(chatText: ChatText, requestId: number): Card {
   const plan = planOf(board, requestId);
   if (plan?.status === "draft") return draftCard(chatText, plan, liveView(requestId));
   const exchange = tasks.length === 0 && planningTasksOf(board, requestId).at(-1);
-  if (exchange) return plannerCard(chatText, exchange);
+  if (exchange) return plannerCard(chatText, exchange, liveView(requestId));
   const heading = headingOf(board, requestId);
   const round = seriesOf(board, { requestId, taskId: null }).at(-1);
   const delivery = round && findDelivery(board, round.id);
@@ -64,6 +65,7 @@ export function liveCard(chatText: ChatText, requestId: number): Card {
     only ? markdown(stateLine(chatText, only)) : markdown(taskList(chatText, tasks)),
     state === "undelivered" &&
       markdown(chatText.rich("live.send_failed", { ref: heading.ref, error: delivery?.error ?? "" })),
+    ...provenance(chatText, requestId, liveView(requestId)),
     spendNote(chatText, requestId),
     footnote(chatText.text(tasks.some(isOpen) ? "live.hint" : "live.hint_closed", { ref: heading.ref })),
   ]);

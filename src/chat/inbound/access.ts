@@ -40,11 +40,14 @@ function judgesPrivateCard(board: Board, event: ChatEvent): boolean {
   return event.kind === "message" && !event.scheduleId && board.store.value(sql, event.chatId) === 1;
 }
 
-/** Throws for someone who is let in only to review. Call it before anything else is done for them. */
-export function checkNotGuest({ board, config }: ChatServices, { chatId, senderId }: Message): void {
+/** Whether the writer is let in only to review. */
+export function isGuest({ board, config }: ChatServices, { chatId, senderId }: Message): boolean {
   const { chats, people } = config.access;
-  if (!admits(chats, chatId) && !people.includes(senderId) && !isAdmin(board, senderId))
-    throw new Refusal("chat_not_allowed", { chat: chatId });
+  return !admits(chats, chatId) && !people.includes(senderId) && !isAdmin(board, senderId);
+}
+
+export function checkNotGuest(services: ChatServices, message: Message): void {
+  if (isGuest(services, message)) throw new Refusal("chat_not_allowed", { chat: message.chatId });
 }
 
 /** By an @, in a direct chat, or by quoting one of its messages. */

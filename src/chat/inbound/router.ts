@@ -1,35 +1,40 @@
 import { Refusal } from "../../base/refusal.ts";
 import { phraseOf } from "../../base/text/locale.ts";
+import { shorten } from "../../base/text/shorten.ts";
 import { HOUR_MS, MINUTE_MS } from "../../base/time.ts";
 import { type Chat, meetChat, rememberName } from "../../board/chats.ts";
+import type { Act } from "../../board/planner/acts.ts";
+import { findAct, settleAct } from "../../board/planner/acts.ts";
+import { addLine } from "../../board/planner/conversation.ts";
 import type { Request } from "../../board/requests.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
 import { ChatContext, MessageContext } from "../context.ts";
-import { type Command, takesWithoutSlash } from "../language/command.ts";
+import type { Command } from "../language/command.ts";
 import { isForOthers, withoutBot } from "../language/mentions.ts";
-import { commandMeant, parseCommand } from "../language/parse.ts";
+import { parseCommand } from "../language/parse.ts";
 import type { ChatEvent, Click, Message, Toast } from "../message.ts";
 import { enqueue, findSent, findView } from "../outbound/outbox.ts";
 import { Pacer } from "../outbound/pacer.ts";
 import { retrySoon } from "../outbound/unsent.ts";
-import { requestsInContext } from "../situation/subjects.ts";
+import { noteFiles } from "../planner/sent-files.ts";
+import { exchangesInContext } from "../situation/subjects.ts";
 import { followingSpeaker } from "../situation/threads.ts";
-import { accessRefusal, checkNotGuest, speaksToBot } from "./access.ts";
+import { accessRefusal, speaksToBot } from "./access.ts";
 import { noteArrival } from "./arrivals.ts";
 import type { Facts } from "./facts.ts";
 import type { EventHandler } from "./inbox.ts";
 
 export interface Handlers {
   commands: Command[];
-  /** Gets every message that is no command, chatter included, and decides whether to answer. */
-  onProse(ctx: MessageContext): void;
-  /** Whether the message comes as the answer to an agent's or the planner's question, or to a draft plan. */
-  isAnswer(ctx: MessageContext): boolean;
+  /** How to act on the message, or `undefined` if it is none of the bot's business. */
+  read(ctx: MessageContext): (() => void) | undefined;
+  /** Runs a command that stands for what a person said in words, or only offers it. */
+  act(ctx: MessageContext): "done" | "offered";
   onClick(ctx: ChatContext, click: Click): Toast;
   onJoin(chatText: ChatText, chat: Chat): void;
 }
 
-const OPEN_TO_GUESTS = ["approve", "reject", "revise", "restore", "delegate", "mine", "admin"];
+const LINE_CHARS = 2000;
 
 /** Picks the handler for an event, and turns its refusals into answers. */
 export class Router implements EventHandler {
@@ -53,6 +58,7 @@ export class Router implements EventHandler {
 
   handle(event: ChatEvent, facts: Facts): Toast | undefined {
     const refusal = accessRefusal(this.#services, event);
+    if (event.kind === "message" && event.act) return void this.#act(event, event.act, facts, refusal);
     if (refusal && this.#isChatter(event)) return undefined;
     if (refusal && !this.#isEnrolment(event)) return this.#turnAway(event, refusal);
     const chat = this.#chatOf(event);
@@ -67,7 +73,10 @@ export class Router implements EventHandler {
     const chat = this.#chatOf(event);
     if (event.kind === "click")
       return { type: "error", content: new ChatText(this.#services, chat).text("chat.fault") };
-    if (event.kind === "message") new ChatContext(this.#services, chat, event.senderId, event.id).answer("chat.fault");
+    if (event.kind !== "message") return undefined;
+    const ctx = new MessageContext(this.#services, chat, event, {});
+    ctx.answer("chat.fault");
+    if (event.act) this.#settle(ctx, event.act, "refused");
     return undefined;
   }
 
@@ -127,43 +136,61 @@ export class Router implements EventHandler {
     const isBare = !message.isDirect && others.length === message.mentions.length && !message.text.includes("@_all");
     // Nor does a recalled message, which may have lost its @ with its words.
     if (isBare && !message.scheduleId && message.withheld !== "recalled") noteArrival(board, bot.appId, "bare");
+    noteFiles(board, chat, message);
     // Stickers, polls, red packets and the like ask for nothing.
     const isMute = message.withheld !== undefined && !["folder", "merge_forward"].includes(message.withheld);
     if (isMute || isForOthers(message, bot)) return;
     const ctx = new MessageContext(this.#services, chat, message, facts);
     if (ctx.isAddressed) retrySoon(board, chat.id);
-    try {
-      const isFirstPass = Object.keys(facts).length === 0;
-      const placeOf = ({ id }: Request): string | null =>
-        message.threadId !== null && requestsInContext(ctx).includes(id) ? message.id : null;
-      board.store.transaction(() => followingSpeaker(board, () => this.#dispatch(ctx, isFirstPass), placeOf));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const { key, params } = phraseOf(error);
-      ctx.answer(key, params);
-    }
+    this.#attempt(ctx, () => this.#dispatch(ctx, Object.keys(facts).length === 0));
+    // The planner hears what code has answered too, since the next message may be a reply to that.
+    if (ctx.answers.length === 0 || ctx.isOffTheRecord || message.scheduleId) return;
+    const line = { chatId: chat.id, threadId: message.threadId, person: message.senderId };
+    addLine(board, { ...line, kind: "said", text: shorten(ctx.spelled(ctx.text), LINE_CHARS) });
+    addLine(board, { ...line, kind: "answer", text: shorten(ctx.answers.join("\n"), LINE_CHARS) });
   }
 
   #dispatch(ctx: MessageContext, isFirstPass: boolean): void {
-    const { commands, isAnswer, onProse } = this.#handlers;
-    // Between people, a leading 、 carries on a list.
-    const isList = ctx.text.startsWith("、") && !speaksToBot(this.#services, ctx.message);
-    const parsed = parseCommand(isList ? "" : ctx.text, commands);
-    const isCommand = parsed.kind === "command" && (parsed.hasSlash || takesWithoutSlash(ctx, parsed, isAnswer));
-    if ((isCommand || ctx.isAddressed) && isFirstPass && !this.#isWithinRate(ctx)) return;
-    // Taken for a file, it would settle a question with an answer that no agent can hear.
-    if (ctx.message.isVoice) {
-      if (speaksToBot(this.#services, ctx.message)) ctx.answer("chat.no_voice");
-      return;
+    const perform = this.#handlers.read(ctx);
+    if (!perform || (isFirstPass && !this.#isWithinRate(ctx))) return;
+    // Taken for a file, a voice message would settle a question with an answer that no agent can hear.
+    if (!ctx.message.isVoice) perform();
+    else if (speaksToBot(this.#services, ctx.message)) ctx.answer("chat.no_voice");
+  }
+
+  /** An act passes the checks that its person's own typing would. */
+  #act(message: Message, of: NonNullable<Message["act"]>, facts: Facts, refusal: Refusal | undefined): void {
+    // Two taps may both be in the inbox before the first is handled.
+    if (findAct(this.#services.board, of.id)?.state === "done") return;
+    const ctx = new MessageContext(this.#services, this.#chatOf(message), message, facts);
+    const state = this.#attempt(ctx, () => {
+      if (refusal) throw refusal;
+      return this.#handlers.act(ctx);
+    });
+    this.#settle(ctx, of, state ?? "refused");
+  }
+
+  /** A refused tap leaves the button, for whoever has the right. */
+  #settle(ctx: MessageContext, { id, isTapped }: NonNullable<Message["act"]>, state: Act["state"]): void {
+    const act = findAct(ctx.board, id);
+    if (act)
+      settleAct(ctx.board, ctx.actor, act, isTapped && state === "refused" ? "offered" : state, ctx.answers.join("\n"));
+  }
+
+  /** All or nothing. A refusal becomes the answer. */
+  #attempt<Result>(ctx: MessageContext, work: () => Result): Result | undefined {
+    const { board, message } = ctx;
+    const placeOf = ({ id }: Request): string | null =>
+      message.threadId !== null && exchangesInContext(ctx).includes(id) ? message.id : null;
+    try {
+      return board.store.transaction(() => followingSpeaker(board, work, placeOf));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { key, params } = phraseOf(error);
+      ctx.answers = [];
+      ctx.answer(key, params);
+      return undefined;
     }
-    if (isCommand && !OPEN_TO_GUESTS.includes(parsed.command.name)) checkNotGuest(this.#services, ctx.message);
-    if (isCommand) parsed.command.run(ctx, parsed.args);
-    else if (parsed.kind === "unknown") {
-      const meant = commandMeant(parsed.word, commands);
-      // With no @, it is another bot's command unless it is a slip made in answer to us.
-      if (!ctx.isAddressed && !(meant && speaksToBot(this.#services, ctx.message))) return;
-      throw new Refusal(meant ? "mistyped_command" : "unknown_command", { word: parsed.word, meant: meant ?? "" });
-    } else onProse(ctx);
   }
 
   /** Goes by when messages were written, so that a backlog after downtime is not taken for a flood. */

@@ -64,7 +64,7 @@ function withoutName(message: Message, bot: Bot): Addressing {
   if (bot.name !== "" && /^[@＠]/.test(whole) && whole.startsWith(bot.name, 1) && !/\w/.test(whole.charAt(pastedEnd))) {
     return { text: trimBlank(whole.slice(pastedEnd).replace(AFTER_NAME, "")), isAddressed: true };
   }
-  if (own.size === 0) return { text: whole, isAddressed: message.isDirect };
+  if (own.size === 0) return { text: whole, isAddressed: message.isDirect || message.act !== undefined };
   // Names before a command only copy people in, and quoting someone may put theirs first unasked.
   const names = LEADING_MENTIONS.exec(whole)?.[0] ?? "";
   const isQuotedAuthor = message.quotedId !== null && /^@_user_\d+\s*\0/.test(marked);
@@ -74,7 +74,7 @@ function withoutName(message: Message, bot: Bot): Addressing {
 
 /** Said to everyone or to another bot, however much it looks like one of our commands. */
 export function isForOthers(message: Message, bot: Bot): boolean {
-  if (message.isDirect || message.scheduleId) return false;
+  if (message.isDirect || message.scheduleId || message.act) return false;
   const others = message.mentions.filter(({ id }) => id !== bot.openId);
   const { text, isAddressed } = withoutBot(message, bot);
   const mentionAt = (key: string | undefined): Mention | undefined => message.mentions.find((one) => one.key === key);

@@ -1,4 +1,4 @@
-// What keyboards do to a word, undone for comparing only. Nothing returned by `plain` is ever stored.
+// What keyboards do to a word, undone for comparing only. Nothing returned by `normalise` is ever stored.
 
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/;
 const ALL_INVISIBLE = new RegExp(INVISIBLE, "g");
@@ -18,7 +18,7 @@ export function normalise(text: string): string {
     .replace(/[\u4e00-\u9fff]/g, (han) => SIMPLIFIED.get(han) ?? han);
 }
 
-/** What follows, as typed, the first `length` characters of `plain(text)`. */
+/** What follows, as typed, the first `length` characters of `normalise(text)`. */
 export function after(text: string, length: number): string {
   let at = 0;
   for (let seen = 0; at < text.length && (seen < length || INVISIBLE.test(text.charAt(at))); at++) {

@@ -7,10 +7,12 @@ import { after, normalise, trimBlank, withoutFullStop } from "./normalise.ts";
 export interface Named {
   name: string;
   aliases: string[];
+  /** Its arguments are all syntax, so a phone's closing full stop is no part of them. */
+  hasNoFreeText?: true;
 }
 
 export type Parsed<Command> =
-  | { kind: "command"; command: Command; args: string; hasSlash: boolean }
+  | { kind: "command"; command: Command; args: string; hasSlash: boolean; isPhrase?: true }
   | { kind: "unknown"; word: string }
   | { kind: "prose" };
 
@@ -23,9 +25,7 @@ const REF = /^(?:[tp][-－‐‑–—]?|[#＃])\d{1,12}(?![\da-z])/;
 const SLASH = /^\s*[/／、]\s*/;
 /** Further than any command's name or any id reaches. */
 const HEAD = 100;
-/** Commands whose arguments are all syntax, so that a closing full stop is no part of them. */
-const WITHOUT_FREE_TEXT = ["admin", "reviewers", "budget", "board", "show", "cancel", "accept", "start", "pause"];
-/** What other bots call it. */
+/** What other bots call our commands. */
 const OTHER_NAMES: Record<string, string> = {
   status: "board",
   list: "board",
@@ -79,11 +79,10 @@ export function parseCommand<Command extends Named>(text: string, commands: Comm
   return isCommand ? { kind: "command", command: match.command, args, hasSlash: slash !== "" } : { kind: "prose" };
 }
 
-function argumentsOf({ name }: Named, typed: string): string {
+function argumentsOf({ hasNoFreeText }: Named, typed: string): string {
   const bare = withoutFullStop(typed);
   const isOnlyAnId = /^[tprs#][-‐‑–—]?\d+$/.test(normalise(bare.slice(0, HEAD)));
-  const isAboutSchedule = name === "every" && /^(?:list|列表|\D{0,12}s-?\d+\D{0,12})$/i.test(bare);
-  if (bare !== "" && !isOnlyAnId && !isAboutSchedule && !WITHOUT_FREE_TEXT.includes(name)) return typed;
+  if (bare !== "" && !isOnlyAnId && !hasNoFreeText) return typed;
   return bare.replace(/(?<=\b[tp])[‐‑–—](?=\d)/gi, "-").replace(/[\u200b-\u200f\u2060\ufeff]/g, "");
 }
 

@@ -7,10 +7,10 @@ export type Reading =
   /** A casual word such as 可以 may as well answer something else, and counts only where it cannot. */
   | { decision: "approve"; ref?: Ref; isCasual?: boolean }
   | { decision: "reject"; ref?: Ref; reason: string }
-  /** Sounds like a verdict, but a person should be asked. */
-  | { decision: "unsure"; ref?: Ref };
+  /** An approving word with more after it, such as 通过，但是…, so its writer is asked. */
+  | { decision: "unsure"; ref?: Ref; isCasual?: boolean };
 
-// The patterns below are matched against `plain` text: lower case and simplified characters.
+// The patterns below are matched against normalised text: lower case and simplified characters.
 
 const FORMAL_APPROVAL =
   /^(?:(?:同意|可以|予以)通过[了啦]?|我?(?:(?:审核|审批|确认|验收)?(?:通过){1,3}|批准|核准)[了吧啦]?|(?:(?:i )?approved?|lgtm)(?![a-z]))/;
@@ -23,11 +23,6 @@ const PLEASANTRY =
 // Only 驳回 may run straight into its reason: 退回政策 and 不通过也行 are ordinary speech.
 const REJECTION =
   /^(?:驳回(?:一下)?|[打退]回去?(?=重[写做]|修改)|(?:(?:审核|审批|验收)?不予?(?:通过|批准)(?:审核|审批)?|[打退]回去?|拒绝|否决)(?=$|[了吧啦]?[\s\p{P}]|t-?\d)|(?:reject(?:ed)?|request(?:ing)? changes|changes requested)(?![a-z]))/u;
-const MENTIONS_VERDICT = /通过|批准|驳回|打回|不同意|不行|approv|reject|lgtm/;
-/** Said alone, these often mean approval, and as often something else. */
-const LEANS_TO_APPROVAL =
-  /^(?:(?:好的?|不错|很好|挺好的?|行)[\s,，!！。]*)?(?:就这[样版]|发(?:出去)?吧|审?过了|过|ok了|没有?意见|无异议|确认(?:无误)?|满意|pass(?:ed)?)[了吧]?[\s。.!！~]*$/;
-
 /** Marks that add nothing to a word. An ellipsis or a question mark is not among them. */
 const FLOURISH =
   /^(?:[\s!！~～]|[。.．](?![。.．])|[👍👌👏🙏]\p{Emoji_Modifier}?|[✅✔🎉]|\ufe0f|\[(?:赞|ok|完成|鼓掌|thumbsup|done|applause|checkmark|lgtm)\])+/u;
@@ -44,11 +39,13 @@ export function readVerdict(typed: string): Reading | undefined {
   if (rejecting) return readRejection(following(rest, rejecting.length), leadingRef);
   const approval = plainApproval(normalise(typed));
   if (approval) return approval;
-  const approving = (FORMAL_APPROVAL.exec(text) ?? CASUAL_APPROVAL.exec(text))?.[0];
-  if (approving) return { decision: "unsure", ref: leadingRef ?? takeRef(text.slice(approving.length)).ref };
-  return MENTIONS_VERDICT.test(text) || LEANS_TO_APPROVAL.test(text)
-    ? { decision: "unsure", ref: leadingRef }
-    : undefined;
+  const formal = FORMAL_APPROVAL.exec(text)?.[0];
+  const approving = formal ?? CASUAL_APPROVAL.exec(text)?.[0];
+  if (!approving) return undefined;
+  const { ref, rest: more } = takeRef(text.slice(approving.length));
+  // Run on into other words, as in 通过邮件发我, it is no verdict at all.
+  const standsApart = ref !== undefined || more === "" || /^\s*[\p{P}\p{S}]/u.test(text.slice(approving.length));
+  return standsApart ? { decision: "unsure", ref: leadingRef ?? ref, isCasual: !formal } : undefined;
 }
 
 /** `after` is what follows the approving word. */
@@ -81,11 +78,11 @@ function plainApproval(text: string): Reading | undefined {
   return { decision: "approve", ref, isCasual: !said.has(FORMAL_APPROVAL) && !ref };
 }
 
-function readRejection(after: string, leadingRef?: Ref): Reading {
+function readRejection(after: string, leadingRef?: Ref): Reading | undefined {
   const { ref, rest } = leadingRef ? { ref: leadingRef, rest: trimSeparators(after) } : takeRejected(after);
   const runsOn = /^[^\s:：,，。]/.test(after) && !ref;
   const isQuestion = /^[吗么]?[?？]+$|^[吗么]$/.test(normalise(rest)) || (runsOn && /[吗么?？]$/.test(normalise(rest)));
-  if (TALKS_ABOUT_IT.test(normalise(after)) || isQuestion) return { decision: "unsure", ref };
+  if (TALKS_ABOUT_IT.test(normalise(after)) || isQuestion) return undefined;
   const reason = trimSeparators(rest.replace(/^[了吧啦](?=$|[\s，,：:。！!])/, ""));
   return { decision: "reject", ref, reason: /^[\p{P}\s]*$/u.test(reason) ? "" : reason };
 }
@@ -94,44 +91,4 @@ function readRejection(after: string, leadingRef?: Ref): Reading {
 export function takeRejected(after: string): { ref?: Ref; rest: string } {
   const isReason = /^\s*[:：,，]/.test(after) && !/^[\s:：,，]+[tｔ]-?[\d０-９]+(?:$|[\s:：,，])/i.test(after);
   return isReason ? { rest: trimSeparators(after) } : takeRef(after);
-}
-
-/** The answer of someone who was asked something and has changed their mind. */
-export function isNeverMind(text: string): boolean {
-  return /^(?:(?:算了|取消|没事了?|不用了|不要了|点错了|不驳回了|never ?mind|nvm|no|cancel|my mistake)[\s,，。.!！]*)+$/i.test(
-    normalise(text),
-  );
-}
-
-/** 好的 to a draft may mean "start" or only "I see". */
-export function isAssent(text: string): boolean {
-  return /^(?:(?:好的?|是的?|对的?|行|嗯|可以|没问题|就这样|不错|ok(?:ay)?|yes|sure|fine|good|👍)[吧啊呀]?[\s,，。.!！~]*)+$/iu.test(
-    normalise(text),
-  );
-}
-
-/** "Go ahead", and nothing more. */
-export function isGoAhead(text: string): boolean {
-  const go =
-    /(?:那|就|现在|可以)*(?:开始|启动|开工)(?:执行|做)?[吧了啦]*|(?:let['’]s |please )?(?:start|go(?: ahead)?)/iu;
-  const [, before] =
-    new RegExp(`^(.*?)(?:${go.source})[\\s。.!！~]*$`, "iu").exec(text.length > 40 ? "" : normalise(text)) ?? [];
-  return before === "" || (before !== undefined && isAssent(before));
-}
-
-/** A question, or a call to wait. */
-export function isHesitant(text: string): boolean {
-  return (
-    isNeverMind(text) ||
-    /[?？吗]|先别|先不|别动|不要|等一?[等下]|稍等|先等|\b(?:wait|hold on|not yet|don['’]t|do not)\b/i.test(
-      normalise(text),
-    )
-  );
-}
-
-/** Thanks and acknowledgements, which ask for nothing. */
-export function isCourtesy(text: string): boolean {
-  return /^(?:(?:收到[了啦]?|知道了|了解|明白了?|好的|好|嗯|谢谢[你您啦]?|感谢|多谢|辛苦了?|thanks|thank you|thx|got it|ok(?:ay)?|👍|🙏)[\s,，。.!！~]*)+$/iu.test(
-    normalise(text),
-  );
 }

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { safeName } from "../../base/file-names.ts";
 import type { Log } from "../../base/log.ts";
-import { getChat } from "../../board/chats.ts";
+import { oneLine, shorten } from "../../base/text/shorten.ts";
+import { getChat, nameOf } from "../../board/chats.ts";
 import { type BoardEvent, follow } from "../../board/events.ts";
-import { personAssigned } from "../../board/ids.ts";
-import { awaitedOf } from "../../board/plans/planning.ts";
+import { personAssigned, taskRef } from "../../board/ids.ts";
+import { awaitedOf } from "../../board/planner/exchange.ts";
 import { getRequest, type Request } from "../../board/requests.ts";
 import { findDelivery } from "../../board/review/deliveries.ts";
 import { getRound, type Round, roundsOf } from "../../board/review/rounds.ts";
@@ -12,8 +13,9 @@ import { peopleDue } from "../../board/review/stages.ts";
 import { currentVersion, deliverables } from "../../board/review/versions.ts";
 import { holdOn } from "../../board/runs/holds.ts";
 import { requestsInLine } from "../../board/runs/queue.ts";
+import { commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
-import { findTask, getTask, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { findTask, getTask, isHandedIn, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "../cards/live.ts";
@@ -22,13 +24,13 @@ import { type ChatServices, ChatText } from "../chat-text.ts";
 import { isNearQuota } from "../outbound/api-quota.ts";
 import {
   type Address,
+  awaitPerson,
   enqueue,
   findView,
   isUnshown,
   messagesOfRequest,
   messagesOfRound,
   redraw,
-  remindOf,
   withdraw,
 } from "../outbound/outbox.ts";
 import { leaveThreadIfClosed, wayIntoThread } from "../situation/threads.ts";
@@ -42,6 +44,7 @@ import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } 
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
 const CARDS_PER_HOLD = 5;
+const NOTE_CHARS = 1000;
 
 /** Follows the board's log and keeps each chat's cards true to it. */
 export function postNotices(services: ChatServices, log: Log): void {
@@ -116,13 +119,14 @@ class Notices {
         { ...this.#address, replyTo: this.#address.replyTo ?? this.#request.messageId, purpose: "live", view },
         { type: "card", card },
       );
-    if (awaitedOf(board, this.#request.id)) remindOf(board, view);
+    awaitPerson(board, view, awaitedOf(board, this.#request.id) && this.#request.requester);
   }
 
   react(event: BoardEvent): void {
     const { board } = this.#chatText;
     const roundOf = ({ round_id }: { round_id: number }): Round => getRound(board, round_id);
     postPlanNotice(this.#chatText, this.#request, this.#address, event);
+    if (event.kind === "commented") this.#passOnComment(event);
     if (event.kind === "round_opened") postReview(this.#chatText, roundOf(event.payload), this.#address);
     if (event.kind === "round_closed" || event.kind === "round_signed")
       redrawReview(this.#chatText, roundOf(event.payload));
@@ -167,6 +171,33 @@ class Notices {
       if (call && !posted.some(({ view }) => view === call.view)) this.#postPrompt(task, call.purpose, call.view);
     }
     postHoldNotices(this.#chatText, this.#request, this.#address);
+  }
+
+  /** No brief carries a note on a person's task, so it is said to them; and theirs is said to the requester. */
+  #passOnComment({ taskId, createdAt, actor }: BoardEvent): void {
+    const { board } = this.#chatText;
+    const task = getTask(board, taskId as number);
+    const assignee = personAssigned(task.assignee);
+    const note = commentsOf(board, task.id).findLast((one) => one.author === actor && one.createdAt <= createdAt);
+    const to = actor === assignee ? this.#request.requester : assignee;
+    if (!assignee || !to || to === actor || note?.kind !== "note" || !isOpen(task) || isHandedIn(task)) return;
+    const name =
+      note.authorKind === "agent"
+        ? this.#chatText.role(actor)
+        : (nameOf(board, actor) ?? this.#chatText.text(note.authorKind === "person" ? "someone" : "host"));
+    const text = this.#chatText.text("comment.passed_on", {
+      ref: taskRef(task.id),
+      title: oneLine(task.title, 30),
+      name,
+      text: shorten(note.body, NOTE_CHARS),
+    });
+    const view = `note:${note.id}`;
+    if (!findView(board, view))
+      enqueue(
+        board,
+        { ...this.#address, purpose: "answer", taskId: task.id, view },
+        { type: "text", text, mentions: [to] },
+      );
   }
 
   #postPrompt(task: Task, purpose: TaskPromptPurpose, view: string): void {

@@ -59,7 +59,7 @@ export const EDIT_DELAY_MS = 500;
 
 /** Nobody is reminded of a card that is newer than this. */
 export const QUIET_MS = 12 * 60 * 60_000;
-const RECENT_ROWS = 500;
+
 const RECENT_PROMPTS = 8;
 
 /** The address of a person's direct chat, which Feishu names only once something has been sent there. */
@@ -110,18 +110,18 @@ export function getOutgoing(board: Board, id: number): Outgoing {
   return board.store.get<Outgoing>("SELECT * FROM outbox WHERE id = ?", id) as Outgoing;
 }
 
-/** For a card that comes to wait for a person after it was posted. */
-export function remindOf(board: Board, view: string): void {
+/** For a card that comes to wait for a person after it was posted. `undefined` means that it waits no longer. */
+export function awaitPerson(board: Board, view: string, person: string | null | undefined): void {
   board.store.run(
-    "UPDATE outbox SET remind_at = ? WHERE view = ? AND remind_at IS NULL AND reminders = 0",
-    board.now() + QUIET_MS,
-    view,
+    `UPDATE outbox SET addressee = ?, remind_at = iif(? AND remind_at IS NULL AND reminders = 0, ?, remind_at)
+     WHERE view = ? AND (? OR addressee IS NOT NULL)`,
+    ...[person ?? null, Number(person !== undefined), board.now() + QUIET_MS, view, Number(person !== undefined)],
   );
 }
 
 /** Leaves a card as it stands, so that its view is posted anew. */
 export function retireView(board: Board, view: string): void {
-  board.store.run("UPDATE outbox SET view = NULL, remind_at = NULL WHERE view = ?", view);
+  board.store.run("UPDATE outbox SET view = NULL, remind_at = NULL, addressee = NULL WHERE view = ?", view);
 }
 
 export function findView(board: Board, view: string): Outgoing | undefined {
@@ -156,13 +156,6 @@ export function promptsTo(board: Board, chatId: string, personId: string): Outgo
   const sql =
     "SELECT * FROM outbox INDEXED BY outbox_by_addressee WHERE chat_id = ? AND addressee = ? ORDER BY id DESC LIMIT ?";
   return board.store.all(sql, chatId, personId, RECENT_PROMPTS);
-}
-
-/** The chat's latest message, if it is among the last few of all chats. No index leads to an older one. */
-export function lastRecentIn(board: Board, chatId: string): Outgoing | undefined {
-  const sql =
-    "SELECT * FROM outbox WHERE id > (SELECT max(id) FROM outbox) - ? AND chat_id = ? ORDER BY id DESC LIMIT 1";
-  return board.store.get(sql, RECENT_ROWS, chatId);
 }
 
 /** Whether the chat may have been shown, by the given time, a message whose id is not stored yet. */

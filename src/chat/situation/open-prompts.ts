@@ -1,44 +1,49 @@
-import { getRound } from "../../board/review/rounds.ts";
 import type { Purpose } from "../cards/kinds.ts";
 import type { MessageContext } from "../context.ts";
-import { isOpenBlocker } from "../notices/plans.ts";
-import { isOpenTaskPrompt } from "../notices/task-prompts.ts";
-import { messagesOfRequests, type Outgoing, promptsTo } from "../outbound/outbox.ts";
-import { requestsInContext } from "./subjects.ts";
+import type { Outgoing } from "../outbound/outbox.ts";
+import { messagesOfRequests, promptsTo } from "../outbound/outbox.ts";
+import type { Pending } from "./pending.ts";
+import { pendingOn } from "./pending.ts";
+import { exchangesInContext } from "./subjects.ts";
 
-/** How long the next thing that a person says to the bot, quoting nothing, counts as their answer. */
-const PROMPT_WINDOW_MS = 10 * 60_000;
-const CALLS: Purpose[] = ["question", "assignment", "plan_blocker"];
+/** For this long, what a person says to the bot without quoting may be their answer to what it asked. */
+export const PROMPT_WINDOW_MS = 10 * 60_000;
+/** These wait whatever is said after them. Any other prompt is overtaken by the next. */
+const LASTING: Purpose[] = ["question", "assignment", "plan_blocker", "live", "review"];
 
-/** What a message that quotes nothing may be the answer to, the latest first. */
-export function promptsAwaiting(ctx: MessageContext): Outgoing[] {
+export interface Asked extends Pending {
+  row: Outgoing;
+  /** It is quoted, or the thread is its own. Otherwise it is merely recent. */
+  isQuoted: boolean;
+}
+
+/** What the quoted message waits for. With no quote, what was asked of the speaker here, the latest first. */
+export function promptsAwaiting(ctx: MessageContext): Asked[] {
+  const { board, message } = ctx;
+  const isInThread = message.threadId !== null;
+  const rows = isInThread || message.quotedId === null ? promptsHere(ctx) : [ctx.quoted() ?? []].flat();
+  const asked = rows.flatMap((row) => {
+    const pending = pendingOn(board, row);
+    return pending ? { ...pending, row, isQuoted: message.quotedId !== null } : [];
+  });
+  // Anyone may answer by quoting, and in a thread an @ does for the quote.
+  // Reviewers talk among themselves in a review's thread, so that asks nothing of them until they use the @.
+  const isTheirs = ({ kind, people }: Asked): boolean => kind !== "review" && people.includes(message.senderId);
+  return asked.filter((one) => !isInThread || ctx.isAddressed || isTheirs(one));
+}
+
+function promptsHere(ctx: MessageContext): Outgoing[] {
   const { board, chat, message } = ctx;
-  if (message.threadId === null && (message.quotedId !== null || !ctx.isAddressed)) return [];
-  const own = promptsTo(board, chat.id, message.senderId);
-  const asked = [...new Map([...own, ...callsInThread(ctx)].map((row) => [row.id, row])).values()];
-  if (asked.some(({ state }) => state === "pending")) ctx.awaitConfirmations();
-  const here = asked.filter((row) => isInTime(ctx, row)).sort((a, b) => b.id - a.id);
-  // A call stays open whatever came after it. A passing question is overtaken by the next.
-  return here.filter((row, at) => (isCall(row) ? isStillOpen(ctx, row) : at === 0 && isStillOpen(ctx, row)));
-}
-
-/** Anyone may answer a call by quoting it, and in its thread an @ does for the quote. */
-function callsInThread(ctx: MessageContext): Outgoing[] {
-  const { board, actor, message } = ctx;
-  if (message.threadId === null) return [];
-  return messagesOfRequests(board, requestsInContext(ctx), CALLS).filter(
-    ({ purpose, addressee }) => addressee === actor.id || (ctx.isAddressed && purpose !== "assignment"),
-  );
-}
-
-function isCall({ purpose }: Outgoing): boolean {
-  return CALLS.includes(purpose);
-}
-
-function isStillOpen({ board }: MessageContext, row: Outgoing): boolean {
-  if (row.purpose === "plan_blocker") return isOpenBlocker(board, row);
-  if (row.purpose === "reason_prompt") return getRound(board, row.roundId ?? 0).state === "open";
-  return !isCall(row) || isOpenTaskPrompt(board, row);
+  if (message.threadId === null && !ctx.isAddressed) return [];
+  const ofThread = message.threadId === null ? [] : messagesOfRequests(board, exchangesInContext(ctx), LASTING);
+  const rows = [
+    ...new Map([...promptsTo(board, chat.id, message.senderId), ...ofThread].map((row) => [row.id, row])).values(),
+  ];
+  if (rows.some(({ state }) => state === "pending")) ctx.awaitConfirmations();
+  return rows
+    .filter((row) => isInTime(ctx, row))
+    .sort((a, b) => b.id - a.id)
+    .filter(({ purpose }, at) => at === 0 || LASTING.includes(purpose));
 }
 
 function isInTime({ chat, message }: MessageContext, prompt: Outgoing): boolean {
@@ -47,6 +52,6 @@ function isInTime({ chat, message }: MessageContext, prompt: Outgoing): boolean 
   if (!prompt.shownAt || !(isRoot || prompt.threadId === message.threadId) || prompt.shownAt > message.writtenAt)
     return false;
   // In a thread or a direct chat an open question is plainly what comes next, however late.
-  const waitsOn = isCall(prompt) && (chat.isDirect || message.threadId !== null);
+  const waitsOn = LASTING.includes(prompt.purpose) && (chat.isDirect || message.threadId !== null);
   return waitsOn || message.writtenAt - prompt.shownAt < PROMPT_WINDOW_MS;
 }

@@ -1,7 +1,7 @@
 import type { Board } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
-import { awaitedOf } from "../../board/plans/planning.ts";
-import { getRequest, headingOf } from "../../board/requests.ts";
+import { awaitedOf } from "../../board/planner/exchange.ts";
+import { getRequest, headingOf, planOf } from "../../board/requests.ts";
 import { getRound, roundHeading } from "../../board/review/rounds.ts";
 import { peopleDue } from "../../board/review/stages.ts";
 import { getTask, isOpen, tasksOf } from "../../board/tasks/tasks.ts";
@@ -34,6 +34,8 @@ export interface Pending {
   requestId: number | null;
   /** Whom it asks. With nobody named, anyone in the chat. */
   people: string[];
+  /** Its plan is paused. */
+  isPaused: boolean;
 }
 
 type Found = Pick<Pending, "kind" | "ref" | "people"> | undefined;
@@ -61,7 +63,10 @@ const FINDERS: Record<Awaited, (board: Board, row: Outgoing) => Found> = {
 export function pendingOn(board: Board, row: Outgoing): Pending | undefined {
   const { awaits } = kindOf(row.purpose);
   const found = awaits && FINDERS[awaits](board, row);
-  return found && { ...found, requestId: row.requestId };
+  const { requestId } = row;
+  return (
+    found && { ...found, requestId, isPaused: requestId !== null && planOf(board, requestId)?.status === "paused" }
+  );
 }
 
 function onOpenRound(board: Board, { roundId, addressee }: Outgoing, kind: "review" | "reason"): Found {

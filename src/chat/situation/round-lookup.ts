@@ -138,7 +138,7 @@ export function roundsShownPrivately({ board, chat }: ChatContext): Round[] {
   return ids.map((id) => getRound(board, id));
 }
 
-function isNamed({ board }: ChatContext, round: Round, { kind, id }: Ref): boolean {
+export function isNamed({ board }: ChatContext, round: Round, { kind, id }: Ref): boolean {
   return kind === "plan"
     ? planOf(board, round.requestId)?.id === id
     : tasksBehind(board, round).some((task) => task.id === id);

@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { findPlan, getRequest, planOf, requestsStartedBy } from "../../board/requests.ts";
-import { findTask, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { findTask, hasWork, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import type { ChatContext, MessageContext } from "../context.ts";
 import { type Ref, takeRef } from "../language/parse.ts";
 
@@ -25,13 +25,23 @@ export function subjectNamed({ board, chat }: ChatContext, ref: Ref): Subject {
   return { requestId: plan.requestId };
 }
 
-/** The requests that the quoted message, or the thread, belongs to. */
+/** The work that the quoted message, or the thread, belongs to. */
 export function requestsInContext(ctx: MessageContext): number[] {
+  return exchangesInContext(ctx).filter((id) => hasWork(ctx.board, id));
+}
+
+/** The same, with the requests that the planner has made no work of. */
+export function exchangesInContext(ctx: MessageContext): number[] {
   const { quotedId, threadId } = ctx.message;
   const quoted = ctx.quoted()?.requestId;
   // A card that was sent privately opens nothing but its own round.
   const own = quoted && getRequest(ctx.board, quoted).chatId === ctx.chat.id ? quoted : undefined;
   return [...new Set([...(own ? [own] : []), ...requestsStartedBy(ctx.board, ctx.chat.id, quotedId, threadId)])];
+}
+
+/** Whether work came of the message. */
+export function hasStartedWork({ board, chat }: ChatContext, messageId: string): boolean {
+  return requestsStartedBy(board, chat.id, messageId, null).some((id) => hasWork(board, id));
 }
 
 export function subjectInContext(ctx: MessageContext): Subject | undefined {

@@ -59,7 +59,7 @@ export function askedOf(board: Board, task: Task): string {
 }
 
 export function fileLine(board: Board, task: Task, file: LaidFile, isReview: boolean): string {
-  let origin = file.versionId ? `from ${taskRef(getVersion(board, file.versionId).taskId)}` : "attached by a person";
+  let origin = file.versionId ? `from ${taskRef(getVersion(board, file.versionId).taskId)}` : originOfInput(file);
   const isCarried = file.versionId !== undefined && getVersion(board, file.versionId).taskId !== task.id;
   if (file.isWork && isReview) origin = "under review";
   else if (file.isWork && isCarried) origin += ", handed in with your own work";
@@ -69,4 +69,9 @@ export function fileLine(board: Board, task: Task, file: LaidFile, isReview: boo
   if (file.note !== undefined)
     origin = `kept by this chat for all its work, to use where it fits${file.note && `: ${file.note}`}`;
   return `- ${file.name} (${fileSize(file.size)}, ${origin})`;
+}
+
+function originOfInput({ source }: LaidFile): string {
+  if (!source) return "attached by a person";
+  return source === "chat" ? "the chat's recent talk" : `made by the crew for ${source}, given as an input`;
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/refusal.ts";
 import { spentBudget, type Usage } from "../../board/runs/budgets.ts";
 import { getRun } from "../../board/runs/runs.ts";
-import { textOf, unansweredCalls } from "../../models/conversation.ts";
+import { hasFailedCall, textOf, unansweredCalls } from "../../models/conversation.ts";
 import type { Model, ToolCall } from "../../models/model.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { callIn, forModel, type ToolResult } from "../tools/call.ts";
@@ -86,7 +86,8 @@ class Loop {
   async #runTools(): Promise<Outcome | undefined> {
     const { context } = this.#assignment;
     const pictures: Picture[] = [];
-    for (const call of unansweredCalls(this.#transcript.messages)) {
+    const calls = unansweredCalls(this.#transcript.messages);
+    for (const call of calls) {
       context.signal.throwIfAborted();
       if (getRun(context.board, context.run.id).endedAt !== null) return { kind: "ended" };
       const { text, isError, picture } = await this.#call(call);
@@ -107,7 +108,10 @@ class Loop {
     }
     // Most providers take pictures only from the user, and only after every call has its result.
     for (const picture of pictures) this.#transcript.show(picture);
-    return undefined;
+    const { tools, handInProse } = this.#assignment;
+    const isOver =
+      calls.every(({ name, input }) => tools[name]?.endsRun?.(input)) && !hasFailedCall(this.#transcript.messages);
+    return isOver && (await handInProse("")) === undefined ? { kind: "ended" } : undefined;
   }
 
   async #call(call: ToolCall): Promise<ToolResult> {
@@ -132,11 +136,12 @@ class Loop {
   #nudge(objection?: string): Outcome | undefined {
     const { isReview } = this.#assignment.context.run;
     if (this.#nudges++ >= MAX_NUDGES) return { kind: "failed", why: isReview ? "no_verdict" : "no_answer" };
-    const reminder = this.#assignment.context.task.options.isPlanning
-      ? "Answer the person, or call propose_plan."
-      : isReview
-        ? "Words are no verdict. End with kanban_approve or kanban_request_changes."
-        : "Nobody reads your replies. Work with the tools and end with kanban_complete, or ask with kanban_block.";
+    const reminder =
+      this.#assignment.context.task.kind === "planner"
+        ? "Answer the person, or call one of your tools."
+        : isReview
+          ? "Words are no verdict. End with kanban_approve or kanban_request_changes."
+          : "Nobody reads your replies. Work with the tools and end with kanban_complete, or ask with kanban_block.";
     this.#transcript.say([objection, reminder].filter(Boolean).join("\n"));
     return undefined;
   }

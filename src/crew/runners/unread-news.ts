@@ -4,7 +4,7 @@ import type { Assignment } from "./runner.ts";
 /** Turns a hand-in back if news came while the model wrote its last step, since the model would never read it. */
 export function guardUnreadNews(assignment: Assignment): Assignment {
   const { tools, news, context, handInProse } = assignment;
-  if (context.task.options.isPlanning) return assignment;
+  if (context.task.kind === "planner") return assignment;
   const objection = (): string | undefined => {
     const latest = news.take();
     return latest ? `Not yet: this came while you worked. Deal with it, then end your run.\n\n${latest}` : undefined;

@@ -1,6 +1,7 @@
 import { verbatimInReview } from "../../board/review/versions.ts";
 import type { Role } from "../../config/roles.ts";
 import type { OptionalToolName } from "../../config/tool-names.ts";
+import { chatTools } from "./chat.ts";
 import { crewTools } from "./crew.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
@@ -18,15 +19,23 @@ export const OPTIONAL_TOOLS: Tools = { ...fileTools, ...webTools, ...documentToo
 >;
 
 /** The tools that need the board, and so always run on the bot. */
-export const BOARD_TOOLS: Tools = { ...commonTools, ...crewTools, ...authorTools, ...reviewTools, ...plannerTools };
+export const BOARD_TOOLS: Tools = {
+  ...commonTools,
+  ...crewTools,
+  ...chatTools,
+  ...authorTools,
+  ...reviewTools,
+  ...plannerTools,
+};
 
 /** An author is never offered a verdict, nor a reviewer `kanban_complete`. */
 export function toolsFor(role: Role, context: ToolContext): Tools {
   const listed = Object.entries(OPTIONAL_TOOLS).filter(([name]) => role.tools.includes(name));
-  const shared = Object.entries({ ...commonTools, ...crewTools });
-  const own = context.task.options.isPlanning
-    ? [...shared.filter(([, tool]) => tool.isReadOnly), ...Object.entries(plannerTools)]
-    : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorTools)];
+  const shared = Object.entries({ ...commonTools, ...crewTools, ...chatTools });
+  const own =
+    context.task.kind === "planner"
+      ? [...shared.filter(([, tool]) => tool.isReadOnly), ...Object.entries(plannerTools)]
+      : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorTools)];
   const onlyLooks = verbatimInReview(context.board, context.task) !== undefined;
   const offered = [...listed, ...own].filter(([, tool]) => !onlyLooks || leavesWorkAlone(tool));
   return Object.fromEntries(offered.filter(([, tool]) => tool.isAvailable?.(context) ?? true));

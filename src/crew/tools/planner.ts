@@ -1,8 +1,16 @@
 import { z } from "zod";
-import { proposePlan, replyAsPlanner } from "../../board/plans/planning.ts";
-import { defineTool, type Tools } from "./tool.ts";
+import { parseTaskRef } from "../../board/ids.ts";
+import { actsOf } from "../../board/planner/acts.ts";
+import { saidIn } from "../../board/planner/conversation.ts";
+import { replyAsPlanner } from "../../board/planner/planning.ts";
+import { proposePlan } from "../../board/planner/proposals.ts";
+import type { Input } from "../../board/tasks/attachments.ts";
+import { paceFrom } from "../../plans/pace.ts";
+import { resolveInput } from "./chat.ts";
+import type { ToolContext, Tools } from "./tool.ts";
+import { defineTool } from "./tool.ts";
 
-// The planner's two ways to end a run.
+// What the planner can do about a message, besides answering it in words.
 
 const text = z.string().trim().min(1);
 
@@ -12,6 +20,12 @@ export const plannerTools: Tools = {
       "Propose the work and end your run. One task starts at once; more make a draft that a person confirms.",
     input: z.object({
       title: text.max(200).describe("A few words, in the requester's language"),
+      pace: z
+        .string()
+        .nullish()
+        .describe(
+          'Only if asked to do one task at each of some times: those times, such as 每天9点. "none" removes a draft\'s pace',
+        ),
       tasks: z.array(
         z.object({
           key: z.coerce.string().min(1).describe("A short name, by which other tasks list it as a parent"),
@@ -20,29 +34,76 @@ export const plannerTools: Tools = {
           assignee: text.describe("A role's id"),
           parents: z.array(z.coerce.string()).nullish(),
           acceptance: z.union([z.string(), z.array(z.string())]).nullish(),
+          inputs: z
+            .array(text)
+            .nullish()
+            .describe(
+              'What it works from: names of this chat\'s files, ids of earlier tasks or plans, or "chat" for the recent talk',
+            ),
         }),
       ),
     }),
-    run({ title, tasks }, { board, actor, run, roles }) {
+    async run({ title, pace, tasks }, context) {
+      const { board, actor, run, roles, workspace } = context;
+      // What is in the planner's own folder goes to every task anyway, and a step's key means its parent.
+      const isGiven = (name: string): boolean =>
+        workspace.laid.some((file) => file.name === name) ||
+        tasks.some(({ key }) => key === name && key !== "chat" && !parseTaskRef(key));
+      const found = new Map<string, Input[]>();
+      for (const name of new Set(tasks.flatMap(({ inputs }) => inputs ?? [])))
+        found.set(name, isGiven(name) ? [] : await resolveInput(context, name));
       const steps = tasks.map((step) => ({
         ...step,
         body: step.body ?? "",
         assignee: roles.worker(step.assignee).id,
         parents: step.parents ?? [],
         acceptance: [step.acceptance ?? []].flat().join("\n"),
+        inputs: (step.inputs ?? []).flatMap((name) => found.get(name) ?? []),
       }));
-      proposePlan(board, actor, run.id, title, steps);
+      proposePlan(board, actor, run.id, {
+        title,
+        steps,
+        pace: pace === "none" ? null : paceFrom(context, pace || undefined),
+      });
       return "Proposed.";
+    },
+  }),
+
+  act: defineTool({
+    description:
+      "Run one chat command as the speaker. They are shown the command and its own result, and your run ends.",
+    input: z.object({
+      command: text.describe("As a person would type it, such as /pause P3"),
+      more: z.boolean().nullish().describe("Set if you have more to do or say once you have seen the result"),
+    }),
+    isAvailable: canAct,
+    endsRun: (input) => !(input as { more?: boolean }).more,
+    async run({ command }, { chatAccess, run, signal }) {
+      const act = await chatAccess?.commands?.act(run, command, signal);
+      if (act?.state === "offered") return "Not done: the speaker has been offered a button for it.";
+      if (act?.state === "done") return `Done. ${act.result}`;
+      throw new Error(
+        `refused: ${act?.result}\nCorrect the command, or ask with kanban_block. If you just reply, the speaker is shown this refusal instead.`,
+      );
     },
   }),
 
   kanban_block: defineTool({
     description: "Ask the person one question and end your run. Their answer comes to you as a new message.",
     input: z.object({ reason: text.describe("The question, in their language") }),
-    isRemark: true,
     run({ reason }, { board, actor, run }) {
-      replyAsPlanner(board, actor, run.id, reason, true);
+      replyAsPlanner(board, actor, run.id, { kind: "question", text: reason });
       return "Asked.";
     },
   }),
 };
+
+export function canAct({ board, chatAccess, task }: Pick<ToolContext, "board" | "chatAccess" | "task">): boolean {
+  return chatAccess?.commands !== undefined && saidIn(board, task.id)?.context?.message !== undefined;
+}
+
+/** Ends the planner's run in words. After an act that did not happen they are left out, since they might say that it did. */
+export function answerAsPlanner({ board, actor, run }: ToolContext, words: string): void {
+  const last = actsOf(board, run.taskId).findLast(({ origin }) => origin === "planner");
+  replyAsPlanner(board, actor, run.id, { kind: "answer", text: last && last.state !== "done" ? "" : words });
+}

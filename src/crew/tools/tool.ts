@@ -6,6 +6,7 @@ import type { Caller } from "../../pool/job.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Skill } from "../skills.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { ChatAccess } from "./chat-access.ts";
 
 export interface ToolContext extends Runtime {
   run: Run;
@@ -14,6 +15,7 @@ export interface ToolContext extends Runtime {
   actor: Actor;
   workspace: Workspace;
   skills: Skill[];
+  chatAccess?: ChatAccess;
   signal: AbortSignal;
 }
 
@@ -38,6 +40,8 @@ export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescri
   handsIn?: boolean;
   /** For a tool that runs on the bot: it reads the task's folder, so a remote worker's files must arrive first. */
   needsFiles?: boolean;
+  /** Whether the run is over once this call, and the others of its reply, have succeeded. */
+  endsRun?(input: unknown): boolean;
   /** A tool that is not set up is not offered. */
   isAvailable?(context: Context): boolean;
   /** Whatever it throws goes back to the model too. */

@@ -20,13 +20,15 @@ export interface LaidFile extends StoredFile {
   isWork: boolean;
   versionId?: number;
   attachmentId?: number;
+  /** Set on an attachment that no person gave. */
+  source?: string | null;
   /** Set on a file that the chat has had remembered: what was said of it, which may be nothing. */
   note?: string;
   /** Set on what the task made of a parent's file that has been redone since: the new file's name. */
   supersededBy?: string;
 }
 
-type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId" | "note">;
+type Source = Pick<LaidFile, "isWork" | "versionId" | "attachmentId" | "source" | "note">;
 
 /** In someone's own folder or repository, what we bring is kept apart from what is theirs. */
 export const INPUTS_FOLDER = ".larkcrew";
@@ -146,7 +148,14 @@ export function addAttachments(
 ): LaidFile[] {
   const missing = attachmentsFor(board, task).filter(({ id }) => !laid.some(({ attachmentId }) => attachmentId === id));
   return missing.map((file) =>
-    place(laid, file, inputsFolderOf(task), { isWork: false, attachmentId: file.id }, "input", exists),
+    place(
+      laid,
+      file,
+      inputsFolderOf(task),
+      { isWork: false, attachmentId: file.id, source: file.source },
+      "input",
+      exists,
+    ),
   );
 }
 

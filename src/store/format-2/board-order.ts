@@ -14,14 +14,14 @@ UPDATE tasks SET moved_at = (
 ) WHERE status NOT IN ('done', 'cancelled', 'archived');
 ALTER TABLE tasks ADD COLUMN since INTEGER GENERATED ALWAYS AS (iif(status IN ('done', 'cancelled', 'archived'),
   coalesce(completed_at, updated_at), coalesce(moved_at, created_at)));
-CREATE INDEX tasks_by_wait ON tasks (status, since) WHERE id > 0;
-CREATE INDEX tasks_by_chat_wait ON tasks (chat_id, status, since) WHERE id > 0;
+CREATE INDEX tasks_by_wait ON tasks (status, since) WHERE kind = 'work';
+CREATE INDEX tasks_by_chat_wait ON tasks (chat_id, status, since) WHERE kind = 'work';
 
-CREATE TRIGGER tally_deleted AFTER DELETE ON tasks WHEN old.id > 0 BEGIN
+CREATE TRIGGER tally_deleted AFTER DELETE ON tasks WHEN old.kind = 'work' BEGIN
   UPDATE tallies SET count = count - 1
   WHERE chat_id = coalesce(old.chat_id, '') AND assignee = coalesce(old.assignee, '') AND status = old.status;
 END;
 -- Format 1 went on counting the deleted steps of a rewritten draft.
 DELETE FROM tallies;
-INSERT INTO tallies SELECT coalesce(chat_id, ''), coalesce(assignee, ''), status, count(*) FROM tasks WHERE id > 0 GROUP BY 1, 2, 3;
+INSERT INTO tallies SELECT coalesce(chat_id, ''), coalesce(assignee, ''), status, count(*) FROM tasks WHERE kind = 'work' GROUP BY 1, 2, 3;
 `;

@@ -157,9 +157,9 @@ export function withInputs(
   typed: string,
   needsLabel: boolean,
 ): { text: string; files: StoredFile[] } {
-  const { quotedText, files } = chat?.inputs() ?? { quotedText: "", files: [] };
+  const { quotedText = "", ownText = "", files = [] } = chat?.inputs() ?? {};
   const quoted = quotedText && (needsLabel ? locale.text("task.quoted", { text: quotedText }) : quotedText);
-  return { text: [typed, quoted].filter(Boolean).join("\n\n"), files };
+  return { text: [typed, ownText, quoted].filter(Boolean).join("\n\n"), files };
 }
 
 /** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */

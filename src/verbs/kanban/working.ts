@@ -92,7 +92,7 @@ const approve: Verb = {
   name: "approve",
   operands: "ID [COMMENT...]",
   chatFlags: [],
-  runInChat: (context, args) => judged(context, "approve", args),
+
   async run(context, args) {
     const { board, actor, locale } = context;
     const { ref, tasks } = tasksCalled(context, args.operands[0]);
@@ -115,7 +115,7 @@ const sendBack: Verb = {
   aliases: ["reject"],
   operands: "ID REASON...",
   chatFlags: [],
-  runInChat: (context, args) => judged(context, "reject", args),
+
   async run(context, args) {
     const { board, actor } = context;
     const { ref, tasks } = tasksCalled(context, args.operands[0]);
@@ -134,11 +134,6 @@ const sendBack: Verb = {
 };
 
 export const workingVerbs: Verb[] = [claim, beat, complete, requestReview, approve, sendBack];
-
-function judged({ chat }: VerbContext, decision: "approve" | "reject", args: Arguments): Output {
-  chat?.judge(decision, args.words(0));
-  return { text: "", isShownByCard: true };
-}
 
 /** `--run N` makes a script whose claim has lapsed fail, instead of finishing someone else's run. */
 function checkedTask(context: VerbContext, typed: string | undefined, args: Arguments): Task {

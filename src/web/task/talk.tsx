@@ -94,8 +94,7 @@ export function Mailbox({ viewer, task, hide }: Scene): JSX.Element | null {
   const notes = notesOf(viewer.runtime.board, task.id).slice(-LISTED);
   if (notes.length === 0) return null;
   const party = (role: string | null, id: number | null): string =>
-    [role && viewer.who(role), id && id > 0 && id !== task.id && taskRef(id)].filter(Boolean).join(" ") ||
-    taskRef(task.id);
+    [role && viewer.who(role), id && id !== task.id && taskRef(id)].filter(Boolean).join(" ") || taskRef(task.id);
   const items = notes.map(({ id, fromRole, fromTask, toRole, toTask, body, createdAt }) => (
     <li id={`note-${id}`} class="note">
       <p class="byline">

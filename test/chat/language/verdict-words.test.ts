@@ -56,12 +56,11 @@ for (const [kind, texts] of Object.entries(NEITHER)) {
   });
 }
 
-test.for(phrasings("不错，就这样吧 | 就这版 | 发吧 | 过 | 过了 | OK了 | 没意见 | 确认无误 | 满意！| Pass"))(
-  "%j gets the question",
-  (text) => {
-    expect(readVerdict(text)?.decision).toBe("unsure");
-  },
-);
+test.for(
+  phrasings("不错，就这样吧 | 就这版 | 发吧 | 过了 | 没意见 | 确认无误 | Pass | 通过邮件发我 | 可以再短点 | 驳回了吗"),
+)("%j is left to the planner", (text) => {
+  expect(readVerdict(text)).toBeUndefined();
+});
 
 test.for(REJECTIONS)("%j rejects, with the reason as typed", (row) => {
   const [text = "", reason] = row.split("→");

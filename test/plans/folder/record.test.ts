@@ -69,7 +69,7 @@ test.for([
 
 test("a draft has no folder; its starter approves it, without the planner's task", async (context) => {
   const s = await startFolders();
-  const planning = { ...STEP, key: "plan", options: { isPlanning: true } };
+  const planning = { ...STEP, key: "plan", kind: "planner" };
   createPlan(s.board, AGENT, { goal: "竞品调研", steps: [planning, STEP], isDraft: true }, IN_CHAT);
   cancelTasks(s.board, REQUESTER, [1]);
   s.write();

@@ -14,7 +14,6 @@ export interface Outline extends Pick<Task, "id" | "title" | "body" | "acceptanc
 export function outlinesBefore(board: Board, requestId: number, later: BoardEvent[]): Outline[] {
   const outlines = new Map<number | null, Outline>();
   for (const { id, title, body, acceptance, assignee, isCheckpoint, options } of tasksOf(board, requestId)) {
-    if (options.isPlanning) continue;
     const parents = parentIdsOf(board, id);
     outlines.set(id, { id, title, body, acceptance, assignee, isCheckpoint, parents, verify: options.verify });
   }

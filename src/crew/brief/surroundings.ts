@@ -1,0 +1,66 @@
+import { oneLine } from "../../base/text/shorten.ts";
+import { formatMoment } from "../../base/time.ts";
+import type { Board } from "../../board/board.ts";
+import { PLANNER } from "../../board/board.ts";
+import { recentDeliveries, sentFiles } from "../../board/chat-files.ts";
+import { getChat, nameOf } from "../../board/chats.ts";
+import { getRequest } from "../../board/requests.ts";
+import { roundHeading } from "../../board/review/rounds.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import { abilityOf } from "../../config/tool-names.ts";
+import type { Runtime } from "../../runtime.ts";
+
+// What every brief says of the chat around the task, and of the crew.
+
+const FILES_NAMED = 5;
+const DELIVERIES_NAMED = 4;
+
+export type Section = [title: string, lines: string[]];
+
+export function speakerName(board: Board, personId: string): string {
+  return nameOf(board, personId) ?? "a person in the chat";
+}
+
+export function shelfSection({ board, config }: Runtime, task: Task): Section {
+  const title = "Lately in this chat, and not in your folder: take_input brings one, if the request means it";
+  if (task.chatId === null) return [title, []];
+  const when = (time: number): string => formatMoment(time, config.timezone);
+  const files = sentFiles(board, task.chatId, FILES_NAMED).map(
+    ({ name, sender, createdAt }) => `- ${name}: sent by ${speakerName(board, sender)}, ${when(createdAt)}`,
+  );
+  const deliveries = recentDeliveries(board, task.chatId, DELIVERIES_NAMED)
+    .filter(({ requestId }) => requestId !== task.requestId)
+    .map((round) => {
+      const { ref, title: name } = roundHeading(board, round);
+      const names = oneLine(round.files.map((file) => file.name).join(", "), 200);
+      return `- ${ref} ${oneLine(name, 40)}: delivered ${when(round.closedAt ?? round.openedAt)}, as ${names}`;
+    });
+  return [title, [...files, ...deliveries]];
+}
+
+/** From the tools that each role has and that are set up, so that nobody promises a file that cannot be made. */
+export function crewSection(
+  { roles }: Runtime,
+  isSetUp: (tool: string) => boolean,
+  withDescriptions: boolean,
+): Section {
+  const lines = roles.all
+    .filter(({ id }) => id !== PLANNER)
+    .map((role) => {
+      const abilities =
+        role.runner === "builtin"
+          ? role.tools.filter(isSetUp).map(abilityOf).filter(Boolean).join(", ") || "words alone"
+          : "whatever its own program can";
+      return withDescriptions
+        ? `- ${role.id} (${role.names.join(", ")}): ${role.description} Can do: ${abilities}.`
+        : `- ${role.id}: ${abilities}`;
+    });
+  return ["The crew. Nothing else can be made, and nothing can be sent or published outside this chat", lines];
+}
+
+export function speakerLine(board: Board, task: Task): string {
+  const person = task.kind === "planner" ? task.createdBy : getRequest(board, task.requestId).requester;
+  const name = person && nameOf(board, person);
+  if (task.chatId === null || !name) return "";
+  return `(${task.kind === "planner" ? "Said" : "Asked for"} by ${name}, in ${getChat(board, task.chatId).isDirect ? "a direct" : "a group"} chat.)`;
+}

@@ -25,7 +25,7 @@ import { personsWork } from "../../src/crew/hand-in/hand-in.ts";
 import { paceFrom } from "../../src/plans/pace.ts";
 import { sendCard } from "../commands/signing.ts";
 import { approveClicked, rejectClicked, tweakClicked } from "../review/buttons.ts";
-import { takeOffer } from "../review/offers.ts";
+import { settleOffer, takeOffer } from "../review/offers.ts";
 import { allowHistory, tapAct } from "./acts.ts";
 
 /** `text` is what was typed in the card's box. */
@@ -40,7 +40,7 @@ const BUTTONS: { [Kind in Purpose as ButtonOf<Kind> extends never ? never : Kind
     answer: needingText(onTask("task.retrying", unblockTask)),
     retry: onTask("task.retrying", unblockTask),
     accept: onTask("task.retrying", acceptAsItIs),
-    cancel: onTask("task.cancelled", (board, actor, id) => cancelTasks(board, actor, [id])),
+    cancel,
   },
   assignment: {
     hand_in: needingText(
@@ -52,6 +52,7 @@ const BUTTONS: { [Kind in Purpose as ButtonOf<Kind> extends never ? never : Kind
   budget: { raise },
   plan_blocker: { go_on: goOn },
   tweak_offer: {
+    approve: (ctx, row) => settleOffer(ctx, row, () => approveClicked(ctx, row, "")),
     tweak: (ctx, row) => takeOffer(ctx, row, "tweak"),
     replace: (ctx, row) => takeOffer(ctx, row, "replace"),
   },
@@ -106,6 +107,15 @@ function discardDraft(ctx: ChatContext, row: Outgoing): Toast {
   const steps = tasksOf(ctx.board, plan.requestId).flatMap((task) => (isOpen(task) ? task.id : []));
   cancelTasks(ctx.board, ctx.actor, steps);
   return success(ctx, "task.cancelled", { ref: planRef(plan.id) });
+}
+
+function cancel(ctx: ChatContext, row: Outgoing): Toast {
+  if (row.taskId === null || !isOpenTaskPrompt(ctx.board, row)) throw new Refusal("question_settled");
+  const ref = taskRef(row.taskId);
+  const [delivered] = cancelTasks(ctx.board, ctx.actor, [row.taskId]);
+  return delivered
+    ? success(ctx, "task.returned", { ref, version: delivered.number })
+    : success(ctx, "task.cancelled", { ref });
 }
 
 function goOn(ctx: ChatContext, row: Outgoing): Toast {

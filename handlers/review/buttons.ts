@@ -9,16 +9,22 @@ import type { Ref } from "../../src/chat/language/parse.ts";
 import { readVerdict, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import type { Toast } from "../../src/chat/message.ts";
 import type { Outgoing } from "../../src/chat/outbound/outbox.ts";
-import { takeRole } from "./steps-named.ts";
+import { offerOnNote } from "./offers.ts";
+import { notesOnRedoing, stepsNamed } from "./steps-named.ts";
 import { tweak, tweakAnswer } from "./tweaks.ts";
 import { approve } from "./verdicts.ts";
 
 // The buttons of a review card. `text` is what was typed in its box.
 
-export function approveClicked(ctx: ChatContext, row: Outgoing): Toast {
+export function approveClicked(ctx: ChatContext, row: Outgoing, text: string): Toast {
   const round = roundOn(ctx, row);
   if (isOvertaking(ctx, round)) return warning(ctx, "toast.earlier_verdict");
-  approve(ctx, round);
+  // The tap and the words together read as a typed 通过，…
+  if (text !== "" && readVerdict(`通过，${text}`)?.decision !== "approve") {
+    offerOnNote(ctx, round, text);
+    return warning(ctx, "toast.note_kept");
+  }
+  approve(ctx, round, text);
   const key = roundOn(ctx, row).state === "approved" ? "toast.approved" : "toast.signed";
   return { type: "success", content: ctx.chatText.text(key, { ref: roundHeading(ctx.board, round).ref }) };
 }
@@ -35,10 +41,13 @@ export function rejectClicked(ctx: ChatContext, row: Outgoing, text: string): To
   const round = roundOn(ctx, row);
   if (isOvertaking(ctx, round)) return warning(ctx, "toast.earlier_verdict");
   const { ref, rest } = stepNamed(ctx, round, text);
-  const rejection = ref ? { taskIds: [ref.id], reason: rest } : takeRole(ctx, round, text);
+  const rejection = stepsNamed(ctx, round, rest, ref);
   if (rejection.reason === "") return warning(ctx, "toast.reason_first");
-  rejectRound(ctx.board, ctx.actor, round.id, rejection);
-  return { type: "success", content: ctx.chatText.text("toast.rejected", { ref: roundHeading(ctx.board, round).ref }) };
+  const notes = notesOnRedoing(ctx, rejectRound(ctx.board, ctx.actor, round.id, rejection));
+  const said = ctx.chatText.text(notes.length > 0 ? "review.rejected" : "toast.rejected", {
+    ref: roundHeading(ctx.board, round).ref,
+  });
+  return { type: "success", content: [said, ...notes].join("\n") };
 }
 
 function roundOn({ board }: ChatContext, { roundId }: Outgoing): Round {

@@ -26,7 +26,7 @@ import { continueRequest, speechOf, tellPlanner, whyNoPlanner } from "../command
 import { commentOn } from "../commands/tasks.ts";
 import { ownWords, readOwnFiles } from "../inputs/inputs.ts";
 import { attachForTasks, withMaterial } from "../inputs/material.ts";
-import { roleNamedFirst, takeRole } from "./steps-named.ts";
+import { notesOnRedoing, roleNamedFirst, stepsNamed } from "./steps-named.ts";
 
 export const reviseCommand: Command = {
   name: "revise",
@@ -69,7 +69,7 @@ function revise(ctx: MessageContext, args: string): void {
     const taskIds = tweak(ctx, round, words, ref);
     attachForTasks(ctx, taskIds, files);
     // With nothing quoted, they should see which work it went to. A card that changes says so itself.
-    if (round.state !== "open" || (!ref && !ctx.quoted())) {
+    if (round.state !== "open" || (!ref && !ctx.quoted()) || notesOnRedoing(ctx, taskIds).length > 0) {
       const answer = tweakAnswer(ctx, roundHeading(ctx.board, round).ref, taskIds);
       ctx.tell(answer, { requestId: round.requestId, roundId: round.id });
     }
@@ -153,16 +153,17 @@ function workMeant(ctx: MessageContext, ref: Ref | undefined, command: string): 
 
 /** Returns the tasks that are to make the change. */
 export function tweak(ctx: ChatContext, round: Round, typed: string, ref?: Ref): number[] {
-  const { taskIds, reason } = ref?.kind === "task" ? { taskIds: [ref.id], reason: typed } : takeRole(ctx, round, typed);
+  const { taskIds, reason } = stepsNamed(ctx, round, typed, ref);
   return tweakWork(ctx.board, ctx.actor, round.id, reason, taskIds);
 }
 
 /** A task that waits for a person goes on waiting, and nobody should think that it is at work. */
-export function tweakAnswer({ board, chatText }: ChatContext, ref: string, taskIds: number[]): string {
+export function tweakAnswer(ctx: ChatContext, ref: string, taskIds: number[]): string {
+  const { board, chatText } = ctx;
   const blocked = taskIds.find((id) => getTask(board, id).block);
   return blocked
     ? chatText.text("comment.kept_still_blocked", { ref: taskRef(blocked) })
-    : chatText.text("tweak.taken", { ref });
+    : [chatText.text("tweak.taken", { ref }), ...notesOnRedoing(ctx, taskIds)].join("\n");
 }
 
 /** `用 v2`, `T3 还是用第 2 版吧`, `use v2`. */

@@ -11,14 +11,14 @@ import type { Command } from "../../src/chat/language/command.ts";
 import { type Ref, takeRef } from "../../src/chat/language/parse.ts";
 import { type Reading, readApproval, readVerdict, takeRejected } from "../../src/chat/language/verdict-words.ts";
 import { isAcknowledgement, isYes } from "../../src/chat/language/vocabulary.ts";
-import { isUnshown } from "../../src/chat/outbound/outbox.ts";
+import { isUnshown, messagesOfRound } from "../../src/chat/outbound/outbox.ts";
 import { hasSeenDelivery, roundsMeant, shownHere } from "../../src/chat/situation/round-lookup.ts";
 import { readOwnFiles } from "../inputs/inputs.ts";
 import { readLinkedDocuments } from "../inputs/linked-documents.ts";
 import { attachForTasks, namingFiles, withMaterial } from "../inputs/material.ts";
 import { answersLostCard } from "./lost-cards.ts";
 import { offerTweak } from "./offers.ts";
-import { takeRole } from "./steps-named.ts";
+import { notesOnRedoing, stepsNamed } from "./steps-named.ts";
 
 /** A verdict that waits for its writer to say which review they meant. */
 export interface PendingVerdict {
@@ -53,7 +53,7 @@ export const rejectCommand: Command = {
   },
 };
 
-/** A verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
+/** A plain verdict that stands needs no answer: the cards change, and a delivery or a new version follows. */
 export function giveVerdict(ctx: MessageContext, said: Reading): void {
   // A picture sent with 通过 may well be marked with what to change first.
   const isInDoubt = said.decision === "approve" && ctx.message.resources.length > 0 && !ctx.message.act;
@@ -68,13 +68,13 @@ export function giveVerdict(ctx: MessageContext, said: Reading): void {
   else keepAndAsk(ctx, round);
 }
 
-export function approve(ctx: ChatContext, round: Round): void {
+export function approve(ctx: ChatContext, round: Round, comment?: string): void {
   checkVerdict(ctx.board, ctx.actor, round);
   const missing = shownHere(ctx, round, "review_file").some(
     (row) => row.state === "failed" || (row.state === "pending" && isUnshown(row)),
   );
   if (missing) throw new Refusal("review_incomplete", { ref: roundHeading(ctx.board, round).ref });
-  approveRound(ctx.board, ctx.actor, round.id);
+  approveRound(ctx.board, ctx.actor, round.id, comment);
 }
 
 /** Returns whether the work was sent back; without a reason, the person is asked for one instead. */
@@ -82,17 +82,41 @@ export function reject(ctx: MessageContext, round: Round, typed: string, ref?: R
   const isAfterDelivery = hasSeenDelivery(ctx, round);
   checkVerdict(ctx.board, ctx.actor, round, isAfterDelivery);
   const { words, files } = withMaterial(ctx, typed);
-  const { taskIds, reason } = ref?.kind === "task" ? { taskIds: [ref.id], reason: words } : takeRole(ctx, round, words);
+  const { taskIds: named, reason } = stepsNamed(ctx, round, words, ref);
+  const taskIds = named.length > 0 ? named : stepsAwaitingReason(ctx, round);
+  const heading = roundHeading(ctx.board, round).ref;
   if (reason === "") {
     const about = {
       requestId: round.requestId,
       roundId: round.id,
       taskId: taskIds.length === 1 ? taskIds[0] : undefined,
     };
-    const prompt = { ...about, purpose: "reason_prompt", addressee: ctx.actor.id } as const;
-    ctx.answer("verdict.ask_reason", { ref: roundHeading(ctx.board, round).ref }, prompt);
-  } else attachForTasks(ctx, rejectRound(ctx.board, ctx.actor, round.id, { reason, taskIds, isAfterDelivery }), files);
-  return reason !== "";
+    const prompt = {
+      ...about,
+      purpose: "reason_prompt",
+      addressee: ctx.actor.id,
+      memo: { taskIds, by: ctx.actor.id },
+    } as const;
+    ctx.answer("verdict.ask_reason", { ref: heading }, prompt);
+    return false;
+  }
+  const redone = rejectRound(ctx.board, ctx.actor, round.id, { reason, taskIds, isAfterDelivery });
+  attachForTasks(ctx, redone, files);
+  const notes = notesOnRedoing(ctx, redone);
+  if (notes.length > 0)
+    ctx.tell([ctx.chatText.text("review.rejected", { ref: heading }), ...notes].join("\n"), {
+      requestId: round.requestId,
+      roundId: round.id,
+    });
+  return true;
+}
+
+/** The steps that this person named in a rejection that had no reason yet. */
+function stepsAwaitingReason({ board, actor }: ChatContext, round: Round): number[] {
+  const memos = messagesOfRound(board, round.id, "reason_prompt").map(
+    ({ memo }) => memo as { taskIds?: number[]; by?: string } | null,
+  );
+  return memos.findLast((memo) => memo?.by === actor.id)?.taskIds ?? [];
 }
 
 function askWhich(ctx: MessageContext, rounds: Round[], reading: Reading): void {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { safeName } from "../base/file-names.ts";
 import type { Locale } from "../base/text/locale.ts";
 import { oneLine } from "../base/text/shorten.ts";
-import { commentsOf } from "../board/tasks/comments.ts";
+import { standingComments } from "../board/review/withdrawn.ts";
 import type { Model } from "../models/model.ts";
 import type { Move } from "./rehearsal-planner.ts";
 import { rehearsePlanner } from "./rehearsal-planner.ts";
@@ -29,7 +29,7 @@ export function rehearsalModel(context: ToolContext, locale: Locale): Model {
 }
 
 function write({ board, task, roles, run, workspace }: ToolContext, locale: Locale): Move[] {
-  const requests = commentsOf(board, task.id).filter(({ kind }) => kind === "rejection" || kind === "tweak");
+  const requests = standingComments(board, task).filter(({ kind }) => kind === "rejection" || kind === "tweak");
   const inputs = workspace.laid.filter(({ isWork }) => !isWork).map(({ name }) => name);
   const params = { title: oneLine(task.title, 40), role: roles.displayName(run.role ?? "", locale.language) };
   const paragraphs = [

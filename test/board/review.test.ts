@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Locales } from "../../src/base/text/locale.ts";
 import { changeReviewSettings } from "../../src/board/permissions.ts";
 import { delegateReview } from "../../src/board/review/delegate.ts";
 import { moveDelivery } from "../../src/board/review/deliveries.ts";
@@ -8,6 +9,7 @@ import { restoreRound, tweakWork } from "../../src/board/review/tweaks.ts";
 import { approveRound, rejectRound } from "../../src/board/review/verdicts.ts";
 import { standingComments } from "../../src/board/review/withdrawn.ts";
 import { cancelTasks } from "../../src/board/tasks/cancel.ts";
+import { rehearsalModel } from "../../src/crew/rehearsal.ts";
 import { refusal, startBoard } from "./harness.ts";
 import { HOST, REQUESTER } from "./open-board.ts";
 
@@ -36,7 +38,7 @@ test("no handing on of a turn lets one person sign two stages", () => {
   expect(due()).toEqual(["ou_lead"]);
 });
 
-test("going back to a version withdraws what was asked since, and going forward again brings it back", () => {
+test("going back to a version withdraws what was asked since, and going forward again brings it back", async () => {
   const story = startBoard();
   const { board } = story;
   let time = board.now();
@@ -54,6 +56,10 @@ test("going back to a version withdraws what was asked since, and going forward 
   restoreRound(board, REQUESTER, 2);
   tweakWork(board, REQUESTER, story.lastRound(), "bolder");
   expect(asked()).toEqual(["shorter", "bolder"]);
+
+  const context = { board, task: story.task(id), run: {}, workspace: { laid: [] }, roles: { displayName: () => "" } };
+  const rehearsed = await rehearsalModel(context as never, new Locales().get("en"))({} as never);
+  expect(JSON.stringify(rehearsed).match(/shorter|warmer|bolder/g)).toEqual(["shorter", "bolder"]);
 });
 
 test.each(["waiting", "running", "in review"])("a tweak cancelled while %s leaves the delivered version", (when) => {

@@ -101,9 +101,9 @@ export function textForm(placeholder: string, ...buttons: Parameters<typeof butt
     name: ["submit", value.action, ...value.view.split(":")].join("__"),
     form_action_type: "submit",
   }));
-  // A phone has room for two side by side.
-  const rows = submits.length > 1 ? [row(...submits.slice(0, 2)), ...submits.slice(2)] : submits;
-  return { tag: "form", name: "form", elements: [input, ...rows] };
+  // The last two stand side by side under the box, and any other above it.
+  const under = submits.length > 1 ? [row(...submits.slice(-2))] : submits;
+  return { tag: "form", name: "form", elements: [...submits.slice(0, -2), input, ...under] };
 }
 
 export function withFootnote(original: Card, text: string): Card {

@@ -32,7 +32,7 @@ export const MESSAGE_KINDS = {
   reason_prompt: { awaits: "reason" },
   which_prompt: { awaits: "choice" },
   start_prompt: { awaits: "start" },
-  tweak_offer: { buttons: ["tweak", "replace"], awaits: "review", isOpenToGuests: true },
+  tweak_offer: { buttons: ["tweak", "replace", "approve"], awaits: "review", isOpenToGuests: true },
   mine: { buttons: ["send_card"], isOpenToGuests: true },
 } as const satisfies Record<string, MessageKind>;
 

@@ -1,4 +1,5 @@
 import { oneLine } from "../../base/text/shorten.ts";
+import { WEB_ADMIN } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
 import {
   lastVerdictOnRound,
@@ -163,7 +164,8 @@ function notes(chatText: ChatText, round: Round, ref: string): Element[] {
   const all = notesOn(chatText.board, round);
   const lines = all.slice(-NOTES_SHOWN).map((note) => {
     const text = fitPlain(note.body, { bytes: NOTE_BYTES, tables: 0 }).markdown;
-    return `${note.authorKind === "person" ? chatText.who(note.author) : chatText.rich("host")}：${text}`;
+    const isNamed = note.authorKind === "person" || note.author === WEB_ADMIN.id;
+    return `${isNamed ? chatText.who(note.author) : chatText.rich("host")}${chatText.rich("review.note_colon")}${text}`;
   });
   const earlier = all.length - lines.length;
   if (earlier > 0) lines.unshift(coloured("grey", chatText.rich("review.earlier_notes", { count: earlier, ref })));
@@ -175,9 +177,9 @@ function controls(chatText: ChatText, round: Round, ref: string, view: string): 
     // Only a button inside the form sends what was typed.
     textForm(
       chatText.text("review.reason_placeholder"),
+      [chatText.text("button.approve"), { action: "approve", view }, "primary_filled"],
       [chatText.text("button.tweak"), { action: "tweak", view }],
       [chatText.text("button.reject"), { action: "reject", view }, "danger"],
-      [chatText.text("button.approve"), { action: "approve", view }, "primary_filled"],
     ),
     ...partsHint(chatText, round),
     footnote(chatText.text(chatText.hearsBareReplies ? "review.hint_bare" : "review.hint_at", { ref })),

@@ -39,7 +39,7 @@ import { filesToSend } from "./attachments.ts";
 import { postHoldNotices } from "./holds.ts";
 import { postPlanNotice } from "./plans.ts";
 import { textAsFile } from "./review-material.ts";
-import { notifyNext, postReview, redrawReview } from "./reviews.ts";
+import { notifyNext, postReview, redrawReview, refreshReviews } from "./reviews.ts";
 import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
@@ -79,7 +79,14 @@ function requestsTouched({ board }: ChatServices, event: BoardEvent): number[] {
   if (event.kind === "budget_changed" && !event.payload.scope.startsWith("request:"))
     return requestsInLine(board, CARDS_PER_HOLD);
   if (event.requestId === null || ["heartbeat", "note_sent", "verified"].includes(event.kind)) return [];
-  if (event.kind === "commented" && !personAssigned(findTask(board, event.taskId ?? 0)?.assignee ?? null)) return [];
+  // A comment shows only on a person's task and on an open review.
+  const isPersons = (): boolean => Boolean(personAssigned(findTask(board, event.taskId ?? 0)?.assignee ?? null));
+  if (
+    event.kind === "commented" &&
+    !isPersons() &&
+    !roundsOf(board, event.requestId).some(({ state }) => state === "open")
+  )
+    return [];
   // A child in another request says which parents it still waits for.
   const endsWait = ["completed", "cancelled", "archived", "reopened"].includes(event.kind);
   const children = endsWait ? childrenOf(board, event.taskId ?? 0).map((child) => child.requestId) : [];
@@ -127,6 +134,7 @@ class Notices {
     const roundOf = ({ round_id }: { round_id: number }): Round => getRound(board, round_id);
     postPlanNotice(this.#chatText, this.#request, this.#address, event);
     if (event.kind === "commented") this.#passOnComment(event);
+    refreshReviews(this.#chatText, event);
     if (event.kind === "round_opened") postReview(this.#chatText, roundOf(event.payload), this.#address);
     if (event.kind === "round_closed" || event.kind === "round_signed")
       redrawReview(this.#chatText, roundOf(event.payload));

@@ -9,10 +9,15 @@ export function withSuffix(name: string, suffix: string): string {
 }
 
 /** The name itself if it is free, else the first free one of `name (hint).ext`, `name (2).ext`, … */
-export function freeName(name: string, isTaken: (candidate: string) => boolean, hint?: string): string {
+export function freeName(
+  name: string,
+  isTaken: (candidate: string) => boolean,
+  hint?: string,
+  firstCopy: number = 2,
+): string {
   if (!isTaken(name)) return name;
   if (hint && !isTaken(withSuffix(name, ` (${hint})`))) return withSuffix(name, ` (${hint})`);
-  for (let copy = 2; ; copy++) {
+  for (let copy = firstCopy; ; copy++) {
     if (!isTaken(withSuffix(name, ` (${copy})`))) return withSuffix(name, ` (${copy})`);
   }
 }

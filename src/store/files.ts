@@ -11,6 +11,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 
@@ -59,6 +60,14 @@ export class FileStore {
     const bytes = existsSync(path) ? readFileSync(path) : undefined;
     if (!bytes || sha256(bytes) !== file.hash) throw new Refusal("stored_file_damaged", { name: file.name });
     return bytes;
+  }
+
+  /** As `read`, with the reading and hashing done off the main thread. */
+  async load(file: StoredFile): Promise<Buffer> {
+    const path = this.pathOf(file.hash);
+    const bytes = existsSync(path) ? await readFile(path) : undefined;
+    if (bytes && Buffer.from(await crypto.subtle.digest("SHA-256", bytes)).toString("hex") === file.hash) return bytes;
+    throw new Refusal("stored_file_damaged", { name: file.name });
   }
 
   pathOf(hash: string): string {

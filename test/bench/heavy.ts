@@ -12,7 +12,7 @@ import { withServer } from "./server.ts";
 
 const MOST_ACK_MS = 250;
 const MOST_GROWTH = 12;
-const PATIENCE_MS = 400_000;
+const PATIENCE_MS = 240_000;
 
 const times = (count: number, text: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => text(at)).join("");
@@ -113,9 +113,11 @@ async function measure(folder: string, rows: Row[], scale: number) {
         count("outbox WHERE state = 'pending'") > 0 ||
         count("archives WHERE paths_json IS NULL") > 0;
       for (let quiet = 0; quiet < 5; quiet = isBusy() ? 0 : quiet + 1) {
-        assert(Date.now() < deadline, "the work did not end");
+        if (Date.now() > deadline)
+          assert.fail(`the work did not end; the last message was: ${feishu.messages().at(-1)?.text}`);
         await Promise.all([onRound(), sleep(50)]);
-        const sql = "SELECT * FROM outbox WHERE purpose = 'review' AND state = 'sent'";
+        const sql = `SELECT outbox.id, outbox.chat_id, tasks.id AS task_id FROM outbox JOIN tasks USING (request_id)
+          WHERE purpose = 'review' AND state = 'sent'`;
         for (const card of board.store.all<{ id: number; chatId: string; taskId: number }>(sql)) {
           const chat = chats.find(({ id }) => id === card.chatId);
           if (!chat || approved.has(card.id)) continue;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { freeName, safeName } from "../../base/file-names.ts";
+import { freeName, safeName, withSuffix } from "../../base/file-names.ts";
 import type { Actor, Board } from "../board.ts";
 import type { EventPayloads } from "../event-payloads.ts";
 import { taskRef } from "../ids.ts";
@@ -36,12 +36,15 @@ export function insertRound(board: Board, actor: Actor, tasks: [Task, ...Task[]]
 
 function nameForDelivery(versions: Version[]): RoundFile[] {
   const named = new Map<string, RoundFile>();
+  // A project may hold thousands of files of one name, and each would try the numbers of all before it.
+  const copies = new Map<string, number>();
   for (const version of versions) {
     for (const file of deliverables(version)) {
       const plain = safeName(posix.basename(file.name));
       const twin = named.get(plain);
       if (twin?.hash === file.hash && twin.path === file.name) continue;
-      const name = freeName(plain, (candidate) => named.has(candidate), taskRef(version.taskId));
+      const name = freeName(plain, (candidate) => named.has(candidate), taskRef(version.taskId), copies.get(plain));
+      if (name === withSuffix(plain, ` (${copies.get(plain) ?? 2})`)) copies.set(plain, (copies.get(plain) ?? 2) + 1);
       named.set(name, { ...file, name, path: file.name, taskId: version.taskId });
     }
   }

@@ -33,6 +33,11 @@ export function getVersion(board: Board, id: number): Version {
   return board.store.get<Version>("SELECT * FROM versions WHERE id = ?", id) as Version;
 }
 
+/** Without reading the version's list of files, which may be long. */
+export function taskIdOfVersion(board: Board, id: number): number {
+  return board.store.value<number>("SELECT task_id FROM versions WHERE id = ?", id) as number;
+}
+
 /** Oldest first. */
 export function versionsOf(board: Board, taskId: number): Version[] {
   return board.store.all<Version>("SELECT * FROM versions WHERE task_id = ? ORDER BY id", taskId);
@@ -55,11 +60,13 @@ export function filesOnBoard(board: Pick<Board, "store">): Pick<StoredFile, "nam
 }
 
 export function deliverables({ files, artifacts }: Work): StoredFile[] {
-  return artifacts ? files.filter((file) => artifacts.includes(file.name)) : files;
+  const named = new Set(artifacts);
+  return artifacts ? files.filter((file) => named.has(file.name)) : files;
 }
 
 export function insertVersion(board: Board, actor: Actor, task: Task, work: Work): number {
-  const missing = work.artifacts?.filter((name) => !work.files.some((file) => file.name === name)) ?? [];
+  const names = new Set(work.files.map(({ name }) => name));
+  const missing = work.artifacts?.filter((name) => !names.has(name)) ?? [];
   if (missing.length > 0) throw new Refusal("unknown_artifact", { names: missing });
   for (const file of work.files) checkFileSize(board, file);
   checkLength(board, work.summary);

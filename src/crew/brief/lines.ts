@@ -4,7 +4,7 @@ import { WEB_ADMIN } from "../../board/board.ts";
 import { nameOf } from "../../board/chats.ts";
 import { taskRef } from "../../board/ids.ts";
 import { lastVerdictOnVersion } from "../../board/review/rounds.ts";
-import { getVersion } from "../../board/review/versions.ts";
+import { getVersion, taskIdOfVersion } from "../../board/review/versions.ts";
 import type { Note } from "../../board/runs/mailbox.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
@@ -59,8 +59,9 @@ export function askedOf(board: Board, task: Task): string {
 }
 
 export function fileLine(board: Board, task: Task, file: LaidFile, isReview: boolean): string {
-  let origin = file.versionId ? `from ${taskRef(getVersion(board, file.versionId).taskId)}` : originOfInput(file);
-  const isCarried = file.versionId !== undefined && getVersion(board, file.versionId).taskId !== task.id;
+  const fromTask = file.versionId && taskIdOfVersion(board, file.versionId);
+  let origin = fromTask ? `from ${taskRef(fromTask)}` : originOfInput(file);
+  const isCarried = file.versionId !== undefined && fromTask !== task.id;
   if (file.isWork && isReview) origin = "under review";
   else if (file.isWork && isCarried) origin += ", handed in with your own work";
   else if (file.isWork) origin = "your last version, handed in again unless you delete it";

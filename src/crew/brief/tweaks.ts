@@ -6,7 +6,7 @@ import { standingComments } from "../../board/review/withdrawn.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
-import { diffOf } from "../hand-in/edits.ts";
+import { isSmallComparison, unifiedDiff } from "../hand-in/diff.job.ts";
 import type { LaidFile } from "../workspace/layout.ts";
 
 // What a brief says when the work is a tweak or a person's own version.
@@ -40,10 +40,14 @@ export function reviewScope(board: Board, task: Task, laid: readonly LaidFile[])
   if (asked.length === 0 || asked.some(({ kind }) => kind !== "tweak")) return "";
   const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
   if (task.assignee === REVIEWER && earlier.length === 0) return `## Only a tweak\n${TWEAK_WITHOUT_AUTHOR}\n${tweaks}`;
-  const diffs = laid.flatMap((file) => {
-    const before = last.files.find(({ path }) => path === file.name);
-    return file.isWork && before && before.hash !== file.hash ? diffOf(board, before, file) : [];
+  const seen = new Map(last.files.map((file) => [file.path, file]));
+  const changed = laid.flatMap((after) => {
+    const before = seen.get(after.name);
+    return after.isWork && before && before.hash !== after.hash ? { before, after } : [];
   });
-  const changes = shorten(diffs.join(""), DIFF_CHARS) || "None of its files.";
+  const comparison = { objects: board.files.root, changes: changed, chars: DIFF_CHARS };
+  // A brief is written on the main thread, so large files get only a moment.
+  const changes =
+    unifiedDiff({ ...comparison, withinMs: isSmallComparison(comparison) ? undefined : 50 }) || "None of its files.";
   return `## Only a tweak\n${TWEAK_FOR_REVIEWER}\n${tweaks}\n\nWhat differs from that version:\n${changes}`;
 }

@@ -1,7 +1,6 @@
-import type { Board } from "../../board/board.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { callerOf, type HandInContext } from "../tools/tool.ts";
-import { diffJob, diffOfFile } from "./diff.job.ts";
+import { diffJob } from "./diff.job.ts";
 
 const DIFF_CHARS = 50_000;
 
@@ -22,8 +21,4 @@ export async function reviewersEdits(
   if (changes.length === 0) return undefined;
   const diff = await diffJob({ objects: handIn.board.files.root, changes, chars: DIFF_CHARS }, callerOf(handIn));
   return { files: changes.map(({ after }) => after.name), diff };
-}
-
-export function diffOf(board: Board, before: StoredFile | undefined, after: StoredFile): string {
-  return diffOfFile(board.files, before, after);
 }

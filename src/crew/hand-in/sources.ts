@@ -21,6 +21,7 @@ export interface Source {
 }
 
 const PROSE = /\.(md|markdown|txt)$/i;
+const FILES_SCANNED = 20;
 const LARGEST_SCANNED = 2 ** 20;
 
 /** Once read, a page stays read; a failure to read it outweighs its merely having been found. */
@@ -43,7 +44,13 @@ export function doubtfulLinks(
   versions: Version[],
 ): { url: string; state?: Source["state"] }[] {
   const cited = linksIn(
-    versions.flatMap((version) => [version.summary, ...version.files.map((file) => proseOf(board, file))]).join("\n"),
+    [
+      ...versions.map(({ summary }) => summary),
+      ...proseOfSome(
+        board,
+        versions.flatMap(({ files }) => files),
+      ),
+    ].join("\n"),
   );
   if (cited.length === 0) return [];
   const involved = [task, ...ancestorsOf(board, [task.id])];
@@ -63,6 +70,17 @@ export function doubtfulLinks(
     const failure = states.includes("read") ? undefined : states.find((state) => state !== "found");
     return failure || (states.length === 0 && !supplied.has(key)) ? { url, state: failure } : [];
   });
+}
+
+/** The brief is written on the main thread, so of a coder's thousands of files only those nearest the top are read. */
+function proseOfSome(board: Board, files: StoredFile[]): string[] {
+  const prose = files
+    .filter(({ name }) => PROSE.test(name))
+    .map((file) => ({ file, depth: file.name.split("/").length }));
+  return prose
+    .sort((a, b) => a.depth - b.depth)
+    .slice(0, FILES_SCANNED)
+    .map(({ file }) => proseOf(board, file));
 }
 
 function proseOf(board: Board, file: StoredFile): string {

@@ -5,7 +5,7 @@ import { formatDate } from "../../base/time.ts";
 import { taskRef } from "../../board/ids.ts";
 import { planOf } from "../../board/requests.ts";
 import { type Archive, archivesToMake, recordArchive } from "../../board/review/archives.ts";
-import { deliverables, getVersion, type Version } from "../../board/review/versions.ts";
+import { deliverables, getVersion, taskIdOfVersion, type Version } from "../../board/review/versions.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import { areFew } from "../../pool/job.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -36,10 +36,9 @@ export class Archivist {
         if (!this.#stop.signal.aborted) this.#onFailure(error);
       };
       try {
-        const version = getVersion(board, order.id);
-        const task = getTask(board, version.taskId);
+        const task = getTask(board, taskIdOfVersion(board, order.id));
         if (this.#copying.has(task.chatId)) continue;
-        const copying = this.#plan(order, version, task);
+        const copying = this.#plan(order, getVersion(board, order.id), task);
         if (areFew(copying.files)) recordArchive(board, order.id, copyToArchive(copying));
         else this.#copying.set(task.chatId, this.#inPool(order, copying, task.chatId).catch(fail));
       } catch (error) {

@@ -174,12 +174,13 @@ function place(
   hint: string,
   exists?: (name: string) => boolean,
 ): LaidFile {
-  const twin = laid.find(({ name, hash }) => name === folder + file.name && hash === file.hash);
+  const { files, folders, lowerCased } = indexOf(laid);
+  const wanted = folder + file.name;
+  const twin = files.get(wanted)?.hash === file.hash ? files.get(wanted) : undefined;
   // One parent's file may have the name of another's folder, and many disks ignore case.
-  const isShadowed = laid.some(({ name }) => `${folder}${file.name}`.startsWith(`${name}/`));
+  const isShadowed = foldersOf(wanted).some((above) => files.has(above));
   const isTaken = (candidate: string): boolean =>
-    exists?.(candidate) ||
-    laid.some(({ name }) => name.toLowerCase() === candidate.toLowerCase() || name.startsWith(`${candidate}/`));
+    exists?.(candidate) || lowerCased.has(candidate.toLowerCase()) || folders.has(candidate);
   const name = twin?.name ?? freeName(folder + (isShadowed ? `${hint}/` : "") + file.name, isTaken, hint);
   const placed = {
     name,
@@ -191,4 +192,32 @@ function place(
   };
   if (!twin || source.attachmentId !== undefined) laid.push(placed);
   return placed;
+}
+
+interface Index {
+  /** How many of the list's files it covers. */
+  count: number;
+  files: Map<string, LaidFile>;
+  folders: Set<string>;
+  lowerCased: Set<string>;
+}
+
+const indexes = new WeakMap<LaidFile[], Index>();
+
+/** The names in a list that only ever grows, so that placing a file does not search all those before it. */
+function indexOf(laid: LaidFile[]): Index {
+  const index: Index = indexes.get(laid) ?? { count: 0, files: new Map(), folders: new Set(), lowerCased: new Set() };
+  indexes.set(laid, index);
+  for (const file of laid.slice(index.count)) {
+    if (!index.files.has(file.name)) index.files.set(file.name, file);
+    index.lowerCased.add(file.name.toLowerCase());
+    for (const folder of foldersOf(file.name)) index.folders.add(folder);
+  }
+  index.count = laid.length;
+  return index;
+}
+
+/** `a/b/c.md` gives `a` and `a/b`. */
+function foldersOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 }

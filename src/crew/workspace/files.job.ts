@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { Refusal } from "../../base/refusal.ts";
 import { type Board, checkFileSize } from "../../board/board.ts";
 import { areFew, defineJob } from "../../pool/job.ts";
@@ -69,4 +70,11 @@ export const layJob = defineJob(import.meta.url, {
     const [folder, store] = [new Folder(root), new FileStore(objects)];
     for (const file of files) folder.write(file.name, store.read(file));
   },
+});
+
+export const removeJob = defineJob(import.meta.url, {
+  name: "remove folder",
+  seconds: 300,
+  isLight: (root) => !new Folder(root).hasFolder(".") || areFew(new Folder(root).walk()),
+  run: (root: string) => rm(root, { recursive: true, force: true }),
 });

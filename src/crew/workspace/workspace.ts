@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
@@ -9,7 +8,7 @@ import { getVersion, type Version } from "../../board/review/versions.ts";
 import { getRun, type Run } from "../../board/runs/runs.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import type { StoredFile } from "../../store/files.ts";
-import { collectJob, layJob } from "./files.job.ts";
+import { collectJob, layJob, removeJob } from "./files.job.ts";
 import { Folder } from "./folder.ts";
 import { addAttachments, INPUTS_FOLDER, inputsFolderOf, type LaidFile, layOut, patchName } from "./layout.ts";
 import { type Manifest, Manifests } from "./manifest.ts";
@@ -143,7 +142,7 @@ export class Workspace extends Folder {
       return { before: this.#stamps() };
     }
     if (!site) {
-      if (this.has(".")) await rm(this.root, { recursive: true, force: true });
+      if (this.has(".")) await removeJob(this.root, { chat: task.chatId });
       mkdirSync(this.root, { recursive: true });
       return {};
     }

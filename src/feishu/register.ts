@@ -51,6 +51,8 @@ export async function registerApp({ domain, timeoutMs, proxy, signal, show }: Re
     createOnly: true,
     appPreset: { name: "Larkcrew" },
     addons: {
+      // Otherwise Feishu grants its default template of scopes as well.
+      preset: false,
       ...recommendedScopes(),
       events: { items: { tenant: [...EVENTS] } },
       callbacks: { items: [...CALLBACKS] },

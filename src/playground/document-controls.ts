@@ -11,6 +11,8 @@ export interface DocumentOptions extends Partial<Pick<CloudDocument, "type" | "l
   /** Default: true. */
   botCanRead?: boolean;
   inWiki?: boolean;
+  /** The wiki page is shared without its subpages. */
+  isPageOnly?: boolean;
 }
 
 export interface CommentOptions {
@@ -30,7 +32,13 @@ export function addDocument({ documents, directory }: Tenant, options: DocumentO
   const readers = [...(options.sharedWith ?? []), ...(options.botCanRead === false ? [] : [directory.bot])];
   const collaborators = readers.map((reader) => ("openId" in reader ? reader.openId : reader.id));
   const url = `https://example.feishu.cn/${path}`;
-  const access = { ownerId: owner.openId, collaborators, linkSharing, listedTo };
+  const access = {
+    ownerId: owner.openId,
+    collaborators,
+    pageOnly: options.isPageOnly ? collaborators : [],
+    linkSharing,
+    listedTo,
+  };
   return documents.save({ token, url, type, nodeToken, title, markdown, ...access, comments: [] });
 }
 

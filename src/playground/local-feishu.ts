@@ -30,6 +30,8 @@ export interface Posting {
   /** The root of the thread to write in. A message that has no thread yet gets one. */
   inThread?: string;
   createTime?: number;
+  /** Set to delete itself after a time, so that nobody can reply to it. */
+  isVanishing?: boolean;
   /** With `false` the bot hears of the message only at `redeliver`, so that later ones can overtake it. */
   push?: boolean;
 }
@@ -217,7 +219,7 @@ export class LocalFeishu {
     const createTime = posting.createTime ?? tenant.now();
     const { message, event } = tenant.store.transaction(() => {
       const message = tenant.timeline.post(
-        { ...body, senderId: posting.from.openId, fromBot: false, createTime },
+        { ...body, senderId: posting.from.openId, fromBot: false, createTime, isVanishing: posting.isVanishing },
         placement,
       );
       const pushed = posting.push !== false && this.#reachesBot(message, placement.chat);

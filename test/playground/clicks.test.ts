@@ -92,10 +92,15 @@ test("a stale screen can press a button that an edit has removed", async () => {
   ]);
 });
 
-test.each([false, true])("an update made before the answer follows revertEarlyPatch: %s", async (revert) => {
+test.each(["locked", "reverted", "kept"] as const)("an update made before the answer can be %s", async (fate) => {
   const { feishu, bot, patch, messageId, approve } = await setUpCard();
-  feishu.switches.revertEarlyPatch = revert;
-  bot.respond = () => patch(messageId, card(markdown("Early"))).then(() => ({}));
+  feishu.switches.earlyPatch = fate;
+  let refused = "";
+  bot.respond = async () => {
+    await patch(messageId, card(markdown("Early"))).catch(({ response }) => (refused = response.data.msg));
+    return {};
+  };
   await feishu.click(approve);
-  expect(feishu.messages()[0]?.buttons).toEqual(revert ? ["Approve", "Reject"] : []);
+  expect(feishu.messages()[0]?.buttons).toEqual(fate === "kept" ? [] : ["Approve", "Reject"]);
+  expect(refused.includes("card action is lock")).toBe(fate === "locked");
 });

@@ -71,10 +71,11 @@ test("a document is read only for someone whose own access is proved", async () 
     { sharedWith: [feishu.group] },
     { sharedWith: [left, shared] },
     { linkSharing: "tenant_readable" as const, listedTo: "owner" as const },
+    { sharedWith: [requester], inWiki: true, isPageOnly: true },
   ];
   for (const [at, access] of proofs.entries())
     await world.ask(`@bot /write ${feishu.addDocument({ ...BRIEF, title: `${at}`, owner, ...access }).url}`);
-  expect(inputs(world)).toEqual(["0.md", "1.md", "2.md", "3.md", "4.md"]);
+  expect(inputs(world)).toEqual(["0.md", "1.md", "2.md", "3.md", "4.md", "5.md"]);
 });
 
 test("each unreadable link is explained, and nothing starts", async () => {

@@ -61,7 +61,7 @@ test.for(TRANSPORTS)("from /write to an approved delivery, by replies (%s)", asy
 
 test.for(TRANSPORTS)("the same story with buttons (%s)", async (transport) => {
   const world = await startWorld({ built: true, transport });
-  world.feishu.switches.revertEarlyPatch = true;
+  world.feishu.switches.earlyPatch = "reverted";
   const first = await world.write();
   expect((await world.click(first, "驳回", { reason: " " })).toast).toEqual({
     type: "warning",

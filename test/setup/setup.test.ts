@@ -122,6 +122,7 @@ test("a scan asks for our scopes, events and callback, and leaves the old app's 
   });
   const addons = new URL(/https:\S+confirm\S+/.exec(stdout)?.[0] ?? "").searchParams.get("addons") ?? "";
   expect(JSON.parse(gunzipSync(Buffer.from(addons, "base64url")).toString())).toEqual({
+    preset: false,
     ...recommendedScopes(),
     events: { items: { tenant: ["im.message.receive_v1", "im.chat.member.bot.added_v1"] } },
     callbacks: { items: ["card.action.trigger"] },

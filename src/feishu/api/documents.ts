@@ -46,7 +46,8 @@ const nodeSchema = z.object({
   obj_token: z.string().min(1),
 });
 const metasFields = { metas: z.array(z.object({ title: words, owner_id: words })).nullish() };
-const membersFields = { items: z.array(z.object({ member_type: words, member_id: words })).nullish() };
+const memberSchema = z.object({ member_type: words, member_id: words });
+const membersFields = { items: z.array(memberSchema).nullish() };
 const sharingFields = { permission_public: z.object({ link_share_entity: words }) };
 
 export function documentCalls(connection: Connection): Documents {
@@ -70,7 +71,10 @@ export function documentCalls(connection: Connection): Documents {
 
     async collaborators({ kind, token }) {
       const route = `GET /drive/v1/permissions/${encodeURIComponent(token)}/members` as const;
-      const members = (await calls.request(route, { params: { type: kind } }, membersFields)).items ?? [];
+      const listed = async (params: object): Promise<z.infer<typeof memberSchema>[]> =>
+        (await calls.request(route, { params: { type: kind, ...params } }, membersFields)).items ?? [];
+      // A wiki page lists those who were given it without its subpages only when asked.
+      const members = [...(await listed({})), ...(kind === "wiki" ? await listed({ perm_type: "single_page" }) : [])];
       const idsOf = (type: string): string[] =>
         members.flatMap((one) => (one.member_type === type ? one.member_id : []));
       return { people: idsOf("openid"), chats: idsOf("openchat") };

@@ -43,6 +43,10 @@ export const MESSAGES: Family = {
     { name: "im:message:readonly", feature: "quotes", or: ["im:message"] },
   ],
   errors: [
+    // 230111 and 230054: the message is set to vanish, or is of a type that takes no reply.
+    { codes: [230111, 230054], trouble: "target_gone" },
+    // A card cannot be edited while someone's click on it is being answered.
+    { codes: [230099], saying: /card action is lock/, trouble: "busy" },
     { codes: [230019, 230050, 230071, 230072, 230031], trouble: "target_gone" },
     { codes: [230099], saying: /\b100290\b/, trouble: "too_rich", reason: "unknown_person" },
     { codes: [230025, 230099], trouble: "too_rich" },

@@ -12,6 +12,7 @@ const contentQuery = z.object({
   content_type: z.literal("markdown"),
 });
 const metasBody = z.object({ request_docs: z.array(z.object({ doc_token: z.string(), doc_type: z.string() })).min(1) });
+const membersQuery = z.object({ perm_type: z.enum(["container", "single_page"]).default("container") });
 const typeQuery = z.object({ type: z.enum(["docx", "sheet", "wiki"]) });
 
 /** Each API has codes of its own for the same two refusals. */
@@ -70,14 +71,17 @@ export function documentEndpoints(tenant: Tenant): Endpoint[] {
   }
 
   function listCollaborators(request: ApiRequest): Outcome {
-    const { collaborators, listedTo, ownerId } = permissionsOf(tenant, request);
+    const { collaborators, pageOnly = [], listedTo, ownerId } = permissionsOf(tenant, request);
     if (listedTo === "owner" && ownerId !== directory.bot.openId)
       throw new Refusal(1063004, "User has no share permission");
-    const items = collaborators.map((id) => ({
-      member_type: directory.chat(id) ? "openchat" : "openid",
-      member_id: id,
-      perm: "view",
-    }));
+    const isForPage = parseFields(membersQuery, request.query).perm_type === "single_page";
+    const items = collaborators
+      .filter((id) => pageOnly.includes(id) === isForPage)
+      .map((id) => ({
+        member_type: directory.chat(id) ? "openchat" : "openid",
+        member_id: id,
+        perm: "view",
+      }));
     return { json: { data: { items } } };
   }
 

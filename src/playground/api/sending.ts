@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { acceptContent, checkSize } from "../content/accept.ts";
-import { badParameter, Refusal } from "../refusal.ts";
+import { badCard, badParameter, Refusal } from "../refusal.ts";
 import { CARD_LIFETIME_MS, HOUR_MS } from "../tenant/settings.ts";
 import type { Tenant } from "../tenant/tenant.ts";
 import { type Content, messageTypeSchema, type Placement } from "../tenant/timeline.ts";
@@ -58,6 +58,9 @@ export function sendEndpoints(tenant: Tenant): Endpoint[] {
   function reply({ params, body, size }: ApiRequest): Outcome {
     const fields = parseFields(replyFields, body);
     const { message, chat } = visibleMessage(tenant, params.id);
+    if (message.isVanishing) throw new Refusal(230111, "Action unavailable as the message will self-destruct soon.");
+    // Feishu does not list the types that take no reply. A poll stands for them.
+    if (message.type === "vote") throw new Refusal(230054, "This operation is not supported for this message type.");
     return post(fields, size, { chat, replyTo: message, inThread: fields.reply_in_thread });
   }
 
@@ -68,6 +71,8 @@ export function sendEndpoints(tenant: Tenant): Endpoint[] {
     if (now() - message.createTime > CARD_LIFETIME_MS) {
       throw new Refusal(230031, "Message can only be modified within 14 days after sending.");
     }
+    if (switches.earlyPatch === "locked" && tenant.clicking.includes(message.id))
+      throw badCard("locked", "card action is lock");
     checkSize("interactive", size);
     const content = acceptContent(tenant, "interactive", fields.content);
     if (switches.patchNeedsUpdateMulti && !(isShared(message.content) && isShared(content))) {

@@ -81,7 +81,12 @@ export async function click(tenant: Tenant, receiver: Receiver | undefined, opti
     name: button.name,
     ...(submits && { timezone: "Asia/Shanghai", form_value: values }),
   };
-  return applyAnswer(tenant, card, await receiver.deliver(clickCallback(tenant, from.openId, card, action)));
+  const { clicking } = tenant;
+  clicking.push(card.id);
+  const answer = await receiver
+    .deliver(clickCallback(tenant, from.openId, card, action))
+    .finally(() => clicking.splice(clicking.indexOf(card.id), 1));
+  return applyAnswer(tenant, card, answer);
 }
 
 function fill(inputs: InputNode[], typed: Record<string, string>): Record<string, string> {
@@ -108,7 +113,7 @@ function applyAnswer(tenant: Tenant, clicked: StoredMessage, answer: Answer): Cl
       if (error instanceof Refusal) return { error: ERRORS.badCard };
       throw error;
     }
-  } else if (tenant.switches.revertEarlyPatch && current.edits > clicked.edits) {
+  } else if (tenant.switches.earlyPatch === "reverted" && current.edits > clicked.edits) {
     tenant.timeline.edit(current, clicked.content, tenant.now());
   }
   return toast ? { toast } : {};

@@ -14,6 +14,8 @@ const documentSchema = z.object({
   ownerId: z.string(),
   /** Open ids and chat ids. */
   collaborators: z.array(z.string()),
+  /** Those of them who were given a wiki page without its subpages. */
+  pageOnly: z.array(z.string()).optional(),
   linkSharing: z.enum(["closed", "tenant_readable", "anyone_readable"]),
   /** Who may list the collaborators. */
   listedTo: z.enum(["readers", "owner"]),
@@ -41,6 +43,10 @@ export class Documents {
 
   save(document: CloudDocument): CloudDocument {
     return this.#documents.set(document.token, document);
+  }
+
+  remove({ token }: CloudDocument): void {
+    this.#documents.delete(token);
   }
 
   all(): CloudDocument[] {

@@ -21,8 +21,8 @@ export interface Switches {
   /** `<at>` notifies even inside code, and inside a post's `text` node. */
   atInsideCode: boolean;
   linkBareUrls: boolean;
-  /** A card updated while a click on it is unanswered goes back to what it was. */
-  revertEarlyPatch: boolean;
+  /** An update made while a click on the card is unanswered is refused, as documented, or is taken and then undone. */
+  earlyPatch: "locked" | "reverted" | "kept";
   /** Updating needs `update_multi: true` written out before and after, though it is the default of card 2.0. */
   patchNeedsUpdateMulti: boolean;
   /** A submit button without a callback value fails in the chat client. */
@@ -59,7 +59,7 @@ export const DEFAULT_SWITCHES: Readonly<Switches> = {
   atAllAllowed: true,
   atInsideCode: false,
   linkBareUrls: true,
-  revertEarlyPatch: false,
+  earlyPatch: "locked",
   patchNeedsUpdateMulti: true,
   submitNeedsValue: true,
   submitSendsValue: true,
@@ -84,6 +84,8 @@ export const DEFAULT_LIMITS = {
   markdownTablesPerCard: 3,
   /** Of members, comments and replies. Feishu may give fewer than were asked for. */
   itemsPerPage: 100,
+  /** In the folder that imports go to. */
+  documentsPerFolder: 1500,
   urlCheckMs: 1000,
   /** For events and for card callbacks. */
   answerMs: 3000,
@@ -118,6 +120,7 @@ export const DEFAULT_SCOPES: readonly string[] = [
   "docs:document:import",
   "docs:permission.member:create",
   "docs:document.comment:read",
+  "space:document:delete",
 ];
 
 export const HOUR_MS = 3_600_000;

@@ -28,6 +28,8 @@ export class Tenant {
   readonly documents: Documents;
   /** Where it listens, once it does. */
   origin = "";
+  /** The ids of cards on which a click is waiting for its answer, once for each click. */
+  readonly clicking: string[] = [];
   readonly scopes = new Set(DEFAULT_SCOPES);
   readonly switches: Switches = { ...DEFAULT_SWITCHES };
   readonly limits: Limits = { ...DEFAULT_LIMITS };

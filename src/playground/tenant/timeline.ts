@@ -31,6 +31,8 @@ const messageSchema = z.object({
   updateTime: z.number(),
   edits: z.number(),
   recalled: z.boolean().optional(),
+  /** Set to delete itself after a time. */
+  isVanishing: z.boolean().optional(),
   /** The ids of the messages in a forwarded bundle. */
   forwarded: z.array(z.string()).optional(),
 });
@@ -43,7 +45,10 @@ export interface Placement {
   inThread?: boolean;
 }
 
-type Draft = Pick<StoredMessage, "senderId" | "fromBot" | "type" | "content" | "mentions" | "createTime" | "forwarded">;
+type Draft = Pick<
+  StoredMessage,
+  "senderId" | "fromBot" | "type" | "content" | "mentions" | "createTime" | "forwarded" | "isVanishing"
+>;
 type Links = Pick<StoredMessage, "parentId" | "rootId" | "threadId">;
 
 /** The messages of every chat, in order of arrival. */

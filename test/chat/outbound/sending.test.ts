@@ -12,6 +12,7 @@ test.for([
   ["a lost answer", { afterAccepting() {}, loseAnswer: true }],
   ["a rejected token", { code: 99991663 }],
   ["a recalled target", { code: 230011 }],
+  ["a target that takes no reply", { code: 230054 }],
 ] as const)("after %s, messages arrive once and in order, and no secret is logged", async ([, fault]) => {
   const world = await startWorld({ config: { feishu: { timeout_seconds: 1 } } });
   failOnce(world, isSend, fault);

@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Env, launch } from "../support/program.ts";
 
@@ -22,7 +24,7 @@ export class Bot {
   /** Resolves once it is ready, or has ended. */
   async start() {
     const startedAt = Date.now();
-    const life = launch(["serve"], this.#env);
+    const life = launch(["serve"], this.#env, ["--require", join(import.meta.dirname, "clock.cjs")]);
     this.#life = life;
     const ended = life.exited.then((code) => {
       this.log += life.output.stderr;
@@ -34,6 +36,11 @@ export class Bot {
     if (life.child.killed) return;
     this.url = /http:\/\/127\.0\.0\.1:\d+/.exec(life.output.stdout)?.[0];
     this.startUpMs = Date.now() - startedAt;
+  }
+
+  /** For this life and all later ones. */
+  setClockBack() {
+    writeFileSync(join(this.#env.LARKCREW_HOME, "clock-set-back"), "");
   }
 
   async end(signal: NodeJS.Signals) {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Interceptor } from "../../src/playground/api/gateway.ts";
 import type { ChatMessage, Fault } from "../../src/playground/index.ts";
 import type { Bot } from "./bot.ts";
-import type { Dice, Ledger } from "./ledger.ts";
+import type { Dice, Ledger, Request } from "./ledger.ts";
 
 /** One address for all of the bot's lives. It delays requests, repeats them byte for byte, and loses answers. */
 export async function startRelay(bot: Bot, ledger: Ledger, dice: Dice) {
@@ -50,6 +50,30 @@ const REFUSALS: Fault[] = [
   { code: 99991400, status: 429, headers: { "x-ogw-ratelimit-reset": "1" } },
 ];
 
+/** Faults that only one kind of call can meet. A code of 0 is a success that names no message and shows none. */
+const OWN_FAULTS: Record<string, [what: string, fault: Fault]> = {
+  patch: ["cards locked", { code: 230099, msg: "ErrCode: 11310; ErrMsg: card action is lock;" }],
+  send: ["sends answered with no id", { code: 0, status: 200 }],
+};
+
+/** Fails every upload of one request's files until `recover` is called. */
+export function stuckUpload(ledger: Ledger) {
+  let isOver = false;
+  const stuck = {
+    request: undefined as Request | undefined,
+    recover: () => (isOver = true),
+    intercept: (({ name, body }) => {
+      if (name !== "uploadFile" || isOver) return undefined;
+      const request = ledger.requestIn(String(body.file));
+      stuck.request ??= request;
+      if (!request || request !== stuck.request) return undefined;
+      ledger.count("uploads of one request refused");
+      return { code: 2200, status: 500 };
+    }) as Interceptor,
+  };
+  return stuck;
+}
+
 /** Fails some of the bot's calls. `onShown` hears each message or edit that Feishu took, before the bot does. */
 export function unsteadyFeishu(
   ledger: Ledger,
@@ -60,6 +84,11 @@ export function unsteadyFeishu(
     const afterAccepting = (message?: ChatMessage) => (message?.fromBot ? onShown(message) : undefined);
     if (ledger.isCalm || ledger.requests.size === 0 || !dice.chance(0.04)) return { afterAccepting };
     ledger.count("Feishu faults");
+    const [what, fault] = OWN_FAULTS[name] ?? [];
+    if (what && dice.chance(0.4)) {
+      ledger.count(what);
+      return fault;
+    }
     return name !== "token" && dice.chance(0.5) ? { afterAccepting, loseAnswer: true } : dice.pick(REFUSALS);
   };
 }

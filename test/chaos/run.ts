@@ -7,8 +7,8 @@ import { startModelServer } from "../support/model-server.ts";
 import { Bot } from "./bot.ts";
 import { checkChats, checkHome } from "./checks.ts";
 import { unsteadyCrew } from "./crew.ts";
-import { diceFor, Ledger } from "./ledger.ts";
-import { startRelay, unsteadyFeishu } from "./network.ts";
+import { diceFor, Ledger, type Request } from "./ledger.ts";
+import { startRelay, stuckUpload, unsteadyFeishu } from "./network.ts";
 import { People, type Room } from "./people.ts";
 
 export interface Trial {
@@ -41,6 +41,8 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
   const dice = diceFor(seed, "kills");
   let lastHeardAt = 0;
   let onSend: (() => void) | undefined;
+  const stuck = stuckUpload(ledger);
+  feishu.intercept(stuck.intercept);
   feishu.intercept(
     unsteadyFeishu(ledger, diceFor(seed, "feishu"), async (message) => {
       lastHeardAt = Date.now();
@@ -53,7 +55,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
   );
   const delivered = new Set<string>();
 
-  async function liveAndDie() {
+  async function liveAndDie(setsClockBack: boolean) {
     const moment = dice.pick(["in start-up", "as a send is accepted", "at random", "at random", "at random"]);
     const share = dice.upTo(1000) / 1000;
     model.requests.length = 0;
@@ -66,11 +68,32 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
       while (model.requests.length === 0 && Date.now() < giveUpAt) await sleep(10);
       await sleep(share * LONGEST_LIFE_MS);
     }
+    if (setsClockBack) {
+      bot.setClockBack();
+      ledger.count("clock set back an hour");
+      await sleep(300);
+    }
     if (moment === "as a send is accepted")
       await Promise.race([new Promise<void>((resolve) => (onSend = resolve)), sleep(LONGEST_LIFE_MS)]);
     onSend = undefined;
     await bot.end("SIGKILL");
     ledger.count(`kills ${moment}`);
+  }
+
+  /** Asks for help in the chat of the stuck upload, which then recovers. Speaking to the bot also ends its back-off. */
+  async function isHeardPastUpload({ chat, requester: from }: Request) {
+    const isAnswered = async () => {
+      const { id } = await feishu.say({ from, chat, text: "@bot /help", push: false });
+      for (const giveUpAt = Date.now() + PATIENCE_MS.silence; Date.now() < giveUpAt; await sleep(500)) {
+        if (feishu.messages(chat).some(({ parentId }) => parentId === id)) return true;
+        await feishu.redeliver(id);
+      }
+      return false;
+    };
+    const isHeard = await isAnswered();
+    stuck.recover();
+    await isAnswered();
+    return isHeard;
   }
 
   try {
@@ -80,12 +103,14 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
     await bot.end("SIGTERM");
     for (let kill = 1; kill <= kills && bot.accidents.length === 0; kill++) {
       while (ledger.requests.size < (requests * kill) / kills) people.ask(rooms);
-      await liveAndDie();
+      await liveAndDie(kill === Math.ceil(kills / 2));
       if (kill % 20 === 0) onProgress?.(`${kill} kills, ${ledger.requests.size} asked, ${delivered.size} delivered`);
     }
     ledger.counts["delivered before the last kill"] = delivered.size;
     ledger.isCalm = true;
     await bot.start();
+    if (!stuck.request) stuck.recover();
+    const isMuted = stuck.request !== undefined && !(await isHeardPastUpload(stuck.request));
     const calmAt = Date.now();
     const isWaiting = () =>
       Date.now() - Math.max(calmAt, lastHeardAt) < PATIENCE_MS.silence && Date.now() - calmAt < PATIENCE_MS.inAll;
@@ -99,6 +124,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
     ledger.counts.delivered = delivered.size;
     const problems = [
       ...bot.accidents.map((accident) => `accident: ${accident}`),
+      ...(isMuted ? ["muted: /help got no answer behind a failing upload"] : []),
       ...checkChats(ledger, feishu.messages()),
       ...checkHome(ledger, home, schemas),
     ];

@@ -30,6 +30,7 @@ feishu:
   domain: feishu # FEISHU_DOMAIN: feishu, lark, or a URL
   connection_mode: "" # FEISHU_CONNECTION_MODE: webhook or websocket; by default webhook if an Encrypt Key is set
   timeout_seconds: 15
+  copies_kept: 1000 # cloud copies of long text; past it the oldest are deleted. Feishu allows 1,500 in a folder
   monthly_calls: 0 # the calls a month that the tenant's plan leaves this bot; near it, progress edits stop. 0: no limit
 
 # Who may use the bot. An empty list allows all.

@@ -43,5 +43,7 @@ export interface Copies {
   importState(ticket: string): Promise<ImportState>;
   /** `reader` is a group's chat id or a person's open id. */
   share(token: string, reader: string): Promise<void>;
+  /** Moves the document to the bot's recycle bin. */
+  remove(token: string): Promise<void>;
   unresolvedComments(token: string): Promise<CommentThread[]>;
 }

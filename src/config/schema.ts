@@ -117,6 +117,7 @@ export const configSchema = section({
     domain: text.refine((value) => /^(feishu|lark)$/i.test(value) || isHttpUrl(value), fix("fix.domain")),
     connection_mode: text.toLowerCase().pipe(z.enum(["", "webhook", "websocket"], fix("fix.connection_mode"))),
     timeout_seconds: amount,
+    copies_kept: count,
     monthly_calls: z.int(fix("fix.count")).min(0, fix("fix.count")),
   }).superRefine(requireWith(["app_id", "app_secret"], ["app_id", "app_secret"], fix("fix.credentials"))),
   access: section({ chats: chatIds, people: openIds, other_tenants: flag }),

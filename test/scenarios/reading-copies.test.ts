@@ -182,3 +182,20 @@ test("comments join a tweak as tweaks", async () => {
   expect(world.comments()).toContain("tweak: 对第 1 版全文的评论：加个例子");
   expect(briefs(world)[1]?.split("\n# ")[0]).toContain("加个例子");
 });
+
+test("the oldest copies are deleted before the folder is full, but never one that is under review", async () => {
+  const world = await longWorld({ config: { feishu: { copies_kept: 2 } } });
+  const { feishu } = world;
+  feishu.limits.documentsPerFolder = 3;
+  const kept = () => feishu.copies().map(({ title }) => title.split(" ")[0]);
+  await world.write();
+  await world.click(await world.write(), "通过");
+  feishu.scopes.delete("space:document:delete");
+  await world.click(await world.write(), "通过");
+  await world.answered();
+  expect([kept(), world.hints()]).toEqual([["T1", "T2", "T3"], [expect.stringContaining("space:document:delete")]]);
+
+  feishu.scopes.add("space:document:delete");
+  expect((await world.write()).buttons).toContain(BUTTON);
+  expect(kept()).toEqual(["T1", "T4"]);
+});

@@ -7,6 +7,7 @@ import { MessengerError } from "../messenger.ts";
 import { alertOfCopy, alertOfScope } from "../notices/alerts.ts";
 import { getOutgoing, type Outgoing, withdraw } from "../outbound/outbox.ts";
 import type { SenderParts } from "../outbound/parts.ts";
+import { removeOldCopies } from "./old-copies.ts";
 import { copyUrlFor, findCopy, type ReadingCopy, readerOf } from "./reading-copies.ts";
 
 // A round's long text waits in the outbox as a file, ahead of its card. It turns void once its reader has the cloud
@@ -30,7 +31,8 @@ export async function offerCopy(parts: SenderParts, row: Outgoing): Promise<bool
   const { copy, ...memo } = (row.memo ?? {}) as CopyMemo;
   if (!copy || row.content.type !== "file" || row.roundId === null) return false;
   const { file } = row.content;
-  const since = copy.since ?? board.now();
+  // The clock may have been set back since.
+  const since = Math.min(copy.since ?? board.now(), board.now());
   const update = (columns: Record<string, unknown>): void =>
     board.store.transaction(() => board.store.update("outbox", row.id, columns));
 
@@ -71,13 +73,9 @@ function advance(parts: SenderParts, roundId: number, file: StoredFile, title: s
   return step;
 }
 
-async function importCopy(
-  { board, messenger }: SenderParts,
-  id: number,
-  file: StoredFile,
-  title: string,
-): Promise<void> {
-  const { copies } = messenger;
+async function importCopy(parts: SenderParts, id: number, file: StoredFile, title: string): Promise<void> {
+  const { board } = parts;
+  const { copies } = parts.messenger;
   const copy = (): ReadingCopy => findCopy(board, id) as ReadingCopy;
   const save = (columns: Record<string, unknown>): void =>
     board.store.transaction(() => board.store.update("reading_copies", id, columns));
@@ -85,6 +83,7 @@ async function importCopy(
     board.store.transaction(() => board.store.insert("reading_copies", { id, state: "new", created_at: board.now() }));
   if (copy().state === "asked") throw new MessengerError("permanent", "the answer to the import was lost");
   if (copy().state === "new") {
+    if (copy().fileToken === null) await removeOldCopies(parts);
     const fileToken = copy().fileToken ?? (await copies.uploadMarkdown(file.name, board.files.read(file)));
     save({ state: "asked", file_token: fileToken });
     const ticket = await copies.startImport(fileToken, title).catch((error: unknown) => {

@@ -7,6 +7,7 @@ import type { Config } from "../../config/schema.ts";
 import { card, footnote, paragraph } from "../cards/elements.ts";
 import type { MessengerError } from "../messenger.ts";
 import { callsThisMonth, isNearQuota, quotaMonth } from "../outbound/api-quota.ts";
+import type { Outgoing } from "../outbound/outbox.ts";
 import { enqueue, findView, privately, redraw } from "../outbound/outbox.ts";
 import { describeUnsent, failedMessages } from "../outbound/unsent.ts";
 
@@ -19,7 +20,7 @@ export interface AlertParts {
   appId: string;
 }
 
-export type Feature = "files" | "messages" | "history" | "members" | "doc_copy" | "doc_comments";
+export type Feature = "files" | "messages" | "history" | "members" | "doc_copy" | "doc_comments" | "doc_cleanup";
 
 const FAILURES_LISTED = 5;
 
@@ -33,6 +34,17 @@ export function alertOfUnsent(parts: AlertParts): void {
     title: locale.text("alert.unsent", { count: failed.length }),
     advice: locale.text("alert.unsent_advice"),
   });
+}
+
+export function alertOfDelay(parts: AlertParts, row: Outgoing): void {
+  const { board, config } = parts;
+  const locale = parts.locales.get();
+  const params = {
+    what: describeUnsent(board, locale, row),
+    error: row.error ?? locale.text("send.no_answer"),
+    time: formatTime(board.now(), config.timezone),
+  };
+  alert(parts, `delay:${today(parts)}`, locale.text("alert.delayed", params));
 }
 
 export function alertOfScope(parts: AlertParts, feature: Feature, { message }: MessengerError): void {

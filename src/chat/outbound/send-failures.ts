@@ -8,6 +8,7 @@ import { controlsOf, wordsOf } from "../cards/simpler.ts";
 import type { MessengerError } from "../messenger.ts";
 import { alertOfRefusal, alertOfScope, alertOfUnsent } from "../notices/alerts.ts";
 import { noteRefusedByChat } from "./closed-chats.ts";
+import { tellOfDelay } from "./delays.ts";
 import { masked } from "./masking.ts";
 import { enqueue, findView, getOutgoing, type Outgoing, privateReaderOf, retireView } from "./outbox.ts";
 import type { SenderParts } from "./parts.ts";
@@ -15,9 +16,11 @@ import { picturesIn } from "./pictures.ts";
 import { updateDelivery } from "./unsent.ts";
 
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 5 * 60_000;
+export const LONGEST_RETRY_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_ATTEMPTS = 300;
+/** About two minutes of trying. */
+const ATTEMPTS_BEFORE_TELLING = 9;
 
 /** Marks a notice about a failed message. If the notice fails too, no further notice is sent. */
 interface Notice {
@@ -42,6 +45,8 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
   if (isWorthWaiting(row, failure)) {
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
     update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
+    if (failure.isPassing && row.attempts + 1 >= ATTEMPTS_BEFORE_TELLING)
+      tellOfDelay(parts, getOutgoing(board, row.id));
   } else if (trouble === "too_rich" && simplify(board, row, failure, locale)) {
     update({ attempts: 0 });
   } else if (maskedContent) {
@@ -63,7 +68,7 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
 function isWorthWaiting(row: Outgoing, { trouble, isPassing }: MessengerError): boolean {
   // No other message could go either, and a quota may be weeks from its reset.
   if (trouble === "operator" || trouble === "quota") return true;
-  // A missing upload scope must not hold up the chat's other messages, which can say what is wrong.
+  // A file that lacks the upload scope fails at once, so that its request's next message can say what is wrong.
   const awaitsScope = trouble === "scope" && row.content.type !== "file";
   return (isPassing || awaitsScope) && row.attempts + 1 < MAX_ATTEMPTS;
 }

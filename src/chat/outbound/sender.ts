@@ -1,20 +1,50 @@
-import { CHAT_APP } from "../../board/chats.ts";
-import type { Outgoing } from "./outbox.ts";
+import { SteadyClock } from "../../base/steady-clock.ts";
+import { tellOfDelay } from "./delays.ts";
+import { getOutgoing } from "./outbox.ts";
 import { Pacer } from "./pacer.ts";
 import type { SenderParts } from "./parts.ts";
+import {
+  chatsWithWork,
+  endOverlongWaits,
+  type Head,
+  laneHeads,
+  moveWaitsBack,
+  nextToEdit,
+  nextToSend,
+} from "./queue.ts";
 import { transmit } from "./transmit.ts";
 
 const PAUSE_MS = 1000;
+/** A call has its chat to itself for this long. After that, as in a slow upload, only its own lane waits for it. */
+const TURN_MS = 5000;
+/** A call that is still under way after this long is reported. */
+const SLOW_CALL_MS = 2 * 60_000;
 
 /** The app-wide limits hold for each API apart. Counting sends and replies together also keeps uploads within theirs. */
-function apiOf({ state }: Outgoing): string {
-  return state === "stale" ? "edit" : "send";
+type Api = "send" | "edit";
+
+interface Next {
+  head: Head;
+  api: Api;
+  at: number;
 }
 
-/** Decides which outbox row goes next: in order within a chat, and no chat waiting for another. */
+interface Call {
+  rowId: number;
+  turnEndsAt: number;
+  /** By `performance.now`: a call is not slow because the machine slept, or its clock was set forward. */
+  reportAt: number;
+  done: Promise<void>;
+}
+
+/** Sends the outbox under Feishu's rate limits, with no chat waiting for another. Its own times are the steady clock's. */
 export class Sender {
   readonly #parts: SenderParts;
-  readonly #busy = new Map<string, Promise<void>>();
+  readonly #clock: SteadyClock;
+  /** The calls under way, by lane. */
+  readonly #calls = new Map<string, Call>();
+  /** Each chat's latest call, while it is under way. */
+  readonly #turns = new Map<string, Call>();
   // Feishu's limits, over slightly longer windows because it counts on arrival.
   readonly #perChat = new Pacer(5, 1100);
   readonly #perSecond = new Pacer(50, 1100);
@@ -25,90 +55,123 @@ export class Sender {
 
   constructor(parts: SenderParts) {
     this.#parts = parts;
+    this.#clock = new SteadyClock(parts.board.now);
+    endOverlongWaits(parts.board);
   }
 
   wake(): void {
     clearTimeout(this.#timer);
     if (this.#isStopped) return;
-    const now = this.#parts.board.now();
-    let soonest = Number.POSITIVE_INFINITY;
-    for (const chatId of this.#chatsWithWork()) {
-      const next = this.#busy.has(chatId) ? undefined : this.#nextIn(chatId);
-      if (next && next.at <= now) this.#start(next.row, now);
+    const { board, appId } = this.#parts;
+    const stepBack = this.#clock.takeStepBack();
+    if (stepBack > 0) moveWaitsBack(board, stepBack);
+    const now = this.#clock.now();
+    let soonest = now + this.#reportSlowCalls();
+    for (const chatId of chatsWithWork(board, appId)) {
+      const next = this.#isInTurn(chatId, now) ? undefined : this.#nextIn(chatId, now);
+      if (next && next.at <= now) this.#start(chatId, next, now);
+      if (this.#isInTurn(chatId, now)) soonest = Math.min(soonest, this.#turns.get(chatId)?.turnEndsAt ?? now);
       else if (next) soonest = Math.min(soonest, next.at);
     }
-    if (Number.isFinite(soonest)) this.#wakeAt(soonest);
-  }
-
-  #wakeAt(time: number): void {
-    clearTimeout(this.#timer);
-    if (!this.#isStopped) this.#timer = setTimeout(() => this.wake(), time - this.#parts.board.now());
+    if (Number.isFinite(soonest)) this.#wakeIn(soonest - now);
   }
 
   /** All that is left, if anything, has failed at least once and is waiting to be tried again. */
   get isIdle(): boolean {
-    return this.#busy.size === 0 && this.#chatsWithWork().every((chatId) => this.#nextIn(chatId)?.row.attempts !== 0);
+    const { board, appId } = this.#parts;
+    const headsIn = (chatId: string): (Head | undefined)[] => [
+      ...laneHeads(board, chatId, -1),
+      nextToEdit(board, chatId),
+    ];
+    return (
+      this.#calls.size === 0 &&
+      chatsWithWork(board, appId)
+        .flatMap(headsIn)
+        .every((head) => head?.attempts !== 0)
+    );
   }
 
   /** Resolves when the calls under way have ended and been recorded. */
   async stop(): Promise<void> {
     this.#isStopped = true;
     clearTimeout(this.#timer);
-    await Promise.all(this.#busy.values());
+    await Promise.all([...this.#calls.values()].map(({ done }) => done));
   }
 
-  /** One index seek a chat, however long their lines are. */
-  #chatsWithWork(): string[] {
-    const chatsWith = (state: string, index: string): string => {
-      const first = `SELECT min(chat_id) FROM outbox INDEXED BY ${index} WHERE state = '${state}'`;
-      return `${state}(id) AS (${first} UNION ALL SELECT (${first} AND chat_id > ${state}.id) FROM ${state} WHERE id NOT NULL)`;
+  #wakeIn(ms: number): void {
+    clearTimeout(this.#timer);
+    if (!this.#isStopped) this.#timer = setTimeout(() => this.#wakeSafely(), ms);
+  }
+
+  /** A wake that fails outside the pump, as on a full disk, has nobody else to try it again. */
+  #wakeSafely(): void {
+    try {
+      this.wake();
+    } catch (err) {
+      this.#parts.log.error({ err }, "could not read the outbox; it will be tried again");
+      this.#wakeIn(PAUSE_MS);
+    }
+  }
+
+  #isInTurn(chatId: string, now: number): boolean {
+    return (this.#turns.get(chatId)?.turnEndsAt ?? 0) > now;
+  }
+
+  /** Returns how long it is until the next call counts as slow. */
+  #reportSlowCalls(): number {
+    const now = performance.now();
+    const { board } = this.#parts;
+    const calls = [...this.#calls.values()];
+    for (const call of calls.filter(({ reportAt }) => reportAt <= now)) {
+      call.reportAt = Number.POSITIVE_INFINITY;
+      board.store.transaction(() => tellOfDelay(this.#parts, getOutgoing(board, call.rowId)));
+    }
+    return Math.min(...calls.map(({ reportAt }) => reportAt - now));
+  }
+
+  /** New messages come first; edits go in the gaps between them. */
+  #nextIn(chatId: string, now: number): Next | undefined {
+    const { board } = this.#parts;
+    const timed = (api: Api, head: Head | undefined, chatFreeAt: number): Next | undefined => {
+      if (!head || this.#calls.has(head.lane)) return undefined;
+      const dueAt = now + head.dueAt - board.now();
+      const at = Math.max(dueAt, chatFreeAt, this.#notBefore, this.#perSecond.freeAt(api), this.#perMinute.freeAt(api));
+      return { head, api, at };
     };
-    return this.#parts.board.store.values(
-      `WITH RECURSIVE ${chatsWith("pending", "outbox_unsent")}, ${chatsWith("stale", "outbox_stale")}
-       SELECT chat_id FROM (SELECT id AS chat_id FROM pending UNION SELECT id FROM stale) WHERE ${CHAT_APP} = ?`,
-      this.#parts.appId,
+    const send = timed(
+      "send",
+      nextToSend(board, chatId, (lane) => this.#calls.has(lane)),
+      this.#perChat.freeAt(chatId),
     );
-  }
-
-  /** New messages keep their order; edits go in the gaps between them. */
-  #nextIn(chatId: string): { row: Outgoing; at: number } | undefined {
-    const { store } = this.#parts.board;
-    const earliest = (row: Outgoing): number =>
-      Math.max(this.#notBefore, row.dueAt, this.#perSecond.freeAt(apiOf(row)), this.#perMinute.freeAt(apiOf(row)));
-    const unsent = store.get<Outgoing>(
-      "SELECT * FROM outbox WHERE state = 'pending' AND chat_id = ? ORDER BY id LIMIT 1",
-      chatId,
-    );
-    const stale = store.get<Outgoing>(
-      "SELECT * FROM outbox WHERE state = 'stale' AND chat_id = ? ORDER BY due_at LIMIT 1",
-      chatId,
-    );
-    const send = unsent && { row: unsent, at: Math.max(earliest(unsent), this.#perChat.freeAt(chatId)) };
-    const edit = stale && { row: stale, at: earliest(stale) };
+    const edit = timed("edit", nextToEdit(board, chatId), 0);
     if (!send || !edit) return send ?? edit;
-    return send.at <= Math.max(edit.at, this.#parts.board.now()) ? send : edit;
+    return send.at <= Math.max(edit.at, now) ? send : edit;
   }
 
-  #start(row: Outgoing, now: number): void {
+  #start(chatId: string, { head, api }: Next, now: number): void {
     const { board, log } = this.#parts;
-    this.#perSecond.use(apiOf(row), now);
-    this.#perMinute.use(apiOf(row), now);
-    const work = transmit(this.#parts, row)
+    this.#perSecond.use(api, now);
+    this.#perMinute.use(api, now);
+    const done = transmit(this.#parts, getOutgoing(board, head.id))
       .then((failure) => {
         // Only the app-wide limit comes with a time to wait, and it holds for every chat.
-        if (failure?.trouble === "busy" && failure.retryAfterMs) this.#notBefore = board.now() + failure.retryAfterMs;
+        if (failure?.trouble === "busy" && failure.retryAfterMs)
+          this.#notBefore = this.#clock.now() + failure.retryAfterMs;
       })
       .catch((error: unknown) => {
-        this.#notBefore = board.now() + PAUSE_MS;
-        log.error({ err: error, outbox: row.id }, "could not record a send; it will be tried again");
+        this.#notBefore = this.#clock.now() + PAUSE_MS;
+        log.error({ err: error, outbox: head.id }, "could not record a send; it will be tried again");
       })
       .finally(() => {
-        if (row.state === "pending") this.#perChat.use(row.chatId, board.now());
-        this.#busy.delete(row.chatId);
-        // In a flood the next commit wakes it, at the pace that acknowledgements leave.
-        if (!this.#parts.isFlooded?.()) this.wake();
-        else this.#wakeAt(board.now() + PAUSE_MS);
+        if (api === "send") this.#perChat.use(chatId, this.#clock.now());
+        this.#calls.delete(head.lane);
+        if (this.#turns.get(chatId) === call) this.#turns.delete(chatId);
+        // In a flood the next commit wakes the sender, at the pace that acknowledgements leave.
+        if (this.#parts.isFlooded?.()) this.#wakeIn(PAUSE_MS);
+        else this.#wakeSafely();
       });
-    this.#busy.set(row.chatId, work);
+    const call = { rowId: head.id, turnEndsAt: now + TURN_MS, reportAt: performance.now() + SLOW_CALL_MS, done };
+    this.#calls.set(head.lane, call);
+    this.#turns.set(chatId, call);
   }
 }

@@ -14,12 +14,13 @@ import { MessengerError, type Payload, type Receipt } from "../messenger.ts";
 import { alertIfNearQuota } from "../notices/alerts.ts";
 import { countCalls } from "./api-quota.ts";
 import { catchUpChat } from "./closed-chats.ts";
+import { withdrawDelayNotice } from "./delays.ts";
 import { isSeenInGroup } from "./members.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
 import type { SenderParts } from "./parts.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
 import { recordFailure, sendAsFiles, tellAbout } from "./send-failures.ts";
-import { findReceipt, isPastUuidWindow, lookInHistory } from "./unconfirmed-sends.ts";
+import { confirmUnnamed, isPastUuidWindow, lookInHistory } from "./unconfirmed-sends.ts";
 import { updateDelivery } from "./unsent.ts";
 
 /** One attempt at one outbox row, and the record of how it went. Returns the failure, if it was one. */
@@ -68,12 +69,9 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
     row,
     payloadOf(parts, row, mayRepeat ? locale.text("send.may_repeat") : undefined),
   );
-  // On a first try, success without an id proves nothing. On a repeat it says that the earlier try arrived.
-  if (given.messageId === null && queued.unconfirmedSince === null) throw new MessengerError("outage", "no message id");
-  const receipt = given.messageId === null ? ((await findReceipt(parts, row)) ?? given) : given;
+  const receipt = given.messageId === null ? await confirmUnnamed(parts, queued, row) : given;
   await commitSoon(board.store, () => {
-    const shownAt = receipt.shownAt ?? (receipt.messageId === null ? row.unconfirmedSince : startedAt);
-    recordReceipt(parts, row, { ...receipt, shownAt });
+    recordReceipt(parts, row, { ...receipt, shownAt: receipt.shownAt ?? startedAt });
     if (mayRepeat && row.content.type === "file")
       tellAbout(board, row, locale.text("send.file_may_repeat", { name: row.content.file.name }));
   });
@@ -131,6 +129,7 @@ function recordReceipt(parts: SenderParts, row: Outgoing, receipt: Receipt): voi
   // A repeated uuid leaves the first try's content in the chat, whatever this try carried.
   markShown(parts, row.id, row.triedRevision ?? row.revision);
   updateDelivery(board, row);
+  withdrawDelayNotice(board, row);
   catchUpChat(board, row.chatId);
   const pictures = row.content.type === "card" ? picturesIn(inForm(row.content.card, row.form)) : [];
   sendAsFiles(

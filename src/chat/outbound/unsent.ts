@@ -90,8 +90,8 @@ export function resend(board: Board, rows: Outgoing[]): void {
 /** Whoever has just mended the app tries the bot, and should not sit out a long back-off. It costs no attempt. */
 export function retrySoon(board: Board, chatId: string): void {
   board.store.run(
-    `UPDATE outbox SET due_at = 0, attempts = max(attempts - 1, 1) WHERE error NOT NULL AND due_at > ?
-     AND id = (SELECT min(id) FROM outbox INDEXED BY outbox_unsent WHERE state = 'pending' AND chat_id = ?)`,
+    `UPDATE outbox INDEXED BY outbox_unsent SET due_at = 0, attempts = max(attempts - 1, 1) WHERE error NOT NULL AND due_at > ?
+     AND state = 'pending' AND chat_id = ?`,
     board.now() + SHORT_WAIT_MS,
     chatId,
   );

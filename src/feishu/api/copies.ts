@@ -15,8 +15,15 @@ export const COPIES: Family = {
     { name: "docs:document:import", feature: "doc_copy", or: ["drive:drive"] },
     { name: "docs:permission.member:create", feature: "doc_copy", or: ["drive:drive"] },
     { name: "docs:document.comment:read", feature: "doc_comments", or: ["drive:drive", "drive:drive:readonly"] },
+    { name: "space:document:delete", feature: "doc_cleanup", or: ["drive:drive"] },
   ],
-  errors: [{ codes: [1069301, 1069399], trouble: "outage" }, { codes: [1069923], trouble: "busy" }, ...DRIVE_ERRORS],
+  errors: [
+    { codes: [1069301, 1069399], trouble: "outage" },
+    // Not found, no longer the bot's to delete, or deleted already.
+    { codes: [1061003, 1061004, 1061007], trouble: "permanent", reason: "out_of_reach" },
+    { codes: [1069923], trouble: "busy" },
+    ...DRIVE_ERRORS,
+  ],
 };
 
 const IMPORT_DONE = 0;
@@ -88,6 +95,10 @@ export function copyCalls(connection: Connection): Copies {
       // By default whoever may view may comment. Editing would let the copy differ from what is approved.
       const options = { data: { ...member, member_id: reader, perm: "view" }, params: { type: "docx" } };
       await calls.request(`POST /drive/v1/permissions/${encodeURIComponent(token)}/members`, options, {});
+    },
+
+    async remove(token) {
+      await calls.request(`DELETE /drive/v1/files/${encodeURIComponent(token)}`, { params: { type: "docx" } }, {});
     },
 
     async unresolvedComments(token) {

@@ -55,6 +55,10 @@ export function copyEndpoints(tenant: Tenant): Endpoint[] {
     const { file_token: fileToken, file_name: title } = parseFields(importBody, body);
     const markdown = documents.media.get(fileToken);
     if (markdown === undefined) throw new Refusal(1069904, "invalid param");
+    if (
+      documents.all().filter((one) => one.ownerId === directory.bot.openId).length >= tenant.limits.documentsPerFolder
+    )
+      throw new Refusal(1062507, "parent node out of sibling num.");
     const [token, ticket] = [newDocumentToken(), randomHex(19)];
     const url = `${tenant.origin}/docx/${token}`;
     const ownerId = directory.bot.openId;
@@ -101,6 +105,14 @@ export function copyEndpoints(tenant: Tenant): Endpoint[] {
     return { json: { data: { member } } };
   }
 
+  function deleteFile({ params, query }: ApiRequest): Outcome {
+    const document = documents.find(params.token, parseFields(z.object({ type: z.string() }), query, 1061002).type);
+    if (!document) throw new Refusal(1061007, "file has been delete.");
+    if (document.ownerId !== directory.bot.openId) throw new Refusal(1061004, "forbidden.");
+    documents.remove(document);
+    return { json: { data: {} } };
+  }
+
   function commentsOf({ params, query }: ApiRequest): CloudDocument["comments"] {
     const { is_solved: wanted } = parseFields(commentQuery, query);
     const { comments } = readable(tenant, documents.find(params.token), { absent: 1069307, denied: 1069303 });
@@ -144,6 +156,13 @@ export function copyEndpoints(tenant: Tenant): Endpoint[] {
       path: "/drive/v1/permissions/:token/members",
       scopes: ["docs:permission.member:create"],
       handle: addCollaborator,
+    },
+    {
+      name: "deleteFile",
+      method: "DELETE",
+      path: "/drive/v1/files/:token",
+      scopes: ["space:document:delete"],
+      handle: deleteFile,
     },
     {
       name: "listComments",

@@ -7,7 +7,7 @@ import type { StoredMessage } from "../tenant/timeline.ts";
 export type CallName =
   | ("token" | "botInfo" | "listScopes" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
   | ("getContent" | "getNode" | "getMetas" | "listCollaborators" | "getSharing")
-  | ("uploadMedia" | "startImport" | "getImport" | "addCollaborator" | "listComments" | "listReplies")
+  | ("uploadMedia" | "startImport" | "getImport" | "addCollaborator" | "deleteFile" | "listComments" | "listReplies")
   | ("getMessage" | "listMessages" | "getChat" | "listMembers" | "unknown");
 
 export interface ApiRequest {

@@ -7,7 +7,6 @@ import type { Log } from "./base/log.ts";
 import { Refusal } from "./base/refusal.ts";
 import { findChat } from "./board/chats.ts";
 import type { ChatServices } from "./chat/chat-text.ts";
-import { Flood } from "./chat/inbound/flood.ts";
 import { Inbox } from "./chat/inbound/inbox.ts";
 import { createLookup } from "./chat/inbound/lookups.ts";
 import { Router } from "./chat/inbound/router.ts";
@@ -83,8 +82,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
 
   const messenger = createClient(feishu, board.now);
   const names = new Names(runtime, messenger);
-  const flood = new Flood();
-  const inbox = new Inbox({ board, log, appId, flood, lookUp: createLookup(runtime, messenger) });
+  const inbox = new Inbox({ board, log, appId, lookUp: createLookup(runtime, messenger) });
   let routedFor: ChatServices | undefined;
   const receive = (chat: ChatServices): void => {
     if (chat !== routedFor) inbox.handleWith(new Router(chat, handlers, config.limits.commands_per_minute));
@@ -101,7 +99,6 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
     commands: handlers.commands,
     workers,
     afterCommit: () => web.changes.look(),
-    isFlooded: () => flood.isOn,
   });
   onStop(() => engine.stop());
   onStop(() => inbox.stop());

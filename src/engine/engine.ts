@@ -30,8 +30,6 @@ export interface EngineOptions {
   messenger?: Messenger;
   isPlayground?: boolean;
   workers?: Workers;
-  /** Whether events are coming so fast that acknowledging them must go first. */
-  isFlooded?: () => boolean;
   /** Runs last after each commit. */
   afterCommit?: () => void;
   /** Leaves every other task waiting. */
@@ -57,7 +55,7 @@ export class Engine {
   constructor(
     runtime: Runtime,
     log: Log,
-    { messenger, isPlayground = false, onlyTask, receive, commands, workers, afterCommit, isFlooded }: EngineOptions,
+    { messenger, isPlayground = false, onlyTask, receive, commands, workers, afterCommit }: EngineOptions,
   ) {
     const { board } = runtime;
     this.#runtime = runtime;
@@ -67,7 +65,7 @@ export class Engine {
     const crew: CrewParts = { ...runtime, log, workers };
     if (messenger) {
       this.identity = new Identity(board, messenger, log);
-      const sending = { ...runtime, messenger, log, appId: messenger.appId, isFlooded };
+      const sending = { ...runtime, messenger, log, appId: messenger.appId };
       this.#sender = new Sender(sending);
       crew.chatAccess = chatAccess({ ...runtime, messenger, services: () => this.#chat }, commands);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
@@ -105,7 +103,6 @@ export class Engine {
         log: () => logMoves() && this.#pump.wake(),
         watchers: () => afterCommit?.(),
       },
-      isFlooded,
     });
     if (workers) workers.onChange = () => this.#pump.wake();
   }

@@ -1,3 +1,4 @@
+import { giveWay } from "../base/give-way.ts";
 import type { Log } from "../base/log.ts";
 import type { Store } from "../store/store.ts";
 
@@ -6,9 +7,6 @@ const POLL_MS = 100;
 const RETRY_MS = 1000;
 /** Long enough for a run that has just started to send its first request. */
 const BOOKKEEPING_DELAY_MS = 20;
-/** In a flood of events, a pass is followed by a rest this many times as long. Feishu waits only 3 s for its answer. */
-const REST_IN_FLOOD = 10;
-const LONGEST_REST_MS = 500;
 
 type ReactionSet = Record<string, () => void>;
 
@@ -17,7 +15,6 @@ export interface Reactions {
   urgent: ReactionSet;
   /** Records, which follow a moment later. */
   bookkeeping: ReactionSet;
-  isFlooded?: () => boolean;
 }
 
 /** Runs whatever reacts to the store after each commit, this process's or another's. */
@@ -28,7 +25,6 @@ export class Pump {
   /** The passes that are due, each with the way to call it off. */
   readonly #due = new Map<ReactionSet, () => void>();
   #retry: NodeJS.Timeout | undefined;
-  #restUntil = 0;
   #isStopped = false;
 
   constructor(store: Store, log: Log, reactions: Reactions) {
@@ -75,13 +71,10 @@ export class Pump {
 
   #pass(reactions: ReactionSet): void {
     this.#due.delete(reactions);
-    const start = performance.now();
-    if (start < this.#restUntil && this.#reactions.isFlooded?.()) this.#schedule(reactions, this.#restUntil - start);
-    else {
+    const restMs = giveWay.pass(() => {
       for (const [name, reaction] of Object.entries(reactions)) this.#guard(name, reaction);
-      const end = performance.now();
-      this.#restUntil = end + Math.min((end - start) * REST_IN_FLOOD, LONGEST_REST_MS);
-    }
+    });
+    if (restMs > 0) this.#schedule(reactions, restMs);
   }
 
   /** One failing step holds up no other, and is tried again soon. */

@@ -1,3 +1,4 @@
+import { giveWay } from "../../base/give-way.ts";
 import type { Log } from "../../base/log.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
@@ -8,14 +9,12 @@ import type { ChatEvent, Message, Toast } from "../message.ts";
 import { hasUnconfirmed } from "../outbound/outbox.ts";
 import { noteArrival } from "./arrivals.ts";
 import { type Facts, factKey, type Lookup, MissingFact, type Need } from "./facts.ts";
-import type { Flood } from "./flood.ts";
 
 export interface InboxParts {
   board: Board;
   log: Log;
   appId: string;
   lookUp: Lookup;
-  flood: Flood;
 }
 
 export interface EventHandler {
@@ -57,8 +56,8 @@ export class Inbox {
 
   /** Resolves once the event is on disk. A click is also handled, since its toast is the answer. */
   async receive(event: ChatEvent): Promise<Toast | undefined> {
-    const { board, appId, flood } = this.#parts;
-    flood.note();
+    const { board, appId } = this.#parts;
+    giveWay.noteEvent();
     await commitSoon(board.store, () => {
       if (!this.#handler?.isUnwanted?.(event)) storeEvent(board, appId, event, keyOf(event), twinKeyOf(event));
       if (!this.#kindsSeen.has(event.kind)) noteArrival(board, appId, event.kind);

@@ -12,5 +12,4 @@ export interface SenderParts {
   appId: string;
   messenger: Messenger;
   log: Log;
-  isFlooded?: () => boolean;
 }

@@ -1,3 +1,4 @@
+import { giveWay } from "../../base/give-way.ts";
 import { SteadyClock } from "../../base/steady-clock.ts";
 import { tellOfDelay } from "./delays.ts";
 import { getOutgoing } from "./outbox.ts";
@@ -166,8 +167,8 @@ export class Sender {
         if (api === "send") this.#perChat.use(chatId, this.#clock.now());
         this.#calls.delete(head.lane);
         if (this.#turns.get(chatId) === call) this.#turns.delete(chatId);
-        // In a flood the next commit wakes the sender, at the pace that acknowledgements leave.
-        if (this.#parts.isFlooded?.()) this.#wakeIn(PAUSE_MS);
+        const pauseMs = giveWay.senderPauseMs();
+        if (pauseMs > 0) this.#wakeIn(pauseMs);
         else this.#wakeSafely();
       });
     const call = { rowId: head.id, turnEndsAt: now + TURN_MS, reportAt: performance.now() + SLOW_CALL_MS, done };

@@ -1,3 +1,4 @@
+import { giveWay } from "../../base/give-way.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { spentBudget, type Usage } from "../../board/runs/budgets.ts";
 import { getRun } from "../../board/runs/runs.ts";
@@ -6,7 +7,6 @@ import type { Model, ToolCall } from "../../models/model.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { callIn, forModel, type ToolResult } from "../tools/call.ts";
 import type { Picture } from "../tools/tool.ts";
-import { giveWay } from "./give-way.ts";
 import { prematureHandIn } from "./premature.ts";
 import type { Assignment, Outcome, Runner } from "./runner.ts";
 import { Transcript } from "./transcript.ts";
@@ -44,7 +44,7 @@ class Loop {
     let outcome =
       transcript.messages.length > 1 && transcript.messages.at(-1)?.role !== "user" ? await this.#act() : undefined;
     while (!outcome) {
-      await giveWay();
+      await giveWay.turn();
       if (transcript.stepsTaken >= config.limits.run_steps) return { kind: "failed", why: "too_many_steps" };
       if (spentBudget(board, task)) return { kind: "over_budget" };
       await this.#assignment.beforeStep?.();
@@ -62,7 +62,7 @@ class Loop {
       const isCutProse = reply.isTruncated && unansweredCalls(reply.messages).length === 0;
       // Half an answer is not kept, so that it can never be handed in as a whole one.
       transcript.save(isCutProse ? [] : reply.messages, reply.usage);
-      await giveWay();
+      await giveWay.turn();
       if (isCutProse)
         outcome = this.#nudge("Your reply was cut off. Use the tools, and write long text in several smaller steps.");
       else if (reply.hasUnreadableCall)

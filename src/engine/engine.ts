@@ -1,6 +1,7 @@
 import type { Log } from "../base/log.ts";
 import { planOf } from "../board/requests.ts";
 import { continueReviewerChanges } from "../board/review/reviewer-changes.ts";
+import { endOverlongRetries } from "../board/runs/failures.ts";
 import { hasRetryPending } from "../board/runs/queue.ts";
 import type { ChatServices } from "../chat/chat-text.ts";
 import { takeCopyComments } from "../chat/cloud-docs/copy-comments.ts";
@@ -118,6 +119,7 @@ export class Engine {
 
   /** What is due by the clock: paced turns, recurring work and reminders. */
   keepTime(): void {
+    if (endOverlongRetries(this.#runtime.board) > 0) this.#dispatcher.lookAgain();
     takePacedTurns(this.#runtime, this.#onPlanError);
     const bot = this.identity?.bot;
     if (!bot) return;

@@ -131,3 +131,15 @@ describe("success with no message id", () => {
     ]);
   });
 });
+
+test("a failed run's pause is not stretched by a clock that is set back", async () => {
+  let isBroken = true;
+  const world = await startWorld({ script: () => (isBroken ? { status: 400, message: "bad request" } : undefined) });
+  await world.say("@bot /write 产品介绍");
+  await until(() => world.store.value("SELECT due_at FROM tasks"));
+  await world.bot().stop();
+  isBroken = false;
+  world.clock.skew -= HOUR;
+  await world.start();
+  await world.review();
+});

@@ -1,4 +1,5 @@
 import { BOARD_ORDER } from "./format-2/board-order.ts";
+import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
@@ -12,5 +13,5 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER].join(""),
+  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES].join(""),
 ];

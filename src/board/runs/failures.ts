@@ -20,8 +20,7 @@ const BLAMELESS_CAPS: Partial<Record<Stop, number>> = { crashed: 10, outage: 4 }
 
 /** A retry that is further off than its whole pause was timed before the clock was set back. Returns how many it ended. */
 export function endOverlongRetries({ store, now }: Board): number {
-  const overlong =
-    "tasks INDEXED BY tasks_due WHERE due_at > ? AND lane IS NOT NULL AND due_at > ? + failures * ?";
+  const overlong = "tasks INDEXED BY tasks_due WHERE due_at > ? AND lane IS NOT NULL AND due_at > ? + failures * ?";
   const ids = store.values<number>(`SELECT id FROM ${overlong}`, now(), now(), RETRY_DELAY_MS);
   for (const id of ids) store.update("tasks", id, { due_at: now() });
   return ids.length;

@@ -48,6 +48,8 @@ export interface Outgoing extends Required<Omit<Address, "unlessIn">> {
   unconfirmedSince: number | null;
   dueAt: number;
   error: string | null;
+  /** Feishu has refused it for its words, and would refuse a report that quoted them. */
+  isCensored: boolean;
   messageId: string | null;
   threadId: string | null;
   shownAt: number | null;

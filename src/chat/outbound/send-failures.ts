@@ -34,7 +34,7 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
   const row = getOutgoing(board, before.id);
   if (row.state === "void" || row.state === "failed") return;
   const update = (columns: Record<string, unknown>): void => board.store.update("outbox", row.id, columns);
-  update({ attempts: row.attempts + 1, error: failure.message });
+  update({ attempts: row.attempts + 1, error: failure.message, is_censored: row.isCensored || trouble === "censored" });
   if (trouble !== "outage")
     update({ unconfirmed_since: before.unconfirmedSince, tried_revision: before.triedRevision });
   if (trouble === "operator" || trouble === "quota") alertOfRefusal(parts, failure);

@@ -9,8 +9,6 @@ import { messagesOfRound, type Outgoing } from "./outbox.ts";
 // A message that Feishu would not take is kept until it is sent again or given up.
 
 const FAILED = "SELECT * FROM outbox INDEXED BY outbox_failed WHERE state = 'failed' AND NOT is_dropped";
-/** Refused for its words. A report that quoted them would be refused as well. */
-const CENSORED = /^(230022|230028)\b/;
 /** A message that has been in line for less than this is simply on its way. */
 const LATE_MS = 60_000;
 const SHORT_WAIT_MS = 10_000;
@@ -49,7 +47,7 @@ export function obstacleToResending(
   if (!findUnsent(board, String(row.id))) return "dropped";
   if (getChat(board, row.chatId).appId !== board.store.setting("app_id")) return "other_app";
   if (row.state === "pending") return row.error === null ? "queued" : undefined;
-  return CENSORED.test(row.error ?? "") ? "censored" : undefined;
+  return row.isCensored ? "censored" : undefined;
 }
 
 /** One of `unsentMessages`, by its id as typed. */
@@ -71,7 +69,7 @@ export function describeUnsent(board: Board, locale: Locale, row: Outgoing): str
   if (content.type === "file") return [...ref, content.file.name].join(" ");
   const key = `unsent.${purpose}`;
   const words = content.type === "text" ? content.text : content.card.config.summary.content;
-  const excerpt = CENSORED.test(row.error ?? "") ? `#${row.id}` : oneLine(words, 40);
+  const excerpt = row.isCensored ? `#${row.id}` : oneLine(words, 40);
   return [...ref, locale.has(key) ? locale.text(key) : excerpt].join(" ");
 }
 

@@ -90,6 +90,12 @@ test("notes and comments reach the open card, and an old card says what became o
   expect(world.fromBot().filter(({ text }) => text.includes("修改中"))).toEqual([]);
 });
 
+test("a refusal names the reviewer, though nobody has mentioned them", async () => {
+  const world = await startWorld();
+  const { toast } = await world.click(await world.write(), "通过", undefined, world.colleague);
+  expect(toast?.content).toContain(`由 ${world.requester.name} 审核`);
+});
+
 test("a card whose tweak was cancelled before any delivery says so", async () => {
   const world = await startWorld();
   const card = await world.write();

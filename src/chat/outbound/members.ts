@@ -1,6 +1,10 @@
+import { getChat, nameOf, rememberName } from "../../board/chats.ts";
+import { getRequest } from "../../board/requests.ts";
+import { reviewersOf } from "../../board/review/stages.ts";
 import { type Member, type Messenger, MessengerError } from "../messenger.ts";
 import { alertOfScope } from "../notices/alerts.ts";
-import { type Outgoing, privateReaderOf } from "./outbox.ts";
+import { isNearQuota } from "./api-quota.ts";
+import { isPerson, type Outgoing, privateReaderOf } from "./outbox.ts";
 import type { SenderParts } from "./parts.ts";
 
 const FRESH_MS = 60_000;
@@ -22,6 +26,20 @@ export async function isSeenInGroup(parts: SenderParts, row: Outgoing): Promise<
     if (error.trouble === "scope") parts.board.store.transaction(() => alertOfScope(parts, "members", error));
     return false;
   }
+}
+
+/** No event names its sender, and a refusal must say who reviews. So names are learnt before their card goes out. */
+export async function learnReviewerNames(parts: SenderParts, row: Outgoing): Promise<void> {
+  const { board, config, appId } = parts;
+  if (row.purpose !== "review" || row.requestId === null || isPerson(row.chatId) || getChat(board, row.chatId).isDirect)
+    return;
+  const reviewers = reviewersOf(board, getRequest(board, row.requestId));
+  if (reviewers.every((id) => nameOf(board, id)) || isNearQuota(board, appId, config.feishu.monthly_calls)) return;
+  // The card matters more than the names.
+  const members = await parts.messenger.membersOf(row.chatId).catch(() => []);
+  board.store.transaction(() => {
+    for (const { id, name } of members) if (reviewers.includes(id)) rememberName(board, id, name);
+  });
 }
 
 function membersOf({ board, messenger }: SenderParts, chatId: string): Promise<Member[]> {

@@ -15,7 +15,7 @@ import { alertIfNearQuota } from "../notices/alerts.ts";
 import { countCalls } from "./api-quota.ts";
 import { catchUpChat } from "./closed-chats.ts";
 import { withdrawDelayNotice } from "./delays.ts";
-import { isSeenInGroup } from "./members.ts";
+import { isSeenInGroup, learnReviewerNames } from "./members.ts";
 import { EDIT_DELAY_MS, getOutgoing, isPerson, type Outgoing, withdraw } from "./outbox.ts";
 import type { SenderParts } from "./parts.ts";
 import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.ts";
@@ -80,6 +80,7 @@ async function send(parts: SenderParts, queued: Outgoing, locale: Locale): Promi
 async function upload(parts: SenderParts, row: Outgoing): Promise<void> {
   const { board, messenger } = parts;
   const { content } = row;
+  await learnReviewerNames(parts, row);
   if (content.type === "card") await uploadPictures(parts, inForm(content.card, row.form));
   if (content.type !== "file" || row.uploadKey !== null || !isWanted(board, row)) return;
   const key = await messenger.upload(content.file.name, board.files.read(content.file));

@@ -37,11 +37,12 @@ test("only those outside the group get a round privately, with the copy or, if i
   const [boss, client] = [feishu.addPerson("老板"), feishu.addPerson("客户", "outsider")];
   for (const person of [boss, client]) feishu.leave(feishu.group, person);
   feishu.limits.itemsPerPage = 1;
+  const before = feishu.calls.length;
   expect(await show(world.colleague)).toEqual([]);
   expect(await show(boss)).toEqual([["查看全文"]]);
   expect(await show(client)).toEqual(["产品介绍.v1.docx", []]);
   expect(feishu.copies().map(({ collaborators }) => collaborators)).toEqual([[boss.openId]]);
-  expect(feishu.calls.filter(({ name }) => name === "listMembers")).toHaveLength(3);
+  expect(feishu.calls.slice(before).filter(({ name }) => name === "listMembers")).toHaveLength(3);
   feishu.leave(feishu.group, world.colleague);
   world.clock.skew += 61_000;
   expect(await show(world.colleague)).toEqual([["查看全文"]]);

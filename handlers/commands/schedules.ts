@@ -39,7 +39,7 @@ export const everyCommand: Command = {
   name: "every",
   aliases: ["定时"],
   guide:
-    "WHEN /COMMAND: repeats /write, /research, /design, /code, /review or /flow, as in /every 工作日 9:00 /research 竞品动态. S1 pause|resume|remove|review off|review on manages one",
+    "WHEN /COMMAND: repeats /write, /research, /design, /analyze, /code, /review or /flow, as in /every 工作日 9:00 /research 竞品动态. S1 pause|resume|remove|review off|review on manages one",
   // With no id, the quoted schedule may be meant.
   inWords: (args) => (/^re(move|view)/.test(orderIn(args, { id: 0, hasWork: false })?.action ?? "") ? "offer" : "run"),
   // `S1 暂停`, `/cancel S1`, `/show S1`, or `暂停` in reply to what we said of a schedule.

@@ -77,6 +77,7 @@ export const workCommands: Command[] = [
   taskFor("writer", "write", "写", ...[" ", "\u3000", "\n", ":", "："].map((gap) => `写作${gap}`)),
   taskFor("researcher", "research", "调研"),
   taskFor("designer", "design", "设计"),
+  taskFor("analyst", "analyze", "分析", "analyse"),
   taskFor("coder", "code", "开发"),
   taskFor("reviewer", "review", "审查"),
   flowCommand,

@@ -66,6 +66,17 @@ export const reportSchema = z.object({
     }),
   ),
   renders: z.array(z.object({ hash, sourceHash: hash, sourceName: z.string(), tool: z.string() })),
+  queries: z
+    .array(
+      z.object({
+        tables: z.record(z.string(), z.string()),
+        sql: z.string().nullable(),
+        savedAs: z.string().nullable(),
+        answer: z.string(),
+        figures: z.array(z.number()),
+      }),
+    )
+    .optional(),
   action: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("step") }),
     z.object({ kind: z.literal("call"), name: z.string(), input: z.unknown() }),

@@ -6,6 +6,7 @@ import { getRun } from "../board/runs/runs.ts";
 import { saveStep } from "../board/runs/steps.ts";
 import { budgetDay } from "../calendar/when.ts";
 import type { Role } from "../config/roles.ts";
+import { noteQuery } from "../crew/hand-in/queries.ts";
 import { saveRender } from "../crew/hand-in/renders.ts";
 import { noteSources } from "../crew/hand-in/sources.ts";
 import type { Assignment, Outcome } from "../crew/runners/runner.ts";
@@ -130,7 +131,7 @@ export class RemoteRun {
     return this.#last.reply;
   }
 
-  #record({ steps, usage, sources, renders }: Report): void {
+  #record({ steps, usage, sources, renders, queries = [] }: Report): void {
     const { context, news } = this.assignment;
     const { board, run, task } = context;
     this.charge(usage);
@@ -138,6 +139,7 @@ export class RemoteRun {
       for (const { messages, isFirst } of steps)
         saveStep(board, run.id, { messages, state: { heard: news.heard, isFirst } });
       for (const { url, state } of sources) noteSources(board, task.id, [url], state);
+      for (const query of queries) noteQuery(board, run, query);
       for (const render of renders) saveRender(board, render);
     });
   }

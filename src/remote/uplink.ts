@@ -66,6 +66,7 @@ export class Uplink {
       })),
       usage: spendOfRun(board, run.id),
       sources: board.store.all("DELETE FROM sources RETURNING url, state"),
+      queries: board.store.all("DELETE FROM queries RETURNING tables_json, sql, saved_as, answer, figures_json"),
       renders: board.store.all("DELETE FROM renders RETURNING *"),
     };
     this.#reported = { number, stepId: steps.at(-1)?.id ?? this.#reported.stepId };

@@ -2,6 +2,7 @@ import { BOARD_ORDER } from "./format-2/board-order.ts";
 import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
+import { QUERIES } from "./format-2/queries.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
 import { DOCUMENT_TABLES } from "./tables/documents.ts";
 import { MEMORY_TABLES } from "./tables/memory.ts";
@@ -13,5 +14,5 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES].join(""),
+  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES].join(""),
 ];

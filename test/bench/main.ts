@@ -15,6 +15,7 @@ import { notice } from "./notice.ts";
 import { recall } from "./recall.ts";
 import { reply } from "./reply.ts";
 import { scale } from "./scale.ts";
+import { sheets } from "./sheets.ts";
 import { soak } from "./soak.ts";
 import { start } from "./start.ts";
 import { sweep } from "./sweep.ts";
@@ -39,6 +40,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recall,
   workers,
   board,
+  sheets,
   soak,
 };
 

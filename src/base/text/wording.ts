@@ -1,3 +1,4 @@
+import type data from "../../../config/locales/data/zh-CN.json";
 import type documents from "../../../config/locales/documents/zh-CN.json";
 import type mcp from "../../../config/locales/mcp/zh-CN.json";
 import type memory from "../../../config/locales/memory/zh-CN.json";
@@ -14,6 +15,7 @@ import type main from "../../../config/locales/zh-CN.json";
 /** The folders of `config/locales` whose keys join those of the main file. */
 export const WORDING_PARTS = [
   "setup",
+  "data",
   "documents",
   "review",
   "memory",
@@ -36,6 +38,6 @@ export type MessageKey =
   | keyof typeof runners
   | keyof typeof mcp
   | keyof typeof setup
-  | keyof typeof documents
+  | (keyof typeof data | keyof typeof documents)
   | keyof typeof review
   | keyof typeof memory;

@@ -76,6 +76,8 @@ export interface BriefParts {
   laid: readonly LaidFile[];
   guidance: Guidance;
   hasConflicts?: boolean;
+  /** For the reviewer: a line for each figure that nothing accounts for. */
+  untraced?: string[];
   /** For the planner: the latest lines of the chat's talk. */
   talk?: string[];
   /** Whether this machine has what a tool needs. */
@@ -118,6 +120,10 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     [
       "Cited but never read: check these, or take out what rests on them",
       run.isReview ? linkLines(board, task, [...own, ...run.inputs.parents]) : [],
+    ],
+    [
+      "Figures that are in no query result, input or request: compute each with query_data, and mend or remove it",
+      parts.untraced ?? [],
     ],
     ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, task, file, run.isReview))],
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],

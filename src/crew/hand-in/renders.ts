@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
+import { RESULT_EXTENSION } from "../../documents/data/result.ts";
 import type { StoredFile } from "../../store/files.ts";
 
 // Which sources each made file came from, so that an edit to one cannot be handed in with the old result.
@@ -12,7 +13,12 @@ interface Render {
   sourceHash: string;
 }
 
-const WORKING_MATERIAL: Record<string, string> = { render_svg: ".svg", make_slides: ".json" };
+const WORKING_MATERIAL: Record<string, string> = {
+  render_svg: ".svg",
+  make_slides: ".json",
+  make_xlsx: ".json",
+  make_chart: ".json",
+};
 
 /** `sources` are the hashes, by name, of the text that the file was made from and of the pictures that it holds. */
 export function noteRender(board: Board, tool: string, sources: Map<string, string>, hash: string): void {
@@ -44,9 +50,10 @@ export function checkRendersCurrent(board: Board, files: StoredFile[]): void {
   if (stale) throw new Refusal("stale_render", { output: stale.output, source: stale.sourceName, tool: stale.tool });
 }
 
-/** A picture's SVG and a deck's outline are working material. A document's Markdown is worth having. */
+/** A picture's SVG, an outline and a saved result are working material. A document's Markdown is worth having. */
 export function workingSources(board: Board, files: StoredFile[]): string[] {
-  return rendersAmong(board, files).flatMap(({ sourceName, tool }) =>
+  const sources = rendersAmong(board, files).flatMap(({ sourceName, tool }) =>
     WORKING_MATERIAL[tool] === posix.extname(sourceName) ? sourceName : [],
   );
+  return [...sources, ...files.map(({ name }) => name).filter((name) => name.endsWith(RESULT_EXTENSION))];
 }

@@ -55,8 +55,7 @@ export function doubtfulLinks(
   if (cited.length === 0) return [];
   const involved = [task, ...ancestorsOf(board, [task.id])];
   const fromPeople = involved.flatMap((one) => [
-    `${one.title}\n${one.body}\n${planOf(board, one.requestId)?.goal ?? ""}`,
-    ...commentsOf(board, one.id).flatMap(({ authorKind, body }) => (authorKind === "agent" ? [] : body)),
+    ...peoplesWords(board, one),
     ...attachmentsOf(board, one).map((file) => proseOf(board, file)),
   ]);
   const remembered = filesOf(board, task.chatId).map(({ file }) => proseOf(board, file));
@@ -81,6 +80,14 @@ function proseOfSome(board: Board, files: StoredFile[]): string[] {
     .sort((a, b) => a.depth - b.depth)
     .slice(0, FILES_SCANNED)
     .map(({ file }) => proseOf(board, file));
+}
+
+/** The request and what people have said on it. */
+export function peoplesWords(board: Board, task: Task): string[] {
+  return [
+    `${task.title}\n${task.body}\n${planOf(board, task.requestId)?.goal ?? ""}`,
+    ...commentsOf(board, task.id).flatMap(({ authorKind, body }) => (authorKind === "agent" ? [] : body)),
+  ];
 }
 
 function proseOf(board: Board, file: StoredFile): string {

@@ -29,7 +29,11 @@ interface Recipe {
   make: Job<Order, MadeFile>;
 }
 
-async function makeFile(
+export function asJson(whole: object): string {
+  return JSON.stringify(whole, (_, value) => value ?? undefined, 1);
+}
+
+export async function makeFile(
   context: ToolContext,
   recipe: Recipe,
   names: { path: string; source?: string | null },
@@ -39,7 +43,7 @@ async function makeFile(
   // A model often gives the source as `path`.
   const stem = workspace
     .nameOf(workspace.pathOf(names.path))
-    .replace(/(\.slides)?\.(docx|html|pptx|png|md|svg|json)$/i, "");
+    .replace(/(\.slides|\.sheets|\.chart)?\.(docx|html|pptx|xlsx|png|md|svg|json)$/i, "");
   const name = stem + recipe.extension;
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
   const savedBytes = (): Buffer => readFileSync(workspace.existingFile(sourceName));
@@ -58,7 +62,7 @@ async function makeFile(
   return { name, made: { ...made, warnings: [saved, ...made.warnings] } };
 }
 
-async function shown(name: string, bytes: Buffer, lines: string[], caller: Caller): Promise<ToolOutput> {
+export async function shown(name: string, bytes: Buffer, lines: string[], caller: Caller): Promise<ToolOutput> {
   const { text, picture } = await pictureOf(name, bytes, caller);
   return { text: [...lines, text].join("\n"), picture };
 }
@@ -122,7 +126,6 @@ export const documentTools = {
     input: z.object({ path, source, ...deckSchema.partial().shape }),
     async run({ path: name, source: from, ...deck }, context) {
       const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make: slidesJob };
-      const asJson = (whole: object): string => JSON.stringify(whole, (_, value) => value ?? undefined, 1);
       const rethemed = (saved: () => string): string => asJson({ ...JSON.parse(saved()), theme: deck.theme });
       const content = deck.slides ? asJson(deck) : deck.theme && rethemed;
       return (await makeFile(context, recipe, { path: name, source: from }, content)).made.warnings.join("\n");

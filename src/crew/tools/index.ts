@@ -3,6 +3,7 @@ import type { Role } from "../../config/roles.ts";
 import type { OptionalToolName } from "../../config/tool-names.ts";
 import { chatTools } from "./chat.ts";
 import { crewTools } from "./crew.ts";
+import { dataTools } from "./data.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
 import { authorTools, commonTools, reviewTools } from "./kanban.ts";
@@ -13,10 +14,13 @@ import { leavesWorkAlone } from "./tool.ts";
 import { webTools } from "./web.ts";
 
 /** The tools that a role file may list. They need only the folder or the web, so a remote worker runs them itself. */
-export const OPTIONAL_TOOLS: Tools = { ...fileTools, ...webTools, ...documentTools, ...shellTools } satisfies Record<
-  OptionalToolName,
-  Tool
->;
+export const OPTIONAL_TOOLS: Tools = {
+  ...fileTools,
+  ...webTools,
+  ...documentTools,
+  ...dataTools,
+  ...shellTools,
+} satisfies Record<OptionalToolName, Tool>;
 
 /** The tools that need the board, and so always run on the bot. */
 export const BOARD_TOOLS: Tools = {

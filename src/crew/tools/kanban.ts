@@ -10,11 +10,13 @@ import { addComment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { findTaskCalled, getTask, type Task } from "../../board/tasks/tasks.ts";
 import { authorsWork, mendedWork } from "../hand-in/hand-in.ts";
+import { queriesBehind } from "../hand-in/queries.ts";
 import { withReviewersWords } from "../hand-in/reviewers-words.ts";
 import { defineTool, type ToolContext, type Tools } from "./tool.ts";
 
 const text = z.string().trim().min(1);
 const taskId = z.union([z.string(), z.int()]).nullish();
+const QUERIES_SHOWN = 20;
 const COMMENTS_SHOWN = 30;
 
 /** Agents, like people, know only their own chat's tasks. */
@@ -27,13 +29,16 @@ export function taskNamed({ board, task }: ToolContext, ref: string | number | n
 
 export const commonTools: Tools = {
   kanban_show: defineTool({
-    description: "Show a task with its latest comments. Without task_id, your own.",
+    description:
+      "Show a task with its latest comments, and the queries that its figures came from. Without task_id, your own.",
     input: z.object({ task_id: taskId }),
     isReadOnly: true,
     run(input, context) {
       const { board } = context;
       const task = taskNamed(context, input.task_id);
       const comments = commentsOf(board, task.id).slice(-COMMENTS_SHOWN);
+      const version = currentVersion(board, task);
+      const queries = (version ? queriesBehind(board, version) : []).filter(({ sql }) => sql).slice(-QUERIES_SHOWN);
       return JSON.stringify({
         id: taskRef(task.id),
         title: task.title,
@@ -42,7 +47,11 @@ export const commonTools: Tools = {
         status: task.status,
         parents: parentsOf(board, task.id).map(({ id }) => taskRef(id)),
         children: childrenOf(board, task.id).map(({ id }) => taskRef(id)),
-        latest_summary: currentVersion(board, task)?.summary ?? null,
+        latest_summary: version?.summary ?? null,
+        queries:
+          queries.length > 0
+            ? queries.map(({ tables, sql, answer }) => ({ tables, sql, answer: shorten(answer, 1000) }))
+            : undefined,
         comments: comments.map(({ author, kind, body }) => ({ author, kind, body: shorten(body, 2000) })),
       });
     },

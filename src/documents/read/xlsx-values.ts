@@ -1,6 +1,6 @@
 import { format, isDateFormat } from "numfmt";
 import type { OfficePackage } from "./office-package.ts";
-import { child, type Element, findAll, isTrue } from "./xml.ts";
+import { child, type Element, findAll, isTrue, val } from "./xml.ts";
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const UNIX_EPOCH_SERIAL = 25569;
@@ -35,14 +35,27 @@ const BUILT_IN: [string, ...number[]][] = [
   ["##0.0E+0", 48],
 ];
 
-/** Gives a function from a cell of this workbook to the text that a person sees in it. */
-export function cellReader(office: OfficePackage, main: string, workbook: Element): (cell: Element) => string {
+/** `shown` is what a person sees. `stored` is for computing: every digit of a number, and dates as 2026-03-05. */
+export type Spelling = "shown" | "stored";
+
+export interface CellReader {
+  text(cell: Element): string;
+  isStruck(cell: Element): boolean;
+}
+
+export function cellReader(office: OfficePackage, main: string, workbook: Element, spelling: Spelling): CellReader {
   const strings: string[] = [];
   office.linked(main, "sharedStrings", { si: (item) => strings.push(richText(item)) });
-  const patterns = patternsByStyle(office.linked(main, "styles")[0]);
+  const [styles] = office.linked(main, "styles");
+  const fonts = findAll(child(styles, "fonts"), "font");
+  const struck = findAll(child(styles, "cellXfs"), "xf").map(({ attributes }) =>
+    isStruck(fonts[Number(attributes.fontId)]),
+  );
   const from1904 = isTrue(child(workbook, "workbookPr")?.attributes.date1904);
-
-  return (cell) => {
+  const writers = patternsByStyle(styles).map((pattern) =>
+    numberWriter(spelling === "shown" ? pattern : storing(pattern)),
+  );
+  const text = (cell: Element): string => {
     const { t: type, s: style = "0" } = cell.attributes;
     if (type === "inlineStr") return richText(child(cell, "is"));
     const value = child(cell, "v")?.text;
@@ -55,10 +68,25 @@ export function cellReader(office: OfficePackage, main: string, workbook: Elemen
     // WPS keeps a picture in a cell as a call to a function of its own.
     if (type === "str" || type === "e") return value.includes("DISPIMG(") ? "[Picture]" : unescaped(value);
     const number = type === "d" ? serialOf(value) : Number(value);
-    const pattern = patterns[Number(style)];
-    if (Number.isNaN(number) || (type === "d" && !pattern)) return value;
-    return shown(number, pattern, from1904 && type !== "d");
+    const write = writers[Number(style)];
+    if (Number.isNaN(number) || (type === "d" && !write)) return value;
+    return write?.(number, from1904 && type !== "d") ?? plain(number);
   };
+  return { text, isStruck: (cell) => struck[Number(cell.attributes.s ?? 0)] === true };
+}
+
+function isStruck(font: Element | undefined): boolean {
+  const strike = child(font, "strike");
+  return strike !== undefined && isTrue(strike.attributes.val ?? "1");
+}
+
+/** Keeps of a format only what the number means: a date, a time, or an id with leading zeros. */
+function storing(pattern: string | undefined): string | undefined {
+  if (!pattern || /^0{2,}$/.test(pattern)) return pattern;
+  const codes = pattern.replace(/"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]|AM\/PM/gi, "");
+  if (/general/i.test(codes) || !/[ymdhs]/i.test(codes)) return undefined;
+  if (!/[hs]/i.test(codes)) return "yyyy-mm-dd";
+  return /[yd]/i.test(codes) ? "yyyy-mm-dd hh:mm:ss" : "[hh]:mm:ss";
 }
 
 function patternsByStyle(styles: Element | undefined): (string | undefined)[] {
@@ -78,29 +106,43 @@ function readable(pattern: string): string {
   return pattern.replace(/\[DBNum\d\]/gi, "");
 }
 
-function shown(number: number, pattern: string | undefined, from1904: boolean): string {
-  // Excel keeps 15 digits; the rest is binary noise.
-  const plain = String(Number(number.toPrecision(15)));
-  if (!pattern) return plain;
-  try {
-    const isDuration = /\[(h+|m+|s+)\]/i.test(pattern);
-    const shift = from1904 && isDateFormat(pattern) && !isDuration ? DAYS_FROM_1900_TO_1904 : 0;
-    const text = format(pattern, number + shift, { nbsp: false }).trim();
-    return /^#*$/.test(text) ? plain : text;
-  } catch {
-    // A format that the library does not know must not hide the value.
-    return plain;
-  }
+/** Excel keeps 15 digits; the rest is binary noise. */
+function plain(number: number): string {
+  return String(Number.isSafeInteger(number) ? number : Number(number.toPrecision(15)));
 }
 
-function serialOf(isoDate: string): number {
+function numberWriter(pattern: string | undefined): ((number: number, from1904: boolean) => string) | undefined {
+  if (!pattern) return undefined;
+  const isDuration = /\[(h+|m+|s+)\]/i.test(pattern);
+  return (number, from1904) => {
+    try {
+      const shift = from1904 && isDateFormat(pattern) && !isDuration ? DAYS_FROM_1900_TO_1904 : 0;
+      const text = format(pattern, number + shift, { nbsp: false }).trim();
+      return /^#*$/.test(text) ? plain(number) : text;
+    } catch {
+      // A format that the library does not know must not hide the value.
+      return plain(number);
+    }
+  };
+}
+
+/** The number by which Excel knows a date. */
+export function serialOf(isoDate: string): number {
   return Date.parse(/T[\d:.]+$/.test(isoDate) ? `${isoDate}Z` : isoDate) / MS_PER_DAY + UNIX_EPOCH_SERIAL;
 }
 
 export function richText(item: Element | undefined): string {
-  // `rPh` is the pronunciation guide above the text.
-  const runs = item?.children.map((each) => (each.name === "r" ? child(each, "t") : each)) ?? [];
-  return unescaped(runs.map((run) => (run?.name === "t" ? run.text : "")).join(""));
+  // Any other child, such as `rPh`, is a pronunciation guide above the text.
+  const runs = item?.children.map((each) => (each.name === "t" ? each.text : each.name === "r" ? runText(each) : ""));
+  return unescaped(runs?.join("") ?? "");
+}
+
+function runText(run: Element): string {
+  const text = child(run, "t")?.text ?? "";
+  if (!text.trim()) return text;
+  const tag = /^su[pb]/.exec(val(run, "rPr", "vertAlign") ?? "")?.[0];
+  const placed = tag ? `<${tag}>${text}</${tag}>` : text;
+  return isStruck(child(run, "rPr")) ? `~~${placed}~~` : placed;
 }
 
 function unescaped(text: string): string {

@@ -1,55 +1,37 @@
-import { checkGrid } from "./bounds.ts";
 import { comment, joinBlocks, table } from "./markdown.ts";
 import type { OfficePackage } from "./office-package.ts";
-import { cellReader, richText } from "./xlsx-values.ts";
-import { child, type Element, findAll, isTrue } from "./xml.ts";
-
-type Row = { label: string; cells: string[] };
+import { type Cells, columnLetters, eachCovered, rangeOf, sheetsOf, usedColumns } from "./xlsx-cells.ts";
+import { richText } from "./xlsx-values.ts";
+import { child, findAll, isTrue } from "./xml.ts";
 
 export function readXlsx(office: OfficePackage, main: string): string {
-  const workbook = office.xml(main);
-  const targets = office.targets(main);
-  const readCell = cellReader(office, main, workbook);
   return joinBlocks(
-    findAll(child(workbook, "sheets"), "sheet").flatMap(({ attributes: { name, id, state = "visible" } }) => {
-      const path = targets.get(id);
-      return [
-        `## Sheet: ${name}${state === "visible" ? "" : " (hidden)"}`,
-        path ? sheetText(office, path, readCell) : "[No cells.]",
-      ];
-    }),
+    sheetsOf(office, main, "shown").flatMap(({ name, isHidden, path, read }) => [
+      `## Sheet: ${name}${isHidden ? " (hidden)" : ""}`,
+      path ? sheetText(office, path, read()) : "[No cells.]",
+    ]),
   );
 }
 
 /** Headed by Excel's own letters and row numbers: the real header may be anywhere, and people say "C7". */
-function sheetText(office: OfficePackage, path: string, readCell: (cell: Element) => string): string {
-  const rows: Row[] = [];
-  const used = new Set<number>();
-  let rowNumber = 0;
-  const sheet = office.xml(path, {
-    row({ attributes, children }) {
-      rowNumber = Number(attributes.r ?? rowNumber + 1);
-      const cells: string[] = [];
-      let column = 0;
-      for (const cell of children) {
-        column = cell.attributes.r ? columnNumber(cell.attributes.r) : column + 1;
-        const text = readCell(cell);
-        if (!text.trim()) continue;
-        cells[column] = text;
-        used.add(column);
-      }
-      if (cells.length) rows.push({ label: `${rowNumber}${isTrue(attributes.hidden) ? " (hidden)" : ""}`, cells });
-    },
+function sheetText(office: OfficePackage, path: string, sheet: Cells): string {
+  const { rows, rest } = sheet;
+  const columns = usedColumns(rows);
+  eachCovered(sheet, columns, (row, column, value, { top, left }) => {
+    row.cells[column] = `[merged with ${columnLetters(left)}${top}${row.number > top ? `: ${value}` : ""}]`;
   });
-
-  checkGrid(rows.length, used.size);
-  const columns = [...used].sort((a, b) => a - b);
-  const hidden = findAll(sheet, "col").filter(({ attributes }) => isTrue(attributes.hidden));
+  addLinks(sheet, office.targets(path));
+  const hidden = findAll(rest, "col").filter(({ attributes }) => isTrue(attributes.hidden));
   const heading = (column: number): string =>
     columnLetters(column) +
-    (hidden.some(({ attributes: { min, max } }) => Number(min) <= column && column <= Number(max)) ? " (hidden)" : "");
-  const body = rows.map(({ label, cells }) => [label, ...columns.map((column) => cells[column])]);
-  const merged = findAll(sheet, "mergeCell").map(({ attributes }) => attributes.ref);
+    (hidden.some(({ attributes: { min, max } }) => Number(min) <= column + 1 && column < Number(max))
+      ? " (hidden)"
+      : "");
+  const body = rows.map(({ number, cells, isHidden, isStruck }) => [
+    `${number}${isHidden ? " (hidden)" : ""}`,
+    ...columns.map((column) => (isStruck && cells[column] ? `~~${cells[column]}~~` : cells[column])),
+  ]);
+  const merged = findAll(rest, "mergeCell").map(({ attributes }) => attributes.ref);
   return joinBlocks([
     body.length ? table([["Row", ...columns.map(heading)], ...body]) : "[No cells.]",
     merged.length ? `[Merged, with the value in the first cell: ${merged.join(", ")}]` : "",
@@ -57,17 +39,16 @@ function sheetText(office: OfficePackage, path: string, readCell: (cell: Element
       .linked(path, "comments")
       .flatMap((part) => findAll(part, "comment"))
       .map((each) => `${each.attributes.ref} ${comment(undefined, richText(child(each, "text")))}`),
-    child(sheet, "drawing") ? "[The sheet also has charts, pictures or shapes, which are not shown.]" : "",
+    child(rest, "drawing") ? "[The sheet also has charts, pictures or shapes, which are not shown.]" : "",
   ]);
 }
 
-function columnNumber(reference: string): number {
-  return [...reference.replace(/\d+$/, "").toUpperCase()].reduce(
-    (sum, letter) => sum * 26 + letter.charCodeAt(0) - 64,
-    0,
-  );
-}
-
-function columnLetters(column: number): string {
-  return column > 0 ? columnLetters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26)) : "";
+function addLinks({ rows, rest }: Cells, targets: Map<string | undefined, string>): void {
+  const byNumber = new Map(rows.map((row) => [row.number, row.cells]));
+  for (const { attributes } of findAll(rest, "hyperlink")) {
+    const { top = 0, left = 0 } = rangeOf(attributes.ref ?? "") ?? {};
+    const cells = byNumber.get(top);
+    const address = [targets.get(attributes.id) ?? "", attributes.location ?? []].flat().join("#");
+    if (cells?.[left] && address && address !== cells[left]) cells[left] = `[${cells[left]}](${address})`;
+  }
 }

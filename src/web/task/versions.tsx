@@ -10,6 +10,7 @@ import { Changes } from "./changes.tsx";
 import { Files } from "./files.tsx";
 import { Markdown } from "./markdown.tsx";
 import { actorName, type Scene, Section, Tag, When } from "./parts.tsx";
+import { Queries } from "./queries.tsx";
 
 const ROUND_COLOURS = { open: "orange", approved: "green", rejected: "red", reopened: "red", superseded: "grey" };
 
@@ -63,6 +64,7 @@ function Shown({ entry, ...scene }: Scene & { entry: HistoryEntry }): JSX.Elemen
       <Signatures {...scene} entry={entry} />
       <Changes {...scene} entry={entry} />
       {delivered.length > 0 && <Files {...scene} files={delivered} among={version} unfolded={3} />}
+      <Queries {...scene} version={version} />
       {working.length > 0 && (
         <details class="earlier">
           <summary>{viewer.text("task_page.working_files", { count: working.length })}</summary>

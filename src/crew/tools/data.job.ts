@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { loadResult } from "../../documents/data/result.ts";
+import type { Palette } from "../../documents/make/chart/series.ts";
+import { pictureSchema } from "../../documents/make/chart/spec.ts";
+import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
+import { defineMaker } from "./maker.ts";
+
+function parsed<Spec>(schema: z.ZodType<Spec>, text: string): Spec {
+  const { data, error } = schema.safeParse(JSON.parse(text));
+  if (error) throw new Error(z.prettifyError(error));
+  return data;
+}
+
+export const xlsxJob = defineMaker<{ palette?: Palette }>(
+  import.meta.url,
+  "make xlsx",
+  async ({ text, palette }, load) =>
+    (await import("../../documents/make/xlsx/xlsx.ts")).makeXlsx(parsed(workbookSchema, text), load, palette),
+);
+
+export const chartJob = defineMaker<{ palette?: Palette }>(
+  import.meta.url,
+  "make chart",
+  async ({ text, palette }, load) => {
+    const spec = parsed(pictureSchema, text);
+    return (await import("../../documents/make/chart/chart.ts")).makeChart(
+      spec,
+      loadResult(spec.source, load),
+      load,
+      palette,
+    );
+  },
+);

@@ -1,0 +1,41 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { checkFileSize } from "../../board/board.ts";
+import type { TableSource } from "../../documents/data/tables.ts";
+import { noteQuery } from "../hand-in/queries.ts";
+import { queryJob } from "./query.job.ts";
+import { callerOf, type ToolContext } from "./tool.ts";
+
+const MOST_TABLES = 24;
+
+function sourceOf({ board, workspace }: ToolContext, alias: string, given: string): TableSource {
+  // A file's own name may have a # in it.
+  const [, name = given, part = ""] = /^(.*?\.\w{2,4})#(.*)$/s.exec(given) ?? [];
+  const file = workspace.existingFile(name);
+  checkFileSize(board, { name, size: statSync(file).size });
+  return { alias, name, path: file, part };
+}
+
+/** Runs the SQL, or with none describes the tables, and keeps a record of the answer. */
+export async function queryData(
+  context: ToolContext,
+  tables: Record<string, string>,
+  sql?: string,
+  savedAs?: string,
+): Promise<string> {
+  const { board, home, run, workspace, signal } = context;
+  const sources = Object.entries(tables).map(([alias, given]) => sourceOf(context, alias, given));
+  if (sources.length === 0 || sources.length > MOST_TABLES) throw new Error(`Give from 1 to ${MOST_TABLES} tables.`);
+  const saveAs = savedAs ? (/\.csv$/i.test(savedAs) ? "csv" : "json") : undefined;
+  const { text, figures, saved } = await queryJob(
+    { sources, sql, saveAs, cache: join(home.tasks, ".tables") },
+    callerOf(context),
+  );
+  signal.throwIfAborted();
+  if (savedAs && saved) {
+    checkFileSize(board, { name: savedAs, size: saved.length });
+    workspace.write(savedAs, saved);
+  }
+  noteQuery(board, run, { tables, sql: sql ?? null, savedAs: savedAs ?? null, answer: text, figures });
+  return savedAs ? `${text}\n\nSaved as ${savedAs}.` : text;
+}

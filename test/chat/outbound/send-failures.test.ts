@@ -82,7 +82,7 @@ describe("a card that Feishu refuses", () => {
     const world = await startWorld();
     failOnce(world, isNew, badCard);
     const card = await world.write();
-    expect(card).toMatchObject({ buttons: ["修改", "驳回", "通过"], mentioned: [world.requester.openId] });
+    expect(card).toMatchObject({ buttons: ["通过", "修改", "驳回"], mentioned: [world.requester.openId] });
     expect(JSON.stringify(card.content)).not.toContain("**");
     expect((await world.click(card, "通过")).toast?.type).toBe("success");
     await world.message("第 1 版 · 已通过");
@@ -102,7 +102,7 @@ describe("a card that Feishu refuses", () => {
   test("for a person whom Feishu does not know goes without the call", async () => {
     const world = await startWorld();
     failOnce(world, isNew, { code: 230099, msg: "ErrCode: 100290; invalid user" });
-    expect(await world.write()).toMatchObject({ buttons: ["修改", "驳回", "通过"], mentioned: [] });
+    expect(await world.write()).toMatchObject({ buttons: ["通过", "修改", "驳回"], mentioned: [] });
   });
 
   test("twice goes as text, and can still be answered", async () => {

@@ -1,4 +1,4 @@
-import { isId, isPlaceholder, type Parsed, parseDate, parseNumber } from "./spellings.ts";
+import { isId, isPlaceholder, type Parsed, parseDate, parseNumber, parseSerial } from "./spellings.ts";
 
 // A column's type, decided from every value in it. DuckDB casts the plain ones, and only the rest are read here.
 
@@ -9,9 +9,10 @@ export const PLAIN: Record<Kind, string> = {
   number: String.raw`-?(0(\.\d+)?|[1-9]\d{0,2}(\.(\d\d?|\d{4,}))?|[1-9]\d{3,14}(\.\d+)?)`,
   date: String.raw`\d{4}(-\d\d?-\d\d?|/\d\d?/\d\d?)( \d\d?:\d\d:\d\d)?`,
 };
-const PARSERS = { number: parseNumber, date: parseDate };
+const PARSERS = { number: parseNumber, date: (text: string) => parseDate(text) ?? parseSerial(text) };
 const ID_NAME = /((?<!序)号|號|[^尺数]码|电话|手机|邮编)$|身份证|(\b|_)(id|code|phone|zip|sku)$/i;
 const DATE_NAME = /日期|时间|日$|date|day|time/i;
+const YEARLESS = /^\d\d?([-/.]\d\d?[-/.]\d\d|月\d\d?日)$/;
 /** A column with fewer of its values readable than this is text. */
 const TYPED_SHARE = 0.6;
 const EXACT_DECIMALS = 6;
@@ -44,6 +45,7 @@ export function likelyKind(name: string, sample: string[]): Kind | undefined {
   const share = (test: (text: string) => unknown): number => values.filter(test).length / values.length;
   // 20260305 is a date only under a heading that says so.
   if (share((text) => (/\D/.test(text) || DATE_NAME.test(name)) && parseDate(text)) >= 0.3) return "date";
+  if (share((text) => YEARLESS.test(text) || (/日期|date/i.test(name) && parseSerial(text))) >= 0.3) return "date";
   return !ID_NAME.test(name) && (values.length === 0 || share(parseNumber) >= 0.3) ? "number" : undefined;
 }
 
@@ -90,6 +92,7 @@ function typeColumn({ name, kind, plain, others }: Survey, all: Read[], possible
   const id = kind === "number" && all.find(({ text }) => isId(text));
   if (id) return asText([`${name} is kept as text, since ${cite([id])} looks like an id.`]);
   const typed = plain.count + total(readable);
+  if (typed === 0 && kind === "date") return asText([], [`${name} is left as text: ${cite(strays)} has no year of four digits. Settle it from the context or ask, then convert it with strptime.`]);
   if (typed === 0) return asText([]);
   if (typed < (typed + total(strays)) * TYPED_SHARE)
     return asText([], [`${name} mixes ${kind}s with other text, such as ${cite(strays)}, and is left as text.`]);

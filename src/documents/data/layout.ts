@@ -13,6 +13,7 @@ export const TOTAL_HINT = "计|計|汇总|平均|total|average";
 const TOTAL =
   /^(合计|总计|小计|共计|合計|總計|小計|汇总|平均值?|average|(grand|sub-?)?totals?)(\(.*\)|（.*）)?[:：]?$/i;
 const NAMED_TOTAL = /(合计|总计|小计|合計|總計|小計|\s汇总|\s(sub)?total)[:：]?$|^(合计|总计|小计|total\s)/i;
+const UNIT = /^([(（[].*[)）\]]|单位.*|[万千亿]?[元个件台吨人次天]|公斤|小时|[%¥$€]|k?g|[ckm]?m|pcs|units?|RMB|CNY|USD|EUR)$/i;
 const FOOTNOTE = /[:：]|^([#*※]|注|备注|说明|制表|数据来源|共.*[条行]|\(?\d+ (rows?|records?))/i;
 
 const filled = ({ cells }: Line): string[] => cells.filter(Boolean);
@@ -39,7 +40,12 @@ export function findHeader(head: Line[]): Line[] {
   const isPair = (at: number): boolean => isTiered(lines[at], lines[at + 1]);
   while (isPair(top - 1) && (counts[top - 1] ?? 0) > 1) top--;
   while (bottom - top < 3 && isPair(bottom) && lines.slice(bottom + 2).some((line) => !isLabels(line))) bottom++;
-  return lines.slice(top, bottom + 1);
+  const next = lines[bottom + 1];
+  return lines.slice(top, bottom + (next && isUnits(next) && lines[bottom + 2]?.cells.some(isValue) ? 2 : 1));
+}
+
+function isUnits(line: Line): boolean {
+  return filled(line).every((cell) => UNIT.test(cell)) && isLabels(line);
 }
 
 /** Whether a row could name columns: words, or years, dates or days in a row, and not a line of "Name: value". */

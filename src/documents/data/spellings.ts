@@ -79,6 +79,13 @@ export function parseDate(text: string): Parsed | undefined {
   return first || other ? { readings: [first && first + time, other && other + time] } : undefined;
 }
 
+/** The number that Excel keeps for a date between 1982 and 2064, which shows once a cell has lost its format. */
+export function parseSerial(text: string): Parsed | undefined {
+  if (!/^[3-5]\d{4}(\.\d+)?$/.test(text)) return undefined;
+  const moment = new Date(Date.UTC(1899, 11, 30) + Math.round(Number(text) * 86_400) * 1000).toISOString();
+  return { readings: both(moment.slice(0, 19).replace("T00:00:00", "").replace("T", " ")) };
+}
+
 function dayReadings(text: string): Readings {
   const [, year, month, day] =
     /^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?[日号]?$/.exec(text) ??

@@ -39,6 +39,7 @@ test.for<[string, string | Buffer, string?]>([
   ["currency signs", priced("¥1,200.10", "0.2元", "(300)"), '"¥1,200.10" as 1200.10'],
   ["万 and full-width digits", priced("0.12001万", "０．２", "−300")],
   ["Chinese dates", dated("2026年3月5日", "2026.3.15", "20260401")],
+  ["dates that lost their format", dated("46086", "46096", "46113"), '"46086" as 2026-03-05'],
   ["days first", dated("05/03/2026", "15/03/2026", "01/04/2026"), '"05/03/2026" as 2026-03-05'],
   ["months first", dated("3/5/2026", "3/15/2026", "1-Apr-26")],
   [

@@ -62,19 +62,15 @@ function conventions({ kind, plain }: Survey, values: Read[]): (0 | 1)[] {
 }
 
 /** Types a table's columns together, because one column may show how the whole file writes numbers or dates. */
-export function typeColumns(surveys: Survey[], source: { separator: string; isSheet: boolean }): Typing[] {
+export function typeColumns(surveys: Survey[], separator: string): Typing[] {
   const columns = surveys.map((survey) => {
-    // A sheet's own numbers come with a decimal point, however the person's Excel shows them.
-    const values = read(survey).map(
-      (value): Read =>
-        source.isSheet && /^-?\d+\.\d+$/.test(value.text) ? { ...value, readings: [value.text, undefined] } : value,
-    );
+    const values = read(survey);
     return { survey, values, own: conventions(survey, values) };
   });
   return columns.map(({ survey, values, own }) => {
     const elsewhere = new Set(columns.flatMap((other) => (other.survey.kind === survey.kind ? other.own : [])));
     // Excel separates with semicolons exactly where a comma marks decimals, so there 1,234 needs evidence.
-    const usual: 0[] = survey.kind === "number" && source.separator !== ";" ? [0] : [];
+    const usual: 0[] = survey.kind === "number" && separator !== ";" ? [0] : [];
     return typeColumn(survey, values, own.length > 0 ? own : elsewhere.size > 0 ? [...elsewhere] : usual);
   });
 }
@@ -92,7 +88,13 @@ function typeColumn({ name, kind, plain, others }: Survey, all: Read[], possible
   const id = kind === "number" && all.find(({ text }) => isId(text));
   if (id) return asText([`${name} is kept as text, since ${cite([id])} looks like an id.`]);
   const typed = plain.count + total(readable);
-  if (typed === 0 && kind === "date") return asText([], [`${name} is left as text: ${cite(strays)} has no year of four digits. Settle it from the context or ask, then convert it with strptime.`]);
+  if (typed === 0 && kind === "date")
+    return asText(
+      [],
+      [
+        `${name} is left as text: ${cite(strays)} has no year of four digits. Settle it from the context or ask, then convert it with strptime.`,
+      ],
+    );
   if (typed === 0) return asText([]);
   if (typed < (typed + total(strays)) * TYPED_SHARE)
     return asText([], [`${name} mixes ${kind}s with other text, such as ${cite(strays)}, and is left as text.`]);

@@ -13,7 +13,8 @@ export async function describeTable(database: Database, alias: string): Promise<
     (await rowsOf(database, `SELECT count(*), (SELECT count(*) FROM (SELECT DISTINCT * ${from})) ${from}`))[0]?.map(
       Number,
     ) ?? [];
-  const oddities = rows > distinct ? [`${rows - distinct} rows repeat an earlier row exactly. They are counted.`] : [];
+  const oddities =
+    rows > distinct ? [`Rows that repeat an earlier one exactly, and are counted: ${rows - distinct}.`] : [];
   const lines = [["Column", "Type", "Empty", "Distinct", "Values"]];
   for (const [at, name] of sample.columnNames().entries()) {
     const column = identifier(name);

@@ -1,7 +1,8 @@
 import Papa from "papaparse";
 import { decodeText } from "../../base/text/decode.ts";
 import { toCurrentFormat } from "../read/old-formats.ts";
-import { columnLetters, eachCovered, openWorkbook, type Sheet, usedColumns } from "../read/xlsx-cells.ts";
+import { type Cells, columnLetters, eachCovered, openWorkbook, usedColumns } from "../read/xlsx-cells.ts";
+import { htmlCells } from "./html-table.ts";
 import { parseNumber } from "./spellings.ts";
 
 // A CSV file or a sheet as one kind of thing: delimited text with a line for each of its rows, nothing yet typed.
@@ -26,9 +27,14 @@ export type Book = { name: string; isHidden: boolean; grid(): Grid }[];
 
 export async function openBook(name: string, given: Buffer, scratch: string): Promise<Book> {
   const bytes = await toCurrentFormat(name, given, scratch);
-  if (bytes.toString("latin1", 0, 4) !== "PK\x03\x04")
-    return [{ name: "", isHidden: false, grid: () => csvGrid(name, decodeText(bytes, name)) }];
-  return openWorkbook(name, bytes, "stored").map((sheet) => ({ ...sheet, grid: () => sheetGrid(name, sheet) }));
+  if (bytes.toString("latin1", 0, 4) === "PK\x03\x04")
+    return openWorkbook(name, bytes, "stored").map((sheet) => ({
+      ...sheet,
+      grid: () => sheetGrid(name, sheet.read()),
+    }));
+  const text = decodeText(bytes, name);
+  const isPage = /^\s*</.test(text) && /<td\b/i.test(text);
+  return [{ name: "", isHidden: false, grid: () => (isPage ? sheetGrid(name, htmlCells(text)) : csvGrid(name, text)) }];
 }
 
 function checkSize(name: string, rows: number, columns: number): void {
@@ -37,7 +43,7 @@ function checkSize(name: string, rows: number, columns: number): void {
   if (columns > MAX_COLUMNS) throw new Error(`${name} has ${columns} columns, and the limit is ${MAX_COLUMNS}.`);
 }
 
-export function csvGrid(name: string, content: string): Grid {
+function csvGrid(name: string, content: string): Grid {
   if (/^\s*(<[!?a-z]|%PDF-|\{\s*"|\[\s*[{[])/i.test(content.slice(0, 200)) && !/\.[ct]sv$/i.test(name))
     throw new Error(
       `${name} is not a workbook or a CSV file. Read it with read_file, or ask the person to save it as .xlsx.`,
@@ -81,8 +87,7 @@ function shapeOf(head: string): Pick<Grid, "separator" | "lengths"> {
   );
 }
 
-function sheetGrid(name: string, { read }: Sheet): Grid {
-  const sheet = read();
+function sheetGrid(name: string, sheet: Cells): Grid {
   const { rows } = sheet;
   const columns = usedColumns(rows);
   const width = (columns.at(-1) ?? 0) + 1;

@@ -9,12 +9,13 @@ export interface Line {
 }
 
 /** Also run by DuckDB, to find the rows worth a look. */
-export const TOTAL_HINT = "计|計|汇总|平均|total|average";
-const TOTAL =
-  /^(合计|总计|小计|共计|合計|總計|小計|汇总|平均值?|average|(grand|sub-?)?totals?)(\(.*\)|（.*）)?[:：]?$/i;
+export const TOTAL_HINT = "[合总總小共][ \u3000]*[计計]|汇总|平均|total|average";
+const TOTAL = /^(合计|总计|小计|共计|合計|總計|小計|汇总|(grand|sub-?)?totals?)(\(.*\)|（.*）)?[:：]?$/i;
 const NAMED_TOTAL = /(合计|总计|小计|合計|總計|小計|\s汇总|\s(sub)?total)[:：]?$|^(合计|总计|小计|total\s)/i;
-const UNIT = /^([(（[].*[)）\]]|单位.*|[万千亿]?[元个件台吨人次天]|公斤|小时|[%¥$€]|k?g|[ckm]?m|pcs|units?|RMB|CNY|USD|EUR)$/i;
-const FOOTNOTE = /[:：]|^([#*※]|注|备注|说明|制表|数据来源|共.*[条行]|\(?\d+ (rows?|records?))/i;
+const UNIT =
+  /^([(（[].*[)）\]]|单位.*|[万千亿]?[元个件台吨人次天]|公斤|小时|[%¥$€]|k?g|[ckm]?m|pcs|units?|RMB|CNY|USD|EUR)$/i;
+const AVERAGE = /^(平均值?|average)[:：]?$/i;
+const FOOTNOTE = /[:：]|^([#*※]|[-=`]{3}|注|备注|说明|制表|数据来源|共.*[条行笔]|\(?\d+ (rows?|records?))/i;
 
 const filled = ({ cells }: Line): string[] => cells.filter(Boolean);
 const isPeriod = (cell: string): boolean => /^(19|20)\d\d$/.test(cell) || parseDate(cell) !== undefined;
@@ -25,7 +26,8 @@ export function findHeader(head: Line[]): Line[] {
   // A title merged across the sheet fills every cell with the same words.
   const counts = lines.map((line) => (new Set(filled(line)).size > 1 ? filled(line).length : 1));
   const extent = Math.max(...counts);
-  const usual = counts.toSorted((a, b) => a - b)[Math.floor(counts.length * 0.75)] ?? 0;
+  // The second fullest row, since the fullest may be one that has spilled over.
+  const usual = counts.filter((count) => count > 1).sort((a, b) => b - a)[1] ?? extent;
   const records = lines.filter((line, at) => counts[at] === extent && !isLabels(line));
   const candidates = lines.filter(
     (line, at) => (counts[at] ?? 0) > usual / 2 && isLabels(line) && line.number < (records[3]?.number ?? Infinity),
@@ -45,7 +47,7 @@ export function findHeader(head: Line[]): Line[] {
 }
 
 function isUnits(line: Line): boolean {
-  return filled(line).every((cell) => UNIT.test(cell)) && isLabels(line);
+  return filled(line).every((cell) => UNIT.test(cell) || isPlaceholder(cell)) && isLabels(line);
 }
 
 /** Whether a row could name columns: words, or years, dates or days in a row, and not a line of "Name: value". */
@@ -87,7 +89,9 @@ export function headerNames(header: Line[]): string[] {
     let spanning = "";
     return cells.map((cell, at) => {
       spanning = cell || (header[tier + 1]?.cells[at] ? spanning : "");
-      return spanning.replace(/(?<=\p{Script=Han})\s+|\s+(?=\p{Script=Han})/gu, "").replace(/\s+/g, " ");
+      return (isPlaceholder(spanning) ? "" : spanning)
+        .replace(/(?<=\p{Script=Han})\s+|\s+(?=\p{Script=Han})/gu, "")
+        .replace(/\s+/g, " ");
     });
   });
   return (tiers[0] ?? []).map((_, at) => [...new Set(tiers.map((tier) => tier[at]))].filter(Boolean).join("_"));
@@ -95,14 +99,17 @@ export function headerNames(header: Line[]): string[] {
 
 /** A dated row is a record, whatever it is called. */
 export function isTotal({ cells }: Line): boolean {
-  const at = cells.findIndex((cell) => TOTAL.test(cell.replace(/\s/g, "")) || NAMED_TOTAL.test(cell));
+  const opening = cells.find(Boolean);
+  const at = cells.findIndex(
+    (cell) => TOTAL.test(cell.replace(/\s/g, "")) || NAMED_TOTAL.test(cell) || (cell === opening && AVERAGE.test(cell)),
+  );
   const label = cells[at];
   if (!label || cells.some((cell) => /\D/.test(cell) && parseDate(cell))) return false;
   const words = (some: string[]): string[] =>
     some.filter((cell) => cell !== label && !isPlaceholder(cell) && !isValue(cell));
   const isPlain = TOTAL.test(label.replace(/\s/g, "")) && /\p{Script=Han}/u.test(label);
   // "Total" may be a customer, and 费用合计 a remark: such a label counts only with nothing but amounts after it.
-  return !cells.slice(0, at).some(isValue) || isPlain ? isPlain || words(cells.slice(at)).length === 0 : false;
+  return isPlain || (!cells.slice(0, at).some(isValue) && words(cells.slice(at)).length === 0);
 }
 
 /** The rows at the very end that only remark on the table. `tail` is its last rows, empty ones included. */

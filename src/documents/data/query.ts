@@ -1,5 +1,5 @@
 import type { Json } from "@duckdb/node-api";
-import { oneLine } from "../../base/text/shorten.ts";
+import { errorText, oneLine, shorten } from "../../base/text/shorten.ts";
 import { table } from "../read/markdown.ts";
 import { type Database, seal, withDatabase } from "./database.ts";
 import { describeTable } from "./describe.ts";
@@ -39,15 +39,19 @@ export function query(
       return { text: parts.filter(Boolean).join("\n\n") };
     }
     const limit = isWhole ? SAVED_ROWS : SHOWN_ROWS;
-    const result = await resultOf(database, sql, limit + 1);
+    // With every answer, since a model may never ask for the description.
+    const remarks = tables
+      .map((one) => remarksOn(one) && `How ${one.alias} was read:\n${remarksOn(one)}`)
+      .filter(Boolean);
+    const result = await resultOf(database, sql, limit + 1).catch((error: unknown) => {
+      throw new Error([shorten(errorText(error), 1500), ...remarks].join("\n\n"));
+    });
     const isCut = result.rows.length > limit;
     if (isCut && isWhole)
       throw new Error(
         `The result has more than ${SAVED_ROWS} rows, which is the limit for saving. Filter or group it.`,
       );
-    // With every result, since a model may never ask for the description.
-    const remarks = tables.map((one) => remarksOn(one) && `How ${one.alias} was read:\n${remarksOn(one)}`);
-    return { text: [shown(result, isCut), ...remarks].filter(Boolean).join("\n\n"), result };
+    return { text: [shown(result, isCut), ...remarks].join("\n\n"), result };
   });
 }
 

@@ -31,7 +31,7 @@ export async function createTable(
   const typed = guessed.filter(({ kind }) => kind);
   const surveys: Survey[] = [];
   for (const column of typed) surveys.push(await survey(database, column, records));
-  const typings = typeColumns(surveys, { separator: grid.separator, isSheet: grid.sheet !== undefined });
+  const typings = typeColumns(surveys, grid.separator);
   const columns = guessed.map((column): TypedColumn => ({ ...column, typing: typings[typed.indexOf(column)] }));
 
   const joins: string[] = [];

@@ -70,7 +70,9 @@ export function cellReader(office: OfficePackage, main: string, workbook: Elemen
     const number = type === "d" ? serialOf(value) : Number(value);
     const write = writers[Number(style)];
     if (Number.isNaN(number) || (type === "d" && !write)) return value;
-    return write?.(number, from1904 && type !== "d") ?? plain(number);
+    if (write) return write(number, from1904 && type !== "d");
+    // Typed as text, 1.234 may be a thousand and more. A fourth decimal says that this one is not.
+    return spelling === "stored" ? plain(number).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, "$&0") : plain(number);
   };
   return { text, isStruck: (cell) => struck[Number(cell.attributes.s ?? 0)] === true };
 }

@@ -36,6 +36,15 @@ test.for<[string, string | Buffer, string?]>([
     CLEAN.replace("0.20\n", "0.20\n三月小计,,1200.30\n日期,产品,金额\n"),
     "repeats of the header: row 5",
   ],
+  [
+    "a payment app's long preamble and footer",
+    `账单\n${"昵称：李\n".repeat(16)}----\n${CLEAN}------\n共3笔记录\n导出时间:今天\n`,
+  ],
+  [
+    "a web page",
+    `<html><table><tr><th colspan=3>销售<tr><th>日期<th>产品<th>金额<tr><td>2026-03-05<td rowspan=2>龙井<td>1,200.10
+      <tr><td>2026-04-01<td>-300<tr><td>2026-03-15<td><b>乌龙</b>&nbsp;<td>0.2</table>`,
+  ],
   ["currency signs", priced("¥1,200.10", "0.2元", "(300)"), '"¥1,200.10" as 1200.10'],
   ["万 and full-width digits", priced("0.12001万", "０．２", "−300")],
   ["Chinese dates", dated("2026年3月5日", "2026.3.15", "20260401")],
@@ -159,6 +168,46 @@ test.for<[string, string | Buffer, unknown[][], string?]>([
     '"1.234" (row 2) may be 1.234 or 1234',
   ],
   [
+    "a row of units",
+    "a,额,量\n,（元）,-\nx,1,2",
+    [
+      ["a", "额_（元）", "量"],
+      ["x", "1", "2"],
+    ],
+  ],
+  [
+    "a short year",
+    "a,b\n3/5/26,1",
+    [
+      ["a", "b"],
+      ["3/5/26", "1"],
+    ],
+    "no year of four digits",
+  ],
+  [
+    "a sheet's own number beside text with decimal commas",
+    workbook([
+      ["a", "b", "c"],
+      [1.234, "1.234", "0,5"],
+    ]),
+    [
+      ["a", "b", "c"],
+      ["1.2340", "1.234", "0.5"],
+    ],
+    "b is ambiguous",
+  ],
+  [
+    "a last row that may be a total",
+    "a,b\nx,1\ny,2\n总和,3",
+    [
+      ["a", "b"],
+      ["x", "1"],
+      ["y", "2"],
+      ["总和", "3"],
+    ],
+    "equals the sum of the others",
+  ],
+  [
     "two currencies",
     "a,b\nx,¥1\ny,$1",
     [
@@ -255,7 +304,7 @@ test("with no SQL, a table is described with its oddities", async () => {
     "4 rows",
     "| 金额 | DECIMAL(18,2) | 0 | 3 | -300.00 to 1200.10, sum 600.30 |",
     "龙井 (3)",
-    "1 rows repeat",
+    "and are counted: 1.",
   ])
     expect(text).toContain(part);
 });

@@ -82,15 +82,15 @@ test("a formula that ends in an error is reported", () => {
 });
 
 const drawn = (spec: object, rows: unknown[][]) =>
-  chartSvg({ source: "", ...spec }, { columns: [RESULT.columns[0], RESULT.columns[3]], rows }, ["1F6B4A"]);
+  chartSvg({ source: "", ...spec }, { columns: [RESULT.columns[0], RESULT.columns[3]], rows }, ["1F6B4A", "D9A441"]);
 
 test("a chart's bars are in proportion from zero, and its figures are in the reader's units", () => {
   const { svg } = drawn({ type: "bar", title: "<甲>" }, [
     ["甲", "1200000"],
     ["乙", "-600000"],
   ]);
-  const [long, short] = [...svg.matchAll(/width="([\d.]+)" height="18.0" fill="#1F6B4A"/g)].map(([, width]) =>
-    Number(width),
+  const [long, short] = [...svg.matchAll(/width="([\d.]+)" height="18.0" fill="#(?:1F6B4A|D9A441)"/g)].map(
+    ([, width]) => Number(width),
   );
   expect(long / short).toBeCloseTo(2, 1);
   for (const words of [">120万<", ">-60万<", "&lt;甲&gt;"]) expect(svg).toContain(words);

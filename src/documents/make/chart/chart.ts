@@ -100,13 +100,26 @@ function dataOf(spec: PictureSpec, { columns, rows }: Result, palette: Palette):
       : largest >= 1
         ? { maximumFractionDigits: largest >= 1000 ? 0 : 2 }
         : { maximumSignificantDigits: 3 };
-  const isMonthly = labels.length > 1 && labels.every((label) => /^\d{4}-\d\d-01$/.test(label));
   return {
-    labels: isMonthly ? labels.map((label) => label.slice(0, 7)) : labels,
+    labels: shortDates(labels, locale),
     series,
     palette,
     write: new Intl.NumberFormat(locale, style).format,
   };
+}
+
+/** Months lose their day, and dates within one year lose the year. */
+function shortDates(labels: string[], locale: string): string[] {
+  if (labels.length < 2 || !labels.every((label) => /^\d{4}-(0[1-9]|1[0-2])(-\d\d)?$/.test(label))) return labels;
+  const isMonthly = labels.every((label) => /^.{7}(-01)?$/.test(label));
+  if (new Set(labels.map((label) => label.slice(0, 4))).size > 1)
+    return labels.map((label) => (isMonthly ? label.slice(0, 7) : label));
+  const { format } = new Intl.DateTimeFormat(locale, {
+    month: "short",
+    day: isMonthly ? undefined : "numeric",
+    timeZone: "UTC",
+  });
+  return labels.map((label) => (Date.parse(label) ? format(Date.parse(label)) : label));
 }
 
 function widthOf(words: string, size = FONT): number {
@@ -184,7 +197,15 @@ function bars(data: Data): Drawing {
           write(value),
           value < 0 ? "end" : "start",
         );
-        return box(Math.min(x(0), x(value)), top, Math.abs(x(value) - x(0)), thickness - 1, colour) + figure;
+        return (
+          box(
+            Math.min(x(0), x(value)),
+            top,
+            Math.abs(x(value) - x(0)),
+            thickness - 1,
+            value < 0 && series.length === 1 ? colourAt(data.palette, 1) : colour,
+          ) + figure
+        );
       }),
     ];
   });
@@ -237,7 +258,7 @@ function upright(data: Data, isLine: boolean): Drawing {
   const widest = Math.max(...labels.map((label) => widthOf(label)));
   const every = Math.ceil(widest / band);
   const shapes = [
-    ...ticks.map(
+    ...(hasFigures && !isLine ? [0] : ticks).map(
       (tick) =>
         box(left, y(tick) - 0.4, WIDTH - MARGIN - left, 0.8, tick === 0 ? MUTED : RULE) +
         text(left - 5, y(tick) + 4, write(tick), "end", MUTED),

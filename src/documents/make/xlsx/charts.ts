@@ -3,7 +3,7 @@ import { chartColumns, colourAt, type Palette } from "../chart/series.ts";
 import type { ChartSpec } from "../chart/spec.ts";
 import { cleanText, escapeXml } from "../text.ts";
 import type { Sheet } from "./sheet.ts";
-import { columnFormat, RELATIONSHIPS } from "./worksheet.ts";
+import { columnFormat, isShort, RELATIONSHIPS } from "./worksheet.ts";
 
 // Excel's own charts, which follow the cells. Each also holds its values, for a preview that reads no cells.
 
@@ -43,8 +43,8 @@ export function chartXml(spec: ChartSpec, sheet: Sheet, palette: Palette): strin
     return `<c:${kind}Ref><c:f>${sheetReference(sheet)}${cells}</c:f><c:${kind}Cache>${format}${set({ ptCount: values.length })}${points.join("")}</c:${kind}Cache></c:${kind}Ref>`;
   };
   const names = body.map((row) => row[labels]?.value ?? null);
-  const hasFigures = type === "pie" || (body.length * series.length <= 12 && (type !== "line" || series.length === 1));
-  const figures = `<c:dLbls>${set({ dLblPos: type === "line" ? "t" : "outEnd", showLegendKey: 0, showVal: Number(type !== "pie"), showCatName: 0, showSerName: 0, showPercent: Number(type === "pie"), showBubbleSize: 0 })}</c:dLbls>`;
+  const hasFigures = type === "pie" || (body.length * series.length <= 12 && type !== "line");
+  const figures = `<c:dLbls>${set({ dLblPos: "outEnd", showLegendKey: 0, showVal: Number(type !== "pie"), showCatName: 0, showSerName: 0, showPercent: Number(type === "pie"), showBubbleSize: 0 })}</c:dLbls>`;
   const drawn = series
     .map((at, index) => {
       const colour = colourAt(palette, index);
@@ -99,8 +99,9 @@ export function chartXml(spec: ChartSpec, sheet: Sheet, palette: Palette): strin
 }
 
 /** Under a short table, where a phone shows them without scrolling sideways; beside a long one. */
-export function drawingXml({ header, body, charts }: Sheet): string {
-  const [column, row] = body.length <= 15 ? [0, body.length + 3] : [header.length + 1, 1];
+export function drawingXml(sheet: Sheet): string {
+  const { header, body, charts } = sheet;
+  const [column, row] = isShort(sheet) ? [0, body.length + 3] : [header.length + 1, 1];
   const anchors = charts.map((_, at) =>
     [
       `<xdr:oneCellAnchor><xdr:from><xdr:col>${column}</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>${row + at * ROWS_EACH}</xdr:row><xdr:rowOff>0</xdr:rowOff></xdr:from><xdr:ext ${SIZE}/>`,

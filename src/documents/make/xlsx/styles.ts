@@ -43,7 +43,7 @@ export class Styles {
     const cells = styles.map(({ part, format, align, wraps }) => {
       const id = format === "General" ? 0 : FIRST_OWN_FORMAT + formats.indexOf(format);
       // A header's indent leaves room for the filter's button.
-      const indent = part === "header" && align === "right" ? 2 : 1;
+      const indent = align === "left" ? 1 : part === "header" ? 2 : 0;
       return `<xf numFmtId="${id}" ${looks[part]} xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"><alignment horizontal="${align}" vertical="center" indent="${indent}" wrapText="${Number(wraps)}"/></xf>`;
     });
     return `<styleSheet xmlns="${MAIN}">${[

@@ -25,6 +25,11 @@ export function columnFormat({ header, body, formats }: Sheet, at: number): stri
     : "#,##0.00";
 }
 
+/** Whether the table and its charts go on one page. */
+export function isShort({ body }: Sheet): boolean {
+  return body.length <= 15;
+}
+
 /** The cells that the filter covers, the header's included. */
 export function filterRange({ header, body }: Sheet): string {
   return `$A$1:$${columnLetters(header.length - 1)}$${body.length + 1}`;
@@ -68,9 +73,14 @@ export function worksheetXml(sheet: Sheet, styles: Styles): string {
       });
       return cellXml(`r="${letters}${at + 1}" s="${style}"`, cell);
     });
-    return `<row r="${at + 1}"${at === 0 ? ' ht="24" customHeight="1"' : ""}>${written.join("")}</row>`;
+    const mayGrow =
+      columns.some(({ wraps }) => wraps) ||
+      cells.some(({ value }) => typeof value === "string" && value.includes("\n"));
+    const height = mayGrow ? "" : ` ht="${at === 0 ? 24 : 18}" customHeight="1"`;
+    return `<row r="${at + 1}"${height}>${written.join("")}</row>`;
   };
-  const isWide = sheet.charts.length > 0 || columns.reduce((sum, { width }) => sum + width, 0) > 90;
+  const isWide =
+    (sheet.charts.length > 0 && !isShort(sheet)) || columns.reduce((sum, { width }) => sum + width, 0) > 90;
   return `<worksheet xmlns="${MAIN}" xmlns:r="${RELATIONSHIPS}">${[
     '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
     `<dimension ref="A1:${columns.at(-1)?.letters}${rows.length}"/>`,
@@ -78,7 +88,7 @@ export function worksheetXml(sheet: Sheet, styles: Styles): string {
     `<cols>${columns.map(({ width }, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`).join("")}</cols>`,
     `<sheetData>${rows.map(rowXml).join("")}</sheetData>`,
     `<autoFilter ref="${filterRange(sheet).replaceAll("$", "")}"/>`,
-    `<pageSetup paperSize="9" orientation="${isWide ? "landscape" : "portrait"}" fitToHeight="0"/>`,
+    `<pageSetup paperSize="9" orientation="${isWide ? "landscape" : "portrait"}" fitToHeight="${Number(isShort(sheet))}"/>`,
     sheet.charts.length > 0 ? '<drawing r:id="rId1"/>' : "",
   ].join("")}</worksheet>`;
 }

@@ -21,7 +21,8 @@ import { endpointNamed } from "./models/endpoints.ts";
 import type { Playground } from "./playground/index.ts";
 import { proxyFor } from "./proxy/rule.ts";
 import { credentialsOf, type Runtime } from "./runtime.ts";
-import { checkIntact, tryLock } from "./store/open.ts";
+import { tryLock } from "./store/open.ts";
+import { checkAtStart } from "./store/start-check.ts";
 import { Upkeep } from "./upkeep/upkeep.ts";
 import { WebBoard } from "./web/mount.ts";
 
@@ -35,6 +36,8 @@ export interface App {
   playground: Playground | undefined;
   /** Why Feishu could not be reached at start-up, if it could not. */
   feishuProblem: string | undefined;
+  /** Resolves, with the reason to stop, only if the database turns out to be damaged. */
+  damaged: Promise<Refusal>;
   stop(): Promise<void>;
 }
 
@@ -64,7 +67,7 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   const unlock = tryLock(home.lock);
   if (!unlock) throw new Refusal("already_serving", { home: home.root });
   onStop(unlock);
-  checkIntact(board.store);
+  const finishCheck = checkAtStart(board.store);
 
   const playground = config.feishu.app_id === "" ? await openPlayground(runtime) : undefined;
   onStop(() => playground?.close());
@@ -159,7 +162,15 @@ async function wire(runtime: Runtime, log: Log, onStop: (cleanup: Cleanup) => vo
   await socket?.start();
   if (socket) await playground?.connectSockets();
   isReady = true;
-  return { url: listener.url, appId, webhookUrl, socket, playground, feishuProblem: engine.identity?.problem };
+  const checking = new AbortController();
+  onStop(() => checking.abort());
+  const damaged = new Promise<Refusal>((resolve) => {
+    finishCheck(checking.signal).catch((err: unknown) => {
+      if (err instanceof Refusal) resolve(err);
+      else if (!checking.signal.aborted) log.error({ err }, "could not check the database's pages");
+    });
+  });
+  return { url: listener.url, appId, webhookUrl, socket, playground, damaged, feishuProblem: engine.identity?.problem };
 }
 
 async function openPlayground({ board, config, home }: Runtime): Promise<Playground> {

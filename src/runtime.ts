@@ -40,14 +40,15 @@ export async function openRuntime(settings: Settings, now: () => number = Date.n
     now,
     limits: config.limits,
     admins: config.admins,
+    currentApp: () => config.feishu.app_id || store.setting<string>("app_id"),
     hasRole: (id) => roles.some((role) => role.id === id),
   };
   return { home, env, config, locales, roles: new Roles(roles), flows, board };
 }
 
 /** Makes sure that a chat named in a shell is one that the configured app, else the one last served, can write to. */
-export function reachChat({ config, board }: Runtime, chatId: string): void {
-  const appId = config.feishu.app_id || board.store.setting<string>("app_id");
+export function reachChat({ board }: Runtime, chatId: string): void {
+  const appId = board.currentApp?.();
   if (!appId) throw new Refusal("no_feishu");
   if (!/^oc_[\w-]+$/.test(chatId)) throw new Refusal("unknown_chat", { chat: chatId });
   const known = findChat(board, chatId);

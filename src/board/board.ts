@@ -26,6 +26,8 @@ export interface Board {
   admins: readonly string[];
   /** An imported task, or one whose role file was removed, may name a role that is not there. */
   hasRole?: (id: string) => boolean;
+  /** The Feishu app that is configured, else the one last served. No other app's chats are worked for. */
+  currentApp?: () => string | undefined;
 }
 
 /** `host` is whoever has a shell on the bot's machine. */

@@ -18,6 +18,7 @@ import { isStorageFault } from "../store/open.ts";
 import { brief, systemPrompt } from "./brief/brief.ts";
 import { News } from "./brief/news.ts";
 import { proseAsWork } from "./hand-in/hand-in.ts";
+import { startRunClock } from "./run-clock.ts";
 import { ProcessGroup } from "./runners/external/process-group.ts";
 import type { Runner } from "./runners/runner.ts";
 import { guardUnreadNews } from "./runners/unread-news.ts";
@@ -39,9 +40,6 @@ export type CrewParts = Runtime & {
   beforeBrief?: (run: Run, signal: AbortSignal) => Promise<void>;
 };
 
-/** `setTimeout` fires at once past this. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** The chat has been told the fix, and that work then goes on by itself, so however long these last they block no task. */
 const TOLD_DAILY: Hold["kind"][] = ["bad_key", "no_balance", "unknown_model"];
 
@@ -57,8 +55,11 @@ export async function attempt(
   const task = getTask(board, run.taskId);
   const locale = parts.locales.get(task.chatId && getChat(board, task.chatId).language);
   const seconds = task.options.maxRuntimeSeconds ?? config.limits.run_minutes * 60;
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS));
+  const deadline = startRunClock(seconds * 1000, () => {
+    const hold = holdOnTask(board, getTask(board, task.id), role.id);
+    // The rehearsal model works although its role has no model.
+    return hold?.kind === "no_model" ? undefined : hold;
+  });
   const end = (outcome: Stop, error: string): Promise<void> => recordStop(board, run, outcome, error, stop);
 
   let workspace: Workspace | undefined;
@@ -108,12 +109,12 @@ export async function attempt(
       // As after a death: no failure of the task's, and the next run goes on from the last saved step.
       await end("crashed", errorText(error));
     } else if (deadline.signal.aborted) {
-      const hold = holdOnTask(board, getTask(board, task.id), role.id);
+      const hold = deadline.heldBy;
       if (!hold) await end("timed_out", locale.text("run.timed_out", { seconds }));
       else await end(TOLD_DAILY.includes(hold.kind) ? "interrupted" : "outage", locale.text("run.outage", { seconds }));
     } else await end("failed", explain(error, locale));
   } finally {
-    clearTimeout(timer);
+    deadline.stop();
     workspace?.release();
   }
   if (task.kind === "planner" && !isOpen(getTask(board, task.id))) Workspace.remove(parts.home.tasks, task);

@@ -6,6 +6,7 @@ import { formatTime } from "../base/time.ts";
 import type { Board } from "../board/board.ts";
 import { CHAT_APP } from "../board/chats.ts";
 import { hasAdmin } from "../board/permissions.ts";
+import { workOfOtherApps } from "../board/tasks/other-apps.ts";
 import { type Arrival, firstArrival } from "../chat/inbound/arrivals.ts";
 import { callsThisMonth, isNearQuota } from "../chat/outbound/api-quota.ts";
 import { failedMessages } from "../chat/outbound/unsent.ts";
@@ -46,6 +47,7 @@ export function checkRecords(board: Board, config: Config): Finding[] {
     arrived("bare", note),
     hasAdmin(board, appId) ? ok("admin", "admin") : note("admin", "no_admin", "admin"),
     checkOutbox(board, appId),
+    ...workOfOtherApps(board, appId).map((work) => note("other_app", "other_app", "other_app", work)),
     checkCalls(board, appId, config.feishu.monthly_calls),
   ];
 }

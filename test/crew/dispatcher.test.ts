@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { forever, relayCrew } from "../support/model-server.ts";
+import { serve } from "../support/program.ts";
 import { startWorld, until } from "../support/world.ts";
 
 /** Holds every agent until released, so that the line forms first. */
@@ -54,5 +55,24 @@ test("a scheduled task starts when its time comes, and not before", async () => 
   await world.settled();
   expect(world.model.requests).toEqual([]);
   world.clock.skew = 48 * 60 * 60_000;
+  await world.review();
+});
+
+test("work of an earlier app says so in show, serve and doctor, and goes on once its chat is heard from", async () => {
+  const world = await startWorld({ built: true, config: { plans: { resume_cron: "* * * * * *" } } });
+  await world.ask("@bot /create 甲 --assignee 墨客 --triage");
+  await world.bot().stop();
+  world.store.run("UPDATE chats SET app_id = 'cli_earlier'");
+  await world.cli("kanban", "unblock", "T1");
+  const way = /cli_earlier.*拉进原来的群/s;
+  expect((await world.cli("kanban", "show", "T1")).stdout).toMatch(way);
+  expect((await world.cli("doctor")).stdout).toMatch(/1 个未完成的需求.*cli_earlier.*T1.*拉进原来的群/s);
+  const server = await serve({ ...world.env });
+  await until(() => way.test(server.output.stdout));
+  await server.signal("SIGTERM");
+
+  await world.start();
+  expect(world.status()).toBe("ready");
+  await world.say("@bot /help");
   await world.review();
 });

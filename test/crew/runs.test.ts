@@ -202,6 +202,8 @@ test("an author's aside after a rejection does not replace its draft", async () 
 });
 
 test("an outage that outlasts run after run ends in a question", async () => {
+  // Loading the client could use up the first run's 0.6 s.
+  await import("../../src/models/remote.ts");
   const world = await startWorld({
     config: { limits: { run_minutes: 0.01 } },
     script: () => ({ status: 500, message: "down" }),

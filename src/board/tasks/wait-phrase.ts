@@ -45,6 +45,8 @@ export function waitPhrase(wait: Wait, naming: Naming): Phrase {
         key: wait.people.length > 0 ? "wait.approval" : "wait.approval_anyone",
         params: { people: wait.people, version: wait.version },
       };
+    case "other_app":
+      return { key: "wait.other_app", params: { app: wait.app } };
     case "hold":
       return { key: `wait.${wait.hold.kind}`, params: "detail" in wait.hold ? { ...wait.hold } : {} };
     case "budget":

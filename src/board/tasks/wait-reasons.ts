@@ -12,6 +12,7 @@ const NEEDS_PERSON: Record<Exclude<Wait["kind"], "hold"> | Hold["kind"] | "parke
   person: true,
   blocked: true,
   parked: true,
+  other_app: true,
   budget: true,
   abandoned_parents: true,
   approval: true,

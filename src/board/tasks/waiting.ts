@@ -8,6 +8,7 @@ import { type Budget, spentBudget } from "../runs/budgets.ts";
 import { type Hold, holdOnTask } from "../runs/holds.ts";
 import { getRun, LOCAL_OWNER, roleNeeded } from "../runs/runs.ts";
 import { unfinishedParents } from "./graph.ts";
+import { otherAppOf } from "./other-apps.ts";
 import { type Block, isAbandoned, isOpen, isPassedFinal, type Task, tasksOf } from "./tasks.ts";
 
 export type Wait =
@@ -20,16 +21,19 @@ export type Wait =
   | { kind: "slot" | "retry" | "author" | "reviewer"; role: string | null }
   | { kind: "person"; people: string[] }
   | { kind: "approval"; people: string[]; version: number }
+  | { kind: "other_app"; app: string }
   | { kind: "hold"; hold: Hold }
   | { kind: "budget"; budget: Budget }
   | { kind: "blocked"; block: Block };
 
 /**
- * What an open task waits for; `undefined` once it is closed. The first that applies wins: a block, its plan, a time,
+ * What an open task waits for; `undefined` once it is closed. The first that applies wins: its chat's app, a block, its plan, a time,
  * its parents, people's review; then what its next run lacks (an assignee, a provider, a budget, a slot).
  */
 export function waitingFor(board: Board, task: Task): Wait | undefined {
   if (!isOpen(task)) return undefined;
+  const app = task.runId === null ? otherAppOf(board, task.chatId) : undefined;
+  if (app) return { kind: "other_app", app };
   if (task.block) return { kind: "blocked", block: task.block };
   if (task.status === "triage") return { kind: "start" };
   const plan = task.isHalted || task.status === "scheduled" ? planOf(board, task.requestId) : undefined;

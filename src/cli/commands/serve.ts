@@ -4,6 +4,7 @@ import { type App, startApp } from "../../app.ts";
 import { Arguments } from "../../base/arguments.ts";
 import { createLog, type Log } from "../../base/log.ts";
 import { hasAdmin, issueAdminCode } from "../../board/permissions.ts";
+import { workOfOtherApps } from "../../board/tasks/other-apps.ts";
 import { hasSandbox } from "../../crew/sandbox/sandbox.ts";
 import { loadGuidance } from "../../crew/skills.ts";
 import { endpointNamed, labelOf } from "../../models/endpoints.ts";
@@ -28,7 +29,8 @@ export const main: Main = async (shell, argv) => {
   setFlagsFromString("--heap-growing-percent=25");
   try {
     print(greeting(shell, app).join("\n"));
-    await stopped;
+    const damage = await Promise.race([stopped, app.damaged]);
+    if (damage) throw damage;
   } finally {
     await app.stop();
   }
@@ -67,6 +69,7 @@ function greeting({ runtime, locale }: Shell, app: App): string[] {
   if (!hasSandbox())
     lines.push(locale.text(config.sandbox.allow_unsandboxed ? "serve.unsandboxed" : "refusal.no_sandbox"));
   for (const warning of loadGuidance(home.workspace).warnings) lines.push(locale.text("serve.broken_skill", warning));
+  for (const work of workOfOtherApps(board, app.appId)) lines.push(locale.text("serve.other_app", work));
   if (!hasAdmin(board, app.appId)) lines.push(locale.text("serve.admin_code", { code: issueAdminCode(board) }));
   return lines;
 }

@@ -44,7 +44,7 @@ export const claim: Benchmark = {
   },
 };
 
-/** As the dispatcher does: one look without the write lock, and another under it. */
+/** Like the dispatcher, it takes one look without the write lock, and another under it. */
 function claimAndComplete(board: Board): void {
   assert(nextTask(board), "the board ran out of tasks");
   const run = board.store.transaction(() => claimTask(board, AGENT, (nextTask(board) as Task).id, CLAIM));

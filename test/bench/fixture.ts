@@ -3,6 +3,7 @@ import { closeSync, copyFileSync, existsSync, fsyncSync, mkdtempSync, openSync }
 import { join } from "node:path";
 import type { Board } from "../../src/board/board.ts";
 import { latestEventId } from "../../src/board/events.ts";
+import { archivesToMake, recordArchive } from "../../src/board/review/archives.ts";
 import { moveDelivery } from "../../src/board/review/deliveries.ts";
 import { type Round, roundsHolding } from "../../src/board/review/rounds.ts";
 import { approveRound } from "../../src/board/review/verdicts.ts";
@@ -60,6 +61,8 @@ function build(path: string, size: number, hasReviews: boolean): void {
   }
   for (const follower of ["notices", "memory", "plan-folders"])
     board.store.saveSetting(`cursor:${follower}`, latestEventId(board));
+  // A served home has made its archives, and this one stores no files to make them from.
+  for (const { id } of archivesToMake(board)) recordArchive(board, id, []);
   const counts = board.store.get("SELECT count(*) AS tasks, sum(status = 'done') AS done FROM tasks");
   assert.deepEqual(counts, { tasks: size, done: size / 2 });
   board.store.close();

@@ -1,7 +1,7 @@
-import { posix } from "node:path";
 import { freeName } from "../../base/file-names.ts";
 import type { Board } from "../../board/board.ts";
 import { getRound } from "../../board/review/rounds.ts";
+import { storedDocxJob } from "../../documents/make/docx/stored.job.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { MessengerError } from "../messenger.ts";
 import { alertOfCopy, alertOfScope } from "../notices/alerts.ts";
@@ -114,18 +114,11 @@ async function share({ board, messenger }: SenderParts, row: Outgoing, roundId: 
 
 /** The Markdown itself, if a DOCX would not hold all of it. */
 async function asDocx({ board, log }: SenderParts, roundId: number, file: StoredFile): Promise<StoredFile> {
-  const { files, number } = getRound(board, roundId);
-  const markdown = board.files.read(file).toString();
-  const load = (path: string): Buffer => {
-    const picture = files.find((one) => one.path === path) ?? files.find(({ name }) => name === posix.basename(path));
-    if (!picture) throw new Error("it is not among the round's files");
-    return board.files.read(picture);
-  };
+  const { files, number, chatId } = getRound(board, roundId);
   try {
-    const { makeDocx } = await import("../../documents/make/docx/docx.ts");
-    // A picture that cannot be had stays as a link.
-    const { bytes, warnings } = await makeDocx(markdown, load).catch(() =>
-      makeDocx(markdown.replaceAll("![", "["), load),
+    const { bytes, warnings } = await storedDocxJob(
+      { objects: board.files.root, source: file, files },
+      { chat: chatId },
     );
     if (warnings.some((warning) => warning.includes("left out"))) return file;
     const stem = file.name.replace(/\.v\d+\.md$/, "");

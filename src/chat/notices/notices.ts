@@ -35,7 +35,7 @@ import {
 } from "../outbound/outbox.ts";
 import { leaveThreadIfClosed, wayIntoThread } from "../situation/threads.ts";
 import { alertOfHold } from "./alerts.ts";
-import { filesToSend } from "./attachments.ts";
+import { asMessages, filesToSend } from "./attachments.ts";
 import { postHoldNotices } from "./holds.ts";
 import { postPlanNotice } from "./plans.ts";
 import { textAsFile } from "./review-material.ts";
@@ -216,13 +216,16 @@ class Notices {
       purpose === "assignment"
         ? parentsOf(board, task.id).flatMap((parent) => currentVersion(board, parent) ?? [])
         : [];
-    for (const file of handed.flatMap(deliverables).filter(({ size }) => size > 0)) {
-      enqueue(
-        board,
-        { ...address, purpose: "assignment_file" },
-        { type: "file", file: { ...file, name: safeName(posix.basename(file.name)) } },
-      );
-    }
+    const files = handed.flatMap((version) =>
+      deliverables(version).map((file) => ({
+        ...file,
+        name: safeName(posix.basename(file.name)),
+        path: file.name,
+        taskId: version.taskId,
+      })),
+    );
+    for (const file of asMessages(this.#chatText, files, { ref: taskRef(task.id), title: task.title }))
+      enqueue(board, { ...address, purpose: "assignment_file" }, { type: "file", file });
     const addressee = peopleToAsk(board, task)[0];
     enqueue(
       board,
@@ -238,7 +241,7 @@ class Notices {
     const replyTo = this.#request.threadId ? this.#request.messageId : null;
     const address = { ...this.#address, replyTo, purpose: "delivery", roundId: round.id } as const;
     enqueue(board, address, { type: "card", card: deliveryCard(this.#chatText, round) });
-    for (const file of [...textAsFile(this.#chatText, round), ...filesToSend(board, round)]) {
+    for (const file of [...textAsFile(this.#chatText, round), ...filesToSend(this.#chatText, round)]) {
       enqueue(board, address, { type: "file", file });
     }
   }

@@ -47,7 +47,7 @@ export function postReviewMaterial(
       },
     });
   }
-  const travelling = others.length > 0 ? filesToSend(board, round) : [];
+  const travelling = others.length > 0 ? filesToSend(chatText, round) : [];
   const isAmong = (files: StoredFile[], { name }: StoredFile): boolean => files.some((file) => file.name === name);
   for (const file of travelling) if (isAmong(others, file) || !isAmong(round.files, file)) post(file);
 }
@@ -74,11 +74,11 @@ export function textAsFile(chatText: ChatText, round: Round): StoredFile[] {
 /** A piece is reviewed in one of the forms that the chat will get, and is never sent in a second. */
 function materialOf({ board }: ChatText, round: Round, unshown: RoundFile[]): Material {
   const prose = unshown.filter((file) => MARKDOWN.test(file.name) && textOf(board, file)?.trim());
-  const readable = new Set(
-    round.files.filter((file) => !unshown.includes(file) || prose.includes(file)).map(({ hash }) => hash),
-  );
+  const unread = new Set(unshown);
+  for (const file of prose) unread.delete(file);
+  const readable = new Set(round.files.filter((file) => !unread.has(file)).map(({ hash }) => hash));
   const others = unshown.filter((file) => {
-    if (prose.includes(file) || file.isSource) return false;
+    if (!unread.has(file) || file.isSource) return false;
     const { madeFrom } = file;
     if (!madeFrom) return true;
     const forms = round.files.filter((one) => one.madeFrom === madeFrom);

@@ -131,13 +131,19 @@ export class Engine {
   get isIdle(): boolean {
     const { board } = this.#runtime;
 
-    return this.#pump.isIdle && this.#dispatcher.isIdle && !hasRetryPending(board) && (this.#sender?.isIdle ?? true);
+    return (
+      this.#pump.isIdle &&
+      this.#dispatcher.isIdle &&
+      this.#archivist.isIdle &&
+      !hasRetryPending(board) &&
+      (this.#sender?.isIdle ?? true)
+    );
   }
 
   async stop(): Promise<void> {
     this.#pump.stop();
     this.identity?.stop();
-    await Promise.all([this.#dispatcher.stop(), this.#sender?.stop()]);
+    await Promise.all([this.#dispatcher.stop(), this.#archivist.stop(), this.#sender?.stop()]);
     await this.runEndpoint.close();
   }
 }

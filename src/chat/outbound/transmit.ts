@@ -22,6 +22,7 @@ import { keyOf, picturesIn, uploadPictures, withPictureKeys } from "./pictures.t
 import { recordFailure, sendAsFiles, tellAbout } from "./send-failures.ts";
 import { confirmUnnamed, isPastUuidWindow, lookInHistory } from "./unconfirmed-sends.ts";
 import { updateDelivery } from "./unsent.ts";
+import { bytesToUpload } from "./zips.ts";
 
 /** One attempt at one outbox row, and the record of how it went. Returns the failure, if it was one. */
 export async function transmit(parts: SenderParts, row: Outgoing): Promise<MessengerError | undefined> {
@@ -83,7 +84,7 @@ async function upload(parts: SenderParts, row: Outgoing): Promise<void> {
   await learnReviewerNames(parts, row);
   if (content.type === "card") await uploadPictures(parts, inForm(content.card, row.form));
   if (content.type !== "file" || row.uploadKey !== null || !isWanted(board, row)) return;
-  const key = await messenger.upload(content.file.name, board.files.read(content.file));
+  const key = await messenger.upload(content.file.name, await bytesToUpload(board, row, content.file));
   board.store.transaction(() => board.store.update("outbox", row.id, { upload_key: key }));
 }
 

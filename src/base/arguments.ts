@@ -25,6 +25,8 @@ export class Arguments {
   constructor(syntax: Syntax, argv: string[], isShell: boolean = true) {
     const flags = syntax.flags ?? {};
     const usage = usageOf(syntax);
+    // In a chat, a slip in the operands is no occasion to list flags.
+    const operandUsage = isShell ? usage : usageOf({ ...syntax, flags: {} });
     const options = Object.fromEntries(
       Object.entries(flags).map(([flag, value]) => [
         flag,
@@ -60,10 +62,10 @@ export class Arguments {
     }
     const wanted = syntax.operands?.split(" ") ?? [];
     if (this.operands.length < wanted.filter((operand) => !operand.startsWith("[")).length) {
-      throw new Refusal("usage_too_few", { usage });
+      throw new Refusal("usage_too_few", { usage: operandUsage });
     }
     const extra = wanted.some((operand) => operand.includes("...")) ? undefined : this.operands[wanted.length];
-    if (extra !== undefined) throw new Refusal("usage_too_many", { extra, usage });
+    if (extra !== undefined) throw new Refusal("usage_too_many", { extra, usage: operandUsage });
   }
 
   has(flag: string): boolean {

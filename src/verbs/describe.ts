@@ -45,12 +45,18 @@ function assigneeText(context: VerbContext, task: Task): string {
   return task.assignee === null ? `(${context.locale.text("unassigned")})` : person(context, task.assignee);
 }
 
+/** Scripts read a shell's statuses, so only a chat gets them in its own language. */
+export function stateText({ chat, locale }: VerbContext, state: string): string {
+  const key = [`status.${state}`, `state.${state}`].find((one) => locale.has(one));
+  return chat && key ? locale.text(key as MessageKey) : state;
+}
+
 export function taskTable(context: VerbContext, tasks: Task[]): string {
   if (tasks.length === 0) return context.locale.text("cli.no_tasks");
   return table(
     tasks.map((task) => [
       taskRef(task.id),
-      task.status,
+      stateText(context, task.status),
       assigneeText(context, task),
       oneLine(task.title, 40),
       waitText(context, task),
@@ -60,7 +66,7 @@ export function taskTable(context: VerbContext, tasks: Task[]): string {
 
 /** A task after a change: its status, and what it waits for now. */
 export function stateLine(context: VerbContext, task: Task): string {
-  return [taskRef(task.id), task.status, waitText(context, task)].filter(Boolean).join("  ");
+  return [taskRef(task.id), stateText(context, task.status), waitText(context, task)].filter(Boolean).join("  ");
 }
 
 export function eventLine({ config }: VerbContext, { createdAt, taskId, kind, actor, payload }: BoardEvent): string {
@@ -81,13 +87,13 @@ export function progressLine({ board, locale, roles }: VerbContext, event: Board
   return `${taskRef(taskId)}  ${locale.text(key, { role, detail, title: oneLine(getTask(board, taskId).title, 40) })}`;
 }
 
-export function runTable({ config: { timezone: timeZone } }: VerbContext, runs: Run[]): string {
+export function runTable(context: VerbContext, runs: Run[]): string {
   return table(
     runs.map((run) => [
       `#${run.id}`,
-      formatTime(run.startedAt, timeZone),
+      formatTime(run.startedAt, context.config.timezone),
       run.role ?? "",
-      run.outcome ?? "running",
+      stateText(context, run.outcome ?? "running"),
       oneLine(run.error ?? run.summary ?? "", 80),
     ]),
   );
@@ -102,7 +108,7 @@ export function taskDetails(context: VerbContext, task: Task, runs: Run[]): stri
   } = context;
   const refs = (tasks: Task[]): string => tasks.map(({ id }) => taskRef(id)).join(", ");
   const facts: [MessageKey, string][] = [
-    ["cli.status", [task.status, waitText(context, task)].filter(Boolean).join(" · ")],
+    ["cli.status", [stateText(context, task.status), waitText(context, task)].filter(Boolean).join(" · ")],
     ["cli.assignee", assigneeText(context, task)],
     ["cli.priority", String(task.priority)],
     ["cli.chat", task.chatId ?? ""],
@@ -113,7 +119,12 @@ export function taskDetails(context: VerbContext, task: Task, runs: Run[]): stri
   const files = currentVersion(board, task)?.files ?? [];
   const rounds = roundsHolding(board, task.id).map((round) => {
     const delivery = findDelivery(board, round.id);
-    return [`v${round.number}`, round.state, delivery?.state ?? "", delivery?.error ?? ""];
+    return [
+      `v${round.number}`,
+      stateText(context, round.state),
+      stateText(context, delivery?.state ?? ""),
+      delivery?.error ?? "",
+    ];
   });
   const comments = commentsOf(board, task.id).map(({ createdAt, author, kind, body }) => {
     const head = `${formatTime(createdAt, timeZone)} ${person(context, author)} · ${locale.text(`comment.${kind}`)}`;

@@ -209,3 +209,15 @@ test("with no server, dispatch works a chat's task and posts its review", async 
   expect((await world.cli("kanban", "dispatch")).stdout).toMatch(/仍在等待：\nT1 {2}review/);
   expect(world.fromBot().at(-1)?.buttons).toEqual(["通过", "修改", "驳回"]);
 });
+
+test("a chat is told statuses in its own language, and of no flag that it did not type", async () => {
+  const world = await startWorld();
+  await world.write();
+  await world.ask("@bot /flow serial 甲 --pace 每天2:00");
+  for (const line of ["/kanban list", "/kanban show T1", "/kanban runs T1", "/kanban stats", "/kanban block T2"])
+    expect(await world.ask(`@bot ${line}`), line).toMatch(
+      /^(?!.*\b(review|scheduled|todo|blocked|open|completed)\b).*(审核中|完成|待处理)/s,
+    );
+  for (const line of ["/resume P1 快点", "/resume P1", "/create", "/budget 很多", "/kanban schedule"])
+    expect(await world.ask(`@bot ${line}`), line).toMatch(/^(?!.*--).+/s);
+});

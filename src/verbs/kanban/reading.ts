@@ -10,7 +10,7 @@ import { STATUSES, type Task } from "../../board/tasks/tasks.ts";
 import { brief } from "../../crew/brief/brief.ts";
 import { loadGuidance } from "../../crew/skills.ts";
 import { layOut } from "../../crew/workspace/layout.ts";
-import { runTable, taskDetails, taskTable } from "../describe.ts";
+import { runTable, stateText, taskDetails, taskTable } from "../describe.ts";
 import { attachmentJson, runJson, runStatus, seconds, showJson, taskJson } from "../json.ts";
 import { runLog } from "../run-log.ts";
 import { taskCalled, tasksCalled, type Verb, type VerbContext } from "../verb.ts";
@@ -150,7 +150,7 @@ const stats: Verb = {
     const oldest = chat ? undefined : oldestReady(board);
     const counts = (of: Record<string, number>): string =>
       Object.entries(of)
-        .map(([status, count]) => `${status} ${count}`)
+        .map(([status, count]) => `${stateText(context, status)} ${count}`)
         .join(", ");
     const lines = [
       [locale.text("kanban.total"), counts(byStatus) || "0"],

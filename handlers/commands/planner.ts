@@ -1,7 +1,7 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import { PLANNER } from "../../src/board/board.ts";
 import { findAct } from "../../src/board/planner/acts.ts";
-import { setAside } from "../../src/board/planner/conversation.ts";
+import { saidIn, setAside } from "../../src/board/planner/conversation.ts";
 import { awaitedOf } from "../../src/board/planner/exchange.ts";
 import type { Speech } from "../../src/board/planner/planning.ts";
 import { askPlanner, continueExchange } from "../../src/board/planner/planning.ts";
@@ -13,6 +13,7 @@ import type { MessageContext } from "../../src/chat/context.ts";
 import { isGuest } from "../../src/chat/inbound/access.ts";
 import type { Command } from "../../src/chat/language/command.ts";
 import { trimSeparators } from "../../src/chat/language/parse.ts";
+import type { Message } from "../../src/chat/message.ts";
 import { retireView } from "../../src/chat/outbound/outbox.ts";
 import { readRecurrence } from "../../src/plans/pace.ts";
 import type { StoredFile } from "../../src/store/files.ts";
@@ -35,7 +36,11 @@ function plan(ctx: MessageContext, args: string): void {
   const lack = whyNoPlanner(ctx);
   if (lack) throw lack;
   const act = ctx.message.act && findAct(ctx.board, ctx.message.act.id);
+  // Words are set apart once, or a planner could hand them to itself for ever.
+  if (act && (saidIn(ctx.board, act.taskId)?.context?.message as Message | undefined)?.act)
+    throw new Refusal("already_a_request");
   if (act) setAside(ctx.board, act.taskId);
+
   // A goal is free text, in which most dashes are not flags.
   if (/(?:--|—|–)pace\b/.test(args)) runLine(ctx, createPlanVerb, withPaceLast(ctx, withReviewerFlag(args)));
   else tellPlanner(ctx, args);
@@ -48,9 +53,9 @@ export function tellPlanner(ctx: MessageContext, words: string): void {
   askPlanner(ctx.board, ctx.actor, speechOf(ctx, withQuote(ctx, text, quotedText)), originOf(ctx, reviewers), files);
 }
 
-/** The planner can act only on what a person has just said: not on a schedule's words, nor on an act's. */
+/** The planner can act only on what a person has just said, so not on a schedule's words. */
 export function speechOf({ message }: MessageContext, text: string): Speech {
-  return { text, threadId: message.threadId, context: message.act || message.scheduleId ? undefined : { message } };
+  return { text, threadId: message.threadId, context: message.scheduleId ? undefined : { message } };
 }
 
 export function withQuote({ chatText }: MessageContext, text: string, quotedText: string): string {

@@ -1,5 +1,7 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import { formatTime } from "../../src/base/time.ts";
+import { taskRef } from "../../src/board/ids.ts";
+import { listTasks } from "../../src/board/reports/listing.ts";
 import { headingOf } from "../../src/board/requests.ts";
 import { delegateReview } from "../../src/board/review/delegate.ts";
 import { getRound, type Round, roundHeading, roundsOf } from "../../src/board/review/rounds.ts";
@@ -32,7 +34,7 @@ export const delegateCommand: Command = {
 export const mineCommand: Command = {
   name: "mine",
   aliases: ["待我审", "待我审核", "待我审批"],
-  guide: ": lists what waits for the speaker's review",
+  guide: ": lists what waits for the speaker: reviews, and tasks assigned to them",
   inWords: "run",
   isOpenToGuests: true,
   run: listMine,
@@ -61,11 +63,16 @@ function delegate(ctx: MessageContext, args: string): void {
 
 function listMine(ctx: MessageContext): void {
   const rounds = roundsAwaiting(ctx.board, ctx.actor.id, ctx.chat.isDirect ? null : ctx.chat.id, LISTED + 1);
-  if (rounds.length === 0) ctx.answer("mine.none");
-  else showRounds(ctx, rounds);
+  const chatId = ctx.chat.isDirect ? undefined : ctx.chat.id;
+  const tasks = listTasks(ctx.board, { chatId, status: "ready", assignee: `@${ctx.actor.id}`, limit: LISTED });
+  const assigned = tasks.map(({ id, title }) => titleOf({ ref: taskRef(id), title }));
+  const own = tasks.length > 0 ? ctx.chatText.text("mine.assigned", { tasks: assigned.join("\n") }) : "";
+  if (rounds.length > 0) showRounds(ctx, rounds, own);
+  else if (own) ctx.answer("mine.assigned", { tasks: assigned.join("\n") });
+  else ctx.answer("mine.none");
 }
 
-function showRounds(ctx: MessageContext, rounds: Round[]): void {
+function showRounds(ctx: MessageContext, rounds: Round[], assigned: string): void {
   const { board, chat, chatText } = ctx;
   const view = `mine:${ctx.message.id}`;
   const entry = (round: Round): Element[] => {
@@ -83,6 +90,7 @@ function showRounds(ctx: MessageContext, rounds: Round[]): void {
   const shown = card({ title: chatText.text("mine.title"), colour: "orange" }, [
     ...rounds.slice(0, LISTED).flatMap(entry),
     rounds.length > LISTED && footnote(chatText.text("mine.more", { count: LISTED })),
+    assigned !== "" && markdown(escapeMarkdown(assigned)),
     footnote(chatText.text(chat.isDirect ? "mine.hint_direct" : "mine.hint", { ref: roundHeading(board, first).ref })),
   ]);
   ctx.show(shown, { purpose: "mine", view });

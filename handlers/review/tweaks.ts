@@ -97,7 +97,14 @@ function reviseDraft(ctx: MessageContext, draft: Plan, typed: string, ref: Ref |
   if (words === "") throw new Refusal("tweak_needs_words", { ref: planRef(draft.id) });
   // The planner knows a draft's steps by their titles.
   const text = ref?.kind === "task" ? `[${getTask(ctx.board, ref.id).title}] ${words}` : words;
-  continueRequest(ctx, draft.requestId, speechOf(ctx, text), readOwnFiles(ctx));
+  const speech = speechOf(ctx, text);
+  // A change that the planner asked for has only to be drafted. Able to act, it could ask for it again.
+  continueRequest(
+    ctx,
+    draft.requestId,
+    ctx.message.act ? { ...speech, context: undefined } : speech,
+    readOwnFiles(ctx),
+  );
 }
 
 /** `改 P3 的图`, under a deck's card, is not meant for plan P3. */

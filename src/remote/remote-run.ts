@@ -1,3 +1,4 @@
+import { saveRender } from "../board/review/renders.ts";
 import { verbatimInReview } from "../board/review/versions.ts";
 import { recordUsage, spentBudget, type Usage } from "../board/runs/budgets.ts";
 import { type Stop, stopRun } from "../board/runs/failures.ts";
@@ -7,7 +8,6 @@ import { saveStep } from "../board/runs/steps.ts";
 import { budgetDay } from "../calendar/when.ts";
 import type { Role } from "../config/roles.ts";
 import { noteQuery } from "../crew/hand-in/queries.ts";
-import { saveRender } from "../crew/hand-in/renders.ts";
 import { noteSources } from "../crew/hand-in/sources.ts";
 import type { Assignment, Outcome } from "../crew/runners/runner.ts";
 import { callTool } from "../crew/tools/call.ts";

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { ModelMessage } from "ai";
 import { Refusal } from "../base/refusal.ts";
 import { checkFileSize } from "../board/board.ts";
+import { takeRenders } from "../board/review/renders.ts";
 import { spendOfRun } from "../board/runs/budgets.ts";
 import { stepsOf } from "../board/runs/steps.ts";
 import { BOARD_TOOLS } from "../crew/tools/index.ts";
@@ -67,7 +68,7 @@ export class Uplink {
       usage: spendOfRun(board, run.id),
       sources: board.store.all("DELETE FROM sources RETURNING url, state"),
       queries: board.store.all("DELETE FROM queries RETURNING tables_json, sql, saved_as, answer, figures_json"),
-      renders: board.store.all("DELETE FROM renders RETURNING *"),
+      renders: takeRenders(board),
     };
     this.#reported = { number, stepId: steps.at(-1)?.id ?? this.#reported.stepId };
     const reply = await this.#bot.json<Reply>("POST", "/report", report);

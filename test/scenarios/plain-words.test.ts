@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY_MS } from "../../src/base/time.ts";
+import { awaitedOf } from "../../src/board/planner/exchange.ts";
 import { prune } from "../../src/upkeep/prune.ts";
 import { call, FILE, forever, relayCrew, type Script } from "../support/model-server.ts";
 import { samplesFolder } from "../support/needs.ts";
@@ -392,4 +393,45 @@ test("under a budget card an amount raises that request's cap, and 这条 under 
   await world.review();
   await world.ask("@bot /remember 这条", { quote: await world.say("价格一律写含税价", { from: world.colleague }) });
   expect(await world.ask("@bot /recall")).toMatch(/^R\d+ 价格一律写含税价$/);
+});
+
+test("a command asked for while the planner's question is open is done, once, and the question stays", async () => {
+  const world = await startWorld({
+    script: hearing({
+      写个公告: (asked) =>
+        asked.brief.includes("记住") ? act("/plan 记住以后都用简体") : call("kanban_block", { reason: "几号上班？" }),
+      记住以后都用简体: ({ step }) => act(step === 0 ? "/plan 记住以后都用简体" : "/remember 以后都用简体"),
+    }),
+  });
+  await tell(world, "@bot 写个公告");
+  await tell(world, "@bot 记住以后都用简体");
+  expect(world.store.values("SELECT state || ' ' || command FROM acts WHERE origin = 'planner' ORDER BY id")).toEqual([
+    "done /plan 记住以后都用简体",
+    "refused /plan 记住以后都用简体",
+    "done /remember 以后都用简体",
+  ]);
+  expect(awaitedOf(world, 1)).toBe("question");
+});
+
+test("the planner is shown each answer under its own message, when two people spoke at once", async () => {
+  const world = await startWorld({
+    script: hearing({
+      甲问: async () => {
+        await until(() => world.store.value("SELECT 1 FROM conversation WHERE text = '答乙'"));
+        return { text: "答甲" };
+      },
+      乙问: { text: "答乙" },
+    }),
+  });
+  await world.say("@bot 甲问");
+  await tell(world, "@bot 乙问", { from: world.colleague });
+  await tell(world, "@bot 丙问");
+  expect(plannerBrief(world)).toMatch(/甲问\n {2}You: 答甲\n.*乙问\n {2}You: 答乙/);
+});
+
+test("/mine lists the tasks assigned to the speaker", async () => {
+  const world = await startWorld();
+  await tell(world, "@bot /create 达人名单 --assignee @同事");
+  expect(await world.ask("@bot /mine", { from: world.colleague })).toMatch(/交给你做的事.*T1.*达人名单/s);
+  expect(await world.ask("@bot /mine")).toContain("没有等你审核");
 });

@@ -59,7 +59,9 @@ export function actElements(chatText: ChatText, task: Task, view: string): Eleme
       act.state === "offered"
         ? offerLine(chatText, act)
         : coloured("grey", escapeMarkdown(`${mark} ${oneLine(act.command, 80)}`));
-    const text = [line, fitPlain(act.result, room).markdown].filter(Boolean).join("\n");
+    // A command whose effect shows on another card says nothing itself.
+    const result = act.result || (act.state === "done" ? chatText.text("planner.acted") : "");
+    const text = [line, fitPlain(result, room).markdown].filter(Boolean).join("\n");
     const tap =
       act.state === "offered" &&
       button(

@@ -1,4 +1,5 @@
 import type { Board } from "../../board/board.ts";
+import { findChat } from "../../board/chats.ts";
 import { LONGEST_RETRY_MS } from "./send-failures.ts";
 
 // Which of a chat's new messages goes next. They go oldest first, but only the order within a lane is promised:
@@ -44,16 +45,14 @@ export function nextToSend(board: Board, chatId: string, isBusy: (lane: string) 
 }
 
 /** One index seek a chat, however long their lines are. */
-export function chatsWithWork({ store }: Board, appId: string): string[] {
+export function chatsWithWork(board: Board, appId: string): string[] {
   const chatsWith = (state: string, index: string): string => {
     const first = `SELECT min(chat_id) FROM outbox INDEXED BY ${index} WHERE state = '${state}'`;
     return `${state}(id) AS (${first} UNION ALL SELECT (${first} AND chat_id > ${state}.id) FROM ${state} WHERE id NOT NULL)`;
   };
-  return store.values(
-    `WITH RECURSIVE ${chatsWith("pending", "outbox_unsent")}, ${chatsWith("stale", "outbox_stale")}
-     SELECT id FROM chats WHERE app_id = ? AND id IN (SELECT id FROM pending UNION SELECT id FROM stale)`,
-    appId,
-  );
+  const sql = `WITH RECURSIVE ${chatsWith("pending", "outbox_unsent")}, ${chatsWith("stale", "outbox_stale")}
+               SELECT id FROM (SELECT id FROM pending UNION SELECT id FROM stale) WHERE id NOT NULL`;
+  return board.store.values<string>(sql).filter((id) => findChat(board, id)?.appId === appId);
 }
 
 export function nextToEdit({ store }: Board, chatId: string): Head | undefined {

@@ -2,7 +2,7 @@ import { fileSize, shorten } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
 import { WEB_ADMIN } from "../../board/board.ts";
 import { nameOf } from "../../board/chats.ts";
-import { taskRef } from "../../board/ids.ts";
+import { personAssigned, taskRef } from "../../board/ids.ts";
 import { lastVerdictOnVersion } from "../../board/review/rounds.ts";
 import { getVersion, taskIdOfVersion } from "../../board/review/versions.ts";
 import type { Note } from "../../board/runs/mailbox.ts";
@@ -30,9 +30,10 @@ export function handoff(board: Board, versionId: number): string {
   const version = getVersion(board, versionId);
   const source = getTask(board, version.taskId);
   const { taskId, summary, message, metadata, artifacts } = { ...version, ...source.options.handoff };
+  const person = personAssigned(source.assignee);
   const opinion = lastVerdictOnVersion(board, versionId)?.reason;
   return [
-    `### ${taskRef(taskId)} ${source.title} (${source.assignee ?? "unassigned"})`,
+    `### ${taskRef(taskId)} ${source.title} (${person ? (nameOf(board, person) ?? "a person") : (source.assignee ?? "unassigned")})`,
     shorten(summary, HANDOFF_CHARS),
     opinion && `The reviewer's opinion: ${shorten(opinion, HANDOFF_CHARS)}`,
     message && `Delivery message: ${shorten(message, HANDOFF_CHARS)}`,

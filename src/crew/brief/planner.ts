@@ -49,10 +49,11 @@ const ASKED: Record<string, (ref: string) => string> = {
   assignment: (ref) =>
     `${ref} is a person's task. If its assignee has done it: /submit ${ref} TEXT. If they cannot, or will be late: /comment ${ref} TEXT, which tells the requester`,
   blocker: (ref) => `${ref} has stopped, and they were asked whether it may go on: /answer ${ref} TEXT`,
-  draft: (ref) => `The draft ${ref} waits to be started`,
+  draft: (ref) =>
+    `The draft ${ref} waits to be started. Unless it is written out below, a change to it is /revise ${ref} TEXT`,
   start: (ref) => `They were asked whether to start the draft ${ref}`,
   planner_question: () =>
-    "You asked a question, and the last part of the message came after it. If that part is a new request instead of the answer, act /plan with it",
+    "You asked a question, and the last part of the message came after it. If that part is a new request instead of the answer, act /plan with it, word for word, and it comes back to you by itself",
 };
 
 /** `talk` is unset where the chat's talk was not read. */
@@ -73,7 +74,7 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
     ["You have already done this for the message", actsOf(board, task.id).flatMap(actLine)],
     [
       "Your conversation here so far",
-      earlier.filter(({ taskId }) => taskId !== task.id).flatMap((line) => conversationLine(runtime, line)),
+      paired(earlier.filter(({ taskId }) => taskId !== task.id)).flatMap((line) => conversationLine(runtime, line)),
     ],
     [
       "The latest talk here; read_chat has more",
@@ -102,7 +103,8 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
 
 function situationLines(context: SpeechContext | null | undefined): string[] {
   const { quoted, asked = [] } = context ?? {};
-  const what = quoted && `${QUOTED[quoted.purpose] ?? "a message of yours"}${quoted.ref ? ` of ${quoted.ref}` : ""}`;
+  const purpose = quoted?.purpose === "live" && !quoted.ref ? "" : (quoted?.purpose ?? "");
+  const what = quoted && `${QUOTED[purpose] ?? "a message of yours"}${quoted.ref ? ` of ${quoted.ref}` : ""}`;
   return [
     ...(quoted ? [`- It ${quoted.isThread ? "is in a thread on" : "quotes"} ${what}`] : []),
     ...asked.map(({ kind, ref }) => `- ${ASKED[kind]?.(ref)}`),
@@ -138,6 +140,12 @@ function actLine({ origin, command, state, result }: Act): string[] {
   return origin === "planner" || state === "done"
     ? [`- [${state}] ${oneLine(command, 200)} ${oneLine(result, 300)}`]
     : [];
+}
+
+/** Puts each reply under the message that it answers, since several people may be heard at once. */
+function paired(lines: Line[]): Line[] {
+  const place = (line: Line): number => lines.find(({ taskId }) => taskId && taskId === line.taskId)?.id ?? line.id;
+  return lines.toSorted((a, b) => place(a) - place(b));
 }
 
 function conversationLine({ board, config }: Runtime, { kind, taskId, person, text, createdAt }: Line): string[] {

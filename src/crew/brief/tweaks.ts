@@ -14,10 +14,10 @@ import type { LaidFile } from "../workspace/layout.ts";
 const DIFF_CHARS = 8000;
 
 export const TWEAK_FOR_AUTHOR =
-  "These are tweaks. People have accepted the rest, so edit the files that you have, change only what is asked, and leave every other word as it is. Make again any file that is made from one that you edit.";
+  "These are tweaks. People have accepted the rest, so edit the files that you have, change only what is asked, and leave every other word as it is. Make again any file that is made from one that you edit. Your summary is shown with the delivery, so say what the whole work is, and then what changed.";
 
 const TWEAK_FOR_REVIEWER =
-  "People have read the last version and asked only for the tweaks below. Check that each was made and that nothing else changed. Do not review, or mend, the rest.";
+  "People have read the last version and asked only for the tweaks below. Check that each was made and that nothing else changed. Do not review, or mend, the rest. If the summary tells only of the tweak, replace it with one of the whole work.";
 
 const TWEAK_WITHOUT_AUTHOR =
   "This work has no other author, so make the tweaks below yourself, leave the rest as it is, and then approve.";

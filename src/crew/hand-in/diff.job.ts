@@ -52,5 +52,6 @@ function diffOf(store: FileStore, before: StoredFile | undefined, after: StoredF
     old !== undefined &&
     current !== undefined &&
     createTwoFilesPatch(after.name, after.name, old, current, undefined, undefined, options);
-  return patch ? patch.slice(patch.indexOf("--- ")) : "";
+  // The library's own header writes a Chinese name in octal escapes.
+  return patch ? `--- ${after.name}\n+++ ${after.name}\n${/^@@.*/ms.exec(patch)?.[0] ?? ""}` : "";
 }

@@ -1,17 +1,11 @@
 import { posix } from "node:path";
 import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
+import { type Render, rendersOf, saveRender } from "../../board/review/renders.ts";
 import { RESULT_EXTENSION } from "../../documents/data/result.ts";
 import type { StoredFile } from "../../store/files.ts";
 
 // Which sources each made file came from, so that an edit to one cannot be handed in with the old result.
-
-interface Render {
-  hash: string;
-  tool: string;
-  sourceName: string;
-  sourceHash: string;
-}
 
 const WORKING_MATERIAL: Record<string, string> = {
   render_svg: ".svg",
@@ -25,17 +19,11 @@ export function noteRender(board: Board, tool: string, sources: Map<string, stri
   for (const [sourceName, sourceHash] of sources) saveRender(board, { hash, sourceHash, sourceName, tool });
 }
 
-export function saveRender(board: Board, { hash, sourceHash, sourceName, tool }: Render): void {
-  const sql = "INSERT OR REPLACE INTO renders (hash, source_hash, source_name, tool) VALUES (?, ?, ?, ?)";
-  board.store.run(sql, hash, sourceHash, sourceName, tool);
-}
-
 /** Each made file's records, of the sources that are still beside it. */
 function rendersAmong(board: Board, files: StoredFile[]): (Render & { output: string })[] {
   const names = new Set(files.map(({ name }) => name));
-  const sql = "SELECT * FROM renders WHERE hash IN (SELECT value FROM json_each(?))";
-  const renders = board.store.all<Render>(sql, JSON.stringify(files.map(({ hash }) => hash)));
-  return renders
+  return rendersOf(board, files)
+
     .filter(({ sourceName }) => names.has(sourceName))
     .flatMap((render) => files.flatMap(({ name, hash }) => (hash === render.hash ? { ...render, output: name } : [])));
 }

@@ -10,3 +10,5 @@ export function pictureType(bytes: Buffer): keyof typeof SIGNATURES | undefined 
 export function isPicture(name: string): boolean {
   return /\.(png|jpe?g|gif|webp)$/i.test(name);
 }
+
+export const TABLE_FILE = /\.(xls[xmb]?|et|ods|[ct]sv)$/i;

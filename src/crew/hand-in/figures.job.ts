@@ -1,3 +1,4 @@
+import { TABLE_FILE } from "../../base/file-types.ts";
 import { untraced, valuesIn } from "../../documents/data/figures.ts";
 import { read } from "../../documents/read/read.job.ts";
 import { defineJob } from "../../pool/job.ts";
@@ -13,7 +14,6 @@ interface Audit {
 
 /** Where an agent types figures. Word files, decks and workbooks are made from these. */
 const TYPED = /\.(md|markdown|txt|csv|(slides|sheets|chart)\.json)$/i;
-const TABLE = /\.(xlsx?|xlsm|et|ods|[ct]sv)$/i;
 const LARGEST_SCANNED = 2 * 2 ** 20;
 /** Among the cells of a longer table, some value lies near any figure at all. */
 const TABLE_CHARS = 20_000;
@@ -23,13 +23,13 @@ export const untracedJob = defineJob(import.meta.url, {
   async run({ root, work, inputs, computed }: Audit, { folder }): Promise<string[]> {
     const store = new FileStore(root);
     const textOf = async (file: StoredFile): Promise<string> =>
-      file.size > LARGEST_SCANNED && (TABLE.test(file.name) || TYPED.test(file.name))
+      file.size > LARGEST_SCANNED && (TABLE_FILE.test(file.name) || TYPED.test(file.name))
         ? ""
         : read(file.name, store.read(file), folder).catch(() => "");
     const stated = [inputs.words];
     for (const file of inputs.files.filter(({ name }) => !/\.(png|jpe?g|gif|webp)$/i.test(name))) {
       const text = await textOf(file);
-      if (!TABLE.test(file.name) || text.length <= TABLE_CHARS) stated.push(text);
+      if (!TABLE_FILE.test(file.name) || text.length <= TABLE_CHARS) stated.push(text);
     }
     for (const file of work.files.filter(({ name, size }) => /\.xlsx$/i.test(name) && size <= LARGEST_SCANNED)) {
       const { openWorkbook } = await import("../../documents/read/xlsx-cells.ts");

@@ -1,4 +1,5 @@
 import { BYTE_ORDER_MARK } from "../../base/text/decode.ts";
+import { defuseCsv } from "../../documents/data/csv.ts";
 import { valuesIn } from "../../documents/data/figures.ts";
 import type { TableSource } from "../../documents/data/tables.ts";
 import { defineJob, type JobContext } from "../../pool/job.ts";
@@ -22,9 +23,8 @@ export async function runQuery(
   const figures = valuesIn([text, ...(result?.rows.slice(0, TRACED_ROWS).flat() ?? [])].join(" "));
   if (!result || !saveAs) return { text, figures };
   if (saveAs === "json") return { text, figures, saved: Buffer.from(JSON.stringify(result)) };
-  const { csvForExcel } = await import("../../documents/data/csv.ts");
-  const csv = csvForExcel([result.columns.map(({ name }) => name), ...result.rows]);
-  return { text, figures, saved: Buffer.from(BYTE_ORDER_MARK + csv) };
+  const csv = (await import("papaparse")).default.unparse([result.columns.map(({ name }) => name), ...result.rows]);
+  return { text, figures, saved: Buffer.from(BYTE_ORDER_MARK + defuseCsv(csv)) };
 }
 
 export const queryJob = defineJob(import.meta.url, {

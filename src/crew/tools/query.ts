@@ -1,12 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { checkFileSize } from "../../board/board.ts";
+import { TABLE_FILE } from "../../base/file-types.ts";
 import type { TableSource } from "../../documents/data/tables.ts";
 import { noteQuery } from "../hand-in/queries.ts";
 import { queryJob } from "./query.job.ts";
 import { callerOf, type ToolContext } from "./tool.ts";
 
 const MOST_TABLES = 24;
+/** Some hundreds of rows. */
+const LONG_TABLE_BYTES = 32 * 1024;
 
 function sourceOf({ board, workspace }: ToolContext, alias: string, given: string): TableSource {
   // A file's own name may have a # in it.
@@ -38,4 +41,12 @@ export async function queryData(
   }
   noteQuery(board, run, { tables, sql: sql ?? null, savedAs: savedAs ?? null, answer: text, figures });
   return savedAs ? `${text}\n\nSaved as ${savedAs}.` : text;
+}
+
+/** What `read_file` gives for a table too long to read. A file that does not load as one is read as text after all. */
+export async function shapeOfLongTable(context: ToolContext, name: string): Promise<string | undefined> {
+  if (!TABLE_FILE.test(name) || !context.workspace.hasFile(name)) return undefined;
+  if (statSync(context.workspace.existingFile(name)).size < LONG_TABLE_BYTES) return undefined;
+  const shape = await queryData(context, { t: name }).catch(() => undefined);
+  return shape && `${name} is a long table, so this is its shape. Compute with query_data, and never add up its rows yourself. For the cells themselves, read page 1.\n\n${shape}`;
 }

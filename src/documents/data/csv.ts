@@ -1,11 +1,5 @@
-import Papa from "papaparse";
-
 /** Excel would run this as a formula. A signed number, or a lone dash, is safe. */
 const FORMULA = /^(?![-+][\d.,]*(e[-+]?\d+)?%?$)[=+\-@\t\r]/i;
-
-export function csvForExcel(rows: unknown[][]): string {
-  return `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
-}
 
 /** Puts an apostrophe before each cell that Excel would run, and changes nothing else. */
 export function defuseCsv(text: string): string {

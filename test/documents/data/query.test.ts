@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { csvForExcel, defuseCsv } from "../../../src/documents/data/csv.ts";
+import { defuseCsv } from "../../../src/documents/data/csv.ts";
 import { MAX_ROWS } from "../../../src/documents/data/grid.ts";
 import { parseDate, parseNumber } from "../../../src/documents/data/spellings.ts";
 import { read } from "../../../src/documents/read/read.job.ts";
@@ -343,7 +343,6 @@ test.for<[string, string | Buffer, RegExp]>([
 });
 
 test("text that Excel would run is marked as text in a CSV file, and numbers are not", () => {
-  expect(csvForExcel([["=1+1", "@a", "-5.5", "-", "+86 1"]])).toBe(`"'=1+1","'@a",-5.5,-,"'+86 1"\r\n`);
   expect(defuseCsv('=A1,"@b,=c",-5%\nx=1,"a""=",-2+3')).toBe(`'=A1,"'@b,=c",-5%\nx=1,"a""=",'-2+3`);
 });
 

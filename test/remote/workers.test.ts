@@ -155,3 +155,18 @@ test("three workers finish 100 tasks exactly once, while one is killed and Redis
   );
   expect(Object.values(world.archived()).sort()).toEqual(versions.map(({ taskId }) => `work of T${taskId}`).sort());
 });
+
+test("a worker's queries are kept on the bot", async (context) => {
+  const steps = [
+    call("write_file", { path: "a.csv", content: "k,v\na,40\nb,2.5\n" }),
+    call("query_data", { tables: { t: "a.csv" }, sql: "SELECT sum(v) FROM t" }),
+    call("kanban_complete", { summary: "合计 42.5" }),
+  ];
+  const { world, startWorker } = await startFarm(context, ({ step }) => steps[step], { role: "analyst" });
+  await startWorker();
+  await world.say("@bot /analyze 求和");
+  await until(() => world.store.value("SELECT 1 FROM versions"));
+  expect(world.store.all("SELECT task_id, tables_json, sql, figures_json FROM queries")).toEqual([
+    { taskId: 1, tables: { t: "a.csv" }, sql: "SELECT sum(v) FROM t", figures: expect.arrayContaining([42.5]) },
+  ]);
+});

@@ -17,6 +17,7 @@ import type { Runtime } from "../runtime.ts";
 import { isStorageFault } from "../store/open.ts";
 import { brief, systemPrompt } from "./brief/brief.ts";
 import { News } from "./brief/news.ts";
+import { untracedFigures } from "./hand-in/figures.ts";
 import { proseAsWork } from "./hand-in/hand-in.ts";
 import { startRunClock } from "./run-clock.ts";
 import { ProcessGroup } from "./runners/external/process-group.ts";
@@ -80,6 +81,7 @@ export async function attempt(
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
     const talk = task.kind === "planner" ? await parts.chatAccess?.recentTalk(task) : undefined;
     const commands = canAct(context) ? parts.chatAccess?.commands?.guide : undefined;
+    const untraced = await untracedFigures(context);
     const news = new News(context);
     const assignment = guardUnreadNews({
       system: systemPrompt(role, run.isReview, commands),
@@ -89,6 +91,7 @@ export async function attempt(
         laid: workspace.laid,
         guidance,
         talk,
+        untraced,
         isSetUp: (name) => OPTIONAL_TOOLS[name]?.isAvailable?.(context) ?? true,
         hasConflicts: workspace.hasConflicts,
       }),

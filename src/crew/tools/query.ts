@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { checkFileSize } from "../../board/board.ts";
 import { TABLE_FILE } from "../../base/file-types.ts";
+import { checkFileSize } from "../../board/board.ts";
 import type { TableSource } from "../../documents/data/tables.ts";
 import { noteQuery } from "../hand-in/queries.ts";
 import { queryJob } from "./query.job.ts";
@@ -48,5 +48,8 @@ export async function shapeOfLongTable(context: ToolContext, name: string): Prom
   if (!TABLE_FILE.test(name) || !context.workspace.hasFile(name)) return undefined;
   if (statSync(context.workspace.existingFile(name)).size < LONG_TABLE_BYTES) return undefined;
   const shape = await queryData(context, { t: name }).catch(() => undefined);
-  return shape && `${name} is a long table, so this is its shape. Compute with query_data, and never add up its rows yourself. For the cells themselves, read page 1.\n\n${shape}`;
+  return (
+    shape &&
+    `${name} is a long table, so this is its shape. Compute with query_data, and never add up its rows yourself. For the cells themselves, read page 1.\n\n${shape}`
+  );
 }

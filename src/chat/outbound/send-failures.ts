@@ -19,8 +19,8 @@ const FIRST_RETRY_MS = 500;
 export const LONGEST_RETRY_MS = 5 * 60_000;
 /** About a day of trying. */
 const MAX_ATTEMPTS = 300;
-/** About two minutes of trying. */
-const ATTEMPTS_BEFORE_TELLING = 9;
+/** When a delay is reported. Nine tries take two minutes, unless they are hurried. */
+const REPORT_AFTER = { attempts: 9, ms: 2 * 60_000 };
 
 /** Marks a notice about a failed message. If the notice fails too, no further notice is sent. */
 interface Notice {
@@ -45,8 +45,10 @@ export function recordFailure(parts: SenderParts, before: Outgoing, failure: Mes
   if (isWorthWaiting(row, failure)) {
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** row.attempts, LONGEST_RETRY_MS);
     update({ due_at: board.now() + Math.max(backoff, failure.retryAfterMs ?? 0) });
-    if (failure.isPassing && row.attempts + 1 >= ATTEMPTS_BEFORE_TELLING)
-      tellOfDelay(parts, getOutgoing(board, row.id));
+    // The age is negative if the clock has been set back.
+    const isLate =
+      row.attempts + 1 >= REPORT_AFTER.attempts && Math.abs(board.now() - row.createdAt) >= REPORT_AFTER.ms;
+    if (failure.isPassing && isLate) tellOfDelay(parts, getOutgoing(board, row.id));
   } else if (trouble === "too_rich" && simplify(board, row, failure, locale)) {
     update({ attempts: 0 });
   } else if (maskedContent) {

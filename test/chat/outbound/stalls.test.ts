@@ -31,7 +31,11 @@ describe("one upload", () => {
     await world.message("找不到任务 T9");
     await world.write("第二篇");
 
-    await hurry(world, () => attempts(world) > 11);
+    await hurry(world, () => attempts(world) > 9);
+    expect(world.store.value("SELECT count(*) FROM outbox WHERE purpose = 'alert'")).toBe(0);
+    world.clock.skew = 120_000;
+    const before = attempts(world);
+    await hurry(world, () => attempts(world) > before + 2);
     await world.messageIn(world.adminChat, `T1 ${FILE}`, "2200");
     await world.message("暂时没能发出");
     const notices = world.fromBot().filter(({ text }) => text.includes("暂时没能发出"));

@@ -115,7 +115,7 @@ test("a message has a Resend button only where sending it again can work", async
     [CHAT, { state: "failed", error: "234001" }, "Resend"],
     [CHAT, { state: "pending", error: "503" }, "Resend"],
     [CHAT, { state: "pending" }, "follow the messages ahead"],
-    [CHAT, { state: "failed", error: "230022 sensitive" }, "needs rewriting"],
+    [CHAT, { state: "failed", error: "230022 sensitive", is_censored: 1 }, "needs rewriting"],
     ["oc_playground", { state: "failed", error: "234001" }, "another Feishu app"],
     [CHAT, { state: "failed", is_dropped: 1 }, "given it up"],
   ] as const;

@@ -87,7 +87,7 @@ test.for([
 
 test("a struck approval approves nothing", () => {
   const decisionOn = (node: object) => readVerdict(post({ content: [[node]] }).text)?.decision;
-  expect([text("通过~~"), struck("通过")].map(decisionOn)).toEqual(["approve", "unsure"]);
+  expect([text("通过~~"), struck("通过")].map(decisionOn)).toEqual(["approve", undefined]);
 });
 
 const plain = (content: string) => ({ tag: "plain_text", content });

@@ -48,7 +48,7 @@ export function checkLength(board: Board, text: string): void {
   if (isLongerThan(text, limit)) throw new Refusal("text_too_long", { limit });
 }
 
-export function checkFileSize(board: Board, file: { name: string; size: number }): void {
+export function checkFileSize(board: Pick<Board, "limits">, file: { name: string; size: number }): void {
   const limit = board.limits.file_bytes;
   if (file.size > limit) throw new Refusal("file_too_large", { name: file.name, limit: megabytes(limit) });
 }

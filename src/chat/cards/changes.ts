@@ -14,11 +14,15 @@ const MAX_EDITS = 300;
 /** What differs between two versions' files, as card Markdown. */
 export function changesBetween(chatText: ChatText, before: Round, after: Round): string {
   const earlier = new Map(before.files.map((file) => [file.name, file]));
+  let compared = 0;
   const lines = after.files.flatMap((file) => {
     const old = earlier.get(file.name);
     earlier.delete(file.name);
     if (!old) return chatText.rich("changes.added", { name: file.name });
-    return old.hash === file.hash ? [] : changesIn(chatText, old, file, after.files.length > 1);
+    if (old.hash === file.hash) return [];
+    // The card has no room for what changed in any further file.
+    if (++compared > LINES_SHOWN) return chatText.rich("changes.changed", { name: file.name });
+    return changesIn(chatText, old, file, after.files.length > 1);
   });
   lines.push(...[...earlier.keys()].map((name) => chatText.rich("changes.removed", { name })));
   if (lines.length === 0) return chatText.rich(before.text === after.text ? "changes.none" : "changes.text_only");

@@ -22,6 +22,9 @@ const FILES_LISTED = 10;
 const PICTURES_SHOWN = 6;
 /** Made to be looked at, and its source tells a reader nothing. */
 const MARKUP = /\.(svg|html?)$/i;
+const NEVER_TEXT = /\.(docx|pptx|xlsx|pdf|zip|png|jpe?g|gif|webp)$/i;
+/** A card is drawn on the main thread, so the search for text to preview ends after this much. */
+const SEARCHED = { files: 20, bytes: 200_000 };
 const LARGEST_READ = 2 ** 20;
 export const MARKDOWN = /\.(md|markdown)$/i;
 
@@ -82,9 +85,13 @@ export function preview<File extends StoredFile>(chatText: ChatText, files: File
   const elements = pictures.map(picture);
   const unshown: File[] = [];
   let previewed = 0;
+  const left = { ...SEARCHED };
   for (const file of files.filter((one) => one.size > 0 && !pictures.includes(one))) {
     const hasRoom = previewed < FILES_PREVIEWED && room.bytes > 300 && !MARKUP.test(file.name);
-    const text = hasRoom ? textOf(chatText.board, file) : undefined;
+    const isRead =
+      hasRoom && left.files > 0 && left.bytes > 0 && file.size <= LARGEST_READ && !NEVER_TEXT.test(file.name);
+    if (isRead) Object.assign(left, { files: left.files - 1, bytes: left.bytes - file.size });
+    const text = isRead ? textOf(chatText.board, file) : undefined;
     const fitted = text?.trim() ? fitFile(file.name, text, room) : undefined;
     if (!fitted?.isWhole) unshown.push(file);
     if (!fitted) continue;

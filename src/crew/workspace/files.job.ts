@@ -39,7 +39,7 @@ export const collectJob = defineJob(import.meta.url, {
       if (isOutput(file)) outputs.set(file.name, file);
       if (outputs.size > MAX_FILES + inputs.size) throw new Refusal("too_many_files", { limit: MAX_FILES });
     }
-    for (const file of outputs.values()) checkFileSize({ limits: order.limits } as Board, file);
+    for (const file of outputs.values()) checkFileSize(order, file);
     const folder = new Folder(root);
     function* contents(): Generator<[string, Buffer]> {
       for (const name of [...outputs.keys()].sort()) {

@@ -404,7 +404,12 @@ test("a command asked for while the planner's question is open is done, once, an
     }),
   });
   await tell(world, "@bot 写个公告");
-  await tell(world, "@bot 记住以后都用简体");
+  const { id } = await world.say("@bot 记住以后都用简体");
+  await world.settled();
+  expect(world.store.values("SELECT reply_to FROM outbox WHERE purpose = 'live' ORDER BY id").slice(1)).toEqual([
+    id,
+    id,
+  ]);
   expect(world.store.values("SELECT state || ' ' || command FROM acts WHERE origin = 'planner' ORDER BY id")).toEqual([
     "done /plan 记住以后都用简体",
     "refused /plan 记住以后都用简体",

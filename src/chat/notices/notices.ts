@@ -2,9 +2,11 @@ import { posix } from "node:path";
 import { safeName } from "../../base/file-names.ts";
 import type { Log } from "../../base/log.ts";
 import { oneLine, shorten } from "../../base/text/shorten.ts";
+import type { Board } from "../../board/board.ts";
 import { getChat, nameOf } from "../../board/chats.ts";
 import { type BoardEvent, follow } from "../../board/events.ts";
 import { personAssigned, taskRef } from "../../board/ids.ts";
+import { saidIn } from "../../board/planner/conversation.ts";
 import { awaitedOf } from "../../board/planner/exchange.ts";
 import { getRequest, type Request } from "../../board/requests.ts";
 import { findDelivery } from "../../board/review/deliveries.ts";
@@ -15,12 +17,13 @@ import { holdOn } from "../../board/runs/holds.ts";
 import { requestsInLine } from "../../board/runs/queue.ts";
 import { commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
-import { findTask, getTask, isHandedIn, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { findTask, getTask, isHandedIn, isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
 import { isProgress, liveCard, liveView } from "../cards/live.ts";
 import { settledPromptCard, taskPromptCard } from "../cards/question.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
+import type { Message } from "../message.ts";
 import { isNearQuota } from "../outbound/api-quota.ts";
 import {
   type Address,
@@ -123,7 +126,12 @@ class Notices {
     else
       enqueue(
         board,
-        { ...this.#address, replyTo: this.#address.replyTo ?? this.#request.messageId, purpose: "live", view },
+        {
+          ...this.#address,
+          replyTo: this.#address.replyTo ?? latestMessageOf(board, this.#request),
+          purpose: "live",
+          view,
+        },
         { type: "card", card },
       );
     awaitPerson(board, view, awaitedOf(board, this.#request.id) && this.#request.requester);
@@ -245,4 +253,10 @@ class Notices {
       enqueue(board, address, { type: "file", file });
     }
   }
+}
+
+/** After the planner's question, what follows stands under the answer. */
+function latestMessageOf(board: Board, request: Request): string | null {
+  const last = planningTasksOf(board, request.id).at(-1);
+  return (last && (saidIn(board, last.id)?.context?.message as Message | undefined)?.id) ?? request.messageId;
 }

@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from "node:path";
 import { z } from "zod";
-import { definitionFiles, expandTilde, type Home } from "../base/paths.ts";
+import { definitionFiles, expandTilde, type Home, shipped } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Locale } from "../base/text/locale.ts";
 import { mcpServersSchema } from "./mcp-servers.ts";
-import type { Role } from "./roles.ts";
+import { type Role, Roles } from "./roles.ts";
 import { fix } from "./schema.ts";
 import { OPTIONAL_TOOL_NAMES } from "./tool-names.ts";
 import { isBotsOwn, parseVariable } from "./variables.ts";
@@ -67,19 +67,34 @@ const roleSchema = frontMatterSchema
     ...fix("fix.prompt_argument"),
   });
 
+/** Roles that the first release lacked. A home may have had a role of that id or name before, and it stays the user's. */
+const ADDED_LATER = ["analyst"];
+
 /** A user's file for a shipped role replaces only the keys that it sets, and the prompt if it has one. */
 export function loadRoles(home: Home, locale: Locale): Role[] {
   const merged = new Map<string, { path: string; settings: Mapping; prompt: string }>();
+  const yielding = new Set(ADDED_LATER);
   for (const path of definitionFiles(home, "roles")) {
     const id = basename(path, ".md").toLowerCase();
     if (!/^[\p{L}\p{N}_-]+$/u.test(id)) throw new Refusal("bad_role_name", { path });
     const { settings, body } = splitFrontMatter(readTextFile(path), path);
+    if (merged.has(id) && yielding.has(id) && (body !== "" || "runner" in settings)) {
+      yielding.delete(id);
+      merged.delete(id);
+    }
     const base = merged.get(id);
     merged.set(id, { path, settings: { ...base?.settings, ...settings }, prompt: body || base?.prompt || "" });
   }
-  return [...merged].map(([id, { path, settings, prompt }]) => {
+  const roles = [...merged].map(([id, { path, settings, prompt }]) => {
     const source = { locale, whereSet: () => path, keysUnder: () => Object.keys(frontMatterSchema.shape) };
     return { id, prompt, ...checkSettings(roleSchema, settings, source) };
+  });
+  return roles.flatMap((role) => {
+    if (!yielding.has(role.id)) return role;
+    const others = new Roles(roles.filter((other) => other !== role));
+    const isShipped = merged.get(role.id)?.path === shipped("roles", `${role.id}.md`);
+    if (isShipped && others.find(role.id)) return [];
+    return { ...role, names: role.names.filter((name) => !others.find(name)) };
   });
 }
 

@@ -67,7 +67,8 @@ export async function doJob(parts: WorkerParts, post: Post, { token }: Job): Pro
 
 async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotClient, start: Start): Promise<void> {
   const { board, log, stopping } = parts;
-  const task = createTask(board, SYSTEM, { ...start.task, assignee: role.id }, {});
+  const kind = start.task.options.isPlanning ? "planner" : "work";
+  const task = createTask(board, SYSTEM, { ...start.task, kind, assignee: role.id }, {});
   const run = claimTask(board, SYSTEM, task.id, { owner: LOCAL_OWNER, leaseMs: 0 });
   const workspace = await Workspace.open(board, parts.home.tasks, task, run);
   const lost = new AbortController();

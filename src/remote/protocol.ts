@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Task, TaskOptions } from "../board/tasks/tasks.ts";
+import type { TaskOptions } from "../board/tasks/tasks.ts";
 
 // What a worker and the bot say to each other. Redis carries only a run's token; all else goes over HTTP with it.
 
@@ -19,7 +19,8 @@ export interface FileEntry {
 
 export interface Start {
   protocol: number;
-  task: { id: number; kind?: Task["kind"]; title: string; options: Pick<TaskOptions, "model" | "provider"> };
+  /** `isPlanning` marks a planner task, in the form that workers and bots of every release know. */
+  task: { id: number; title: string; options: Pick<TaskOptions, "model" | "provider"> & { isPlanning?: true } };
   system: string;
   brief: string;
   /** Those that work on the folder or the web run on the worker, and those that need the board on the bot. */

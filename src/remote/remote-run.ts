@@ -64,14 +64,14 @@ export class RemoteRun {
     const { system, brief, tools, context } = this.assignment;
     const { board, task, config, workspace } = context;
     const { model, provider } = task.options;
+    const isPlanning = task.kind === "planner" || undefined;
     const onlyLooks = verbatimInReview(board, task) !== undefined;
     return {
       protocol: PROTOCOL,
       task: {
         id: task.id,
-        kind: task.kind,
         title: task.title,
-        options: task.phase === "author" ? { model, provider } : {},
+        options: task.phase === "author" ? { model, provider, isPlanning } : {},
       },
       system,
       brief,

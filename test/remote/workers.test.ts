@@ -170,3 +170,18 @@ test("a worker's queries are kept on the bot", async (context) => {
     { taskId: 1, tables: { t: "a.csv" }, sql: "SELECT sum(v) FROM t", figures: expect.arrayContaining([42.5]) },
   ]);
 });
+
+test("a planner's run is marked as workers of the first release expect", async (context) => {
+  const { world, redis } = await startFarm(context, undefined, { role: "planner" });
+  const connection = new Redis(redis.url, { maxRetriesPerRequest: null });
+  onTestFinished(() => connection.disconnect());
+  const presence = '{"id":"a","roles":["planner"],"slots":1}';
+  const announce = setInterval(() => connection.publish("larkcrew:0:presence", presence), 200);
+  onTestFinished(() => clearInterval(announce));
+  await world.say("@bot 现在有哪些任务");
+  const queue = new Queue("planner", { connection, prefix: "larkcrew" });
+  const { data } = await until(() => queue.getJob("run-1"));
+  const headers = { authorization: `Bearer ${data.token}` };
+  const start = await fetch(`${world.bot().url}/worker/start?taker=a`, { method: "POST", headers });
+  expect(await start.json()).toMatchObject({ protocol: 1, task: { options: { isPlanning: true } } });
+});

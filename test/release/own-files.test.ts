@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { checkDefinitions } from "../../src/config/check-definitions.ts";
 import { Roles } from "../../src/config/roles.ts";
 import { locate } from "../../src/runtime.ts";
+import { call, FILE } from "../support/model-server.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
+import { startWorld } from "../support/world.ts";
 
 // Role and flow files that were written before the analyst was shipped.
 
@@ -35,4 +37,18 @@ test.for([
 test("an analyst.md with only settings adjusts the shipped analyst", () => {
   const { roles } = load({ "roles/analyst.md": "---\nmodel: small\n---\n" });
   expect(roles.get("账房")).toEqual({ ...load({}).roles.get("analyst"), model: "small" });
+});
+
+test.for([
+  [{}, true],
+  [{ "roles/analyst.md": "Study the market." }, false],
+])("with the files %j, an analyst's figures must come from queries: %s", async ([files, isTraced]) => {
+  const world = await startWorld({
+    prepare: (home) => writeFiles(home, files),
+    script: ({ isReview, step }) =>
+      !isReview && step === 0 ? call("write_file", { path: FILE, content: "市场规模为 4,317 万元。" }) : undefined,
+  });
+  await world.say("@bot /create 市场规模 --assignee analyst");
+  await world.review();
+  expect(world.model.requests.find(({ isReview }) => isReview).brief.includes("in no query result")).toBe(isTraced);
 });

@@ -12,19 +12,21 @@ const LISTED = 60;
 
 /** For the reviewer of work on tables: a line for each figure in it that is in no query's result, input or request. */
 export async function untracedFigures(context: ToolContext): Promise<string[]> {
-  const { board, home, run, task, signal } = context;
+  const { board, home, roles, run, task, signal } = context;
   if (!run.isReview) return [];
+  // A user's own analyst may do research, with no query to take its figures from.
+  const analyst = roles.find(ANALYST)?.tools.includes("query_data") ? ANALYST : undefined;
   const involved = [task, ...ancestorsOf(board, [task.id])];
   const queries = queriesBehind(board, { taskId: task.id, runId: run.id });
   const attachments = involved.flatMap((one) => attachmentsOf(board, one));
-  if (queries.length === 0 && !involved.some(({ assignee }) => assignee === ANALYST)) return [];
+  if (queries.length === 0 && !involved.some(({ assignee }) => assignee === analyst)) return [];
   const versions = (run.inputs.own && task.phase !== "author" ? [run.inputs.own] : run.inputs.parents).map((id) =>
     getVersion(board, id),
   );
   // An earlier step that saw no table, such as research, is an input. One that did is checked with the rest.
   const given = involved
     .slice(1)
-    .flatMap((one) => (one.assignee === ANALYST ? [] : (currentVersion(board, one) ?? [])))
+    .flatMap((one) => (one.assignee === analyst ? [] : (currentVersion(board, one) ?? [])))
     .filter((version) => queriesBehind(board, version).length === 0);
   const saved = queries.map(({ savedAs }) => savedAs);
   const audit = {

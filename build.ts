@@ -33,6 +33,8 @@ await build({ ...NODE, entryPoints: ["src/crew/runners/external/stdio-bridge.mts
 
 // Chinese PDFs need these 1.7 MB of PDF.js, whose 37 MB are otherwise not installed with the package.
 cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
+// Scanners compress pages with JBIG2 and JPEG 2000, whose decoders are here.
+cpSync("node_modules/pdfjs-dist/wasm", "dist/wasm", { recursive: true });
 
 mkdirSync("dist/styles");
 const sheets = readdirSync("src/web/assets").flatMap((name) => (name.endsWith(".css") ? `src/web/assets/${name}` : []));

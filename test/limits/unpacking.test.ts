@@ -28,7 +28,6 @@ test.for([
   ["sparse.docx", swollen.sparseTable, /too large.*10000000 cells/],
   ["echo.xlsx", () => swollen.echoingSheet(6000), /too large.*30000000 characters/],
   ["repeated.pptx", () => deck(" ".repeat(2 ** 20), 5000), /too large.*repeats its own parts/],
-  ["many.zip", () => swollen.manyEntries(5000), /zip archive.*and 4900 more$/s],
   ["stream.pdf", () => swollen.inflatingPdf(4000), /too large.*limit of 150 MB/],
   ["vast.png", () => pictureClaiming(60_000), /pixel limit/],
 ] as const)("%s is refused with its cause", async ([name, make, cause]) => {
@@ -45,6 +44,10 @@ test.for([
   ["indented.pptx", deck('<sp><p><pPr lvl="100000000"/><t>深</t></p></sp>'), `## Slide 1\n\n${" ".repeat(16)}- 深`],
 ] as const)("%s is read without swelling", async ([name, bytes, text]) => {
   expect(await readBytes(name, bytes)).toBe(text);
+});
+
+test("a zip of very many files is listed in pages", async () => {
+  expect(await readBytes("many.zip", swollen.manyEntries(5000))).toMatch(/zip archive.*Page 1 of \d+\. Read page 2/s);
 });
 
 test("a vast SVG is scaled down, and one with entities is refused", async () => {

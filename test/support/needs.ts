@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import type { TestContext } from "vitest";
 import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 import { hasSandbox } from "../../src/crew/sandbox/sandbox.ts";
+import { missingOfficeParts } from "../../src/documents/programs/libreoffice.ts";
 
 export function findProgram(...names: string[]) {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -16,6 +17,8 @@ const NEEDS = {
   chromium: [() => CHROMIUM, "Chromium is not on PATH"],
   bubblewrap: [hasSandbox, "bubblewrap is not installed, or cannot make namespaces here"],
   redis: [() => REDIS, "neither redis-server nor valkey-server is on PATH"],
+  libreoffice: [() => missingOfficeParts().length === 0, "LibreOffice Writer, Calc or Impress is not installed"],
+  tesseract: [() => findProgram("tesseract"), "tesseract is not on PATH"],
   openssl: [() => findProgram("openssl"), "openssl is not on PATH"],
   prlimit: [() => findProgram("prlimit"), "prlimit is not on PATH"],
   ps: [() => findProgram("ps"), "ps is not on PATH"],

@@ -6,14 +6,25 @@ import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
 import { shrinkPictureJob } from "../../documents/make/pictures.job.ts";
 import { readDocument } from "../../documents/read/index.ts";
+import { scannedPages } from "../../documents/read/pdf/scans.ts";
+import { unpackJob } from "../../documents/read/read.job.ts";
+import { drawPageJob, recogniseJob } from "../../documents/read/scan.job.ts";
 import type { Caller } from "../../pool/pool.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
 const PAGE = new RegExp(`.{1,${PAGE_CHARS}}`, "gsu");
+const PAGES_RECOGNISED = 10;
 const FILES_LISTED = 500;
 const path = z.string().describe("Relative to your folder");
 export const page = z.coerce.number().int().min(1).nullish();
+const readInput = z.object({
+  path,
+  page,
+  pdf_page: page.describe("Shows this page of a PDF as a picture"),
+  ocr: z.boolean().nullish().describe("Recognises the text of a picture or of scanned pages, if you cannot see them"),
+});
+const UNSEEN = "If you cannot see it and need its text, read it again with ocr: true.";
 
 /** The last long document, so that its next page does not parse it again. */
 let lastRead: { hash: string; text: string } | undefined;
@@ -22,6 +33,15 @@ function bytesOf({ board, workspace }: ToolContext, name: string): Buffer {
   const file = workspace.existingFile(name);
   checkFileSize(board, { name, size: statSync(file).size });
   return readFileSync(file);
+}
+
+/** A file of the folder, or one inside a zip there: `a.zip/b.docx`. */
+export async function bytesAt(context: ToolContext, name: string): Promise<Buffer> {
+  const [, archive, path] = /^(.+?\.zip)\/(.+)$/i.exec(name) ?? [];
+  if (!archive || !path) return bytesOf(context, name);
+  const bytes = await unpackJob({ name: archive, bytes: bytesOf(context, archive), path }, callerOf(context));
+  checkFileSize(context.board, { name, size: bytes.length });
+  return bytes;
 }
 
 export async function pictureOf(
@@ -45,6 +65,31 @@ export async function readBytes(
   const text = (wanted && lastRead?.hash === hash && lastRead.text) || (await readDocument(name, bytes, caller));
   lastRead = text.length > PAGE_CHARS ? { hash, text } : lastRead;
   return pageOf(text, wanted ?? 1);
+}
+
+/** Whether a model sees is known only once it has been sent a picture, so it is shown one and told the other way. */
+async function readFile(input: z.infer<typeof readInput>, context: ToolContext): Promise<ToolOutput> {
+  const caller = callerOf(context);
+  const file = { name: input.path, bytes: await bytesAt(context, input.path) };
+  const isPicture = pictureType(file.bytes) !== undefined;
+  if (isPicture && input.ocr) return pageOf(await recogniseJob(file, caller), input.page ?? 1);
+  const isPdf = !isPicture && file.bytes.subarray(0, 1024).includes("%PDF-");
+  const show = async (page: number, text: string): Promise<ToolOutput> => {
+    const { picture } = await pictureOf(file.name, await drawPageJob({ ...file, page }, caller), caller);
+    return { text: `${text}[Page ${page} is shown as a picture. ${UNSEEN}]`, picture };
+  };
+  if (isPdf && input.pdf_page)
+    return input.ocr ? recogniseJob({ ...file, pages: [input.pdf_page] }, caller) : show(input.pdf_page, "");
+
+  const output = await readBytes(file.name, file.bytes, input.page, caller);
+  if (typeof output !== "string") return { ...output, text: `${output.text} ${UNSEEN}` };
+  const scans = isPdf ? scannedPages(output) : [];
+  if (scans[0] === undefined) return output;
+  const pages = scans.slice(0, input.ocr ? PAGES_RECOGNISED : 1);
+  const rest = scans.slice(pages.length);
+  const more = rest.length > 0 ? `[Still unread, each to be read with pdf_page: ${rest.join(", ")}.]\n` : "";
+  if (!input.ocr) return show(scans[0], `${output}\n\n${more}`);
+  return `${output}\n\n${await recogniseJob({ ...file, pages }, caller)}\n${more}`.trim();
 }
 
 /** Excel misreads a UTF-8 CSV that has no byte-order mark. A coder's CSV gets none, since a program would take it for data. */
@@ -74,10 +119,10 @@ export function pageOf(text: string, page: number): string {
 export const fileTools = {
   read_file: defineTool({
     description:
-      "Read a file in your folder: text, PDF, Word, Excel, PowerPoint or a picture. A long one comes in pages.",
-    input: z.object({ path, page }),
+      "Read a file in your folder: text, PDF, Word, Excel, PowerPoint (old formats and WPS too), a zip or a picture. A long one comes in pages.",
+    input: readInput,
     isReadOnly: true,
-    run: (input, context) => readBytes(input.path, bytesOf(context, input.path), input.page, callerOf(context)),
+    run: readFile,
   }),
 
   write_file: defineTool({

@@ -57,9 +57,13 @@ export class OfficePackage {
 
   /** Parts of one type, such as `styles`, that a file can do without. */
   linked(from: string, type: string, streamed?: Streamed): Element[] {
-    return this.links(from)
-      .filter((link) => link.type === type && this.#parts.has(partKey(link.target)))
-      .map(({ target }) => this.xml(target, streamed));
+    return this.linkedPaths(from, type).map((path) => this.xml(path, streamed));
+  }
+
+  linkedPaths(from: string, type: string): string[] {
+    return this.links(from).flatMap((link) =>
+      link.type === type && this.#parts.has(partKey(link.target)) ? link.target : [],
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { type UnzipFileInfo, unzipSync } from "fflate";
 import { tryDecodeText } from "../../base/text/decode.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import { MAX_UNPACKED_MB } from "./bounds.ts";
-import { damaged, tooLarge } from "./problems.ts";
+import { damaged, passwordProtected, tooLarge } from "./problems.ts";
 
 export interface ZipEntry extends UnzipFileInfo {
   /** The name as its owner sees it. */
@@ -32,6 +32,26 @@ export function listEntries(name: string, bytes: Buffer): ZipEntry[] {
       }
     },
   }));
+}
+
+/** fflate does not look at this flag, and would give the scrambled bytes. The directory is at the zip's end. */
+export function hasPassword(bytes: Buffer, entries: ZipEntry[]): boolean {
+  let at = bytes.length;
+  return entries.some(() => {
+    at = bytes.lastIndexOf("PK\x01\x02", at - 1, "latin1");
+    return at >= 0 && ((bytes[at + 8] ?? 0) & 1) === 1;
+  });
+}
+
+/** The file at `path` in a zip, where the path may lead on through further zips. */
+export function unpack(name: string, bytes: Buffer, path: string): Buffer {
+  const entries = listEntries(name, bytes);
+  if (hasPassword(bytes, entries)) throw passwordProtected(name);
+  const entry = entries.find((each) => each.path === path);
+  if (entry) return entry.read();
+  const inner = entries.find((each) => /\.zip$/i.test(each.path) && path.startsWith(`${each.path}/`));
+  if (!inner) throw new Error(`${name} holds no ${path}. Read ${name} itself for its list of files.`);
+  return unpack(`${name}/${inner.path}`, inner.read(), path.slice(inner.path.length + 1));
 }
 
 /** fflate unpacks no more than an entry declares, so understating a size gains nothing. */

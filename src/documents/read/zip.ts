@@ -1,37 +1,37 @@
-import { readDocx } from "./docx.ts";
-import { OfficePackage, partKey } from "./office-package.ts";
+import { fileSize } from "../../base/text/shorten.ts";
+import { OfficePackage, partKey, xmlParts } from "./office-package.ts";
 import { readPptx } from "./pptx.ts";
-import { Unreadable, unsupported } from "./problems.ts";
+import { passwordProtected, unsupported } from "./problems.ts";
+import { readDocx } from "./word/docx.ts";
 import { readXlsx } from "./xlsx.ts";
-import { listEntries, type ZipEntry } from "./zip-entries.ts";
+import { checkUnpackedSize, hasPassword, listEntries, type ZipEntry } from "./zip-entries.ts";
 
-const ENTRIES_LISTED = 100;
+/** Folders, and what macOS and Windows add to them. */
+const CLUTTER = /\/$|^__MACOSX\/|(^|\/)(\.DS_Store|Thumbs\.db)$/;
 const READERS: Record<string, (office: OfficePackage, main: string) => string> = {
   word: readDocx,
   xl: readXlsx,
   ppt: readPptx,
 };
 
-export function read(name: string, bytes: Buffer): string {
+/** Throws for whatever the zip's directory shows to be unreadable, which costs little. The result reads it. */
+export function open(name: string, bytes: Buffer): () => string {
   const entries = listEntries(name, bytes);
   const has = (path: string): boolean => entries.some((entry) => partKey(entry.name) === path);
   if (has("ofd.xml")) throw unsupported(name, "an OFD document", "PDF");
-  if (has("index/document.iwa")) throw unsupported(name, "a Pages, Numbers or Keynote file", ".docx, .xlsx or .pptx");
-  if (!has("_rels/.rels")) throw plainArchive(name, entries);
-
-  const office = new OfficePackage(name, bytes, entries);
-  const main = office.links("").find(({ type }) => type === "officeDocument")?.target ?? "";
-  const reader = READERS[partKey(main).split("/")[0] ?? ""];
-  if (!reader) throw plainArchive(name, entries);
-  return reader(office, main);
+  if (has("index/document.iwa")) throw unsupported(name, "a Pages, Numbers or Keynote file", ".docx / .xlsx / .pptx");
+  if (hasPassword(bytes, entries)) throw passwordProtected(name);
+  if (!has("_rels/.rels")) return () => listing(name, entries);
+  checkUnpackedSize(name, xmlParts(entries));
+  return () => {
+    const office = new OfficePackage(name, bytes, entries);
+    const main = office.links("").find(({ type }) => type === "officeDocument")?.target ?? "";
+    return READERS[partKey(main).split("/")[0] ?? ""]?.(office, main) ?? listing(name, entries);
+  };
 }
 
-function plainArchive(name: string, entries: ZipEntry[]): Error {
-  const files = entries.map(({ path }) => path).filter((path) => !/\/$|^__MACOSX\//.test(path));
-  const lines = files.slice(0, ENTRIES_LISTED).map((path) => `- ${path}`);
-  if (files.length > ENTRIES_LISTED) lines.push(`… and ${files.length - ENTRIES_LISTED} more`);
-  return new Unreadable(
-    { why: "archive" },
-    `${name} is a zip archive. Ask the person to send the files that you need one by one. It holds:\n${lines.join("\n") || "nothing"}`,
-  );
+function listing(name: string, entries: ZipEntry[]): string {
+  const files = entries.filter(({ path }) => !CLUTTER.test(path));
+  const lines = files.map(({ path, originalSize }) => `- ${name}/${path} (${fileSize(originalSize)})`);
+  return `[A zip archive. Each of its files can be read by its path here.]\n${lines.join("\n") || "(no files)"}`;
 }

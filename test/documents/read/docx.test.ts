@@ -20,7 +20,9 @@ test("headings, bullets and tables become Markdown, and a merged cell keeps the 
     new docx.Paragraph({ text: "含税", bullet: { level: 1 } }),
     new docx.Table({ rows: rows.map((children) => new docx.TableRow({ children })) }),
   ]);
-  expect(text).toBe("## 报价\n\n  - 含税\n\n| 名称 | A\\|B | 价格 |\n| --- | --- | --- |\n| 合计 |  | 29 |");
+  expect(text).toBe(
+    "## 报价\n\n  - 含税\n\n| 名称 | A\\|B | 价格 |\n| --- | --- | --- |\n| 合计 | [Same cell as left] | 29 |",
+  );
 });
 
 test("clauses carry the numbers that Word shows", async () => {

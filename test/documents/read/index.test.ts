@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../../src/documents/read/index.ts";
-import { pdfFile, wordFile, zip } from "./samples.ts";
+import { pdfFile, wordFile } from "./samples.ts";
 
 const WORD = wordFile("<w:p><w:r><w:t>正文</w:t></w:r></w:p>");
 
@@ -36,7 +36,6 @@ test.for([
   ["protected.docx", Buffer.from("ff80ff81", "hex"), /protection software/],
   ["photo.txt", Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /is a picture/],
   ["data.bin", Buffer.from("ff80ff81", "hex"), /unknown kind/],
-  ["files.zip", zip({ "资料/": "", "资料/报价.txt": "29" }), /zip archive.*It holds:\n- 资料\/报价\.txt$/],
 ] as const)("%s is refused with its cause", async ([name, bytes, cause]) => {
   await expect(readDocument(name, bytes)).rejects.toThrow(cause);
 });

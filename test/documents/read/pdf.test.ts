@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readDocument } from "../../../src/documents/read/index.ts";
-import { ordinaryCharacters } from "../../../src/documents/read/radicals.ts";
+import { ordinaryCharacters } from "../../../src/documents/read/pdf/radicals.ts";
 import { pdfFile } from "./samples.ts";
 
 test("a PDF with a predefined CMap is read page by page, and a page with no text says so", async () => {
@@ -16,7 +16,6 @@ test("bytes before the header do not hide a PDF", async () => {
 const LOCK = `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${"11".repeat(32)}>/U<${"22".repeat(32)}>>>`;
 
 test.for([
-  ["a scan", pdfFile(["", ""]), /no text on any page.*scan.*OCR/],
   ["a locked PDF", pdfFile(["合计"], LOCK), /password-protected/],
   ["a PDF cut short", pdfFile(["合计"]).subarray(0, 60), /damaged/],
 ] as const)("%s is refused with its cause", async ([, bytes, cause]) => {

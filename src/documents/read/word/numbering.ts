@@ -1,4 +1,4 @@
-import { child, type Element, findAll, val } from "./xml.ts";
+import { child, type Element, findAll, val } from "../xml.ts";
 
 const ROMAN = Object.entries({
   M: 1000,
@@ -60,7 +60,8 @@ function atDepth(parent: Element, name: string, depth: number): Element | undefi
   return parent.children.find((each) => each.name === name && each.attributes.ilvl === String(depth));
 }
 
-function spell(count: number, format: string): string {
+/** A list number in one of Word's formats. */
+export function spell(count: number, format: string): string {
   if (format === "none") return "";
   if (count < 1 || count > 9999) return String(count);
   if (/Counting/.test(format)) return chinese(count, "零一二三四五六七八九", "十百千").replace(/^一十/, "十");

@@ -1,6 +1,6 @@
 import { createInflate } from "node:zlib";
-import { MAX_UNPACKED_MB } from "./bounds.ts";
-import { TooLarge } from "./problems.ts";
+import { MAX_UNPACKED_MB } from "../bounds.ts";
+import { TooLarge } from "../problems.ts";
 
 const NEVER_UNPACKED = /\/(Subtype\s*\/Image|Type\s*\/EmbeddedFile)\b/;
 const DICTIONARY_BYTES = 2000;

@@ -5,6 +5,7 @@ import type { Command } from "../../src/chat/language/command.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { readInputs } from "../inputs/inputs.ts";
+import { refuseIfNoneReadable } from "../inputs/unreadable.ts";
 import { runLine, runVerb } from "../verbs.ts";
 
 /** `请 @a 审核`, at the end of a request. */
@@ -29,6 +30,8 @@ function requestFrom(ctx: MessageContext, role: string, command: string, args: s
   const project = NAMES_PROJECT.exec(args)?.[1]?.replace(/[.,]$/, "");
   const { reviewers, text } = takeReviewers(ctx, args.replace(NAMES_PROJECT, ""));
   const { quotedText, files } = readInputs(ctx);
+  // The coder has a shell, and a broken file may be the very thing to work on.
+  if (role !== "coder") refuseIfNoneReadable(ctx, files);
   const title = text || oneLine(quotedText, 40) || files[0]?.name;
   if (!title) throw new Refusal("empty_request", { command });
   const flags = [

@@ -20,6 +20,7 @@ import { roundsShownPrivately } from "../../src/chat/situation/round-lookup.ts";
 import { hasStartedWork } from "../../src/chat/situation/subjects.ts";
 import type { StoredFile } from "../../src/store/files.ts";
 import { readLinkedDocuments } from "./linked-documents.ts";
+import { tellUnreadable } from "./unreadable.ts";
 
 export interface Inputs {
   quotedText: string;
@@ -46,7 +47,10 @@ export function originOf({ chat, message }: MessageContext, reviewers: string[] 
 
 /** The files in the message itself, and the documents that it links to. */
 export function readOwnFiles(ctx: MessageContext): StoredFile[] {
-  return [...readAttached(ctx), ...readLinkedDocuments(ctx, ctx.text)];
+  const attached = readAttached(ctx);
+  const documents = readLinkedDocuments(ctx, ctx.text);
+  tellUnreadable(ctx, attached);
+  return [...attached, ...documents];
 }
 
 function readAttached(ctx: MessageContext): StoredFile[] {
@@ -74,6 +78,7 @@ export function readInputs(ctx: MessageContext, { isForPlanner = false } = {}): 
     ? readLinkedDocuments(ctx, ctx.text, theirs)
     : readLinkedDocuments(ctx, `${ctx.text}\n${theirs}`);
   const files = [...readAttached(ctx), ...quoted.files, ...documents, ...lastTimesFiles(ctx)];
+  tellUnreadable(ctx, [...readAttached(ctx), ...(ctx.quoted()?.requestId ? [] : quoted.files)]);
 
   return { quotedText: ctx.withEveryone(quoted.text), quotedFrom: quoted.from, files };
 }

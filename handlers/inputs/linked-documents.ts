@@ -3,10 +3,19 @@ import { Refusal } from "../../src/base/refusal.ts";
 import { fileSize } from "../../src/base/text/shorten.ts";
 import { type DocumentLink, documentLinks } from "../../src/chat/cloud-docs/document-links.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
+import type { DocumentRef } from "../../src/chat/drive.ts";
 import type { Failure } from "../../src/chat/inbound/facts.ts";
 import type { StoredFile } from "../../src/store/files.ts";
 
 const MAX_LINKS = 5;
+/** From the word in an address to the API's. */
+const KINDS: Record<string, DocumentRef["kind"]> = {
+  docx: "docx",
+  wiki: "wiki",
+  sheets: "sheet",
+  base: "bitable",
+  bitable: "bitable",
+};
 
 /** The documents that `text` links to, read as the sender. Those of `aside` are left out if they cannot be had. */
 export function readLinkedDocuments(ctx: MessageContext, text: string, aside: string = ""): StoredFile[] {
@@ -23,8 +32,9 @@ export function readLinkedDocuments(ctx: MessageContext, text: string, aside: st
   return files;
 }
 
-function read(ctx: MessageContext, { kind, token, url }: DocumentLink): StoredFile | Refusal {
-  if (kind !== "docx" && kind !== "wiki") return new Refusal("document_kind", { url });
+function read(ctx: MessageContext, { kind: written, token, url }: DocumentLink): StoredFile | Refusal {
+  const kind = KINDS[written];
+  if (!kind) return new Refusal("document_kind", { url });
   const { senderId, chatId, scheduleId } = ctx.message;
   const fact = ctx.know({
     kind: "document",

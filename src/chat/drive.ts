@@ -1,5 +1,5 @@
 export interface DocumentRef {
-  kind: "docx" | "wiki";
+  kind: "docx" | "sheet" | "bitable" | "wiki";
   token: string;
 }
 
@@ -27,11 +27,13 @@ export interface CommentThread {
 export interface Documents {
   wikiNode(token: string): Promise<WikiNode>;
   /** `undefined` if the bot cannot see the document. */
-  describe(token: string): Promise<{ title: string; ownerId: string } | undefined>;
+  describe(ref: DocumentRef): Promise<{ title: string; ownerId: string } | undefined>;
   collaborators(ref: DocumentRef): Promise<{ people: string[]; chats: string[] }>;
   /** Whether everyone in the organisation who has the link may read it. */
   isOpenByLink(ref: DocumentRef): Promise<boolean>;
   markdownOf(token: string): Promise<string>;
+  /** A Sheet or a Base as .xlsx. Stops just past `maxBytes`. */
+  workbookOf(ref: DocumentRef, maxBytes: number): Promise<Buffer>;
 }
 
 /** The documents that the bot makes for reviewers. */

@@ -6,7 +6,7 @@ import { credentialsOf, openRuntime } from "../runtime.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";
-import { checkPrograms } from "./programs.ts";
+import { checkConverters, checkPrograms } from "./programs.ts";
 import { checkDatabase, checkRecords } from "./records.ts";
 import { checkModels, checkSearch } from "./services.ts";
 
@@ -22,6 +22,7 @@ export async function examine(settings: Settings): Promise<Finding[]> {
   const machine = [
     ...(definitions ? [checkSandbox(definitions.config)] : []),
     ...(await guarded("fonts", "fonts", checkFonts)),
+    ...(await guarded("office", "disk", checkConverters)),
     ...(await guarded("disk", "disk", () => checkDisk(home))),
     database,
   ];

@@ -1,8 +1,13 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 import { phraseOf } from "../base/text/locale.ts";
 import type { Role } from "../config/roles.ts";
 import { parseVariable } from "../config/variables.ts";
 import { findInstallation, type Machine } from "../crew/runners/external/installation.ts";
+import { missingOfficeParts } from "../documents/programs/libreoffice.ts";
+import { missingOcrPackages } from "../documents/programs/tesseract.ts";
 import { type Finding, fail, guarded, note, ok } from "./finding.ts";
 
 /** Looks for each role's program as a run would, without starting it. */
@@ -30,5 +35,24 @@ function checkProgram(machine: Machine, role: Role): Finding {
     // With a queue, the program is needed on the workers and not here.
     const judge = role.remote && machine.config.queue.url ? note : fail;
     return { ...judge("program", "no_program", "settings", { role: role.id }), fix: phraseOf(error) };
+  }
+}
+
+/** LibreOffice and Tesseract are optional, so a missing one is only a note. */
+export async function checkConverters(): Promise<Finding[]> {
+  const judge = (check: "office" | "ocr", missing: string[]): Finding =>
+    missing.length === 0 ? ok(check, check) : note(check, `no_${check}`, "packages", { packages: missing.join(" ") });
+  const folder = mkdtempSync(join(tmpdir(), "larkcrew-doctor-"));
+  try {
+    const ocr = await missingOcrPackages(folder).catch(() => ["tesseract-ocr"]);
+    return [
+      judge(
+        "office",
+        missingOfficeParts().map((part) => `libreoffice-${part}`),
+      ),
+      judge("ocr", ocr),
+    ];
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
   }
 }

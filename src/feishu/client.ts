@@ -5,6 +5,7 @@ import { chatCalls } from "./api/chats.ts";
 import { Connection } from "./api/connection.ts";
 import { copyCalls } from "./api/copies.ts";
 import { documentCalls } from "./api/documents.ts";
+import { exportCalls } from "./api/exports.ts";
 import { fileCalls } from "./api/files.ts";
 import { messageCalls } from "./api/messages.ts";
 import type { SdkOptions } from "./sdk.ts";
@@ -19,7 +20,7 @@ export function createClient(options: SdkOptions, now: () => number): Messenger 
     ...messageCalls(connection),
     ...fileCalls(connection),
     ...chatCalls(connection),
-    documents: documentCalls(connection),
+    documents: { ...documentCalls(connection), ...exportCalls(connection) },
     copies: copyCalls(connection),
   };
 }

@@ -3,7 +3,8 @@ import { type CloudDocument, newDocumentToken } from "./tenant/documents.ts";
 import { randomHex } from "./tenant/ids.ts";
 import type { Tenant } from "./tenant/tenant.ts";
 
-export interface DocumentOptions extends Partial<Pick<CloudDocument, "type" | "linkSharing" | "listedTo">> {
+export interface DocumentOptions
+  extends Partial<Pick<CloudDocument, "type" | "workbook" | "linkSharing" | "listedTo">> {
   title: string;
   markdown: string;
   owner: Person;
@@ -24,11 +25,13 @@ export interface CommentOptions {
   isSolved?: boolean;
 }
 
+const ADDRESSES = { docx: "docx", sheet: "sheets", bitable: "base", mindnote: "mindnotes" };
+
 export function addDocument({ documents, directory }: Tenant, options: DocumentOptions): CloudDocument {
   const { title, markdown, owner, type = "docx", linkSharing = "closed", listedTo = "readers" } = options;
   const token = newDocumentToken();
   const nodeToken = options.inWiki ? newDocumentToken() : undefined;
-  const path = nodeToken ? `wiki/${nodeToken}` : `${type === "sheet" ? "sheets" : type}/${token}`;
+  const path = nodeToken ? `wiki/${nodeToken}` : `${ADDRESSES[type]}/${token}`;
   const readers = [...(options.sharedWith ?? []), ...(options.botCanRead === false ? [] : [directory.bot])];
   const collaborators = readers.map((reader) => ("openId" in reader ? reader.openId : reader.id));
   const url = `https://example.feishu.cn/${path}`;
@@ -39,7 +42,17 @@ export function addDocument({ documents, directory }: Tenant, options: DocumentO
     linkSharing,
     listedTo,
   };
-  return documents.save({ token, url, type, nodeToken, title, markdown, ...access, comments: [] });
+  return documents.save({
+    token,
+    url,
+    type,
+    nodeToken,
+    title,
+    markdown,
+    workbook: options.workbook,
+    ...access,
+    comments: [],
+  });
 }
 
 export function changeDocument(

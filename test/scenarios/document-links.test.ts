@@ -85,8 +85,8 @@ test("each unreadable link is explained, and nothing starts", async () => {
   const causes = [
     [link({ botCanRead: false }), "我打不开"],
     [link({ botCanRead: false, inWiki: true }), "我打不开"],
-    [link({ type: "sheet" }), "下载为 Excel"],
-    [link({ type: "sheet", inWiki: true }), "下载为 Excel"],
+    [link({ type: "mindnote" }), "下载为 Excel"],
+    [link({ type: "mindnote", inWiki: true }), "下载为 Excel"],
     [link({ markdown: "长".repeat(4_000_000) }), "太大"],
     [link({ markdown: "\n" }), "没有文字"],
     [Array.from({ length: 6 }, () => link()).join(" "), "最多读取 5 篇"],
@@ -95,6 +95,7 @@ test("each unreadable link is explained, and nothing starts", async () => {
   const needs = {
     "docs:document.content:read": link(),
     "drive:drive.metadata:readonly": link(),
+    "docs:document:export": link({ type: "sheet" }),
     "wiki:node:read": link({ inWiki: true }),
     "docs:permission.member:retrieve": link({ owner: colleague, sharedWith: [requester] }),
     "docs:permission.setting:read": link({ owner: colleague, linkSharing: "tenant_readable" }),
@@ -114,6 +115,37 @@ test("each unreadable link is explained, and nothing starts", async () => {
   feishu.intercept(({ name }) => (name === "getContent" && drops-- > 0 ? { drop: true } : undefined));
   await world.ask(`@bot /write ${link()}`);
   expect(inputs(world)).toEqual(["裁员名单.md"]);
+});
+
+test("a Sheet or Base is exported under the same check, and afresh for a schedule", async () => {
+  const world = await startWorld({ config: { plans: { resume_cron: "* * * * * *" } } });
+  const { feishu, store, colleague: owner } = world;
+  const add = (options) => feishu.addDocument({ title: "销售", markdown: "", workbook: btoa("1"), owner, ...options });
+  expect(await world.ask(`@bot /write ${add({ type: "sheet" }).url}`)).toContain(UNPROVEN);
+  expect(feishu.calls.filter(({ name }) => name === "startExport")).toEqual([]);
+  const sharedWith = [world.requester];
+  await world.ask(`@bot /write ${add({ type: "bitable", inWiki: true, sharedWith }).url}`);
+  expect(inputs(world)).toEqual(["销售.xlsx"]);
+  const sheet = add({ type: "sheet", sharedWith });
+  await world.ask(`@bot /every 每天 9:00 /write ${sheet.url}`);
+  feishu.changeDocument(sheet, { workbook: btoa("123") });
+  store.run("UPDATE schedules SET next_at = ?", Date.now());
+  await until(() => inputs(world).length === 2);
+  expect(store.values("SELECT size FROM attachments ORDER BY id")).toEqual([1, 3]);
+});
+
+test("a file that cannot be read is named before work starts, and only the coder goes on", async () => {
+  const world = await startWorld();
+  const quote = await world.feishu.attach({
+    from: world.requester,
+    name: "合同.docx",
+    bytes: Buffer.from("PK\x03\x04"),
+  });
+  expect(await world.ask("@bot /write 总结一下", { quote })).toMatch(/还没有开始.*合同.docx 已损坏/s);
+  expect(world.status()).toBeUndefined();
+  await world.ask("@bot /code 查查为什么打不开", { quote });
+  await until(() => JSON.stringify(world.feishu.messages()).includes("以下文件我读不了"));
+  expect(inputs(world)).toEqual(["合同.docx"]);
 });
 
 test("a schedule reads its document afresh, as its owner", async () => {

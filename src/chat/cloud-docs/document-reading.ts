@@ -7,23 +7,28 @@ import { type Messenger, MessengerError } from "../messenger.ts";
 
 type Wanted = Extract<Need, { kind: "document" }>;
 
+const READABLE = ["docx", "sheet", "bitable"] as const;
 const CHATS_CHECKED = 10;
 
-/** Saves a document as Markdown, if the person who asks can be shown to have access of their own. */
+/** Saves a document as Markdown, or a Sheet or Base as a workbook, if the person who asks can be shown to have access of their own. */
 export async function readDocument(board: Board, messenger: Messenger, need: Wanted): Promise<Fact<StoredFile>> {
   const { documents } = messenger;
   try {
     const node = need.ref.kind === "wiki" ? await documents.wikiNode(need.ref.token) : undefined;
-    if (node && node.objectType !== "docx") return withheld("kind");
+    const kind = READABLE.find((each) => each === (node?.objectType ?? need.ref.kind));
+    if (!kind) return withheld("kind");
     const token = node?.objectToken ?? need.ref.token;
-    const meta = await documents.describe(token);
+    const meta = await documents.describe({ kind, token });
     if (!meta) return withheld("bot");
     const ref = { kind: need.ref.kind, token: node?.token ?? token };
     if (meta.ownerId !== need.personId && !(await mayRead(messenger, ref, need))) return withheld("person");
-    const bytes = Buffer.from(await documents.markdownOf(token));
+    const isText = kind === "docx";
+    const bytes = isText
+      ? Buffer.from(await documents.markdownOf(token))
+      : await documents.workbookOf({ kind, token }, board.limits.file_bytes);
     if (bytes.length > board.limits.file_bytes) return withheld("size");
-    if (bytes.toString().trim() === "") return withheld("empty");
-    return { value: board.files.put(safeName(`${meta.title.trim() || "document"}.md`), bytes) };
+    if (isText && bytes.toString().trim() === "") return withheld("empty");
+    return { value: board.files.put(safeName(`${meta.title.trim() || "document"}.${isText ? "md" : "xlsx"}`), bytes) };
   } catch (error) {
     if (!(error instanceof MessengerError)) throw error;
     if (error.trouble === "scope") return { error: error.message, withheld: "scope" };

@@ -1,3 +1,4 @@
+import type { Problem } from "../../documents/read/problems.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Purpose } from "../cards/kinds.ts";
 import type { DocumentRef } from "../drive.ts";
@@ -13,6 +14,8 @@ export type Need =
   | { kind: "files"; messageId: string; resources: Resource[] }
   /** `writingIn` is a chat that the person is known to be in. */
   | { kind: "document"; ref: DocumentRef; personId: string; isOutsider: boolean; writingIn: string | null }
+  /** Why agents could not read the file. */
+  | { kind: "problem"; chatId: string; file: StoredFile }
   /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
   | { kind: "confirmations"; of: Purpose[] | null }
   /** That the chat's earlier events have been handled. */
@@ -25,6 +28,7 @@ export interface Answers {
   sender: string | null;
   files: StoredFile[];
   document: StoredFile;
+  problem: Problem | null;
   confirmations: true;
   turn: true;
 }

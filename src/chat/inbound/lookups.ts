@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pictureType } from "../../base/file-types.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
+import { checkReadableJob } from "../../documents/read/check.job.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { isStorageFault } from "../../store/open.ts";
@@ -18,7 +19,7 @@ const RETRY_DELAYS_MS = [300, 1500, 5000];
 /** Of a forwarded chat's files and pictures. Each costs a call. */
 const MOST_FORWARDED_FILES = 30;
 
-export function createLookup({ board, config }: Runtime, messenger: Messenger): Lookup {
+export function createLookup({ board, config, home }: Runtime, messenger: Messenger): Lookup {
   const download = async (messageId: string, resources: Resource[]): Promise<StoredFile[]> => {
     const files: StoredFile[] = [];
     for (const resource of resources) files.push(await storeResource(board, messenger, messageId, resource));
@@ -41,9 +42,13 @@ export function createLookup({ board, config }: Runtime, messenger: Messenger): 
     return { text, files: [...files.values()] };
   }
 
-  async function ask(need: RemoteNeed): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
+  async function ask(need: RemoteNeed, signal: AbortSignal): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
     if (need.kind === "owner") return { value: (await messenger.describeGroup(need.chatId)).ownerId ?? null };
     if (need.kind === "document") return readDocument(board, messenger, need);
+    if (need.kind === "problem") {
+      const problem = await checkReadableJob({ root: home.objects, file: need.file }, { chat: need.chatId, signal });
+      return { value: problem ?? null };
+    }
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
     const message = await messenger.read(need.messageId);
     const { withheld, text, resources, forwarded } = message;
@@ -58,7 +63,7 @@ export function createLookup({ board, config }: Runtime, messenger: Messenger): 
   return async (need, signal) => {
     for (let attempt = 0; ; attempt++) {
       try {
-        return await ask(need);
+        return await ask(need, signal);
       } catch (error) {
         const delay = RETRY_DELAYS_MS[attempt];
         const isPassing = error instanceof MessengerError ? error.isPassing : isStorageFault(error);

@@ -50,7 +50,7 @@ const memberSchema = z.object({ member_type: words, member_id: words });
 const membersFields = { items: z.array(memberSchema).nullish() };
 const sharingFields = { permission_public: z.object({ link_share_entity: words }) };
 
-export function documentCalls(connection: Connection): Documents {
+export function documentCalls(connection: Connection): Omit<Documents, "workbookOf"> {
   const calls = new Calls(connection, DOCUMENTS);
   return {
     async wikiNode(token) {
@@ -62,8 +62,8 @@ export function documentCalls(connection: Connection): Documents {
       };
     },
 
-    async describe(token) {
-      const data = { request_docs: [{ doc_token: token, doc_type: "docx" }] };
+    async describe({ kind, token }) {
+      const data = { request_docs: [{ doc_token: token, doc_type: kind }] };
       const options = { data, params: { user_id_type: "open_id" } };
       const meta = (await calls.request("POST /drive/v1/metas/batch_query", options, metasFields)).metas?.[0];
       return meta && { title: meta.title, ownerId: meta.owner_id };

@@ -4,7 +4,7 @@ import type { ErrorRule } from "../errors.ts";
 export type Feature =
   | ("send" | "mentions" | "direct" | "files")
   | ("bare" | "quotes" | "owner" | "welcome" | "members")
-  | ("doc_links" | "doc_copy" | "doc_comments" | "doc_cleanup");
+  | ("doc_links" | "sheet_links" | "doc_copy" | "doc_comments" | "doc_cleanup");
 
 export interface Scope {
   name: string;

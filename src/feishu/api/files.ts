@@ -43,7 +43,7 @@ interface Download {
 }
 
 /** Stops past `maxBytes`. A refusal can come as HTTP 200, and must not pass for the file. */
-async function readDownload(download: Download, maxBytes: number): Promise<Buffer> {
+export async function readDownload(download: Download, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {

@@ -13,7 +13,7 @@ const contentQuery = z.object({
 });
 const metasBody = z.object({ request_docs: z.array(z.object({ doc_token: z.string(), doc_type: z.string() })).min(1) });
 const membersQuery = z.object({ perm_type: z.enum(["container", "single_page"]).default("container") });
-const typeQuery = z.object({ type: z.enum(["docx", "sheet", "wiki"]) });
+const typeQuery = z.object({ type: z.enum(["docx", "sheet", "bitable", "mindnote", "wiki"]) });
 
 /** Each API has codes of its own for the same two refusals. */
 export function readable(

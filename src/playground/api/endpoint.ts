@@ -7,6 +7,7 @@ import type { StoredMessage } from "../tenant/timeline.ts";
 export type CallName =
   | ("token" | "botInfo" | "listScopes" | "send" | "reply" | "patch" | "uploadFile" | "uploadImage" | "download")
   | ("getContent" | "getNode" | "getMetas" | "listCollaborators" | "getSharing")
+  | ("startExport" | "getExport" | "downloadExport")
   | ("uploadMedia" | "startImport" | "getImport" | "addCollaborator" | "deleteFile" | "listComments" | "listReplies")
   | ("getMessage" | "listMessages" | "getChat" | "listMembers" | "unknown");
 

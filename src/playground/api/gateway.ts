@@ -9,6 +9,7 @@ import { readBody } from "./body.ts";
 import { copyEndpoints } from "./copies.ts";
 import { documentEndpoints } from "./documents.ts";
 import type { CallName, Endpoint, Outcome } from "./endpoint.ts";
+import { exportEndpoints } from "./exports.ts";
 import { fileEndpoints } from "./files.ts";
 import { RateWindow } from "./rate-window.ts";
 import { readEndpoints } from "./reading.ts";
@@ -61,7 +62,7 @@ export class Gateway {
       path: "/auth/v3/tenant_access_token/internal",
       handle: ({ body }) => ({ json: this.tokens.issue(body) }),
     };
-    const families = [sendEndpoints, fileEndpoints, readEndpoints, documentEndpoints, copyEndpoints];
+    const families = [sendEndpoints, fileEndpoints, readEndpoints, documentEndpoints, exportEndpoints, copyEndpoints];
     for (const endpoint of [token, ...families.flatMap((family) => family(tenant))]) {
       this.routes.on(endpoint.method, endpoint.path, (c) => this.#serve(c, endpoint));
     }

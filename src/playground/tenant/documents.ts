@@ -6,11 +6,13 @@ const remarkSchema = z.object({ authorId: z.string(), text: z.string() });
 const documentSchema = z.object({
   token: z.string(),
   url: z.string(),
-  type: z.enum(["docx", "sheet"]),
+  type: z.enum(["docx", "sheet", "bitable", "mindnote"]),
   /** Set for a page of a wiki. */
   nodeToken: z.string().optional(),
   title: z.string(),
   markdown: z.string(),
+  /** What a Sheet or Base exports, in base64. */
+  workbook: z.string().optional(),
   ownerId: z.string(),
   /** Open ids and chat ids. */
   collaborators: z.array(z.string()),

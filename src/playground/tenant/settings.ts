@@ -116,6 +116,7 @@ export const DEFAULT_SCOPES: readonly string[] = [
   "drive:drive.metadata:readonly",
   "docs:permission.member:retrieve",
   "docs:permission.setting:read",
+  "docs:document:export",
   "docs:document.media:upload",
   "docs:document:import",
   "docs:permission.member:create",

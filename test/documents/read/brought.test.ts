@@ -6,6 +6,7 @@ import { fileTools } from "../../../src/crew/tools/files.ts";
 import { layOut } from "../../../src/documents/read/pdf/layout.ts";
 import { problemOf, read } from "../../../src/documents/read/read.job.ts";
 import { unpack } from "../../../src/documents/read/zip-entries.ts";
+import { inflating } from "../../limits/swollen.ts";
 import { needs, samplesFolder } from "../../support/needs.ts";
 import { pdfFile, wordFile, zip } from "./samples.ts";
 
@@ -23,7 +24,7 @@ test.for([
   ["merged.docx", "| 场地 | [Same cell as above: 张三] |\n| 茶歇 |  |"],
   ["ledger.pdf", "| 03-01 | 往来款 | 5000.00 |  |\n| 03-02 | 往来款 |  | 5000.00 |"],
   ["scan-with-stamp.pdf", "This page is a scan"],
-  ["old.xls", "| 行业报告 | 有效 |"],
+  ["old.xls", "| [行业报告](https://example.com/report-7) | 有效 |"],
   ["public/docx_rich_cells.docx", "~~strikethrough~~", "x<sup>2</sup>", "H<sub>2</sub>O"],
   ["public/word_tables.docx", "| Cell 2.0 | [Same cell as above: Merged Cell 1.1 2.1] | Cell 2.2 |"],
   ["public/powerpoint_sample.pptx", "| Class1 | [Same cell as left] |", "2. List item5\n3. List item6"],
@@ -93,18 +94,18 @@ test("a zip's files are listed and read under their GBK names, also in a zip ins
   expect(() => unpack("a.zip", bytes, "别的.txt")).toThrow(/holds no 别的/);
 });
 
-function directoryWith(offset: number, value: number) {
+function lockedZip() {
   const bytes = zip({ "a.txt": "29" });
-  bytes.writeUInt32LE(value, bytes.lastIndexOf("PK\x01\x02") + offset);
+  bytes[bytes.lastIndexOf("PK\x01\x02") + 8] = 1;
   return bytes;
 }
 
 test("a file in a zip is refused past the unpacking limit", () => {
-  expect(() => unpack("a.zip", directoryWith(24, 2 ** 30), "a.txt")).toThrow(/limit is 150 MB/);
+  expect(() => unpack("a.zip", inflating("docx", 151), "word/document.xml")).toThrow(/limit is 150 MB/);
 });
 
 test.for([
-  ["a.zip", directoryWith(8, 1), "password"],
+  ["a.zip", lockedZip(), "password"],
   ["a.docx", wordFile("").subarray(0, 200), "damaged"],
   ["a.xlsx", Buffer.from("ff80ff81", "hex"), "protected"],
   ["a.ofd", zip({ "OFD.xml": "" }), "format"],

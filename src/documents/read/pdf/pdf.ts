@@ -24,17 +24,17 @@ const SCAN_SHARE = 0.25;
 const SCAN_CHARACTERS = 200;
 const RECOGNISED = "[A scan. Its text was recognised by the scanner, and may have errors.]";
 
-/** The result reads the whole, or the first `count` pages. */
-export async function open(name: string, bytes: Uint8Array): Promise<(count?: number) => Promise<string>> {
+/** The result reads it. */
+export async function open(name: string, bytes: Uint8Array): Promise<() => Promise<string>> {
   await checkStreams(bytes);
   const pdf = await openPdf(name, bytes, { maxImageSize: 0 });
-  return (count = pdf.numPages) => readPages(pdf, Math.min(count, pdf.numPages));
+  return () => readPages(pdf);
 }
 
-async function readPages(pdf: Pdf, count: number): Promise<string> {
+async function readPages(pdf: Pdf): Promise<string> {
   const pages: (string | undefined)[] = [];
   let columns: Column[] | undefined;
-  for (let number = 1; number <= count; number++) {
+  for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf
       .getPage(number)
       .then((opened) => readPage(opened, columns))

@@ -15,6 +15,7 @@ const NAMED_TOTAL = /(合计|总计|小计|合計|總計|小計|\s汇总|\s(sub)
 const UNIT =
   /^([(（[].*[)）\]]|单位.*|[万千亿]?[元个件台吨人次天]|公斤|小时|[%¥$€]|k?g|[ckm]?m|pcs|units?|RMB|CNY|USD|EUR)$/i;
 const AVERAGE = /^(平均值?|average)[:：]?$/i;
+const CAPTION = /^[^(（]*[:：]/;
 const FOOTNOTE = /[:：]|^([#*※]|[-=`]{3}|注|备注|说明|制表|数据来源|共.*[条行笔]|\(?\d+ (rows?|records?))/i;
 
 const filled = ({ cells }: Line): string[] => cells.filter(Boolean);
@@ -60,7 +61,7 @@ function isLabels(line: Line): boolean {
     values.every(isPeriod) &&
     cells.slice(-values.length + 1).some(isValue) &&
     values.length * 2 >= cells.length;
-  const captions = cells.filter((cell) => /^[^(（]*[:：]/.test(cell) && !isValue(cell));
+  const captions = cells.filter((cell) => CAPTION.test(cell) && !isValue(cell));
   return (values.length === 0 || isCounting || arePeriods) && captions.length * 2 < cells.length;
 }
 
@@ -80,7 +81,8 @@ function isTiered(upper: Line | undefined, lower: Line | undefined): boolean {
     cell ? [cell, ""].includes(lower.cells[at] ?? "") : at === 0 && lower.cells[0],
   );
   const repeats = new Set(filled(lower)).size < filled(lower).length;
-  return spans && (leans || repeats);
+  const isMerged = upper.cells.some((cell, at) => cell && cell === upper.cells[at + 1]);
+  return spans && (leans || repeats || isMerged) && !upper.cells.some((cell) => CAPTION.test(cell));
 }
 
 /** A name for each column, "" where the header has none. Tiers are joined, as in 上半年_销量. */

@@ -229,6 +229,7 @@ test.for<[string, string | Buffer, unknown[][], string?]>([
     ],
     'in no sum: "约5" (row 3)',
   ],
+  ["every column under a merged heading", workbook([["甲", null, "乙", null], ["a", "b", "c", "d"], [1, 2, 3, 4]], merges("A1:B1", "C1:D1")), [["甲_a", "甲_b", "乙_c", "乙_d"], ["1", "2", "3", "4"]]],
   [
     "merged cells",
     workbook(

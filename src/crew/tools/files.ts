@@ -4,12 +4,15 @@ import { pictureType } from "../../base/file-types.ts";
 import { BYTE_ORDER_MARK, decodeText, encodeLike } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
+import { defuseCsv } from "../../documents/data/csv.ts";
+import { RESULT_EXTENSION } from "../../documents/data/result.ts";
 import { shrinkPictureJob } from "../../documents/make/pictures.job.ts";
 import { readDocument } from "../../documents/read/index.ts";
 import { scannedPages } from "../../documents/read/pdf/scans.ts";
 import { unpackJob } from "../../documents/read/read.job.ts";
 import { drawPageJob, recogniseJob } from "../../documents/read/scan.job.ts";
 import type { Caller } from "../../pool/pool.ts";
+import { shapeOfLongTable } from "./query.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;
@@ -92,15 +95,18 @@ async function readFile(input: z.infer<typeof readInput>, context: ToolContext):
   return `${output}\n\n${await recogniseJob({ ...file, pages }, caller)}\n${more}`.trim();
 }
 
-/** Excel misreads a UTF-8 CSV that has no byte-order mark. A coder's CSV gets none, since a program would take it for data. */
+/** Excel misreads a UTF-8 CSV with no byte-order mark, and runs cells that begin with =. A coder's CSV is for a program. */
 function asNewFile({ actor, task }: ToolContext, name: string, content: string): Buffer {
-  const isForExcel = /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site && /\P{ASCII}/u.test(content);
-  return Buffer.from(isForExcel && !content.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + content : content);
+  const isForExcel = /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site;
+  if (!isForExcel) return Buffer.from(content);
+  const needsMark = /\P{ASCII}/u.test(content) && !content.startsWith(BYTE_ORDER_MARK);
+  return Buffer.from((needsMark ? BYTE_ORDER_MARK : "") + defuseCsv(content));
 }
 
 function writeText({ board, workspace }: ToolContext, name: string, content: string, bytes: Buffer): string {
   if (/\.(docx|pptx|xlsx|pdf|png|jpe?g|zip)$/i.test(name))
     throw new Error("That kind of file is not text. Use the tool that makes it, or hand in Markdown.");
+  if (name.endsWith(RESULT_EXTENSION)) throw new Error("Only query_data saves a result. Change the query.");
   checkFileSize(board, { name, size: bytes.length });
   workspace.write(name, bytes);
   return `Saved ${name} (${[...content].length} characters).`;
@@ -122,7 +128,8 @@ export const fileTools = {
       "Read a file in your folder: text, PDF, Word, Excel, PowerPoint (old formats and WPS too), a zip or a picture. A long one comes in pages.",
     input: readInput,
     isReadOnly: true,
-    run: readFile,
+    run: async (input, context) =>
+      (!input.page && (await shapeOfLongTable(context, input.path))) || readFile(input, context),
   }),
 
   write_file: defineTool({

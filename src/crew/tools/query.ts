@@ -14,9 +14,10 @@ const LONG_TABLE_BYTES = 32 * 1024;
 function sourceOf({ board, workspace }: ToolContext, alias: string, given: string): TableSource {
   // A file's own name may have a # in it.
   const [, name = given, part = ""] = /^(.*?\.\w{2,4})#(.*)$/s.exec(given) ?? [];
-  const file = workspace.existingFile(name);
+  const [, outer = name, inZip] = /^(.+?\.zip)\/(.+)$/i.exec(name) ?? [];
+  const file = workspace.existingFile(outer);
   checkFileSize(board, { name, size: statSync(file).size });
-  return { alias, name, path: file, part };
+  return { alias, name, path: file, inZip, part };
 }
 
 /** Runs the SQL, or with none describes the tables, and keeps a record of the answer. */

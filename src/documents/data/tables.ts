@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { errorText } from "../../base/text/shorten.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { sha256 } from "../../store/files.ts";
 import { rangeOf } from "../read/xlsx-cells.ts";
+import { unpack } from "../read/zip-entries.ts";
 import { type Database, identifier, literal } from "./database.ts";
 import { type Book, openBook } from "./grid.ts";
 import { loadGrid, type Remarks } from "./load.ts";
@@ -16,6 +17,8 @@ export interface TableSource {
   /** The file's name in the task's folder, and its path. */
   name: string;
   path: string;
+  /** Its path inside that file, if that is a zip. */
+  inZip?: string;
   /** What follows the #: a sheet, a range, or both, as in 销售!A3:F90. */
   part: string;
 }
@@ -36,7 +39,8 @@ export async function attachTable(
   source: TableSource,
   { cache, scratch }: Folders,
 ): Promise<Table> {
-  const bytes = readFileSync(source.path);
+  const file = readFileSync(source.path);
+  const bytes = source.inZip ? unpack(basename(source.path), file, source.inZip) : file;
   const kept = join(cache, sha256(`${sha256(bytes)}#${source.part}`));
   const alias = identifier(source.alias);
   forgetOldTables(cache);

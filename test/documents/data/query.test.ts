@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
@@ -6,7 +6,9 @@ import { defuseCsv } from "../../../src/documents/data/csv.ts";
 import { MAX_ROWS } from "../../../src/documents/data/grid.ts";
 import { parseDate, parseNumber } from "../../../src/documents/data/spellings.ts";
 import { read } from "../../../src/documents/read/read.job.ts";
+import { needs, samplesFolder } from "../../support/needs.ts";
 import { tempFolder } from "../../support/temp.ts";
+import { zip } from "../read/samples.ts";
 import { ask, merges, STYLE, workbook } from "./tables.ts";
 
 const CLEAN = "日期,产品,金额\n2026-03-05,龙井,1200.10\n2026-03-15,乌龙,0.20\n2026-04-01,龙井,-300.00\n";
@@ -229,7 +231,21 @@ test.for<[string, string | Buffer, unknown[][], string?]>([
     ],
     'in no sum: "约5" (row 3)',
   ],
-  ["every column under a merged heading", workbook([["甲", null, "乙", null], ["a", "b", "c", "d"], [1, 2, 3, 4]], merges("A1:B1", "C1:D1")), [["甲_a", "甲_b", "乙_c", "乙_d"], ["1", "2", "3", "4"]]],
+  [
+    "every column under a merged heading",
+    workbook(
+      [
+        ["甲", null, "乙", null],
+        ["a", "b", "c", "d"],
+        [1, 2, 3, 4],
+      ],
+      merges("A1:B1", "C1:D1"),
+    ),
+    [
+      ["甲_a", "甲_b", "乙_c", "乙_d"],
+      ["1", "2", "3", "4"],
+    ],
+  ],
   [
     "merged cells",
     workbook(
@@ -299,6 +315,12 @@ test("money sums exactly, across a join of a range and a file", async () => {
   ]);
 });
 
+test("a table inside a zip is read in place", async () => {
+  expect(
+    (await ask({ "t.zip/三月/a.csv": zip({ "三月/a.csv": CLEAN }) }, "SELECT sum(金额) FROM t")).result?.rows,
+  ).toEqual([["900.30"]]);
+});
+
 test("with no SQL, a table is described with its oddities", async () => {
   const { text } = await ask({ "t.csv": `${CLEAN}2026-04-01,龙井,-300.00\n` });
   for (const part of [
@@ -341,6 +363,12 @@ test.for<[string, string | Buffer, RegExp]>([
   ["t.xlsx#汇总", workbook([["a"]]), /no sheet 汇总. Its sheets: 明细/],
 ])("%s is refused with the cause (%#)", async ([name, content, cause]) => {
   await expect(ask({ [name]: content }, "FROM t")).rejects.toThrow(cause);
+});
+
+test("an .xls file is read through LibreOffice", async (context) => {
+  needs(context, "libreoffice");
+  const bytes = readFileSync(join(samplesFolder(context, "office-samples"), "old.xls"));
+  expect((await ask({ "t.xls": bytes })).text).toContain("行业报告");
 });
 
 test("text that Excel would run is marked as text in a CSV file, and numbers are not", () => {

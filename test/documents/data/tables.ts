@@ -8,8 +8,9 @@ import { links, zip } from "../read/samples.ts";
 export function ask(files: Record<string, string | Buffer>, sql?: string, folder = tempFolder()) {
   const sources = Object.entries(files).map(([given, content]) => {
     const [name = "", part = ""] = given.split("#");
-    writeFileSync(join(folder, name), content);
-    return { alias: name.replace(/\..*/, ""), name, path: join(folder, name), part };
+    const [file = "", inZip] = name.split(/(?<=\.zip)\//);
+    writeFileSync(join(folder, file), content);
+    return { alias: name.replace(/\..*/, ""), name, path: join(folder, file), inZip, part };
   });
   return query(sources, sql, { cache: join(folder, "cache"), scratch: folder });
 }

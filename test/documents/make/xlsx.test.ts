@@ -2,7 +2,10 @@ import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { chartSvg } from "../../../src/documents/make/chart/chart.ts";
 import { makeXlsx } from "../../../src/documents/make/xlsx/xlsx.ts";
+import { convertOffice } from "../../../src/documents/programs/libreoffice.ts";
 import { openWorkbook } from "../../../src/documents/read/xlsx-cells.ts";
+import { needs } from "../../support/needs.ts";
+import { tempFolder } from "../../support/temp.ts";
 
 const RESULT = {
   columns: [
@@ -58,6 +61,14 @@ test("a workbook has real numbers and dates, saved results, and text that stays 
   expect(part("worksheets/sheet2")).toContain("<f>_xlfn.IFS(");
   expect(part("charts/chart1")).toMatch(/1F6B4A.*\$D\$2:\$D\$3.*600\.25/);
   expect(part("styles")).toContain("FF1F6B4A");
+});
+
+test("LibreOffice opens it, with its charts and the same figures", async (context) => {
+  needs(context, "libreoffice");
+  const { bytes } = makeXlsx({ sheets: SHEETS }, load);
+  const again = await convertOffice(bytes, { from: "xlsx", to: "xlsx" }, tempFolder());
+  expect(cellsOf(again)).toEqual(cellsOf(bytes));
+  expect(Object.keys(unzipSync(again)).filter((name) => /charts\/chart\d\.xml$/.test(name))).toHaveLength(4);
 });
 
 test.for<[object, RegExp]>([

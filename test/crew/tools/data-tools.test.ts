@@ -40,6 +40,8 @@ test("a CSV file for Excel runs nothing, and a saved result can be neither typed
   const files = Object.fromEntries(Object.entries(archived()).map(([path, text]) => [path.split("/").at(-1), text]));
   expect(files).toEqual({
     "book.xlsx": expect.stringMatching(/^PK/),
+    "book.sheets.json": expect.stringContaining('"source": "r"'),
+    "r.result.json": expect.stringContaining('"rows":[["-5"]]'),
     "in.csv": "a,b\n'=1+1,-5\n",
     "out.csv": "\ufeffa,b\r\n'@x,-5",
   });

@@ -164,7 +164,15 @@ test("a machine with nothing optional gets only notes", async () => {
     FONTCONFIG_FILE: join(home, "fonts.conf"),
   });
   expect(code).toBe(0);
-  expect(stdout.match(/(?<=^! )[\w ]+/gm)).toEqual(["Credentials", "Model", "Web search", "Sandbox", "Fonts"]);
+  // These two are also looked for outside the PATH, so their status is the machine's.
+  expect(stdout).toMatch(/^. LibreOffice.*^. Tesseract/ms);
+  expect(stdout.match(/(?<=^! )(?!LibreOffice|Tesseract)[\w ]+/gm)).toEqual([
+    "Credentials",
+    "Model",
+    "Web search",
+    "Sandbox",
+    "Fonts",
+  ]);
 });
 
 test("broken settings and a damaged database are both reported", async () => {

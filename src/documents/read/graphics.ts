@@ -79,7 +79,7 @@ function categories(data: Element | undefined): Values {
   const groups: Values = [];
   const isDate = isDateFormat(findAll(data, "formatCode")[0]?.text ?? "General");
   return inner.map((label, at) => {
-    for (const [level, labels] of outer.entries()) groups[level] = labels[at] ?? groups[level];
+    for (const [level, labels] of outer.entries()) groups[level] = labels[at] || groups[level];
     const own = isDate && Number(label) >= 1 ? format("yyyy-mm-dd", Number(label)) : label;
     return [own, ...groups].filter(Boolean).reverse().join(" / ");
   });

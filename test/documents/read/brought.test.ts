@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { fileTools } from "../../../src/crew/tools/files.ts";
+import { convertOffice } from "../../../src/documents/programs/libreoffice.ts";
 import { layOut } from "../../../src/documents/read/pdf/layout.ts";
 import { problemOf, read } from "../../../src/documents/read/read.job.ts";
 import { unpack } from "../../../src/documents/read/zip-entries.ts";
@@ -112,4 +113,15 @@ test.for([
   ["a.pdf", pdfFile(["合计"]), undefined],
 ] as const)("opening %s shows what is wrong with it", async ([name, bytes, why]) => {
   expect((await problemOf(name, bytes, folder))?.why).toBe(why);
+});
+
+test("RTF is read, and so is the PDF made of it, with its struck, raised and linked text", async (context) => {
+  needs(context, "libreoffice");
+  const link = '{\\field{\\*\\fldinst HYPERLINK "https://example.com/"}{\\fldrslt site}}';
+  const rtf = Buffer.from(
+    `{\\rtf1\\ansi\\ansicpg936 \\'bc\\'db {\\strike 80}65 and 10{\\super 5} at ${link}}`,
+    "latin1",
+  );
+  for (const bytes of [rtf, await convertOffice(rtf, { from: "rtf", to: "pdf" }, folder)])
+    expect(await read("a", bytes, folder)).toContain("价 ~~80~~65 and 10<sup>5</sup> at [site](https://example.com/)");
 });

@@ -46,3 +46,23 @@ test("slides come in the presentation's order, not their files'", async () => {
   const text = await readDocument("a.pptx", Buffer.from(zipSync(parts)));
   expect(text.match(/^## .*/gm)).toEqual(["## Slide 1 (hidden)", "## Slide 2: 季度回顾"]);
 });
+
+test("a slide's struck, raised and linked text is marked, and a chart's two levels are joined", async () => {
+  const slides = new (createRequire(import.meta.url)("pptxgenjs"))();
+  const labels = [
+    ["一月", "二月", "四月"],
+    ["一季度", "", "二季度"],
+  ];
+  slides
+    .addSlide()
+    .addText([
+      { text: "80", options: { strike: true } },
+      { text: "10" },
+      { text: "5", options: { superscript: true } },
+      { text: "官网", options: { hyperlink: { url: "https://example.com/" } } },
+    ])
+    .addChart("bar", [{ name: "收入", labels, values: [3, 5, 7] }]);
+  const text = await readDocument("a.pptx", await slides.write({ outputType: "nodebuffer" }));
+  expect(text).toContain("~~80~~10<sup>5</sup>[官网](https://example.com/)");
+  expect(text).toContain("| Series | 一季度 / 一月 | 一季度 / 二月 | 二季度 / 四月 |");
+});

@@ -3,6 +3,7 @@ import { pictureType } from "../../base/file-types.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
 import { checkReadableJob } from "../../documents/read/check.job.ts";
+import { endpointNamed } from "../../models/endpoints.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { isStorageFault } from "../../store/open.ts";
@@ -46,7 +47,11 @@ export function createLookup({ board, config, home }: Runtime, messenger: Messen
     if (need.kind === "owner") return { value: (await messenger.describeGroup(need.chatId)).ownerId ?? null };
     if (need.kind === "document") return readDocument(board, messenger, need);
     if (need.kind === "problem") {
-      const problem = await checkReadableJob({ root: home.objects, file: need.file }, { chat: need.chatId, signal });
+      const isBlind = endpointNamed(config, "")?.mayTakePictures === false;
+      const problem = await checkReadableJob(
+        { root: home.objects, file: need.file, isBlind },
+        { chat: need.chatId, signal },
+      );
       return { value: problem ?? null };
     }
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };

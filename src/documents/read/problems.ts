@@ -3,7 +3,7 @@ import type { OfficePart } from "../programs/libreoffice.ts";
 
 /** Why a file cannot be read. People are told in the words of `unreadable.<why>` in config/locales. */
 export type Problem =
-  | { why: "password" | "damaged" | "protected" | "too_large" | "archive" | "unopened" | "unknown" }
+  | { why: "password" | "damaged" | "protected" | "too_large" | "archive" | "unopened" | "unknown" | "scan" }
   | { why: "format"; instead: string }
   | { why: "converter"; instead: string; part: OfficePart };
 

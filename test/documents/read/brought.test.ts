@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { fileTools } from "../../../src/crew/tools/files.ts";
 import { convertOffice } from "../../../src/documents/programs/libreoffice.ts";
+import { checkReadable } from "../../../src/documents/read/check.job.ts";
 import { layOut } from "../../../src/documents/read/pdf/layout.ts";
 import { problemOf, read } from "../../../src/documents/read/read.job.ts";
 import { unpack } from "../../../src/documents/read/zip-entries.ts";
@@ -115,13 +116,26 @@ test.for([
   expect((await problemOf(name, bytes, folder))?.why).toBe(why);
 });
 
-test("RTF is read, and so is the PDF made of it, with its struck, raised and linked text", async (context) => {
+test("RTF is read, and so is the PDF made of it, with its struck and raised text", async (context) => {
   needs(context, "libreoffice");
-  const link = '{\\field{\\*\\fldinst HYPERLINK "https://example.com/"}{\\fldrslt site}}';
-  const rtf = Buffer.from(
-    `{\\rtf1\\ansi\\ansicpg936 \\'bc\\'db {\\strike 80}65 and 10{\\super 5} at ${link}}`,
-    "latin1",
-  );
+  const rtf = Buffer.from(`{\\rtf1\\ansi\\ansicpg936 \\'bc\\'db {\\strike 80}65 and 10{\\super 5}}`, "latin1");
   for (const bytes of [rtf, await convertOffice(rtf, { from: "rtf", to: "pdf" }, folder)])
-    expect(await read("a", bytes, folder)).toContain("价 ~~80~~65 and 10<sup>5</sup> at [site](https://example.com/)");
+    expect(await read("a", bytes, folder)).toContain("价 ~~80~~65 and 10<sup>5</sup>");
 });
+
+test("a PDF's link keeps its address", async () => {
+  const link = "/Annots[<</Subtype/Link/Rect[74 695 98 712]/A<</S/URI/URI(https://example.com/)>>>>]/MediaBox";
+  const bytes = Buffer.from(pdfFile(["详见官网"]).toString().replace("/MediaBox", link));
+  expect(await read("a.pdf", bytes, folder)).toContain("详见[官网](https://example.com/)");
+});
+
+test.for([
+  [["", ""], true, "scan"],
+  [["", "合计"], true, undefined],
+  [["", ""], false, undefined],
+] as const)(
+  "a PDF is a problem only if it is all scans and nothing reads them: %j %s",
+  async ([pages, cannot, why]) => {
+    expect((await checkReadable("a.pdf", pdfFile([...pages]), folder, async () => cannot))?.why).toBe(why);
+  },
+);

@@ -14,3 +14,7 @@ export function scannedPages(text: string): number[] {
     .filter(([, , line = ""]) => Object.values(SCAN).includes(line))
     .map(([, number]) => Number(number));
 }
+
+export function isAllScanned(text: string): boolean {
+  return text.startsWith(pageHeading(1, scannedPages(text).length));
+}

@@ -1,5 +1,5 @@
 import { pictureType } from "../base/file-types.ts";
-import { decodeLeniently } from "../base/text/decode.ts";
+import { tryDecodeText } from "../base/text/decode.ts";
 import { type Download, escapeBytes } from "./download.ts";
 
 /** An office file is a zip archive, told by the name of its main part. */
@@ -35,6 +35,6 @@ function unescapeName(name: string): string {
   } catch {
     // Older Chinese sites escape GBK.
     const bytes = name.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-    return decodeLeniently(Buffer.from(bytes, "latin1")) ?? name;
+    return tryDecodeText(Buffer.from(bytes, "latin1")) ?? name;
   }
 }

@@ -1,4 +1,4 @@
-import { decodeLeniently } from "../base/text/decode.ts";
+import { decodePage } from "../base/text/decode.ts";
 import { type BlockPage, blockPageOf } from "./block-pages.ts";
 import type { Download } from "./download.ts";
 import { fileName } from "./file-types.ts";
@@ -30,7 +30,7 @@ export function pageOf(answer: Download): Page {
   if (bytes.length > MAX_TEXT_BYTES) return unread("failed", `the page is larger than ${MAX_TEXT_BYTES / MEGABYTE} MB`);
 
   const type = answer.headers.get("content-type") ?? "";
-  const source = decodeLeniently(bytes);
+  const source = decodePage(bytes);
   if (source === undefined)
     return unread(
       "failed",

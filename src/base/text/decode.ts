@@ -6,15 +6,17 @@ import { isWithin, shipped } from "../paths.ts";
 import { Refusal } from "../refusal.ts";
 
 export const BYTE_ORDER_MARK = "\ufeff";
-const ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 big5hkscs cp932 cp1252".split(" ");
+const ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 big5hkscs cp932".split(" ");
+/** Windows-1252 fits any bytes, and would take a file's few Chinese names for accents. A page has words enough to tell. */
+const PAGE_ENCODINGS = [...ENCODINGS, "cp1252"];
 
 // Both are loaded on first use: the detector's models take 100 ms and 50 MB.
 const iconv = (): typeof Iconv => createRequire(import.meta.url)("iconv-lite");
 
 /** The encoding, as iconv-lite names it. `undefined` for binary data. */
-function encodingOf(bytes: Uint8Array): string | undefined {
+function encodingOf(bytes: Uint8Array, includeEncodings: string[] = ENCODINGS): string | undefined {
   const { encoding } = (createRequire(import.meta.url)("jschardet") as typeof Jschardet).chardet.detect(bytes, {
-    includeEncodings: ENCODINGS,
+    includeEncodings,
     noMatchEncoding: "gb18030",
     maxBytes: bytes.length || 1,
     compatNames: false,
@@ -23,9 +25,9 @@ function encodingOf(bytes: Uint8Array): string | undefined {
   return encoding === "ascii" || encoding === "utf-8-sig" ? "utf-8" : (encoding ?? undefined);
 }
 
-/** Any text, with U+FFFD for each damaged character. `undefined` for binary data. */
-export function decodeLeniently(bytes: Uint8Array): string | undefined {
-  const encoding = encodingOf(bytes);
+/** A web page's text, with U+FFFD for each damaged character. `undefined` for binary data. */
+export function decodePage(bytes: Uint8Array): string | undefined {
+  const encoding = encodingOf(bytes, PAGE_ENCODINGS);
   return encoding && iconv().decode(bytes, encoding);
 }
 

@@ -23,7 +23,8 @@ test.for([
   ["shift_jis", "品名,数量\nりんご,3\n"],
   ["gb18030", "𠮷野家,一"],
   ["gbk", "联通"],
-  ["windows-1252", "Müller,Zürich\n"],
+  ["gbk", "id,name\n1,张三\n"],
+  ["gbk", "Please send the report to 李四 by Friday."],
   ["utf-8", `${"a".repeat(300_000)}价格`],
   ["utf-8", "损坏处是 \ufffd"],
 ] as const)("%s is told from the others", ([encoding, text]) => {

@@ -1,5 +1,5 @@
 import { statfsSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { availableParallelism, constants, getPriority, setPriority } from "node:os";
 import { defineConfig } from "vitest/config";
 import { TEST_FILES } from "./test/support/sorting.ts";
 
@@ -11,6 +11,9 @@ function memoryFolder(): string | undefined {
 }
 
 const TMPDIR = memoryFolder();
+
+// The pool's processes give way to everything above them, so busy tests would starve a job past its time cap.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const COMMON = {
   // These only bound a hang, with room for a core that three workers share. No test asserts on speed.

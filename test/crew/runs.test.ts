@@ -32,7 +32,7 @@ test("after three rejections by the agent a person chooses: one more round, then
   const fourth = await world.message("已经退回 4 次");
   expect((await world.click(third, "取消任务")).toast?.content).toBe("这件事已经处理过了。");
 
-  expect(await world.ask("算了，不要了", { quote: fourth })).toContain("还在等你决定");
+  expect(await world.ask("算了，不要了", { quote: fourth })).toContain("不会自己继续");
   await world.say("就用这版", { quote: fourth });
   expect((await world.review()).text).toMatch(/包拯的意见（未通过）\s+没有写价格/);
   await world.settled();
@@ -65,7 +65,7 @@ test("an agent's question goes to the requester, and the reply resumes the task"
   await world.say("@bot /write 产品介绍");
   const question = await world.message("墨客有个问题", "给谁看？");
   expect(question.mentioned).toEqual([world.requester.openId]);
-  await world.say("给客户看", { quote: question });
+  await world.say("回答 给客户看", { quote: question });
   await world.review();
   expect(world.model.requests[1]?.brief).toMatch(/\(question\): 给谁看？\n.*\(answer\): 给客户看/);
 });

@@ -34,7 +34,7 @@ test("skills are listed in the brief and read on demand, within their pack; a br
   await until(() => world.model.requests.length > reads.length);
   const [first, ...rest] = world.model.requests;
   expect(first?.brief).toMatch(
-    /云雀团队[\s\S]*- press: Use when: a press release is wanted\n- press-draft: 起草新闻稿\n\nToday is \d{4}-/,
+    /云雀团队[\s\S]*- press: Use when: a press release is wanted\n- press-draft: 起草新闻稿\n\nIt is now \d{4}-/,
   );
   expect(first?.brief).not.toMatch(/先读|broken/);
   const refused = expect.stringContaining("pack has no");

@@ -123,7 +123,6 @@ async function run(
   cwd: string,
   env: Record<string, string>,
 ): Promise<{ code: number | string; stdout: string; stderr: string }> {
-  const child = spawn(command, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const killGroup = (): void => {
     try {
       process.kill(-Number(child.pid), "SIGKILL");
@@ -131,11 +130,13 @@ async function run(
       // Already gone.
     }
   };
-  // The pool ends a job that is late or cancelled with SIGTERM.
+  // The pool ends a job that is late or cancelled with SIGTERM, which may come as soon as the program runs.
   const terminate = (): void => {
     killGroup();
     process.exit(1);
   };
+  process.on("SIGTERM", terminate);
+  const child = spawn(command, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
   const printed = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text: string) => {
@@ -143,7 +144,6 @@ async function run(
       if (printed[stream].length > OUTPUT_CHARS) killGroup();
     });
   }
-  process.on("SIGTERM", terminate);
   watch({ group: child.pid ?? 0 });
   try {
     const [code, signal] = await once(child.on("exit", killGroup), "close");

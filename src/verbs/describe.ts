@@ -45,10 +45,10 @@ function assigneeText(context: VerbContext, task: Task): string {
   return task.assignee === null ? `(${context.locale.text("unassigned")})` : person(context, task.assignee);
 }
 
-/** Scripts read a shell's statuses, so only a chat gets them in its own language. */
-export function stateText({ chat, locale }: VerbContext, state: string): string {
+/** Scripts and assistants read statuses too, so only a person in a chat gets them in its language. */
+export function stateText({ actor, chat, locale }: VerbContext, state: string): string {
   const key = [`status.${state}`, `state.${state}`].find((one) => locale.has(one));
-  return chat && key ? locale.text(key as MessageKey) : state;
+  return chat && actor.kind === "person" && key ? locale.text(key as MessageKey) : state;
 }
 
 export function taskTable(context: VerbContext, tasks: Task[]): string {

@@ -86,7 +86,7 @@ test.for(TRANSPORTS)("the same story where only @mentions reach the bot (%s)", a
   await expectOneDeliveryOfVersion2(world);
 });
 
-test("a request costs at most 15 Feishu calls, start-up included, and an idle bot makes none", async () => {
+test("a request costs at most 15 Feishu calls with start-up, one more for a new name, and an idle bot makes none", async () => {
   // The dearest case: every stage lasts long enough for its own card edit, and the file is too long to preview.
   const long = "这是很长的一段。\n\n".repeat(2000);
   const world = await startWorld({
@@ -105,7 +105,8 @@ test("a request costs at most 15 Feishu calls, start-up included, and an idle bo
   expect(world.files()).toEqual([[FILE, long]]);
   expect(world.feishu.copies().map(({ markdown }) => markdown)).toEqual([long]);
   const spent = [world.feishu.calls.length, world.model.requests.length];
-  expect(spent[0]).toBeLessThanOrEqual(15);
+  expect(world.feishu.calls.filter(({ path }) => /\/chats\/\w+\/members$/.test(path))).toHaveLength(1);
+  expect(spent[0]).toBeLessThanOrEqual(15 + 1);
 
   await sleep(2500);
   expect([world.feishu.calls.length, world.model.requests.length]).toEqual(spent);

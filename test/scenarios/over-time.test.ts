@@ -163,7 +163,7 @@ test("a rejection's reason is in the brief of a similar later request, and never
     world.model.requests.filter((one) => one.task === task).map(({ brief }) => brief.includes("含税价"))[0];
   expect(["T2", "T3", "T4"].map(remembers)).toEqual([true, false, false]);
 
-  expect(await world.ask("@bot /recall 税")).toMatch(/T1 云雀笔记的产品介绍（已完成）\s+被驳回：.*含税价/);
+  expect(await world.ask("@bot /recall 税")).toMatch(/T1 云雀笔记的产品介绍（已完成）\s+曾被要求改：.*含税价/);
   expect(await world.ask("@bot /recall 税", { chat })).toContain("没有找到");
   expect(await world.ask("@bot /forget T1", { chat })).toContain("没找到");
   expect(await world.ask("@bot /forget T1")).toContain("已忘记");

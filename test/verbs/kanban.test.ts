@@ -123,7 +123,7 @@ test("a Chinese body survives any locale and encoding, and other bytes get a cle
   for (const args of ways) expect(JSON.parse((await create(args, gbk)).stdout).body, args.join(" ")).toBe("价格\n29");
   expect(await create(["--body-file", "binary"])).toMatchObject({
     code: 1,
-    stderr: "binary is not text in UTF-8, UTF-16 or GBK.\n",
+    stderr: "binary is not text that can be recognised. If it is text, save it as UTF-8 with a byte-order mark.\n",
   });
   expect(await create(["--body", "\ufffd\ufffd"])).toMatchObject({
     code: 2,

@@ -120,8 +120,8 @@ test("pages name the group and a requester whom nobody mentioned, for one call e
 
 test("pages do without names where the app may not read them", async () => {
   const world = await startWorld();
-  await world.write("产品介绍");
   for (const scope of world.feishu.scopes) if (scope.startsWith("im:chat")) world.feishu.scopes.delete(scope);
+  await world.write("产品介绍");
   const page = await (await (await enter(await adminLink(world)))("/board")).text();
   expect(page).toMatch(/群聊 ….*一位同事/s);
 });

@@ -73,9 +73,11 @@ export function liveCard(chatText: ChatText, requestId: number): Card {
 
 /** Whether the change says no more than that the work is moving, so that nobody is misled without it. */
 export function isProgress(chatText: ChatText, before: Card, after: Card): boolean {
-  const isAt = ({ config }: Card, state: LiveState): boolean =>
-    config.summary.content.endsWith(` · ${chatText.text(`live.${state}`)}`);
-  return isAt(after, "delivering") || (isAt(before, "working") && isAt(after, "working"));
+  return isAt(chatText, after, "delivering") || [before, after].every((one) => isAt(chatText, one, "working"));
+}
+
+export function isAt(chatText: ChatText, { config }: Card, state: LiveState): boolean {
+  return config.summary.content.endsWith(` · ${chatText.text(`live.${state}`)}`);
 }
 
 function liveStateOf(chatText: ChatText, tasks: Task[], delivery: Delivery | undefined): LiveState {

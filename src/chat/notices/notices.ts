@@ -20,7 +20,7 @@ import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { findTask, getTask, isHandedIn, isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
-import { isProgress, liveCard, liveView } from "../cards/live.ts";
+import { isAt, isProgress, liveCard, liveView } from "../cards/live.ts";
 import { settledPromptCard, taskPromptCard } from "../cards/question.ts";
 import { type ChatServices, ChatText } from "../chat-text.ts";
 import type { Message } from "../message.ts";
@@ -47,6 +47,8 @@ import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } 
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
 const CARDS_PER_HOLD = 5;
+/** Most deliveries are over by then, which spares an edit. */
+const DELIVERING_SHOWN_AFTER_MS = 4000;
 const NOTE_CHARS = 1000;
 
 /** Follows the board's log and keeps each chat's cards true to it. */
@@ -122,7 +124,7 @@ class Notices {
       isProgress(this.#chatText, row.content.card, card) &&
       isNearQuota(board, bot.appId, config.feishu.monthly_calls);
     if (isSpared) return;
-    if (row) redraw(board, row, card);
+    if (row) redraw(board, row, card, isAt(this.#chatText, card, "delivering") ? DELIVERING_SHOWN_AFTER_MS : undefined);
     else
       enqueue(
         board,

@@ -101,10 +101,12 @@ export function privateReaderOf({ memo }: Outgoing): PrivateReader | undefined {
 }
 
 /** Changes a card, if there is a real change. One still unsent simply goes out as the new card. */
-export function redraw(board: Board, row: Outgoing, card: Card): void {
+export function redraw(board: Board, row: Outgoing, card: Card, delayMs: number = EDIT_DELAY_MS): void {
   const content: OutgoingContent = { type: "card", card };
   if (row.content.type !== "card" || JSON.stringify(content) === JSON.stringify(row.content)) return;
-  const edit = row.state === "sent" ? { state: "stale", due_at: board.now() + EDIT_DELAY_MS, attempts: 0 } : {};
+  const dueAt = board.now() + delayMs;
+  const isDueSooner = row.state === "stale" && row.attempts === 0 && dueAt < row.dueAt;
+  const edit = row.state === "sent" || isDueSooner ? { state: "stale", due_at: dueAt, attempts: 0 } : {};
   board.store.update("outbox", row.id, { content_json: content, revision: row.revision + 1, ...edit });
 }
 

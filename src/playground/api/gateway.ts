@@ -77,7 +77,7 @@ export class Gateway {
     const call = this.#record(c, endpoint.name);
     const fault = this.#findFault(call, body);
     if (fault && "drop" in fault) return cut(c);
-    if (fault && "hang" in fault) return RESPONSE_ALREADY_SENT;
+    if (fault && "hang" in fault) return new Promise(() => {});
     if (fault && "code" in fault) {
       return this.#refuse(call, new Refusal(fault.code, fault.msg ?? "injected fault", fault.headers), fault.status);
     }

@@ -142,7 +142,7 @@ test("every sample payload has its effect on the real bot", async (context) => {
   expect(world.store.value("SELECT count(*) FROM requests")).toBe(0);
   await play("group-text-mention");
   expect(world.store.all("SELECT title, reviewers_json FROM tasks JOIN requests ON requests.id = request_id")).toEqual([
-    { title: "写一份竞品分析", reviewers: ["ou_65421bfe2b423f531e2afdb2b44b10dd"] },
+    { title: "写一份竞品分析，请 @周梅 审核", reviewers: ["ou_65421bfe2b423f531e2afdb2b44b10dd"] },
   ]);
   const covered = [...Object.keys(effects), "group-text-mention", "encrypted-vector", "outbound-review-card"];
   expect(readdirSync(folder).sort()).toEqual(covered.map((name) => `${name}.json`).sort());

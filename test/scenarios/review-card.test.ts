@@ -59,6 +59,23 @@ test("the reviewer replaces a summary that is no longer true, and names what the
   expect(world.deliveries()).toHaveLength(1);
 });
 
+test("a figure that the reviewer corrects cannot stay in the summary", async () => {
+  const written = (content: string): Call => ["write_file", { path: "a.md", content }];
+  const reviewing = [
+    { calls: [written("下降 71,390 元，共 25 家店"), ["kanban_approve", { comment: "改了数" }]] },
+    call("kanban_approve", { comment: "改了数", summary: "25 家店下降 71,390 元" }),
+  ];
+  const world = await startWorld({
+    script: ({ isReview, step }) =>
+      isReview
+        ? reviewing[step]
+        : { calls: [written("下降 71,930 元，共 25 家店"), ["kanban_complete", { summary: "25 家店下降 71930 元" }]] },
+  });
+  const { text } = await world.write();
+  expect(world.model.requests.at(-1)?.lastResult).toContain("still says 71,930, which you changed");
+  expect(text).toContain("25 家店下降 71,390 元");
+});
+
 test("a paced plan that has stopped on a question names no turn, and promises nothing sooner than its next", async () => {
   const world = await startWorld({ script: () => call("kanban_block", { reason: "写给谁看？" }) });
   for (const line of ["/flow parallel 发布会 --pace 每天凌晨2点", "/resume P1"]) await world.ask(`@bot ${line}`);

@@ -1,6 +1,7 @@
 import { getChat } from "../../board/chats.ts";
 import type { Mended } from "../../board/review/versions.ts";
 import { getRun } from "../../board/runs/runs.ts";
+import { untraced, valuesIn } from "../../documents/data/figures.ts";
 import type { HandInContext } from "../tools/tool.ts";
 
 export interface Approval {
@@ -22,6 +23,8 @@ export function withReviewersWords(
   // Not a word of a person's own version is changed.
   if (mended.isVerbatim) return { comment: [...warning, comment].join("\n\n"), work: mended };
 
+  if (!summary?.trim()) checkFiguresCurrent(mended);
+
   // What code said of the sources holds whoever writes the summary.
   const openings = [locale.text("source.no_search"), locale.text("source.unread")];
   const caveats = mended.summary.split("\n\n").filter((part) => openings.some((opening) => part.startsWith(opening)));
@@ -35,4 +38,18 @@ export function withReviewersWords(
     comment,
     work: { ...mended, summary: warned(words.summary), message: words.message && warned(words.message) },
   };
+}
+
+/** A figure that the reviewer corrected in the files would otherwise be delivered in the author's summary. */
+function checkFiguresCurrent({ edits, summary, message }: Mended): void {
+  const lines = edits?.diff.split("\n").filter((line) => !/^(---|\+\+\+|@@) /.test(line)) ?? [];
+  const marked = (mark: RegExp): string => lines.flatMap((line) => (mark.test(line) ? line.slice(1) : [])).join("\n");
+  const said = new Set(valuesIn(message ?? summary));
+  const stale = untraced(marked(/^-/), { computed: [], stated: valuesIn(marked(/^[+ ]/)) })
+    .map(({ figure }) => figure)
+    .filter((figure) => valuesIn(figure).some((value) => said.has(value)));
+  if (stale.length > 0)
+    throw new Error(
+      `The author's summary still says ${stale.join(", ")}, which you changed in the files. Approve again with a \`summary\` that is true of them.`,
+    );
 }

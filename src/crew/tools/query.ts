@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { TABLE_FILE } from "../../base/file-types.ts";
 import { checkFileSize } from "../../board/board.ts";
+import { resultFile } from "../../documents/data/result.ts";
 import type { TableSource } from "../../documents/data/tables.ts";
 import { noteQuery } from "../hand-in/queries.ts";
 import { queryJob } from "./query.job.ts";
@@ -15,6 +16,8 @@ function sourceOf({ board, workspace }: ToolContext, alias: string, given: strin
   // A file's own name may have a # in it.
   const [, name = given, part = ""] = /^(.*?\.\w{2,4})#(.*)$/s.exec(given) ?? [];
   const [, outer = name, inZip] = /^(.+?\.zip)\/(.+)$/i.exec(name) ?? [];
+  if (!workspace.hasFile(outer) && workspace.hasFile(resultFile(outer)))
+    throw new Error(`${outer} is a saved result. To query one, save it under a name that ends in .csv.`);
   const file = workspace.existingFile(outer);
   checkFileSize(board, { name, size: statSync(file).size });
   return { alias, name, path: file, inZip, part };

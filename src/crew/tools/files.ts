@@ -95,10 +95,14 @@ async function readFile(input: z.infer<typeof readInput>, context: ToolContext):
   return `${output}\n\n${await recogniseJob({ ...file, pages }, caller)}\n${more}`.trim();
 }
 
-/** Excel misreads a UTF-8 CSV with no byte-order mark, and runs cells that begin with =. A coder's CSV is for a program. */
-function asNewFile({ actor, task }: ToolContext, name: string, content: string): Buffer {
-  const isForExcel = /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site;
-  if (!isForExcel) return Buffer.from(content);
+/** A coder's CSV is for a program. */
+function isForExcel({ actor, task }: ToolContext, name: string): boolean {
+  return /\.csv$/i.test(name) && actor.id !== "coder" && !task.options.site;
+}
+
+/** Excel misreads a UTF-8 CSV with no byte-order mark, and runs cells that begin with =. */
+function asNewFile(context: ToolContext, name: string, content: string): Buffer {
+  if (!isForExcel(context, name)) return Buffer.from(content);
   const needsMark = /\P{ASCII}/u.test(content) && !content.startsWith(BYTE_ORDER_MARK);
   return Buffer.from((needsMark ? BYTE_ORDER_MARK : "") + defuseCsv(content));
 }
@@ -152,7 +156,9 @@ export const fileTools = {
       if (pieces.length === 1) throw new Error("`old` is not in the file. Read the file and copy the passage exactly.");
       if (pieces.length > 2)
         throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
-      const edited = pieces.join(inFileStyle(input.new));
+      const joined = pieces.join(inFileStyle(input.new));
+      // Formulas that a person put in their own CSV stay as they are.
+      const edited = isForExcel(context, input.path) && defuseCsv(text) === text ? defuseCsv(joined) : joined;
       return writeText(context, input.path, edited, encodeLike(bytes, edited));
     },
   }),

@@ -38,16 +38,17 @@ test("an edit keeps the file's encoding and line ends", async () => {
   for (const [name, , , , after] of cases) expect(readFileSync(join(folder, name)), name).toEqual(Buffer.from(after));
 });
 
-test("a Chinese table is marked as UTF-8 for Excel, unless it is a coder's data; test caches are no work", async () => {
+test("a Chinese table is marked as UTF-8 and runs nothing in Excel, unless it is a coder's data; test caches are no work", async () => {
   const { kanban, archived } = await startShell({
     script: authorDoes(
       ["write_file", { path: "表.csv", content: "价,一" }],
+      ["edit_file", { path: "表.csv", old: "一", new: "=一" }],
       ["write_file", { path: ".pytest_cache/README.md", content: "Made by a test run" }],
     ),
   });
   for (const role of ["researcher", "coder"]) await kanban("create", "Table", "--assignee", role);
   await kanban("dispatch");
-  expect(Object.values(archived())).toEqual(["\ufeff价,一", "价,一"]);
+  expect(Object.values(archived())).toEqual(["\ufeff价,'=一", "价,=一"]);
 });
 
 test("a picture that is mended outdates the document that holds it", async () => {

@@ -100,6 +100,7 @@ export function looksLikeCall(text: string, tools: string[]): boolean {
       prose,
       "m",
     ) ||
+    has(String.raw`\b${tool}\(${GAP}(?:["']|\w{1,30}${GAP}[=:])`, prose) ||
     has(String.raw`(?:invoke name="|<function=|<tool_call>${GAP})${tool}\b`, text) ||
     has(String.raw`^(?:\x60{3}\w{0,12}\n)?${tool}\(`, text) ||
     (has(`["'](?:name|tool|tool_name|function|action)["']${GAP}:${GAP}["']${tool}["']`, text) &&

@@ -108,6 +108,7 @@ test.for([
   '<|open|>call tool="write_file"<|sep|>a.md<|close|>call<|sep|>',
   "<write_file>\n<path>a.md</path>\n</write_file>",
   `Action: write_file\nAction Input: ${ARGUMENTS}`,
+  '我先查一下。[调用工具] write_file(path="a.md")',
 ])("what only looks like a call is asked for again: %s", (text) =>
   expect(replyTo(text)).toMatchObject({ messages: [], hasUnreadableCall: true }),
 );

@@ -122,7 +122,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
       run.isReview ? linkLines(board, task, [...own, ...run.inputs.parents]) : [],
     ],
     [
-      "Figures that are in no query result, input or request: compute each with query_data, and mend or remove it",
+      "Figures that are in no query result, input or request: compute each with query_data, and mend or remove it. Only sizes were traced, so check every rise or fall yourself",
       parts.untraced ?? [],
     ],
     ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, task, file, run.isReview))],

@@ -114,3 +114,10 @@ test("a chart that could not be read on a phone is turned or refused", () => {
   expect(() => drawn({}, rows(41))).toThrow(/At most 40 bars/);
   expect(() => drawn({ type: "pie" }, [["甲", -1]])).toThrow(/no negative/);
 });
+
+test("a rate is worked out in the total row too, from the sums", () => {
+  const computed = [{ name: "变化", formula: "D{row}/C{row}-1", in_total: true }];
+  const sheet = { name: "表", source: "saved", computed, total: ["上期", "本期"], formats: { 变化: "0.0%" } };
+  const { bytes } = makeXlsx({ sheets: [sheet] }, load);
+  expect(cellsOf(bytes)[0].at(-1)).toMatch(/^合计\|.*\|-7\.1%$/);
+});

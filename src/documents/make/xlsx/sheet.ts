@@ -58,6 +58,8 @@ export function buildSheet(spec: SheetSpec, load: LoadFile): Sheet {
     const letters = columnLetters(at);
     // Unlike SUM, it follows the filter.
     if (summed.includes(at)) return formulaCell(`SUBTOTAL(109,${letters}2:${letters}${body.length + 1})`);
+    const column = computed[at - given.header.length];
+    if (column?.in_total) return formulaCell(column.formula.replaceAll("{row}", String(body.length + 2)));
     return { value: at > 0 ? null : hasChinese(header.join()) ? "合计" : "Total" };
   });
   const words = summed.find((at) => body.some((row) => typeof row[at]?.value === "string" && row[at].value !== ""));

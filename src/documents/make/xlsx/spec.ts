@@ -16,7 +16,13 @@ const sheet = z.object({
       'The header, which is row 1, then the rows. A cell is a value or {"formula": "B2*C2"}; write a date as 2026-03-05',
     ),
   computed: z
-    .array(z.object({ name: z.string(), formula: z.string().min(1) }))
+    .array(
+      z.object({
+        name: z.string(),
+        formula: z.string().min(1),
+        in_total: z.boolean().nullish().describe("Also work it out from the sums in the total row, as a rate needs"),
+      }),
+    )
     .nullish()
     .describe("Columns to add, each a formula for every row, such as C{row}/B{row}-1"),
   total: z.array(z.string()).nullish().describe("The columns to sum in a row at the foot"),

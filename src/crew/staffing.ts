@@ -68,7 +68,7 @@ export function staff({ board, roles, config, locales, appId, isPlayground, runE
         setHold(board, role.id, endpoints.length > 0 ? failover.holdOn(endpoints) : lackOf(role));
     });
   };
-  const failover = new Failover(board.now, publishHolds);
+  const failover = new Failover(publishHolds);
   publishHolds();
 
   const modelRunner =

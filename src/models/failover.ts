@@ -10,6 +10,7 @@ const LONE_FAILURES = 4;
 
 interface Health {
   pauses: number;
+  /** By the monotonic clock, so that a pause keeps its length when the wall clock is set back. */
   resumeAt: number;
   successes: number;
   hold?: Hold;
@@ -20,12 +21,10 @@ interface Health {
  * in place, so an outage costs them neither an attempt nor the steps that they have already paid for.
  */
 export class Failover {
-  readonly #now: () => number;
   readonly #onChange: () => void;
   readonly #health = new Map<string, Health>();
 
-  constructor(now: () => number, onChange: () => void) {
-    this.#now = now;
+  constructor(onChange: () => void) {
     this.#onChange = onChange;
   }
 
@@ -44,13 +43,13 @@ export class Failover {
     return async (request) => {
       let loneFailures = 0;
       for (let tries = 0; ; tries++) {
-        const resumeAt = Math.max(this.#now(), Math.min(...choices.map(({ health }) => health.resumeAt)));
+        const resumeAt = Math.max(performance.now(), Math.min(...choices.map(({ health }) => health.resumeAt)));
         const { endpoint, health, model } = choices.find(
           (choice) => choice.health.resumeAt <= resumeAt,
         ) as (typeof choices)[0];
         const successesBefore = health.successes;
         // A call not yet tried waits only briefly: the trouble may be one other task's alone.
-        const wait = Math.min(resumeAt - this.#now(), tries === 0 ? FIRST_PAUSE_MS : LONGEST_PAUSE_MS);
+        const wait = Math.min(resumeAt - performance.now(), tries === 0 ? FIRST_PAUSE_MS : LONGEST_PAUSE_MS);
         if (wait > 0) await sleep(wait, undefined, { signal: request.signal });
         try {
           const reply = await model(request);
@@ -80,8 +79,8 @@ export class Failover {
 
   #pause(health: Health, hold: Hold): void {
     // Runs that fail together make one pause, not one each.
-    if (health.resumeAt > this.#now()) return;
-    health.resumeAt = this.#now() + Math.min(FIRST_PAUSE_MS * 2 ** health.pauses++, LONGEST_PAUSE_MS);
+    if (health.resumeAt > performance.now()) return;
+    health.resumeAt = performance.now() + Math.min(FIRST_PAUSE_MS * 2 ** health.pauses++, LONGEST_PAUSE_MS);
     // Later errors of a kind differ only by request id, and each change is a card edit.
     if (health.hold?.kind === hold.kind) return;
     health.hold = hold;

@@ -50,7 +50,7 @@ export async function talkTo(provider: string, replies: Reply[], settings: objec
   const endpoints = [provider, "spare"].map((name) => endpointNamed(config, name));
   const connect = (endpoint) => remoteModel(endpoint, config);
   const alone = connect(endpoints[0]);
-  const withFallback = new Failover(Date.now, () => {}).across(endpoints, connect);
+  const withFallback = new Failover(() => {}).across(endpoints, connect);
   const talk = {
     server,
     endpoint: endpoints[0],

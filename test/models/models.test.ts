@@ -89,6 +89,17 @@ test("a role goes to its fallback while its model is down, and the card shows no
   ]);
 });
 
+test("a clock set back in an outage does not lengthen the pause before the next try", async () => {
+  const world = await startWorld();
+  world.model.script = () => {
+    const tries = world.model.requests.length;
+    if (tries === 2) world.clock.skew = -3_600_000;
+    return tries <= 2 ? { status: 503, message: "down" } : undefined;
+  };
+  await world.write();
+  expect(outcomes(world)).toEqual(["completed", "completed"]);
+});
+
 test("an empty balance is told to the chat once, with the fix, and work goes on after a top-up", async () => {
   const world = await startWorld({ script: () => ({ status: 402, message: "Insufficient Balance" }) });
   for (const title of ["甲", "乙"]) await world.say(`@bot /write ${title}`);

@@ -2,9 +2,24 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Playground } from "../../src/playground/index.ts";
 import { type Env, launch } from "../support/program.ts";
 
 const LONGEST_START_MS = 60_000;
+
+export function envFor(home: string, { domain, credentials }: Playground, modelUrl: string) {
+  return {
+    LARKCREW_HOME: home,
+    LARKCREW_PORT: "0",
+    FEISHU_DOMAIN: domain,
+    FEISHU_APP_ID: credentials.appId,
+    FEISHU_APP_SECRET: credentials.appSecret,
+    FEISHU_ENCRYPT_KEY: credentials.encryptKey,
+    FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
+    LARKCREW_MODEL_URL: modelUrl,
+    LARKCREW_MODEL: "scripted",
+  };
+}
 
 /** The built program, started again after each kill. */
 export class Bot {

@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { findSamples } from "../support/needs.ts";
 import { runPoolChaos } from "./pool.ts";
 import { runChaos } from "./run.ts";
+import { runStalls } from "./stalls.ts";
 
 const PROBLEMS_SHOWN = 30;
 
@@ -38,8 +39,9 @@ const elapsed = () => `${Math.round((Date.now() - startedAt) / 1000)} s`;
 const onProgress = (line: string) => console.log(`${elapsed()}: ${line}`);
 const { problems, counts } = await runChaos({ ...settings, home, schemas, onProgress });
 const pool = await runPoolChaos({ seed: settings.seed, kills: Math.min(settings.kills, 20), home: join(home, "pool") });
-problems.push(...pool.problems);
-Object.assign(counts, pool.counts);
+const stalls = await runStalls(join(home, "stalls"));
+problems.push(...pool.problems, ...stalls.problems);
+Object.assign(counts, pool.counts, stalls.counts);
 
 for (const what of Object.keys(counts).sort()) console.log(`${String(counts[what]).padStart(7)}  ${what}`);
 for (const problem of problems.slice(0, PROBLEMS_SHOWN)) console.log(problem);

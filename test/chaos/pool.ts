@@ -6,6 +6,7 @@ import { livingProcesses, signalProcess, startOf } from "../../src/crew/runners/
 import { startPlayground } from "../../src/playground/index.ts";
 import { type Call, call, type Script, startModelServer } from "../support/model-server.ts";
 import { serve } from "../support/program.ts";
+import { envFor } from "./bot.ts";
 import { diceFor } from "./ledger.ts";
 
 const CHATS = 4;
@@ -36,24 +37,14 @@ export async function runPoolChaos({ seed, kills, home }: { seed: number; kills:
     appId: "cli_00000000000000aa",
     retryDelaysMs: Array(200).fill(300),
   });
-  const { feishu, credentials, domain } = playground;
+  const { feishu } = playground;
   Object.assign(feishu.limits, { urlCheckMs: 20_000, answerMs: 20_000 });
   const model = await startModelServer(busyCrew);
   mkdirSync(join(home, "tmp"), { recursive: true });
   // This many faults in a row would otherwise end, rightly, in a question to a person.
   writeFileSync(join(home, "config.yaml"), "limits: { failed_runs: 100 }");
   const start = async () => {
-    const started = await serve({
-      LARKCREW_HOME: home,
-      TMPDIR: join(home, "tmp"),
-      FEISHU_DOMAIN: domain,
-      FEISHU_APP_ID: credentials.appId,
-      FEISHU_APP_SECRET: credentials.appSecret,
-      FEISHU_ENCRYPT_KEY: credentials.encryptKey,
-      FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
-      LARKCREW_MODEL_URL: model.url,
-      LARKCREW_MODEL: "scripted",
-    });
+    const started = await serve({ ...envFor(home, playground, model.url), TMPDIR: join(home, "tmp") });
     await playground.connect(`${started.url}/feishu/webhook`);
     return started;
   };

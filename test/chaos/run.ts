@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { type LocalFeishu, type Playground, startPlayground } from "../../src/playground/index.ts";
 import { startModelServer } from "../support/model-server.ts";
-import { Bot } from "./bot.ts";
+import { Bot, envFor } from "./bot.ts";
 import { checkChats, checkHome } from "./checks.ts";
 import { unsteadyCrew } from "./crew.ts";
 import { diceFor, Ledger, type Request } from "./ledger.ts";
@@ -141,7 +141,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
   }
 }
 
-function prepareHome(home: string, { domain, credentials }: Playground, modelUrl: string) {
+function prepareHome(home: string, playground: Playground, modelUrl: string) {
   const config = {
     concurrency: 16,
     feishu: { timeout_seconds: 3 },
@@ -149,17 +149,7 @@ function prepareHome(home: string, { domain, credentials }: Playground, modelUrl
     limits: { commands_per_minute: 100_000 },
   };
   writeFileSync(join(home, "config.yaml"), stringify(config));
-  return {
-    LARKCREW_HOME: home,
-    LARKCREW_PORT: "0",
-    FEISHU_DOMAIN: domain,
-    FEISHU_APP_ID: credentials.appId,
-    FEISHU_APP_SECRET: credentials.appSecret,
-    FEISHU_ENCRYPT_KEY: credentials.encryptKey,
-    FEISHU_VERIFICATION_TOKEN: credentials.verificationToken,
-    LARKCREW_MODEL_URL: modelUrl,
-    LARKCREW_MODEL: "scripted",
-  };
+  return envFor(home, playground, modelUrl);
 }
 
 /** Every third group signs in two stages. */

@@ -64,6 +64,7 @@ const flowCommand: Command = {
     // Chinese needs no space after the flow's name.
     const name = ctx.services.flows
       .flatMap(({ id, names }) => [id, ...names])
+      .sort((a, b) => b.length - a.length)
       .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
     runLine(
       ctx,

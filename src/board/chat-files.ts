@@ -36,6 +36,14 @@ export function sentFiles(board: Board, chatId: string, limit: number = SEARCHED
   return board.store.all(sql, chatId, limit);
 }
 
+/** The names of the files that people have sent or given with a request, newest first. */
+export function filesFromPeople(board: Board, chatId: string): string[] {
+  const sql = `SELECT name, created_at FROM attachments WHERE source IS NULL AND added_by GLOB 'ou_*'
+               AND request_id IN (SELECT request_id FROM tasks WHERE chat_id = ? ORDER BY id DESC LIMIT ${SEARCHED})`;
+  const given = board.store.all<Pick<Attachment, "name" | "createdAt">>(sql, chatId);
+  return [...sentFiles(board, chatId), ...given].sort((a, b) => b.createdAt - a.createdAt).map(({ name }) => name);
+}
+
 export function forgetSentFiles(board: Board, chatId: string, messageId: string): void {
   board.store.run("DELETE FROM chat_files WHERE message_id = ? AND chat_id = ?", messageId, chatId);
 }

@@ -1,9 +1,9 @@
 import { parse } from "node:path";
 import { z } from "zod";
-import { definitionFiles, type Home } from "../base/paths.ts";
+import { definitionFiles, type Home, shipped } from "../base/paths.ts";
 import { LANGUAGES, type Locale } from "../base/text/locale.ts";
 import { parentsFirst } from "../board/plans/plans.ts";
-import type { Flow } from "./flows.ts";
+import { type Flow, overlaid } from "./flows.ts";
 import type { Roles } from "./roles.ts";
 import { fix } from "./schema.ts";
 import { checkSettings, inFile, parseMapping, readTextFile } from "./yaml-file.ts";
@@ -32,13 +32,15 @@ const stepSchema = z.strictObject(
 const flowSchema = z.strictObject({
   names: texts,
   description: wording.optional(),
+  goal: wording.optional(),
+  inputs: texts,
   tasks: z.array(stepSchema, fix("fix.steps")),
 });
 
 /** A user's file replaces the shipped flow of the same name. */
 export function loadFlows(home: Home, roles: Roles, locale: Locale): Flow[] {
   const paths = new Map(definitionFiles(home, "flows").map((path) => [parse(path).name.toLowerCase(), path]));
-  return [...paths].map(([id, path]) => {
+  const flows = [...paths].map(([id, path]) => {
     const keysUnder = (keys: PropertyKey[]): string[] => Object.keys((keys.length > 0 ? stepSchema : flowSchema).shape);
     const flow = checkSettings(flowSchema, parseMapping(readTextFile(path), path), {
       locale,
@@ -50,4 +52,9 @@ export function loadFlows(home: Home, roles: Roles, locale: Locale): Flow[] {
     );
     return { ...flow, id, tasks };
   });
+  const isShipped = ({ id }: Flow): boolean => paths.get(id) === shipped("flows", `${id}.yaml`);
+  return overlaid(
+    flows.filter(isShipped),
+    flows.filter((flow) => !isShipped(flow)),
+  );
 }

@@ -1,3 +1,4 @@
+import { TABLE_FILE } from "../base/file-types.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Language } from "../base/text/locale.ts";
 import { nearest } from "../base/text/nearest.ts";
@@ -27,14 +28,43 @@ export interface Flow {
   id: string;
   names: string[];
   description?: Wording;
+  /** Stands for a goal that is left out. */
+  goal?: Wording;
+  /** What it works from: `chat`, `sheet`, a file's name, or the id of earlier work. */
+  inputs: string[];
   tasks: FlowStep[];
 }
 
+export const TALK_INPUT = "chat";
+export const SHEET_INPUT = "sheet";
 const GOAL_IN_TITLE = 40;
+
+export function namesOf({ id, names }: Pick<Flow, "id" | "names">): string[] {
+  return [id, ...names].map((name) => name.normalize("NFKC").toLowerCase());
+}
+
+/** Each name of `own` flows is theirs alone, so a flow that ships later never takes one away. */
+export function overlaid(general: Flow[], own: Flow[]): Flow[] {
+  const taken = new Set(own.flatMap(namesOf));
+  const kept = general.flatMap((flow) => {
+    if (own.some(({ id }) => id === flow.id)) return [];
+    const [id, ...names] = [flow.id, ...flow.names].filter((name) => !taken.has(name.toLowerCase()));
+    return id === undefined ? [] : { ...flow, id, names };
+  });
+  return [...kept, ...own];
+}
+
+/** What a request brings stands in for the talk, for the newest sheet, or for a file of its name. */
+export function lackedBy(flow: Flow, brought: { hasQuote: boolean; files: string[] }): Flow {
+  const isBrought = (input: string): boolean => {
+    if (input === TALK_INPUT) return brought.hasQuote || brought.files.length > 0;
+    return brought.files.some((name) => (input === SHEET_INPUT ? TABLE_FILE.test(name) : name === input));
+  };
+  return { ...flow, inputs: flow.inputs.filter((input) => !isBrought(input)) };
+}
 
 export function findFlow(flows: Flow[], name: string): Flow {
   const wanted = name.normalize("NFKC").toLowerCase();
-  const namesOf = (flow: Flow): string[] => [flow.id, ...flow.names.map((known) => known.toLowerCase())];
   const flow = flows.find(({ id }) => id === wanted) ?? flows.find((known) => namesOf(known).includes(wanted));
   if (flow) return flow;
   throw new Refusal("unknown_flow", {
@@ -64,7 +94,13 @@ export function planFrom(
     body: fill(body, goal),
     acceptance: fill(acceptance, goal),
     isCheckpoint: review,
-    options: { ...optionsFor(step.assignee), skills, ...(verify && { verify }), ...(carry && { carry }) },
+    options: {
+      ...optionsFor(step.assignee),
+      skills,
+      ...(verify && { verify }),
+      ...(carry && { carry }),
+      ...(flow.inputs.length > 0 && step.parents.length === 0 && { inputs: flow.inputs }),
+    },
   }));
   return { goal, flow: flow.id, steps };
 }

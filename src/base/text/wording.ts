@@ -6,6 +6,7 @@ import type remote from "../../../config/locales/remote/zh-CN.json";
 import type review from "../../../config/locales/review/zh-CN.json";
 import type runners from "../../../config/locales/runners/zh-CN.json";
 import type setup from "../../../config/locales/setup/zh-CN.json";
+import type teaching from "../../../config/locales/teaching/zh-CN.json";
 import type upkeep from "../../../config/locales/upkeep/zh-CN.json";
 import type web from "../../../config/locales/web/zh-CN.json";
 import type webBoard from "../../../config/locales/web-board/zh-CN.json";
@@ -19,6 +20,7 @@ export const WORDING_PARTS = [
   "documents",
   "review",
   "memory",
+  "teaching",
   "runners",
   "mcp",
   "remote",
@@ -40,4 +42,5 @@ export type MessageKey =
   | keyof typeof setup
   | (keyof typeof data | keyof typeof documents)
   | keyof typeof review
+  | keyof typeof teaching
   | keyof typeof memory;

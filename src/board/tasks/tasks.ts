@@ -39,6 +39,8 @@ export interface TaskOptions {
   model?: string;
   provider?: string;
   skills?: string[];
+  /** For a flow's first steps: the inputs that are looked up for the request when one of them starts. */
+  inputs?: string[];
   /** Its parents' work is reviewed and delivered with its own. */
   carry?: boolean;
   /** A command that must pass before the task can complete. */

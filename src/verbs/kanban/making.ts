@@ -3,15 +3,15 @@ import { Refusal } from "../../base/refusal.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { createPlan } from "../../board/plans/plans.ts";
 import type { Origin } from "../../board/requests.ts";
+import type { Input } from "../../board/tasks/attachments.ts";
 import { createTask, type NewTask } from "../../board/tasks/create.ts";
 import { type Task, tasksOf } from "../../board/tasks/tasks.ts";
-import { findFlow, inLanguage, planFrom } from "../../config/flows.ts";
+import { findFlow, inLanguage, lackedBy, planFrom } from "../../config/flows.ts";
 import { projectCheck } from "../../crew/hand-in/verify.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
 import { endpointNamed } from "../../models/endpoints.ts";
 import { paceFrom } from "../../plans/pace.ts";
 import { reachChat } from "../../runtime.ts";
-import type { StoredFile } from "../../store/files.ts";
 import { taskTable } from "../describe.ts";
 import { taskJson } from "../json.ts";
 import { siteFrom } from "../sites.ts";
@@ -126,12 +126,15 @@ export const flow: Verb = {
       return { text: [locale.text("kanban.flows"), ...lines].join("\n"), json: flows.map(({ id }) => id) };
     }
     const chosen = findFlow(flows, name);
-    const { text: goal, files } = withInputs(context, args.words(1), args.words(1) !== "");
+    const typed = args.words(1) || inLanguage(chosen.goal, locale.language);
+    const { text: goal, files, hasQuote } = withInputs(context, typed, typed !== "");
+    // What the crew made, such as last time's result, is not what a flow's inputs ask for.
+    const brought = { hasQuote, files: files.flatMap(({ name, source }) => (source ? [] : name)) };
     if (goal.trim() === "") throw new Refusal("usage_flow_needs_goal", { name });
     const site = siteFrom(context, args);
     const pace = paceFrom(context, args.text("pace"));
     const draft = {
-      ...planFrom(chosen, goal, locale.language, (assignee) => ({
+      ...planFrom(lackedBy(chosen, brought), goal, locale.language, (assignee) => ({
         site,
         verify: projectCheck(context.config, site, assignee),
       })),
@@ -156,10 +159,10 @@ export function withInputs(
   { chat, locale }: VerbContext,
   typed: string,
   needsLabel: boolean,
-): { text: string; files: StoredFile[] } {
+): { text: string; files: Input[]; hasQuote: boolean } {
   const { quotedText = "", ownText = "", files = [] } = chat?.inputs() ?? {};
   const quoted = quotedText && (needsLabel ? locale.text("task.quoted", { text: quotedText }) : quotedText);
-  return { text: [typed, ownText, quoted].filter(Boolean).join("\n\n"), files };
+  return { text: [typed, ownText, quoted].filter(Boolean).join("\n\n"), files, hasQuote: quotedText !== "" };
 }
 
 /** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */

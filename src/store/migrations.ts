@@ -1,4 +1,5 @@
 import { BOARD_ORDER } from "./format-2/board-order.ts";
+import { BRANDS } from "./format-2/brands.ts";
 import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
@@ -14,5 +15,5 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES].join(""),
+  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS].join(""),
 ];

@@ -1,6 +1,7 @@
 import type { Home } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import { filesOnBoard } from "../board/review/versions.ts";
+import { brandFiles } from "../memory/brand.ts";
 import { rememberedFiles } from "../memory/files.ts";
 import { makeBackup } from "../store/backup.ts";
 import { checkIntact, openHomeStore } from "../store/open.ts";
@@ -13,7 +14,7 @@ export function backUp(home: Home, target: string): Refusal | undefined {
   try {
     // Copies of a damaged database would push out the good ones.
     checkIntact(store);
-    const files = [...filesOnBoard({ store }), ...rememberedFiles({ store })];
+    const files = [...filesOnBoard({ store }), ...rememberedFiles({ store }), ...brandFiles({ store })];
     const nameOf = new Map(files.map(({ hash, name }) => [hash, name]));
     const { mended, lost } = makeBackup(store.db, home, target, [...nameOf.keys()]);
     const hashes = lost.length > 0 ? lost : mended;

@@ -8,15 +8,19 @@ import { causeOf, quoteStart } from "./text.ts";
 const VISION_SIDE = 1280;
 const DOCUMENT_SIDE = 2400;
 
+/** A bitmap, or an SVG that names no other file, such as a brand's logo. */
+export async function pictureFrom(bytes: Buffer, maxSide: number = DOCUMENT_SIDE): Promise<Picture> {
+  const noFiles: LoadFile = () => {
+    throw new Error("render the SVG to a PNG, and use that");
+  };
+  return normaliseRaster(isSvg(bytes) ? (await renderSvg(bytes.toString(), noFiles)).bytes : bytes, maxSide);
+}
+
 /** A picture as a vision model should get it. `width` and `height` are the original's. */
 export async function shrinkPicture(
   bytes: Buffer,
 ): Promise<{ bytes: Buffer; mediaType: string; width: number; height: number }> {
-  const noFiles: LoadFile = () => {
-    throw new Error("render the SVG to a PNG, and look at that");
-  };
-  const bitmap = isSvg(bytes) ? (await renderSvg(bytes.toString(), noFiles)).bytes : bytes;
-  const picture = await normaliseRaster(bitmap, VISION_SIDE);
+  const picture = await pictureFrom(bytes, VISION_SIDE);
   if (picture.mediaType === "image/jpeg") return picture;
   // Providers differ in what they put behind transparency, and black would hide dark text.
   return { ...picture, bytes: await sharp(picture.bytes).flatten({ background: "white" }).png().toBuffer() };

@@ -9,6 +9,7 @@ import {
   DAY_MINUTES,
   type Days,
   type Parsed,
+  type Problem,
   type Recurrence,
   range,
   sortedOnce,
@@ -40,7 +41,7 @@ export function parseRecurrence(text: string, now: number, calendar: Calendar): 
     if (nextTime(recurrence, now, calendar) === undefined) return { problem: "never" };
     return { recurrence, phrase, rest: (unread + outside).replace(/^[\s,，:：。;；、]+/, "") };
   } catch (error) {
-    if (error instanceof Unusable) return { problem: error.problem };
+    if (error instanceof Unusable) return { problem: error.problem as Problem };
     throw error;
   }
 }

@@ -3,12 +3,12 @@ import { AND, NUMBER, numberFrom, type Scanner, THROUGH, Unusable } from "./scan
 
 const EVERY = String.raw`(?:(?:每[个逢]?|(?:on\s+)?(?:every|each)\b|on\b)\s*)?`;
 const DAILY = String.raw`每一?[天日]|天天|^天|daily\b|(?:(?:every|each)\s*)?day\b(?!\s+off)`;
-const WEEK = "(?:周|星期|礼拜)";
+export const WEEK = "(?:周|星期|礼拜)";
 const MONTH = String.raw`(?:每个?)?月的?|(?:(?:every|each)\s+)?month(?:ly)?\b`;
 const OF_MONTH = String.raw`\s*of\s+(?:(?:the|every|each)\s+)?month\b`;
 const THE = String.raw`(?:(?:on|every)\s+)?(?:the\s+)?`;
-const WORKDAY = String.raw`(?:work(?:ing)?|business)\s*days?\b`;
-const ENGLISH_DAY = String.raw`(mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|rs?)?s?\b`;
+export const WORKDAY = String.raw`(?:work(?:ing)?|business)\s*days?\b`;
+export const ENGLISH_DAY = String.raw`(mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|rs?)?s?\b`;
 const ENGLISH_DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 const NAMED: [pattern: string, days: Days][] = [
@@ -55,7 +55,7 @@ function readWeek(scanner: Scanner): Days | undefined {
   }
 }
 
-function weekdayFrom(name: string): number {
+export function weekdayFrom(name: string): number {
   return ENGLISH_DAYS.indexOf(name) + 1 || numberFrom(name) || 7;
 }
 

@@ -8,15 +8,17 @@ const ENGLISH_NUMBERS: Record<string, number> = {
   four: 4,
   five: 5,
   six: 6,
+  seven: 7,
   eight: 8,
+  nine: 9,
   ten: 10,
   twelve: 12,
   fifteen: 15,
   twenty: 20,
   thirty: 30,
 };
-const AMOUNT = String.raw`\d{1,4}\.\d\d?|${NUMBER}|${Object.keys(ENGLISH_NUMBERS).join("|")}`;
-const UNITS: [pattern: string, minutes: number][] = [
+export const AMOUNT = String.raw`\d{1,4}\.\d\d?|${NUMBER}|${Object.keys(ENGLISH_NUMBERS).join("|")}`;
+export const UNITS: [pattern: string, minutes: number][] = [
   [String.raw`小时|钟头|h(?:ours?|rs?)?\b`, 60],
   ["刻钟", 15],
   [String.raw`分钟|分(?![析享类])|m(?:in(?:ute)?s?)?\b`, 1],
@@ -31,8 +33,12 @@ export function readInterval(scanner: Scanner): number | undefined {
     const groups = scanner.take(String.raw`${every}\s*(${AMOUNT})?\s*个?(半个?|half[\s-]+(?:an\s+)?)?\s*(?:${unit})`);
     if (!groups) continue;
     const [amount, half] = groups;
-    const whole = amount ? (ENGLISH_NUMBERS[amount] ?? numberFrom(amount)) : half ? 0 : 1;
+    const whole = amount ? amountFrom(amount) : half ? 0 : 1;
     return (whole + (half ? 0.5 : 0)) * minutes;
   }
   return undefined;
+}
+
+export function amountFrom(typed: string): number {
+  return ENGLISH_NUMBERS[typed] ?? numberFrom(typed);
 }

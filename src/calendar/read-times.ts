@@ -2,7 +2,7 @@ import { DAY_MINUTES } from "./recurrence.ts";
 import { AND, NUMBER, numberFrom, type Scanner, THROUGH, Unusable } from "./scanner.ts";
 
 /** The hours that a word for part of the day can mean, from the first up to the last. 24 is the midnight after. */
-type Period = readonly [first: number, last: number];
+export type Period = readonly [first: number, last: number];
 
 const PERIODS: [pattern: string, period: Period][] = [
   ["凌晨", [0, 7]],
@@ -15,7 +15,7 @@ const PERIODS: [pattern: string, period: Period][] = [
 const AM: Period = [0, 11];
 const PM: Period = [12, 23];
 /** A bare 9点 is the morning's, as on a timetable. A bare 3点 is more likely the afternoon's, but not surely. */
-const LAST_AMBIGUOUS_HOUR = 6;
+export const LAST_AMBIGUOUS_HOUR = 6;
 
 const MERIDIEM = String.raw`(?:\s*([ap])\.?m\b\.?)`;
 // What follows may begin like minutes: 9点半导体, 9点10条, 9点30分析.
@@ -24,24 +24,30 @@ const CHINESE_MINUTES = String.raw`半(?!导体|年)钟?|\s半(?=\s|$)|[一三]�
 /** Times are minutes since the day's midnight. */
 export type Clock = { times: number[] } | { from: number; to: number };
 
-interface Time {
+export interface Time {
   minutes: number;
   period: Period | undefined;
+  /** Nothing says which half of the day is meant, as in 9点. */
+  isBare?: boolean;
 }
 
 /** A list of times, or the two ends of a stretch of the day. */
 export function readClock(scanner: Scanner): Clock | undefined {
   const isBetween = scanner.take(String.raw`between\b`) !== undefined;
-  const first = readTime(scanner, undefined, isBetween || scanner.sees(String.raw`\d\d?\s*${THROUGH}\s*\d\d?\s*点`));
+  const first = readSureTime(
+    scanner,
+    undefined,
+    isBetween || scanner.sees(String.raw`\d\d?\s*${THROUGH}\s*\d\d?\s*点`),
+  );
   if (!first) return undefined;
-  const end = scanner.attempt(() => scanner.take(isBetween ? AND : THROUGH) && readTime(scanner, first, true));
+  const end = scanner.attempt(() => scanner.take(isBetween ? AND : THROUGH) && readSureTime(scanner, first, true));
   if (end) {
     scanner.take("之间|期间");
     return { from: first.minutes, to: end.minutes + (end.minutes <= first.minutes ? DAY_MINUTES : 0) };
   }
   const times = [first];
   for (;;) {
-    const next = scanner.attempt(() => scanner.take(`${AND}?`) && readTime(scanner, times.at(-1)));
+    const next = scanner.attempt(() => scanner.take(`${AND}?`) && readSureTime(scanner, times.at(-1)));
     if (!next) return { times: times.map(({ minutes }) => minutes) };
     times.push(next);
   }
@@ -52,12 +58,18 @@ export function skipPeriod(scanner: Scanner): boolean {
   return readPeriod(scanner) !== undefined;
 }
 
-function readPeriod(scanner: Scanner): Period | undefined {
+export function readPeriod(scanner: Scanner): Period | undefined {
   const lead = String.raw`(?:[每的从]|(?:every|each|in\s+the|at)\s+)?`;
   return PERIODS.find(([pattern]) => scanner.take(`${lead}(?:${pattern})`))?.[1];
 }
 
-function readTime(scanner: Scanner, previous: Time | undefined, isExpected: boolean = false): Time | undefined {
+function readSureTime(scanner: Scanner, previous: Time | undefined, isExpected: boolean = false): Time | undefined {
+  const time = readTime(scanner, previous, isExpected);
+  if (time?.isBare && time.minutes < (LAST_AMBIGUOUS_HOUR + 1) * 60) throw new Unusable("ambiguous_hour");
+  return time;
+}
+
+export function readTime(scanner: Scanner, previous?: Time, isExpected: boolean = false): Time | undefined {
   return scanner.attempt(() => {
     const before = readPeriod(scanner);
     const isAnnounced = scanner.take(String.raw`at\b|from\b|@`) !== undefined || isExpected;
@@ -90,9 +102,8 @@ function readTime(scanner: Scanner, previous: Time | undefined, isExpected: bool
     if (previous && carried !== undefined && carried * 60 + minute > previous.minutes) {
       return { minutes: carried * 60 + minute, period: previous.period };
     }
-    const isPlain = digital || hourTyped.startsWith("0") || hour === 0 || hour > LAST_AMBIGUOUS_HOUR;
-    if (!isPlain) throw new Unusable("ambiguous_hour");
-    return { minutes: hour * 60 + minute, period: undefined };
+    const isBare = !digital && !hourTyped.startsWith("0") && hour > 0 && hour < 12;
+    return { minutes: hour * 60 + minute, period: undefined, isBare };
   });
 }
 

@@ -22,9 +22,9 @@ const PHRASE_CHARS = 400;
 
 /** Thrown by a reader that knows what is being said, and that it will not do. */
 export class Unusable extends Error {
-  readonly problem: Problem;
+  readonly problem: Problem | "no_day" | "two_days";
 
-  constructor(problem: Problem) {
+  constructor(problem: Unusable["problem"]) {
     super(problem);
     this.problem = problem;
   }

@@ -1,4 +1,4 @@
-import { DAY_MS, offsetAt } from "../base/time.ts";
+import { DAY_MS, MINUTE_MS, offsetAt } from "../base/time.ts";
 
 // A "wall" time is a zone's local time, written as if it were UTC.
 
@@ -19,4 +19,9 @@ export function clockOn(day: number, timeZone: string): (wall: number) => number
     const offsets = [before, after].filter((offset) => offsetAt(wall - offset, timeZone) === offset);
     return (offsets.length > 0 ? offsets : [before]).map((offset) => wall - offset);
   };
+}
+
+/** When the clocks first show `minutes` past the start of the wall day. */
+export function timeOn(day: number, minutes: number, timeZone: string): number {
+  return clockOn(day, timeZone)(day + minutes * MINUTE_MS)[0] as number;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Asked, call, type Reply, type Script } from "../support/model-server.ts";
-import { isPlanner, step } from "../support/planner.ts";
-import { type Dice, diceFor, type Ledger, type Request, wishesIn } from "./ledger.ts";
+import { isPlanner, messageOf, obliging, step } from "../support/planner.ts";
+import { ANSWER, type Dice, diceFor, type Ledger, type Request, wishesIn } from "./ledger.ts";
 
 const BAD_REQUEST = { status: 400, message: "injected" };
 
@@ -45,6 +45,7 @@ export function unsteadyCrew(ledger: Ledger, seed: number): Script {
   }
 
   return async (asked) => {
+    if (isPlanner(asked) && messageOf(asked) === ANSWER) return obliging(asked) ?? { text: "好的" };
     const request = ledger.requestIn(/^# (?:Task|Review|The message)[\s\S]*/m.exec(asked.brief)?.[0] ?? "");
     if (!request) return BAD_REQUEST;
     await sleep(dice.upTo(80));

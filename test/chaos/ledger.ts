@@ -3,6 +3,8 @@ import type { Chat, Person } from "../../src/playground/index.ts";
 import { randomFrom } from "../support/random.ts";
 
 export const PLANNER_GAVE_UP = "这次没能处理";
+/** What people reply to an agent's question. The planner hears it, and has to pass it on. */
+export const ANSWER = "给客户";
 
 export type Dice = ReturnType<typeof diceFor>;
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChatMessage, LocalFeishu, Person } from "../../src/playground/index.ts";
 import type { Bot } from "./bot.ts";
-import { type Dice, diceFor, type Ledger, PLANNER_GAVE_UP, type Request, type Verdict } from "./ledger.ts";
+import { ANSWER, type Dice, diceFor, type Ledger, PLANNER_GAVE_UP, type Request, type Verdict } from "./ledger.ts";
 
 export type Room = Pick<Request, "chat" | "requester" | "signers">;
 
@@ -76,7 +76,7 @@ export class People {
       const label = ["开始", "重试", "再来一轮"].find((known) => buttons.includes(known));
       if (label !== "开始") this.#ledger.count("blocks answered");
       if (label) return this.#click(request.requester, card, label);
-      return this.#push(await this.#feishu.say({ from: request.requester, text: "给客户", quote: id, push: false }));
+      return this.#push(await this.#feishu.say({ from: request.requester, text: ANSWER, quote: id, push: false }));
     });
   }
 

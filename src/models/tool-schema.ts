@@ -54,10 +54,11 @@ function plain(schema: Schema, hidesNulls: boolean, isOptional: boolean = false)
   return shown.length === 1 ? { ...shown[0], ...kept } : { ...kept, anyOf: shown };
 }
 
-/** Keywords that every value meets. */
+/** Keywords that every value meets, or that no model needs to be told. */
 function isNoise(keyword: string, value: unknown): boolean {
   if (keyword === "minimum" || keyword === "maximum") return Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
-  if (keyword === "propertyNames") return JSON.stringify(value) === '{"type":"string"}';
+  if (keyword === "minLength") return value === 1;
+  if (keyword === "propertyNames") return JSON.stringify(plain(value as Schema, false)) === '{"type":"string"}';
   if (keyword === "additionalProperties") return JSON.stringify(value) === "{}";
   return keyword === "$schema";
 }

@@ -58,15 +58,14 @@ export function systemPrompt(role: Role, isReview: boolean, commands?: string[])
   }
   const ending = isReview
     ? "End with kanban_approve or kanban_request_changes. Words alone are no verdict."
-    : "End with kanban_complete. End with kanban_block instead if a decision or a credential is missing, if something that the task assumes turns out false, or if its check cannot honestly pass.";
+    : "End with kanban_complete. End with kanban_block instead if a decision or a credential is missing, the task assumes something false, or its check cannot honestly pass.";
   return `${role.prompt}
 
 ## How the crew works
 
-You work on one task of a Kanban board, in a folder of your own, through tools. Nobody reads your replies: only
-files and tool calls count. ${ending}
-Files are archived for you, so ignore any path under workspace/files/ and keep just its file name.
-Whatever people will read, write in the language of the request, unless it asks for another.
+You work on one task, in a folder of your own. Nobody reads your replies: only files and tool calls count. ${ending}
+Files are archived for you: of a path under workspace/files/, keep just the file name.
+Whatever people will read, write in the request's language, unless it asks for another.
 ${MATERIAL}`;
 }
 
@@ -94,12 +93,14 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   const askedEarlier = earlier
     .flatMap((one) => standingComments(board, one).filter(isChangeAsked))
     .filter(({ body }) => !comments.some((own) => own.body === body));
-  const history = comments.filter(
-    (comment) => !leading.includes(comment) && !asked.includes(comment) && comment.body !== "",
-  );
+
   const scope = run.isReview ? reviewScope(board, task, laid) : "";
   const lastRun = runsOf(board, task.id).findLast(({ id }) => id < run.id);
   const own = run.isReview && run.inputs.own && task.phase !== "author" ? [run.inputs.own] : [];
+  const saidElsewhere = ["", ...own.map((id) => getVersion(board, id).summary)];
+  const history = comments.filter(
+    (comment) => !leading.includes(comment) && !asked.includes(comment) && !saidElsewhere.includes(comment.body),
+  );
   const lines = (chosen: Comment[], limit?: number): string[] =>
     chosen.map((comment) => commentLine(board, comment, limit));
   const sections: Section[] = [
@@ -129,7 +130,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],
     ...(task.kind === "planner" ? plannerSections(runtime, task, parts.talk) : []),
-    ...(run.isReview ? [] : [crewSection(runtime, parts.isSetUp ?? (() => true), task.kind === "planner")]),
+    ...(run.isReview ? [] : [crewSection(runtime, parts.isSetUp ?? (() => true), run.role)]),
     shelfSection(runtime, task),
     ...memorySections(runtime, task),
     ...guidanceSections(runtime, parts),

@@ -1,12 +1,13 @@
 import { oneLine } from "../../base/text/shorten.ts";
 import { formatMoment } from "../../base/time.ts";
 import type { Board } from "../../board/board.ts";
-import { PLANNER } from "../../board/board.ts";
+import { PLANNER, REVIEWER } from "../../board/board.ts";
 import { recentDeliveries, sentFiles } from "../../board/chat-files.ts";
 import { getChat, nameOf } from "../../board/chats.ts";
 import { getRequest } from "../../board/requests.ts";
 import { roundHeading } from "../../board/review/rounds.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import type { Role } from "../../config/roles.ts";
 import { abilityOf } from "../../config/tool-names.ts";
 import type { Runtime } from "../../runtime.ts";
 
@@ -39,23 +40,29 @@ export function shelfSection({ board, config }: Runtime, task: Task): Section {
 }
 
 /** From the tools that each role has and that are set up, so that nobody promises a file that cannot be made. */
-export function crewSection(
-  { roles }: Runtime,
-  isSetUp: (tool: string) => boolean,
-  withDescriptions: boolean,
-): Section {
-  const lines = roles.all
-    .filter(({ id }) => id !== PLANNER)
-    .map((role) => {
-      const abilities =
-        role.runner === "builtin"
-          ? role.tools.filter(isSetUp).map(abilityOf).filter(Boolean).join(", ") || "words alone"
-          : "whatever its own program can";
-      return withDescriptions
-        ? `- ${role.id} (${role.names.join(", ")}): ${role.description} Can do: ${abilities}.`
-        : `- ${role.id}: ${abilities}`;
-    });
-  return ["The crew. Nothing else can be made, and nothing can be sent or published outside this chat", lines];
+export function crewSection({ roles }: Runtime, isSetUp: (tool: string) => boolean, readerId: string | null): Section {
+  const abilities = (role: Role, known: readonly string[] = []): string =>
+    role.runner === "builtin"
+      ? role.tools
+          .filter((tool) => isSetUp(tool) && !known.includes(tool))
+          .map(abilityOf)
+          .filter(Boolean)
+          .join(", ")
+      : "whatever its own program can";
+  const crew = roles.all.filter(({ id }) => id !== PLANNER);
+  const limits = "Nothing else can be made, and nothing can be sent or published outside this chat";
+  if (readerId === PLANNER) {
+    const line = (role: Role): string =>
+      `- ${role.id} (${role.names.join(", ")}): ${role.description} Can do: ${abilities(role) || "words alone"}.`;
+    return [`The crew. ${limits}`, crew.map(line)];
+  }
+  // An author sees its own tools, so it is told only what the others add.
+  const own = crew.find(({ id }) => id === readerId)?.tools;
+  const others = crew.filter(({ id }) => id !== readerId && id !== REVIEWER);
+  return [
+    `The crew, and what each adds to your tools. ${limits}`,
+    others.map((role) => `- ${role.id}: ${abilities(role, own) || "nothing"}`),
+  ];
 }
 
 export function speakerLine(board: Board, task: Task): string {

@@ -37,7 +37,8 @@ class Loop {
   }
 
   async run(): Promise<Outcome> {
-    const { system, tools, context, news } = this.#assignment;
+    const { system, context, news } = this.#assignment;
+    const tools = Object.fromEntries(Object.entries(this.#assignment.tools).filter(([, tool]) => !tool.isUnlisted));
     const { board, task, config, signal } = context;
     const transcript = this.#transcript;
     // A run that was cut off may have a reply that is paid for and not yet acted on.

@@ -18,8 +18,7 @@ const ALREADY_FINAL =
 
 export const crewTools: Tools = {
   mailbox_send: defineTool({
-    description:
-      "Send a note to another agent of the crew. It arrives at their next step, or with their brief. People never see it.",
+    description: "Leave a note for another agent. People never see it.",
     input: z.object({ to: z.string().describe("A role, or a task id"), text: z.string().trim().min(1) }),
     run({ to, text }, context) {
       const { board, actor, run, roles } = context;
@@ -32,12 +31,11 @@ export const crewTools: Tools = {
 
   kanban_create: defineTool({
     description:
-      "Add a task to this request, only for a large part that another role does better. It starts once its parents " +
-      "are done: name your own task as one to hand it your files. Tasks that nothing follows are delivered together.",
+      "Add a task for a large part that another role does better. With your task among its parents, it gets your files.",
     input: z.object({
       title: z.string(),
       assignee: z.string().describe("A role"),
-      body: z.string().nullish().describe("All that its agent needs to know"),
+      body: z.string().nullish(),
       parents: z.array(z.string()).nullish(),
       priority: z.int().nullish(),
     }),
@@ -66,7 +64,7 @@ export const crewTools: Tools = {
   }),
 
   recall: defineTool({
-    description: "Search what this chat's earlier tasks tried, what worked, and why people rejected things.",
+    description: "Search what worked, and what was rejected, in this chat's earlier tasks.",
     input: z.object({ query: z.string().trim().min(1) }),
     isReadOnly: true,
     run: ({ query }, { board, task, locales }) =>
@@ -76,8 +74,7 @@ export const crewTools: Tools = {
   }),
 
   read_skill: defineTool({
-    description:
-      "Read a skill's instructions, or with `path` one of the files that they refer to. The path `.` lists them.",
+    description: "Read a skill, or one of its files. The path `.` lists them.",
     input: z.object({ name: z.string(), path: z.string().nullish(), page }),
     isAvailable: ({ skills }) => skills.length > 0,
     isReadOnly: true,

@@ -16,11 +16,8 @@ import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.
 
 // Each made file keeps its source beside it, so that the reviewer can edit that and make the file again.
 
-const path = z.string().describe("The file to make");
-const source = z
-  .string()
-  .nullish()
-  .describe("A file of your folder to make it from, in place of giving the content here");
+const path = z.string();
+const source = z.string().nullish();
 
 interface Recipe {
   tool: string;
@@ -69,8 +66,7 @@ export async function shown(name: string, bytes: Buffer, lines: string[], caller
 
 export const documentTools = {
   make_docx: defineTool({
-    description:
-      "Make a Word document from Markdown: by default from the .md file of the same name. Pictures may be files of your folder.",
+    description: "Make a Word file from `markdown`, a `source` file, or the .md of the same name.",
     input: z.object({ path, source, markdown: z.string().nullish() }),
     async run(input, context) {
       const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: docxJob };
@@ -80,8 +76,7 @@ export const documentTools = {
 
   make_html: defineTool({
     description:
-      "Typeset Markdown as inline-styled HTML, to paste into WeChat's or another editor: by default from the .md file of the same name. " +
-      "A leading # title stays out of the body, links outside WeChat become footnotes, and HTML tags stay text. Pictures may be files of your folder.",
+      "Typeset Markdown for WeChat's editor, as make_docx does for Word. A leading # title stays out of the body.",
     input: z.object({
       path,
       source,
@@ -89,8 +84,7 @@ export const documentTools = {
       accent: z
         .string()
         .regex(/^#[0-9a-fA-F]{6}$/)
-        .nullish()
-        .describe("The colour of emphasis, such as #1f6f5c. Default: as last time"),
+        .nullish(),
     }),
     async run(input, context) {
       const make: Recipe["make"] = (order, caller) => htmlJob({ ...order, accent: input.accent }, caller);

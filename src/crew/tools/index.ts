@@ -1,6 +1,7 @@
 import { verbatimInReview } from "../../board/review/versions.ts";
 import type { Role } from "../../config/roles.ts";
 import type { OptionalToolName } from "../../config/tool-names.ts";
+import { isCalledFor } from "./called-for.ts";
 import { chatTools } from "./chat.ts";
 import { crewTools } from "./crew.ts";
 import { dataTools } from "./data.ts";
@@ -34,13 +35,16 @@ export const BOARD_TOOLS: Tools = {
 
 /** An author is never offered a verdict, nor a reviewer `kanban_complete`. */
 export function toolsFor(role: Role, context: ToolContext): Tools {
-  const listed = Object.entries(OPTIONAL_TOOLS).filter(([name]) => role.tools.includes(name));
+  const listed = Object.entries(OPTIONAL_TOOLS)
+    .filter(([name]) => role.tools.includes(name))
+    .map(([name, tool]): [string, Tool] => [name, { ...tool, isUnlisted: !isCalledFor(name, role, context) }]);
   const shared = Object.entries({ ...commonTools, ...crewTools, ...chatTools });
   const own =
     context.task.kind === "planner"
       ? [...shared.filter(([, tool]) => tool.isReadOnly), ...Object.entries(plannerTools)]
       : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorTools)];
   const onlyLooks = verbatimInReview(context.board, context.task) !== undefined;
-  const offered = [...listed, ...own].filter(([, tool]) => !onlyLooks || leavesWorkAlone(tool));
+  // What varies with the files comes last, so that a provider's cache keeps the start.
+  const offered = [...own, ...listed].filter(([, tool]) => !onlyLooks || leavesWorkAlone(tool));
   return Object.fromEntries(offered.filter(([, tool]) => tool.isAvailable?.(context) ?? true));
 }

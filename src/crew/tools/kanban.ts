@@ -29,8 +29,7 @@ export function taskNamed({ board, task }: ToolContext, ref: string | number | n
 
 export const commonTools: Tools = {
   kanban_show: defineTool({
-    description:
-      "Show a task with its latest comments, and the queries that its figures came from. Without task_id, your own.",
+    description: "Show a task, by default yours, with its comments and queries.",
     input: z.object({ task_id: taskId }),
     isReadOnly: true,
     run(input, context) {
@@ -58,7 +57,7 @@ export const commonTools: Tools = {
   }),
 
   kanban_comment: defineTool({
-    description: "Leave a note on a task, for the record. Nobody is notified. Without task_id, on your own.",
+    description: "Note something on a task, by default yours. Nobody is notified.",
     input: z.object({ task_id: taskId, body: text }),
     isRemark: true,
     run(input, context) {
@@ -69,8 +68,8 @@ export const commonTools: Tools = {
   }),
 
   kanban_block: defineTool({
-    description: "Stop and ask the requester a question. This ends your run; you resume with their answer.",
-    input: z.object({ reason: text.describe("The question, complete in itself, in the requester's language") }),
+    description: "Stop and ask the requester a question, complete in itself. You resume with their answer.",
+    input: z.object({ reason: text }),
     isRemark: true,
     run({ reason }, { board, actor, run }) {
       blockRun(board, actor, run.id, reason);
@@ -80,9 +79,8 @@ export const commonTools: Tools = {
 
   send_message: defineTool({
     description:
-      "Prepare the message that delivers this work to the group. Nothing is sent until the work has been approved. " +
-      "Optional: without it, the summary and all the files are delivered.",
-    input: z.object({ text, files: z.array(z.string()).nullish().describe("The files to deliver with it") }),
+      "Optional: stage the message and files to deliver after approval, in place of the summary and all files.",
+    input: z.object({ text, files: z.array(z.string()).nullish() }),
     needsFiles: true,
     run(input, { board, run, workspace }) {
       const files = input.files?.length
@@ -96,10 +94,10 @@ export const commonTools: Tools = {
 
 export const authorTools: Tools = {
   kanban_complete: defineTool({
-    description: "Hand in your work and end your run. The files that you wrote are collected without being listed.",
+    description: "Hand in the files that you wrote, and end your run.",
     input: z.object({
-      summary: text.describe("For the requester, in their language: what this is, and anything they must know"),
-      metadata: z.record(z.string(), z.unknown()).nullish().describe("Facts for the tasks that follow"),
+      summary: text.describe("For the requester: what this is, and what they must know"),
+      metadata: z.record(z.string(), z.unknown()).nullish().describe("Facts for later tasks"),
       artifacts: z.array(z.string()).nullish().describe("Deliver only these files"),
       outcome: z
         .object({
@@ -108,7 +106,7 @@ export const authorTools: Tools = {
           worked: z.string().nullish(),
         })
         .nullish()
-        .describe("Lessons for similar work later"),
+        .describe("Lessons for similar work"),
     }),
     handsIn: true,
     needsFiles: true,

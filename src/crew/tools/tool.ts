@@ -40,6 +40,8 @@ export interface Tool<Input = unknown, Context = ToolContext> extends ToolDescri
   handsIn?: boolean;
   /** For a tool that runs on the bot: it reads the task's folder, so a remote worker's files must arrive first. */
   needsFiles?: boolean;
+  /** The model loop does not describe it in this run, but a call to it still works. */
+  isUnlisted?: boolean;
   /** Whether the run is over once this call, and the others of its reply, have succeeded. */
   endsRun?(input: unknown): boolean;
   /** A tool that is not set up is not offered. */

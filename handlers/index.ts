@@ -51,7 +51,7 @@ export const handlers: Handlers = {
   act: (ctx) => runAct(ctx, commands),
   onClick,
   onJoin(chatText, chat) {
-    onJoin(chatText, chat);
+    onJoin(chatText, chat, groups);
     resendToChat(chatText.board, chat.id);
   },
 };

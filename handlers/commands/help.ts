@@ -1,5 +1,5 @@
 import type { Chat } from "../../src/board/chats.ts";
-import { type Card, card, footnote, markdown } from "../../src/chat/cards/elements.ts";
+import { type Card, card, type Element, footnote, markdown, panel } from "../../src/chat/cards/elements.ts";
 import { section } from "../../src/chat/cards/parts.ts";
 import type { ChatText } from "../../src/chat/chat-text.ts";
 import type { Command } from "../../src/chat/language/command.ts";
@@ -7,7 +7,6 @@ import { enqueue } from "../../src/chat/outbound/outbox.ts";
 
 export type CommandGroups = Record<"work" | "review" | "tasks" | "memory" | "settings", Command[]>;
 
-/** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */
 export function helpCommand(groups: CommandGroups): Command {
   return {
     name: "help",
@@ -19,6 +18,25 @@ export function helpCommand(groups: CommandGroups): Command {
 }
 
 function helpCard(chatText: ChatText, groups: CommandGroups): Card {
+  return card({ title: chatText.text("help.title"), colour: "indigo" }, [
+    markdown(chatText.rich("help.examples")),
+    markdown(chatText.rich("help.follow_up")),
+    allCommands(chatText, groups),
+  ]);
+}
+
+export function onJoin(chatText: ChatText, chat: Chat, groups: CommandGroups): void {
+  const welcome = card({ title: chatText.text("welcome.title"), colour: "indigo" }, [
+    markdown(chatText.rich("help.examples")),
+    markdown(chatText.rich("welcome.body", { writer: chatText.role("writer"), reviewer: chatText.role("reviewer") })),
+    allCommands(chatText, groups),
+    chat.history === "on" && footnote(chatText.text("welcome.history")),
+  ]);
+  enqueue(chatText.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });
+}
+
+/** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */
+function allCommands(chatText: ChatText, groups: CommandGroups): Element {
   const sections = (Object.keys(groups) as (keyof CommandGroups)[]).map((group) => {
     const lines = groups[group].flatMap(({ name }) => {
       const [usage, help] = [`usage.${name}`, `help.${name}`];
@@ -28,17 +46,5 @@ function helpCard(chatText: ChatText, groups: CommandGroups): Card {
     });
     return section(chatText.text(`help.group.${group}`), lines.join("\n"));
   });
-  return card({ title: chatText.text("help.title"), colour: "indigo" }, [
-    ...sections,
-    footnote(chatText.text("help.footnote")),
-  ]);
-}
-
-export function onJoin(chatText: ChatText, chat: Chat): void {
-  const welcome = card({ title: chatText.text("welcome.title"), colour: "indigo" }, [
-    markdown(chatText.rich("welcome.body", { writer: chatText.role("writer"), reviewer: chatText.role("reviewer") })),
-    chat.history === "on" && footnote(chatText.text("welcome.history")),
-    footnote(chatText.text("welcome.footnote")),
-  ]);
-  enqueue(chatText.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });
+  return panel(chatText.text("help.all"), [...sections, footnote(chatText.text("help.footnote"))]);
 }

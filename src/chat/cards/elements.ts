@@ -62,6 +62,13 @@ export function footnote(text: string): Element {
   return { tag: "div", text: { ...plain(text), text_size: "notation", text_color: "grey" } };
 }
 
+/** Folded away until its title is tapped. */
+export function panel(title: string, elements: Maybe<Element>[]): Element {
+  const icon = { tag: "standard_icon", token: "down-small-ccm_outlined" };
+  const header = { title: plain(title), icon, icon_position: "right", icon_expanded_angle: -180 };
+  return { tag: "collapsible_panel", expanded: false, header, elements: elements.filter(Boolean) };
+}
+
 export function rule(): Element {
   return { tag: "hr" };
 }

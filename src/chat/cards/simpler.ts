@@ -12,7 +12,7 @@ export function inForm(card: Card, form: CardForm): Card {
   if (form === "rich") return card;
   const { mentions } = wordsOf(card);
   const calls = form === "plain" && mentions.length > 0 ? [markdown(mentions.map(mention).join(" "))] : [];
-  const words = card.body.elements.filter(isWords).map(plainWords).filter(Boolean).join("\n\n");
+  const words = unfolded(card).filter(isWords).map(plainWords).filter(Boolean).join("\n\n");
   return { ...card, body: { elements: [...calls, ...(words ? [paragraph(words)] : []), ...controlsOf(card)] } };
 }
 
@@ -22,11 +22,15 @@ export function controlsOf(card: Card): Element[] {
 
 /** The card's words with no markup, and the people that it calls. */
 export function wordsOf(card: Card): { text: string; mentions: string[] } {
-  const { elements } = card.body;
+  const elements = unfolded(card);
   const lines = [card.header && card.config.summary.content, ...elements.filter(isWords).map(plainWords)];
   const marked = elements.map(({ content }) => content ?? "").join("\n");
   const mentions = [...marked.matchAll(/<at id=([\w-]+)>/g)].map(([, id]) => id as string);
   return { text: lines.filter(Boolean).join("\n"), mentions: [...new Set(mentions)] };
+}
+
+function unfolded({ body }: Card): Element[] {
+  return body.elements.flatMap((one) => (one.tag === "collapsible_panel" ? (one.elements as Element[]) : one));
 }
 
 function isWords({ tag }: Element): boolean {

@@ -7,6 +7,7 @@ concurrency: 8 # agent runs at once
 role_concurrency: {} # a lower cap for a role, such as { coder: 2 }
 home_chat: "" # the chat (oc_…) that tasks made in a shell report to
 log_level: info
+page_pictures: true # with LibreOffice, show documents' pages on review cards, on the web board and to a deck's author
 
 server:
   host: 127.0.0.1 # LARKCREW_HOST

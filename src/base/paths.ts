@@ -28,6 +28,8 @@ export interface Home {
   lock: string;
   /** Stored files, by content hash. */
   objects: string;
+  /** Pictures of documents' pages, by the document's hash. They can always be made again. */
+  pages: string;
   backups: string;
   playground: string;
   /** A record of each outside program that is running. */
@@ -59,6 +61,7 @@ export function homeAt(path: string = "~/.larkcrew"): Home {
     database: join(root, "larkcrew.db"),
     lock: join(root, "serve.lock"),
     objects: join(root, "objects"),
+    pages: join(root, "pages"),
     backups: join(root, "backups"),
     playground: join(root, "playground"),
     programs: join(root, "programs"),

@@ -90,6 +90,7 @@ export const configSchema = section({
   concurrency: count,
   role_concurrency: z.record(z.string(), count, fix("fix.section")),
   home_chat: text.regex(/^(oc_[\w-]+)?$/, fix("fix.chat_id")),
+  page_pictures: flag,
   workspace: section({
     keep_days: z.number(fix("fix.amount")).min(0, fix("fix.amount")),
     gc_cron: z.string(fix("fix.cron")),

@@ -11,6 +11,8 @@ const ABILITIES = {
   web_search: "web search",
   fetch_url: "reading web pages",
   make_docx: "Word files",
+  make_pdf: "PDF files",
+  view_pages: "",
   make_html: "typeset pages for WeChat",
   make_slides: "PowerPoint decks",
   query_data: "computing over spreadsheets and CSV files",

@@ -9,6 +9,7 @@ import { Identity } from "../chat/identity.ts";
 import type { Command } from "../chat/language/command.ts";
 import type { Messenger } from "../chat/messenger.ts";
 import { postNotices } from "../chat/notices/notices.ts";
+import { PagePainter } from "../chat/notices/page-pictures.ts";
 import { fireSchedules } from "../chat/notices/recurring.ts";
 import { sendReminders } from "../chat/notices/reminders.ts";
 import { Sender } from "../chat/outbound/sender.ts";
@@ -49,6 +50,7 @@ export class Engine {
   readonly #dispatcher: Dispatcher;
   readonly #archivist: Archivist;
   readonly #sender: Sender | undefined;
+  readonly #painter: PagePainter | undefined;
   readonly #pump: Pump;
   readonly #onPlanError: (error: unknown) => void;
   #chat: ChatServices | undefined;
@@ -68,6 +70,7 @@ export class Engine {
       this.identity = new Identity(board, messenger, log);
       const sending = { ...runtime, messenger, log, appId: messenger.appId };
       this.#sender = new Sender(sending);
+      this.#painter = new PagePainter(sending);
       crew.chatAccess = chatAccess({ ...runtime, messenger, services: () => this.#chat }, commands);
       crew.beforeBrief = (run, signal) => takeCopyComments(sending, run, signal);
     }
@@ -98,6 +101,7 @@ export class Engine {
       },
       bookkeeping: {
         archive: () => this.#archivist.archive(),
+        pages: withChat((chat) => this.#painter?.look(chat)),
         stages: () => continueReviewerChanges(board),
         folders: () => writePlanFolders(runtime, this.#onPlanError),
         memory: () => recordOutcomes(board, (requestId) => receiptVerdict(runtime, planOf(board, requestId)?.id ?? 0)),
@@ -135,6 +139,7 @@ export class Engine {
       this.#pump.isIdle &&
       this.#dispatcher.isIdle &&
       this.#archivist.isIdle &&
+      (this.#painter?.isIdle ?? true) &&
       !hasRetryPending(board) &&
       (this.#sender?.isIdle ?? true)
     );
@@ -143,6 +148,7 @@ export class Engine {
   async stop(): Promise<void> {
     this.#pump.stop();
     this.identity?.stop();
+    this.#painter?.stop();
     await Promise.all([this.#dispatcher.stop(), this.#archivist.stop(), this.#sender?.stop()]);
     await this.runEndpoint.close();
   }

@@ -58,7 +58,7 @@ export async function doJob(parts: WorkerParts, post: Post, { token }: Job): Pro
     limits: { ...parts.board.limits, request_tokens: UNLIMITED, day_tokens: UNLIMITED, file_bytes: start.fileBytes },
   };
   try {
-    await work({ ...parts, board, home: { ...parts.home, tasks: root } }, post, bot, start);
+    await work({ ...parts, board, home: { ...parts.home, tasks: root, pages: join(root, "pages") } }, post, bot, start);
   } finally {
     board.store.close();
     rmSync(root, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import { BRANDS } from "./format-2/brands.ts";
 import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
+import { PAGE_PICTURES } from "./format-2/page-pictures.ts";
 import { QUERIES } from "./format-2/queries.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
 import { DOCUMENT_TABLES } from "./tables/documents.ts";
@@ -15,5 +16,5 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS].join(""),
+  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS, PAGE_PICTURES].join(""),
 ];

@@ -1,13 +1,14 @@
 import { execFile } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Log } from "../base/log.ts";
 import { PACKAGE_ROOT } from "../base/paths.ts";
 import { errorText, oneLine } from "../base/text/shorten.ts";
-import { HOUR_MS } from "../base/time.ts";
+import { DAY_MS, HOUR_MS } from "../base/time.ts";
 import { alertOfBackup } from "../chat/notices/alerts.ts";
 import { removeOldFolders } from "../crew/workspace/gc.ts";
+import { prunePages } from "../documents/pages/cache.ts";
 import type { Runtime } from "../runtime.ts";
 import { backupsOf } from "../store/backup.ts";
 import { prune } from "./prune.ts";
@@ -48,7 +49,10 @@ export class Upkeep {
   async #tidy(): Promise<void> {
     const { signal } = this.#stopping;
     if (this.#isBackupOlderThan(12)) await this.#backUp();
-    await prune(this.#runtime.board, signal);
+    const { board, config, home } = this.#runtime;
+    await prune(board, signal);
+    const isStored = (hash: string): boolean => existsSync(board.files.pathOf(hash));
+    await prunePages(home.pages, board.now() - Math.max(config.workspace.keep_days, 1) * DAY_MS, isStored);
     if (!signal.aborted) await removeOldFolders(this.#runtime, false);
   }
 

@@ -60,7 +60,8 @@ export async function startWorld(options: WorldOptions = {}) {
   const { feishu, credentials } = playground;
   Object.assign(feishu.limits, { urlCheckMs: 20_000, answerMs: 20_000 });
   const model = await startModelServer(options.script);
-  writeFileSync(join(home, "config.yaml"), stringify(options.config ?? {}));
+  // Page pictures cost a launch of LibreOffice for every document, so a test asks for them.
+  writeFileSync(join(home, "config.yaml"), stringify({ page_pictures: false, ...options.config }));
   options.prepare?.(home);
   const env: Env = {
     LARKCREW_HOME: home,

@@ -3,6 +3,7 @@ import { oneLine } from "../../base/text/shorten.ts";
 import { type Round, type RoundFile, roundHeading } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { type Element, footnote } from "../cards/elements.ts";
+import { pageElements } from "../cards/pages.ts";
 import { fileList, fitRoundText, MARKDOWN, textOf } from "../cards/parts.ts";
 import type { ChatText } from "../chat-text.ts";
 import type { CopyMemo } from "../cloud-docs/copy-making.ts";
@@ -52,7 +53,7 @@ export function postReviewMaterial(
   for (const file of travelling) if (isAmong(others, file) || !isAmong(round.files, file)) post(file);
 }
 
-/** The part of a review card that says where the rest can be read. */
+/** The part of a review card that shows the pages of its documents while it is open, and says where the rest can be read. */
 export function readingCopyElements(chatText: ChatText, round: Round, unshown: RoundFile[]): Element[] {
   const { prose, others } = materialOf(chatText, round, unshown);
   const isRead = ({ madeFrom }: RoundFile): boolean =>
@@ -60,6 +61,7 @@ export function readingCopyElements(chatText: ChatText, round: Round, unshown: R
   const note = chatText.text(others.every(isRead) ? "review.see_layout" : "review.see_files");
   return [
     ...(prose.length > 0 || !fitRoundText(round).isWhole ? [copyPlaceholder(chatText)] : []),
+    ...(round.state === "open" ? pageElements(chatText, others) : []),
     ...(others.length > 0 ? [footnote(note), fileList(chatText, others)] : []),
   ];
 }
@@ -72,7 +74,7 @@ export function textAsFile(chatText: ChatText, round: Round): StoredFile[] {
 }
 
 /** A piece is reviewed in one of the forms that the chat will get, and is never sent in a second. */
-function materialOf({ board }: ChatText, round: Round, unshown: RoundFile[]): Material {
+export function materialOf({ board }: ChatText, round: Round, unshown: RoundFile[]): Material {
   const prose = unshown.filter((file) => MARKDOWN.test(file.name) && textOf(board, file)?.trim());
   const unread = new Set(unshown);
   for (const file of prose) unread.delete(file);

@@ -25,7 +25,7 @@ export function picture({ name, hash, size }: StoredFile): Element {
 }
 
 export function picturesIn(card: Card): StoredFile[] {
-  return card.body.elements.flatMap(({ tag, file }) => (tag === "img" ? [file as StoredFile] : []));
+  return card.body.elements.flatMap(({ tag, file }) => (tag === "img" && file ? [file as StoredFile] : []));
 }
 
 /** Uploads those that have no key yet. One that Feishu refuses stays without. */
@@ -49,7 +49,7 @@ export function keyOf(board: Board, appId: string, file: StoredFile): string | u
 /** The card as Feishu takes it. A picture with no key is left out, since a bad key would fail the whole card. */
 export function withPictureKeys({ board, appId }: SenderParts, card: Card): Card {
   const elements = card.body.elements.flatMap(({ file, ...element }): Element[] => {
-    if (element.tag !== "img") return [element];
+    if (element.tag !== "img" || !file) return [element];
     const key = keyOf(board, appId, file as StoredFile);
     return key ? [{ ...element, img_key: key }] : [];
   });

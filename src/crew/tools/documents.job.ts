@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { deckSchema } from "../../documents/make/slides/deck.ts";
+import { OFFICE_CAPS } from "../../documents/pages/pages.job.ts";
 import { Folder } from "../workspace/folder.ts";
 import { defineMaker } from "./maker.ts";
 
@@ -8,6 +9,18 @@ export const docxJob = defineMaker(
   "make docx",
   async ({ text }, load) => (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load),
   { seconds: 120, megabytes: 1536 },
+);
+
+/** `from` is an Office file: its name in the folder, or its bytes. */
+export const pdfJob = defineMaker<{ from: string | Buffer }>(
+  import.meta.url,
+  "make pdf",
+  async ({ name, from }, load, { folder }) => {
+    const { toPdf } = await import("../../documents/pages/to-pdf.ts");
+    const made = typeof from === "string" ? toPdf(from, load(from), folder) : toPdf(name, from, folder);
+    return { bytes: await made, warnings: [] };
+  },
+  OFFICE_CAPS,
 );
 
 export const htmlJob = defineMaker<{ accent?: string | null }>(import.meta.url, "make html", async (order, load) => {

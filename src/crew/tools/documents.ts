@@ -9,9 +9,10 @@ import { deckSchema } from "../../documents/make/slides/deck.ts";
 import type { Caller, Job } from "../../pool/job.ts";
 import { sha256 } from "../../store/files.ts";
 import { noteRender } from "../hand-in/renders.ts";
-import { docxJob, htmlJob, slidesJob, svgJob } from "./documents.job.ts";
+import { docxJob, htmlJob, pdfJob, slidesJob, svgJob } from "./documents.job.ts";
 import { pictureOf } from "./files.ts";
 import type { MadeFile, Order } from "./maker.ts";
+import { withOverview } from "./pages.ts";
 import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
 
 // Each made file keeps its source beside it, so that the reviewer can edit that and make the file again.
@@ -23,6 +24,8 @@ interface Recipe {
   tool: string;
   extension: string;
   sourceExtension: string;
+  /** The source is no text, and the maker loads it itself. */
+  loadsSource?: boolean;
   make: Job<Order, MadeFile>;
 }
 
@@ -40,20 +43,21 @@ export async function makeFile(
   // A model often gives the source as `path`.
   const stem = workspace
     .nameOf(workspace.pathOf(names.path))
-    .replace(/(\.slides|\.sheets|\.chart)?\.(docx|html|pptx|xlsx|png|md|svg|json)$/i, "");
+    .replace(/(\.slides|\.sheets|\.chart)?\.(docx|html|pptx|xlsx|pdf|png|md|svg|json)$/i, "");
   const name = stem + recipe.extension;
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
   const savedBytes = (): Buffer => readFileSync(workspace.existingFile(sourceName));
   const content = typeof given === "function" ? given(() => decodeText(savedBytes(), sourceName)) : given;
-  const bytes = content ? Buffer.from(content) : savedBytes();
-  const text = content || decodeText(bytes, sourceName);
+  const bytes = content ? Buffer.from(content) : recipe.loadsSource ? undefined : savedBytes();
+  const text = content || (bytes ? decodeText(bytes, sourceName) : "");
   const made = await recipe.make({ root: workspace.root, name, text }, callerOf(context));
   checkFileSize(board, { name, size: made.bytes.length });
   signal.throwIfAborted();
-  if (content) workspace.write(sourceName, bytes);
+  if (content) workspace.write(sourceName, Buffer.from(content));
   workspace.write(name, made.bytes);
+  if (bytes) made.loaded.set(sourceName, sha256(bytes));
   // The file's previous version may have been read, for its colour or as a picture, but it is overwritten and so no source.
-  made.loaded.set(sourceName, sha256(bytes)).delete(name);
+  made.loaded.delete(name);
   noteRender(board, recipe.tool, made.loaded, made.hash);
   const saved = `Saved ${name} (${fileSize(made.bytes.length)}). To change it, edit ${sourceName} and call ${recipe.tool} again.`;
   return { name, made: { ...made, warnings: [saved, ...made.warnings] } };
@@ -71,6 +75,22 @@ export const documentTools = {
     async run(input, context) {
       const recipe = { tool: "make_docx", extension: ".docx", sourceExtension: ".md", make: docxJob };
       return (await makeFile(context, recipe, input, input.markdown)).made.warnings.join("\n");
+    },
+  }),
+
+  make_pdf: defineTool({
+    description: "Make a PDF from a Markdown or Office file.",
+    input: z.object({ path, source: z.string().min(1) }),
+    async run(input, context) {
+      const loadsSource = !/\.(md|markdown|txt)$/i.test(input.source);
+      const make: Recipe["make"] = async (order, caller) => {
+        if (loadsSource) return pdfJob({ ...order, from: input.source }, caller);
+        const word = await docxJob(order, caller);
+        const { bytes, hash } = await pdfJob({ ...order, from: word.bytes }, caller);
+        return { ...word, bytes, hash };
+      };
+      const recipe = { tool: "make_pdf", extension: ".pdf", sourceExtension: ".md", loadsSource, make };
+      return (await makeFile(context, recipe, input)).made.warnings.join("\n");
     },
   }),
 
@@ -122,7 +142,8 @@ export const documentTools = {
       const recipe = { tool: "make_slides", extension: ".pptx", sourceExtension: ".slides.json", make: slidesJob };
       const rethemed = (saved: () => string): string => asJson({ ...JSON.parse(saved()), theme: deck.theme });
       const content = deck.slides ? asJson(deck) : deck.theme && rethemed;
-      return (await makeFile(context, recipe, { path: name, source: from }, content)).made.warnings.join("\n");
+      const { name: saved, made } = await makeFile(context, recipe, { path: name, source: from }, content);
+      return withOverview(context, saved, made.bytes, made.warnings);
     },
   }),
 

@@ -8,6 +8,7 @@ import { dataTools } from "./data.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
 import { authorTools, commonTools, reviewTools } from "./kanban.ts";
+import { pageTools } from "./pages.ts";
 import { plannerTools } from "./planner.ts";
 import { shellTools } from "./shell.ts";
 import type { Tool, ToolContext, Tools } from "./tool.ts";
@@ -19,6 +20,7 @@ export const OPTIONAL_TOOLS: Tools = {
   ...fileTools,
   ...webTools,
   ...documentTools,
+  ...pageTools,
   ...dataTools,
   ...shellTools,
 } satisfies Record<OptionalToolName, Tool>;

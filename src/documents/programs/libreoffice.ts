@@ -1,25 +1,32 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findProgram, runConverter } from "../../pool/converter.ts";
+import { type Conversion, findProgram, runConverter } from "../../pool/converter.ts";
 
 /** Linux distributions package each of these apart, as `libreoffice-writer` and so on. */
 export const OFFICE_PARTS = ["writer", "calc", "impress"] as const;
 export type OfficePart = (typeof OFFICE_PARTS)[number];
 
+/** A path under `org.openoffice`, a name and a value. */
+export type Setting = [path: string, name: string, value: string];
+
 /** No macros, and no refreshing of links to other files. Writer's "never" is 2 and Calc's is 1. */
-const SETTINGS = [
-  ["Common/Security/Scripting", "DisableMacrosExecution", "true"],
-  ["Common/Security/Scripting", "MacroSecurityLevel", "3"],
-  ["Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"],
-  ["Writer/Content/Update", "Link", "2"],
-  ["Calc/Content/Update", "Link", "1"],
-].map(
-  ([path, name, value]) =>
-    `<item oor:path="/org.openoffice.Office.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`,
-);
-const PROFILE = {
-  "office/user/registrymodifications.xcu": `<oor:items xmlns:oor="http://openoffice.org/2001/registry">${SETTINGS.join("")}</oor:items>`,
-};
+const SETTINGS: Setting[] = [
+  ["Office.Common/Security/Scripting", "DisableMacrosExecution", "true"],
+  ["Office.Common/Security/Scripting", "MacroSecurityLevel", "3"],
+  ["Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"],
+  ["Office.Writer/Content/Update", "Link", "2"],
+  ["Office.Calc/Content/Update", "Link", "1"],
+];
+
+function profileWith(settings: Setting[]): Conversion["profile"] {
+  const items = settings.map(
+    ([path, name, value]) =>
+      `<item oor:path="/org.openoffice.${path}"><prop oor:name="${name}"><value>${value}</value></prop></item>`,
+  );
+  return {
+    "office/user/registrymodifications.xcu": `<oor:items xmlns:oor="http://openoffice.org/2001/registry">${items.join("")}</oor:items>`,
+  };
+}
 
 export function missingOfficeParts(): OfficePart[] {
   const program = findProgram("soffice");
@@ -29,16 +36,29 @@ export function missingOfficeParts(): OfficePart[] {
   return missing.length === OFFICE_PARTS.length ? [] : missing;
 }
 
-/** Call inside a job. `from` and `to` are extensions. `undefined` if LibreOffice cannot open the file. */
+interface Order extends Pick<Conversion, "confinement"> {
+  /** Extensions. */
+  from: string;
+  to: string;
+  settings?: Setting[];
+}
+
+/** Call inside a job. `undefined` if LibreOffice cannot open the file. */
 export async function convertOffice(
   bytes: Uint8Array,
-  { from, to }: { from: string; to: string },
+  { from, to, settings = [], confinement }: Order,
   folder: string,
 ): Promise<Buffer | undefined> {
   const input = `in/file.${from}`;
   const args = ["-env:UserInstallation=$SYSUSERHOME/office", "--headless", "--norestore", "--convert-to", to, input];
   const { files } = await runConverter(
-    { program: "soffice", args, files: { [input]: bytes }, profile: PROFILE },
+    {
+      program: "soffice",
+      args,
+      files: { [input]: bytes },
+      profile: profileWith([...SETTINGS, ...settings]),
+      confinement,
+    },
     folder,
   );
   return files[`file.${to}`];

@@ -38,7 +38,7 @@ export async function toCurrentFormat(name: string, bytes: Buffer, folder: strin
   return converted;
 }
 
-function oldFormatOf(name: string, bytes: Buffer): OldFormat | undefined {
+export function oldFormatOf(name: string, bytes: Buffer): OldFormat | undefined {
   const head = bytes.toString("latin1", 0, 8);
   if (head === COMPOUND_FILE) return compoundFormat(name, bytes);
   if (head.startsWith("{\\rtf")) return { from: "rtf", family: WORD };

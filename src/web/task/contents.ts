@@ -14,7 +14,7 @@ const texts = memo<Promise<string | undefined>>(8 * 2 ** 20);
 export function filePath(
   taskId: number,
   { hash, name }: StoredFile,
-  as?: "preview" | "text",
+  as?: "preview" | "text" | "pages",
   versionId?: number,
 ): string {
   const encoded = encodeURIComponent(Buffer.from(posix.basename(name)).toString());

@@ -9,6 +9,7 @@ import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { versionsOf } from "../../board/review/versions.ts";
 import { attachmentsOf } from "../../board/tasks/attachments.ts";
+import type { Pages } from "../../documents/pages/cache.ts";
 import { checkStoredJob } from "../../documents/read/stored.job.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { Layout, Notice } from "../layout.tsx";
@@ -17,6 +18,7 @@ import { filePath, textIn } from "./contents.ts";
 import { kindOf } from "./file-kinds.ts";
 import { FRAME_MAY } from "./files.tsx";
 import { Markdown } from "./markdown.tsx";
+import { canShowPages, PageList, pagePicture, pagesOf } from "./pages.tsx";
 import type { Scene } from "./parts.tsx";
 import { redactionFor } from "./redaction.ts";
 import { selfContainedJob, typeOf } from "./self-contained.job.ts";
@@ -45,9 +47,20 @@ export async function serveFile(c: Context<WebEnv>): Promise<Response> {
     ...one,
     address: filePath(task.id, one, kindOf(one) === "document" ? "text" : "preview", set.id),
   });
+  const isPaged = as === "pages" && canShowPages(scene, file);
+  if (c.req.query("page") !== undefined) {
+    const picture = isPaged && (await pagePicture(scene, file, Number(c.req.query("page"))));
+    if (!picture) throw new NotFound();
+    // The task's page is drawn again at each change, and would fetch every picture again.
+    return c.body(new Uint8Array(picture), 200, {
+      "Content-Type": "image/jpeg",
+      "Cache-Control": "private, max-age=600",
+    });
+  }
   try {
     await checkStoredJob({ root, file }, caller);
-    if (as === "text" && kind === "document") return c.html(await documentPage(scene, file));
+    if (as === "pages" || (as === "text" && kind === "document"))
+      return c.html(await documentPage(scene, file, isPaged ? await pagesOf(scene, file) : undefined));
     const isShown = as === "preview" && (kind === "page" || kind === "picture");
     const isPage = isShown && kind === "page";
     const body = isPage
@@ -76,9 +89,11 @@ function disposition(how: string, name: string): string {
   return `${how}; filename="${name.replace(/[^\w. -]/g, "_")}"; filename*=UTF-8''${encoded}`;
 }
 
-async function documentPage(scene: Scene, file: StoredFile): Promise<JSX.Element> {
+/** Its pages if they could be drawn, else its text. */
+async function documentPage(scene: Scene, file: StoredFile, pages?: Pages): Promise<JSX.Element> {
   const { viewer, task, hide } = scene;
-  const text = await textIn(scene, file);
+  const text = pages ? undefined : await textIn(scene, file);
+  const note = pages ? "drawn" : text === undefined ? "unreadable" : "text_only";
   return (
     <Layout viewer={viewer} title={file.name} styles={["task", "work"]} isStill>
       <div class="sheet narrow">
@@ -88,10 +103,16 @@ async function documentPage(scene: Scene, file: StoredFile): Promise<JSX.Element
           </p>
           <h1>{file.name}</h1>
           <p class="muted">
-            {viewer.text(text === undefined ? "task_page.unreadable" : "task_page.text_only")}{" "}
+            {viewer.text(`task_page.${note}`)}{" "}
+            {pages && kindOf(file) === "document" && (
+              <>
+                <a href={filePath(task.id, file, "text")}>{viewer.text("task_page.as_text")}</a>{" "}
+              </>
+            )}
             <a href={filePath(task.id, file)}>{viewer.text("task_page.download")}</a>
           </p>
         </header>
+        {pages && <PageList {...scene} file={file} pages={pages} />}
         {text && (
           <article class="panel">
             <Markdown text={shorten(text, DOCUMENT_CHARS)} />

@@ -6,6 +6,7 @@ import type { StoredFile } from "../../store/files.ts";
 import { filePath, textIn } from "./contents.ts";
 import { kindOf, pictureMeant } from "./file-kinds.ts";
 import { Markdown } from "./markdown.tsx";
+import { canShowPages, PageList, pagesIfDrawn } from "./pages.tsx";
 import type { Scene } from "./parts.tsx";
 
 const PREVIEWS = 12;
@@ -34,6 +35,7 @@ export async function Files({ files, among, unfolded, ...scene }: FilesProps): P
       {listed.map((file, at) => {
         const preview = previews[at];
         const kind = kindOf(file);
+        const readAs = canShowPages(scene, file) ? "pages" : kind === "document" && "text";
         const label = [<b>{file.name}</b>, <small>{fileSize(file.size)}</small>];
         return (
           <li>
@@ -46,7 +48,7 @@ export async function Files({ files, among, unfolded, ...scene }: FilesProps): P
               <div class="file">{label}</div>
             )}
             <span class="links">
-              {kind === "document" && <a href={filePath(task.id, file, "text")}>{viewer.text("task_page.read")}</a>}
+              {readAs && <a href={filePath(task.id, file, readAs)}>{viewer.text("task_page.read")}</a>}
               {(kind === "page" || kind === "picture") && (
                 <a href={filePath(task.id, file, "preview", among.id)}>{viewer.text("task_page.open")}</a>
               )}
@@ -68,6 +70,8 @@ async function previewOf(scene: Scene, file: StoredFile, among: FilesProps["amon
   const source = filePath(task.id, file, "preview", among.id);
   if (kind === "picture") return <img src={source} alt={file.name} loading="lazy" />;
   if (kind === "page") return <iframe src={source} title={file.name} sandbox={FRAME_MAY} loading="lazy" />;
+  const pages = pagesIfDrawn(scene, file);
+  if (pages) return <PageList {...scene} file={file} pages={pages} />;
   const whole = kind === "document" ? undefined : await textIn(scene, file);
   if (!whole) return undefined;
   const text = shorten(whole, PREVIEW_CHARS);

@@ -39,6 +39,10 @@ export type Script = (asked: Asked) => Reply | undefined | Promise<Reply | undef
 export const call = (tool: string, input: object | string): Reply => ({ calls: [[tool, input]] });
 export const forever = () => new Promise<never>(() => {});
 
+/** In characters: every message's text, and the tools as JSON. */
+export const promptSize = ({ messages, body }: Asked) =>
+  messages.reduce((sum, { content }) => sum + (content?.length ?? 0), JSON.stringify(body.tools ?? []).length);
+
 export const FILE = "产品介绍.md";
 export const DRAFT = "# 产品介绍\n\n云雀笔记是一款的的团队笔记。\n";
 export const MENDED = DRAFT.replace("的的", "轻快的");

@@ -1,4 +1,6 @@
+import type { MessageContext } from "../src/chat/context.ts";
 import type { Handlers } from "../src/chat/inbound/router.ts";
+import type { Command } from "../src/chat/language/command.ts";
 import { resendToChat } from "../src/chat/outbound/unsent.ts";
 import { answerCommand, submitCommand } from "./commands/answers.ts";
 import { attachCommand } from "./commands/attach.ts";
@@ -21,6 +23,7 @@ import { situationOf } from "./replies/situation.ts";
 import { replaceCommand } from "./review/own-versions.ts";
 import { restoreCommand, reviseCommand } from "./review/tweaks.ts";
 import { approveCommand, rejectCommand } from "./review/verdicts.ts";
+import { commandsOfRoles, roleCommand } from "./teaching/roles.ts";
 
 const groups: CommandGroups = {
   work: [...workCommands, planCommand, everyCommand],
@@ -35,20 +38,23 @@ const groups: CommandGroups = {
     mineCommand,
   ],
   tasks: [...taskCommands, answerCommand, submitCommand, ...planSteering, kanbanCommand],
-  memory: memoryCommands,
+  memory: [...memoryCommands, roleCommand(() => commands)],
   settings: settingsCommands,
 };
 
-const commands = [...Object.values(groups).flat(), helpCommand(groups)];
+const commands: Command[] = [...Object.values(groups).flat(), helpCommand(groups)];
+
+/** The bot's own come first, so a command that is added later wins over a chat's role of its name. */
+const commandsIn = (ctx: MessageContext): Command[] => [...commands, ...commandsOfRoles(ctx)];
 
 export const handlers: Handlers = {
   commands,
   read(ctx) {
     const situation = situationOf(ctx);
-    const intent = intentOf(situation, commands);
+    const intent = intentOf(situation, commandsIn(ctx));
     return intent.kind === "silence" ? undefined : () => perform(ctx, intent, situation, commands);
   },
-  act: (ctx) => runAct(ctx, commands),
+  act: (ctx) => runAct(ctx, commandsIn(ctx)),
   onClick,
   onJoin(chatText, chat) {
     onJoin(chatText, chat, groups);

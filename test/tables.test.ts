@@ -6,7 +6,7 @@ import { openStore } from "../src/store/open.ts";
 
 const BOARD_TABLES = `chats people admins requests plans schedules tasks tallies aliases links attachments comments runs
   steps versions rounds round_items verdicts delegations awaited deliveries archives usage budgets notes holds events
-  conversation acts chat_files renders`.split(/\s+/);
+  conversation acts chat_definitions chat_files renders`.split(/\s+/);
 
 const store = openStore(":memory:");
 const tables = store.values<string>("SELECT name FROM sqlite_schema WHERE type = 'table'");

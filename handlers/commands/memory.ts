@@ -9,12 +9,11 @@ import { normalise } from "../../src/chat/language/normalise.ts";
 import { takeRef } from "../../src/chat/language/parse.ts";
 import { memoryText, ruleRef } from "../../src/memory/describe.ts";
 import { findMemory, forget, MAX_RULE_CHARS, recall, remember, rememberFile, rulesOf } from "../../src/memory/index.ts";
-import { type Inputs, readInputs, readOwnFiles } from "../inputs/inputs.ts";
+import { materialOf } from "../inputs/material.ts";
 
 const RECORDS_SHOWN = 5;
 /** `这条`, and nothing more. */
 const ONLY_POINTS = /^(?:上面)?(?:这一?[条句个点段](?:话|要求|规则)?|this(?: one| rule)?|that)[吧。.!！]*$/;
-const POINTS_AT_QUOTE = /[这這][个個份张張段篇些条條句]|上面|附件|范文|样稿|\b(?:this|these|above|attached|sample)\b/i;
 
 export const memoryCommands: Command[] = [
   {
@@ -69,16 +68,6 @@ function rememberSome(ctx: MessageContext, args: string): void {
     files: [...new Set(kept.map(({ id, file }) => `${ruleRef(id)} ${file.name}`))],
     ref: ruleRef(kept[0]?.id ?? 0),
   });
-}
-
-/** A rule is often said under a card or in a thread, without meaning the work or the root that it hangs from. */
-function materialOf(ctx: MessageContext, words: string): Inputs {
-  const { threadId, scheduleId } = ctx.message;
-  const ours = ctx.quoted();
-  const isIncidental = threadId !== null || (ours !== undefined && ours.content.type !== "file");
-  return scheduleId || (isIncidental && words !== "" && !POINTS_AT_QUOTE.test(words))
-    ? { quotedText: "", files: readOwnFiles(ctx) }
-    : readInputs(ctx);
 }
 
 /** By a rule's id, its exact words or its file's name, or by the id of the task that a record is of. */

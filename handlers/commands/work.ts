@@ -6,6 +6,8 @@ import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { readInputs } from "../inputs/inputs.ts";
 import { refuseIfNoneReadable } from "../inputs/unreadable.ts";
+import { actionOnFlow, manageFlow, takeFlow } from "../teaching/flows.ts";
+import { takeAction } from "../teaching/lessons.ts";
 import { runLine, runVerb } from "../verbs.ts";
 
 /** `请 @a 审核`, at the end of a request. */
@@ -42,7 +44,7 @@ function requestFrom(ctx: MessageContext, role: string, command: string, args: s
   runVerb(ctx, create, [...flags, "--", title]);
 }
 
-function taskFor(role: string, name: string, ...aliases: string[]): Command {
+export function taskFor(role: string, name: string, ...aliases: string[]): Command {
   return { name, aliases, guide: "", inWords: "run", run: (ctx, args) => requestFrom(ctx, role, name, args) };
 }
 
@@ -57,22 +59,17 @@ const createCommand: Command = {
 const flowCommand: Command = {
   name: "flow",
   aliases: ["流程"],
-  guide: "NAME GOAL: starts one of the flows in your brief",
-  inWords: "run",
+  guide:
+    "NAME [GOAL]: starts one of the flows in your brief. save ID NAME keeps finished work, with the changes that people asked for, as a flow of this chat's; to do it like that regularly, save it, then /every WHEN /flow NAME. show NAME; edit NAME REQUIREMENT; remove NAME *",
+  inWords: (args) => (actionOnFlow(args).action === "remove" ? "offer" : "run"),
   run(ctx, typed) {
     const args = typed.replace(REVIEWERS_IN_WORDS, (words) => ` --reviewer ${words.match(/@_user_\d+/g)?.join(" ")}`);
-    // Chinese needs no space after the flow's name.
-    const name = ctx.services.flows
-      .flatMap(({ id, names }) => [id, ...names])
-      .sort((a, b) => b.length - a.length)
-      .find((known) => /\P{ASCII}$/u.test(known) && args.startsWith(known));
-    runLine(
-      ctx,
-      flow,
-      name
-        ? `${name} ${args.slice(name.length).replace(/^[\s:：,，]+/, "")}`
-        : args.replace(/^([\w-]+)[:：,，]?/, "$1 "),
-    );
+    const named = takeFlow(ctx, args);
+    // A flow of the host's may be called `save` or 查看, and then it is still started.
+    const { action, rest } = named && takeAction(args).action ? { action: undefined, rest: "" } : actionOnFlow(typed);
+    if (action === "list") runLine(ctx, flow, "");
+    else if (action) manageFlow(ctx, action, rest);
+    else runLine(ctx, flow, named ? `"${named.flow.id}" ${named.rest}` : args.replace(/^([\w-]+)[:：,，]?/, "$1 "));
   },
 };
 

@@ -6,6 +6,7 @@ import { getTask, type Task, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { stepNames } from "../../src/chat/cards/parts.ts";
 import type { ChatContext } from "../../src/chat/context.ts";
 import { type Ref, takeRef, trimSeparators } from "../../src/chat/language/parse.ts";
+import { forChat } from "../../src/config/chat-crew.ts";
 
 // Which steps a rejection or a tweak names before its reason: `T2 T3`, `画师、墨客`, `设计`, `画师的图不对`.
 
@@ -38,8 +39,8 @@ export function stepsNamed(ctx: ChatContext, round: Round, typed: string, ref?: 
   return steps.length > 1 ? readSteps(steps, typed, first) : { taskIds: first, reason: typed };
 }
 
-function namesOf({ services }: ChatContext, { assignee, title }: Task): string[] {
-  const role = services.roles.find(assignee ?? "");
+function namesOf({ services, chat }: ChatContext, { assignee, title }: Task): string[] {
+  const role = forChat(services, chat.id).roles.find(assignee ?? "");
   // A flow's step is titled 封面：the goal.
   const label = /^([^:：]{2,12})[:：]/.exec(title)?.slice(1) ?? [];
   return [...(role ? [role.id, ...role.names, ...(WORK_OF[role.id] ?? [])] : []), ...label];
@@ -81,8 +82,8 @@ function nameAtStart(steps: Step[], typed: string): { ids: number[]; rest: strin
   return named.length > 0 ? { ids: named.map((step) => step.id), rest: text.slice(longest) } : undefined;
 }
 
-export function roleNamedFirst({ services }: ChatContext, typed: string): string | undefined {
-  return services.roles.find((typed.split(/[\s:：,，]/, 1)[0] ?? "").replace(/^@/, ""))?.id;
+export function roleNamedFirst({ services, chat }: ChatContext, typed: string): string | undefined {
+  return forChat(services, chat.id).roles.find((typed.split(/[\s:：,，]/, 1)[0] ?? "").replace(/^@/, ""))?.id;
 }
 
 /** What nobody can take for granted about work that is sent back: which of several steps, and a wait for a plan's turn. */

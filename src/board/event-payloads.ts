@@ -46,6 +46,7 @@ export interface EventPayloads {
   admin_enrolled: null;
   planned: null;
   acted: { state: string };
+  definition_changed: { chat_id: string; kind: "role" | "flow"; name: string; removed: boolean };
   history_switched: { chat_id: string; is_on: boolean };
   schedule_changed: {
     schedule: string;

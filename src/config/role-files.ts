@@ -1,8 +1,10 @@
 import { basename, isAbsolute } from "node:path";
+import { stringify } from "yaml";
 import { z } from "zod";
 import { definitionFiles, expandTilde, type Home, shipped } from "../base/paths.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Locale } from "../base/text/locale.ts";
+import { type ChatRole, toolsOpenToChats } from "./chat-crew.ts";
 import { mcpServersSchema } from "./mcp-servers.ts";
 import { type Role, Roles } from "./roles.ts";
 import { fix } from "./schema.ts";
@@ -96,6 +98,38 @@ export function loadRoles(home: Home, locale: Locale): Role[] {
     if (isShipped && others.find(role.id)) return [];
     return { ...role, names: role.names.filter((name) => !others.find(name)) };
   });
+}
+
+const textList = z.array(z.string(fix("fix.text_list")), fix("fix.text_list"));
+const chatRoleSchema = z
+  .object({ names: textList, description: z.string(fix("fix.text")), tools: textList, skills: textList })
+  .partial();
+
+/** Reads texts that may each be a role file. `ignored` names the settings and tools in them that a chat cannot give. */
+export function readChatRole(
+  texts: string[],
+  hosts: Roles,
+  locale: Locale,
+): z.infer<typeof chatRoleSchema> & { prompt: string; ignored: string[] } {
+  const where = "/role";
+  const parts = texts.map((text) => splitFrontMatter(text, where));
+  const settings: Mapping = Object.assign({}, ...parts.map((part) => part.settings).reverse());
+  const read = checkSettings(chatRoleSchema, settings, { locale, whereSet: () => where, keysUnder: () => [] });
+  const open = toolsOpenToChats(hosts.all);
+  return {
+    ...read,
+    tools: read.tools?.filter((tool) => open.includes(tool)),
+    prompt: parts.flatMap(({ body }) => body || []).join("\n\n"),
+    ignored: [
+      ...Object.keys(settings).filter((key) => !Object.hasOwn(chatRoleSchema.shape, key)),
+      ...(read.tools ?? []).filter((tool) => !open.includes(tool)),
+    ],
+  };
+}
+
+export function roleFileOf({ names, description, tools, skills, prompt }: ChatRole): string {
+  const settings = { ...(names.length > 0 && { names }), description, tools, ...(skills.length > 0 && { skills }) };
+  return `---\n${stringify(settings, { lineWidth: 0 })}---\n${prompt}`;
 }
 
 function splitFrontMatter(text: string, path: string): { settings: Mapping; body: string } {

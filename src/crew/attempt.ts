@@ -17,6 +17,7 @@ import type { Runtime } from "../runtime.ts";
 import { isStorageFault } from "../store/open.ts";
 import { brief, systemPrompt } from "./brief/brief.ts";
 import { News } from "./brief/news.ts";
+import { takeFlowInputs } from "./flow-inputs.ts";
 import { untracedFigures } from "./hand-in/figures.ts";
 import { proseAsWork } from "./hand-in/hand-in.ts";
 import { startRunClock } from "./run-clock.ts";
@@ -79,6 +80,7 @@ export async function attempt(
     const signal = AbortSignal.any([stop, deadline.signal]);
     await parts.beforeBrief?.(run, signal);
     const context: ToolContext = { ...parts, run, task, actor, workspace, skills: guidance.skills, signal };
+    if (!(await takeFlowInputs(context, locale))) return;
     const talk = task.kind === "planner" ? await parts.chatAccess?.recentTalk(task) : undefined;
     const commands = canAct(context) ? parts.chatAccess?.commands?.guide : undefined;
     const untraced = await untracedFigures(context);

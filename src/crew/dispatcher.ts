@@ -1,4 +1,5 @@
 import { PLANNER, SYSTEM } from "../board/board.ts";
+import { CHAT_ROLES, seatOf } from "../board/chat-definitions.ts";
 import { taskRef } from "../board/ids.ts";
 import { spentBudget } from "../board/runs/budgets.ts";
 import { expireLeases, recoverLocalRuns } from "../board/runs/failures.ts";
@@ -7,6 +8,7 @@ import { nextDeadline, startableHeads } from "../board/runs/queue.ts";
 import { claimTask, extendLease, LOCAL_OWNER, liveLeases, type Run, roleNeeded } from "../board/runs/runs.ts";
 import { releaseDueTasks } from "../board/tasks/postpone.ts";
 import type { Task } from "../board/tasks/tasks.ts";
+import { BARE_ROLE, forChat } from "../config/chat-crew.ts";
 import type { Role } from "../config/roles.ts";
 import { attempt, type CrewParts } from "./attempt.ts";
 import type { Runner } from "./runners/runner.ts";
@@ -26,6 +28,8 @@ const LONGEST_SLEEP_MS = 60 * 60_000;
 interface Candidate {
   task: Task;
   role: Role;
+  /** Whose slot it takes. */
+  seat: string;
   runner: Runner;
 }
 
@@ -108,13 +112,13 @@ export class Dispatcher {
     }
   }
 
-  /** How many more runs each role may start. */
+  /** How many more runs each role may start. The chats' own roles count as one. */
   #slots(): Map<string, Slots> {
     const { board, roles, config, workers } = this.#parts;
     const active = [...this.#active.values()];
-    const counted = roles.all.map((role) => ({
+    const counted = [...roles.all, BARE_ROLE].map((role) => ({
       role,
-      running: active.filter((other) => other.role === role).length,
+      running: active.filter((other) => other.seat === role.id).length,
       isInTrouble: (holdOn(board, role.id)?.kind ?? "no_model") !== "no_model",
     }));
     // A run that only waits for its provider takes no slot from roles whose providers are well. Nor does a remote one.
@@ -154,7 +158,7 @@ export class Dispatcher {
     if (!claimed) return false;
     const { task, role, runner, run } = claimed;
     const abort = new AbortController();
-    const done = attempt(this.#parts, run, role, runner, abort.signal)
+    const done = attempt(forChat(this.#parts, task.chatId), run, role, runner, abort.signal)
       .catch((error: unknown) =>
         log.error({ err: error, task: taskRef(task.id), run: run.id }, "could not record a run's end; its lease will"),
       )
@@ -183,11 +187,14 @@ export class Dispatcher {
   /** The chat's most urgent task that has a slot, a budget and a runner. */
   #nextIn(chatId: string | null, slots: Map<string, Slots>): Candidate | undefined {
     for (const task of this.#heads(chatId).sort(byUrgency)) {
-      const free = slots.get(roleNeeded(task) ?? "");
+      const needed = roleNeeded(task) ?? "";
+      const seat = seatOf(this.#parts.board, chatId, needed);
+      const free = slots.get(seat);
       if (!free || (task.kind === "planner" ? free.forPlanning : free.forWork) <= 0) continue;
-      const runner = spentBudget(this.#parts.board, task) ? undefined : this.#staffing(task, free.role);
-      if (runner) return { task, role: free.role, runner };
-      this.#waiting.setAside(chatId, free.role.id);
+      const role = seat === CHAT_ROLES ? forChat(this.#parts, chatId).roles.get(needed) : free.role;
+      const runner = spentBudget(this.#parts.board, task) ? undefined : this.#staffing(task, role);
+      if (runner) return { task, role, seat, runner };
+      this.#waiting.setAside(chatId, needed);
     }
     return undefined;
   }

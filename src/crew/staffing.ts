@@ -2,6 +2,7 @@ import { Refusal } from "../base/refusal.ts";
 import { getChat } from "../board/chats.ts";
 import { type Hold, ownHoldKey, setHold } from "../board/runs/holds.ts";
 import type { Task } from "../board/tasks/tasks.ts";
+import { BARE_ROLE } from "../config/chat-crew.ts";
 import { type Role, Roles } from "../config/roles.ts";
 import type { Config } from "../config/schema.ts";
 import { type Endpoint, endpointNamed, endpointsFor, keylessProvider } from "../models/endpoints.ts";
@@ -50,7 +51,9 @@ export function staffWithWorkers(parts: StaffingParts, workers: Workers | undefi
 export function staff({ board, roles, config, locales, appId, isPlayground, runEndpoint }: StaffingParts): Staffing {
   const isRehearsal = isPlayground && endpointNamed(config, "") === undefined;
   const usual = new Map(
-    roles.all.filter(({ runner }) => runner === "builtin").map((role) => [role, endpointsFor(config, role)]),
+    [...roles.all, BARE_ROLE]
+      .filter(({ runner }) => runner === "builtin")
+      .map((role) => [role, endpointsFor(config, role)]),
   );
   const ownModels = new Map<number, Endpoint[]>();
   const lackOf = (role: Role): Hold => {
@@ -99,7 +102,7 @@ export function staff({ board, roles, config, locales, appId, isPlayground, runE
     if (role.runner !== "builtin")
       return async (assignment) =>
         (await import("./runners/external/external.ts")).externalRunner(role, runEndpoint)(assignment);
-    if (usual.get(role)?.length) return modelRunner(role, task);
+    if (usual.get(usual.has(role) ? role : BARE_ROLE)?.length) return modelRunner(role, task);
     if (!chat || !isRehearsal) return undefined;
     return (assignment) => builtinRunner(rehearsalModel(assignment.context, locales.get(chat.language)))(assignment);
   };

@@ -1,8 +1,13 @@
 import type { Board } from "../board/board.ts";
+import { seatOf } from "../board/chat-definitions.ts";
 import { chatsWithNews, hasEventAfter, latestEventId } from "../board/events.ts";
 import { type Lane, lanesOf } from "../board/runs/queue.ts";
 
 type ChatId = string | null;
+type Seated = Lane & { seat: string };
+
+/** Events that can set a lane moving, and that are no chat's news. */
+const OF_NO_REQUEST = ["budget_changed", "definition_changed"] as const;
 
 /**
  * Which chats have tasks in line, and for which roles, so that the dispatcher need not read every chat's lanes for
@@ -10,7 +15,7 @@ type ChatId = string | null;
  */
 export class WaitingChats {
   readonly #board: Board;
-  readonly #lanes = new Map<ChatId, Lane[]>();
+  readonly #lanes = new Map<ChatId, Seated[]>();
   /** Each chat's latest run. */
   readonly #lastServed = new Map<ChatId, number>();
   /** The last event taken in. Unset when every lane must be read. */
@@ -35,11 +40,11 @@ export class WaitingChats {
   }
 
   /** The chats that wait for an open role: the least busy first, then the one served longest ago, then by their tasks. */
-  inOrder(isOpen: (role: string) => boolean, loads: Map<ChatId, number>): ChatId[] {
+  inOrder(isOpen: (seat: string) => boolean, loads: Map<ChatId, number>): ChatId[] {
     this.#catchUp();
     const ranked: { lane: Lane; load: number; served: number }[] = [];
     for (const [chatId, lanes] of this.#lanes) {
-      const lane = lanes.find(({ role }) => isOpen(role));
+      const lane = lanes.find(({ seat }) => isOpen(seat));
       if (lane) ranked.push({ lane, load: loads.get(chatId) ?? 0, served: this.#lastServed.get(chatId) ?? 0 });
     }
     ranked.sort((a, b) => a.load - b.load || a.served - b.served || byUrgency(a.lane, b.lane));
@@ -49,15 +54,17 @@ export class WaitingChats {
   #catchUp(): void {
     const [board, cursor, latest] = [this.#board, this.#cursor, latestEventId(this.#board)];
     if (cursor === latest) return;
-    if (cursor === undefined || hasEventAfter(board, cursor, "budget_changed")) {
-      const lanes = lanesOf(board);
+    const read = (chatId?: ChatId): Seated[] =>
+      lanesOf(board, chatId).map((lane) => ({ ...lane, seat: seatOf(board, lane.chatId, lane.role) }));
+    if (cursor === undefined || OF_NO_REQUEST.some((kind) => hasEventAfter(board, cursor, kind))) {
+      const lanes = read();
       this.#lanes.clear();
       for (const lane of lanes) this.#keep(lane.chatId, [...(this.#lanes.get(lane.chatId) ?? []), lane]);
-    } else for (const chatId of chatsWithNews(board, cursor)) this.#keep(chatId, lanesOf(board, chatId));
+    } else for (const chatId of chatsWithNews(board, cursor)) this.#keep(chatId, read(chatId));
     this.#cursor = latest;
   }
 
-  #keep(chatId: ChatId, lanes: Lane[]): void {
+  #keep(chatId: ChatId, lanes: Seated[]): void {
     if (lanes.length > 0) this.#lanes.set(chatId, lanes.sort(byUrgency));
     else this.#lanes.delete(chatId);
   }

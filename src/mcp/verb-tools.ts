@@ -3,6 +3,7 @@ import { Arguments } from "../base/arguments.ts";
 import { shorten } from "../base/text/shorten.ts";
 import { PLANNER } from "../board/board.ts";
 import { STATUSES } from "../board/tasks/tasks.ts";
+import { forChat } from "../config/chat-crew.ts";
 import { inLanguage } from "../config/flows.ts";
 import { findVerb } from "../verbs/index.ts";
 import type { VerbContext } from "../verbs/verb.ts";
@@ -19,7 +20,8 @@ const shared = {
 type Flags = Record<string, string | number | string[] | undefined>;
 
 /** No argument here gives a verdict, or names a host path, a command, a chat or an author. */
-export function verbTools({ roles, flows, locale }: VerbContext): BoardTools {
+export function verbTools(scope: VerbContext): BoardTools {
+  const { roles, flows, locale } = forChat(scope, scope.chat?.id);
   const crew = roles.all.filter((role) => role.id !== PLANNER).map((role) => `- ${role.id}: ${role.description}`);
   const flowLines = flows.map((flow) => `- ${flow.id}: ${inLanguage(flow.description, locale.language)}`);
   return {

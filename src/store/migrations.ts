@@ -1,6 +1,7 @@
 import { BOARD_ORDER } from "./format-2/board-order.ts";
 import { BRANDS } from "./format-2/brands.ts";
 import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
+import { CHAT_DEFINITIONS } from "./format-2/chat-definitions.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { PAGE_PICTURES } from "./format-2/page-pictures.ts";
@@ -16,5 +17,7 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS, PAGE_PICTURES].join(""),
+  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS, PAGE_PICTURES, CHAT_DEFINITIONS].join(
+    "",
+  ),
 ];

@@ -8,13 +8,14 @@ import { pacePlan, pausePlan, resumePlan, startPlan } from "../board/plans/plan-
 import { createPlan } from "../board/plans/plans.ts";
 import { findPlan, getRequest, type Plan, plansOf } from "../board/requests.ts";
 import { tasksOf } from "../board/tasks/tasks.ts";
+import { forChat } from "../config/chat-crew.ts";
 import { findFlow, planFrom } from "../config/flows.ts";
 import { planFolderPath, planReceipt, projectPlan, readForeignPlan } from "../plans/folder/index.ts";
 import { paceFrom } from "../plans/pace.ts";
 import { takeTurn } from "../plans/turns.ts";
 import { stateLine, taskTable } from "./describe.ts";
 import { seconds, taskJson } from "./json.ts";
-import { originFrom, withInputs } from "./kanban/making.ts";
+import { chatFrom, originFrom, withInputs } from "./kanban/making.ts";
 import { cancel } from "./kanban/steering.ts";
 import { siteFrom } from "./sites.ts";
 import { type Output, said, terminalFor, type Verb, type VerbContext } from "./verb.ts";
@@ -27,7 +28,7 @@ export const createPlanVerb: Verb = {
   flags: { pace: "WHEN", reviewer: "WHO...", flow: "NAME", chat: "ID", json: "" },
   chatFlags: ["pace", "reviewer"],
   async run(context, args) {
-    const { board, actor, flows, locale } = context;
+    const { board, actor, flows, locale } = forChat(context, chatFrom(context, args));
     const [goal, name, pace] = [args.words(0), args.text("flow"), paceFrom(context, args.text("pace"))];
     if (name) {
       const draft = { ...planFrom(findFlow(flows, name), goal, locale.language), isDraft: true, pace };

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Board, SYSTEM } from "../board.ts";
+import { seatOf } from "../chat-definitions.ts";
 import { logEvent } from "../events.ts";
 import type { Task } from "../tasks/tasks.ts";
 
@@ -31,5 +32,5 @@ export function ownHoldKey(taskId: number): string {
 export function holdOnTask(board: Board, task: Task, role: string): Hold | undefined {
   const hasOwnModel =
     task.runId !== null && task.phase === "author" && (task.options.model ?? task.options.provider) !== undefined;
-  return holdOn(board, hasOwnModel ? ownHoldKey(task.id) : role);
+  return holdOn(board, hasOwnModel ? ownHoldKey(task.id) : seatOf(board, task.chatId, role));
 }

@@ -1,4 +1,5 @@
 import { type Board, REVIEWER } from "../board.ts";
+import { CHAT_ROLES, seatOf } from "../chat-definitions.ts";
 import { getChat } from "../chats.ts";
 import { personAssigned } from "../ids.ts";
 import { planOf } from "../requests.ts";
@@ -51,7 +52,9 @@ export function waitingFor(board: Board, task: Task): Wait | undefined {
   const role = roleNeeded(task);
   const person = personAssigned(role);
   if (person) return { kind: "person", people: [person] };
-  if (role === null || (task.runId === null && board.hasRole?.(role) === false)) return { kind: "assignee" };
+  const isMissing = (id: string): boolean =>
+    board.hasRole?.(id) === false && seatOf(board, task.chatId, id) !== CHAT_ROLES;
+  if (role === null || (task.runId === null && isMissing(role))) return { kind: "assignee" };
   const hold = holdOnTask(board, task, role);
   // A local run waits out a provider's trouble in place; any other worker has a model of its own.
   const isHeld = task.runId === null || getRun(board, task.runId).owner === LOCAL_OWNER;

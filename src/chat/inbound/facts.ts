@@ -16,6 +16,8 @@ export type Need =
   | { kind: "document"; ref: DocumentRef; personId: string; isOutsider: boolean; writingIn: string | null }
   /** Why agents could not read the file. */
   | { kind: "problem"; chatId: string; file: StoredFile }
+  /** The start of the file's text. */
+  | { kind: "text"; chatId: string; file: StoredFile; chars: number }
   /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
   | { kind: "confirmations"; of: Purpose[] | null }
   /** That the chat's earlier events have been handled. */
@@ -29,6 +31,7 @@ export interface Answers {
   files: StoredFile[];
   document: StoredFile;
   problem: Problem | null;
+  text: string;
   confirmations: true;
   turn: true;
 }

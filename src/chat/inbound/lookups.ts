@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pictureType } from "../../base/file-types.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
-import { checkReadableJob } from "../../documents/read/check.job.ts";
+import { checkReadableJob, isMeantToBeRead } from "../../documents/read/check.job.ts";
+import { storedTextJob } from "../../documents/read/stored.job.ts";
 import { endpointNamed } from "../../models/endpoints.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { StoredFile } from "../../store/files.ts";
@@ -53,6 +54,15 @@ export function createLookup({ board, config, home }: Runtime, messenger: Messen
         { chat: need.chatId, signal },
       );
       return { value: problem ?? null };
+    }
+    if (need.kind === "text") {
+      const input = {
+        root: home.objects,
+        file: need.file,
+        isPlain: !isMeantToBeRead(need.file.name),
+        chars: need.chars,
+      };
+      return { value: (await storedTextJob(input, { chat: need.chatId, signal })) ?? "" };
     }
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
     const message = await messenger.read(need.messageId);

@@ -62,7 +62,7 @@ export function parseCommand<Command extends Named>(text: string, commands: Comm
   // Chinese needs no space after a command, so the longest alias that fits is the one meant.
   const matches = commands.flatMap((command) =>
     [command.name, ...command.aliases]
-      .filter((name) => (latin ? name === latin : body.startsWith(name)))
+      .filter((name) => (/^[a-z]+(?:-[a-z]+)*$/.test(name) ? name === latin : body.startsWith(name)))
       .map((name) => ({ command, length: name.length })),
   );
   const match = matches.sort((a, b) => b.length - a.length)[0];

@@ -4,6 +4,7 @@ import { taskRef } from "../../board/ids.ts";
 import { addComment } from "../../board/tasks/comments.ts";
 import { assignTask, editTask } from "../../board/tasks/edit.ts";
 import { linkTasks, unlinkTasks } from "../../board/tasks/links.ts";
+import { forChat } from "../../config/chat-crew.ts";
 import { assigneeFrom, bodyFrom, metadataFrom } from "../values.ts";
 import { parentCalled, said, taskCalled, type Verb } from "../verb.ts";
 
@@ -51,8 +52,8 @@ const assign: Verb = {
   chatFlags: ["reclaim"],
   run(context, args) {
     const { board, actor, locale } = context;
-    const { id } = taskCalled(context, args.operands[0]);
-    const assignee = assigneeFrom(context, args.operands[1]);
+    const { id, chatId } = taskCalled(context, args.operands[0]);
+    const assignee = assigneeFrom(forChat(context, chatId), args.operands[1]);
     board.store.transaction(() => {
       assignTask(board, actor, id, assignee, args.has("reclaim"));
       if (args.text("reason")) addComment(board, actor, id, args.required("reason"));

@@ -6,6 +6,7 @@ import type { Origin } from "../../board/requests.ts";
 import type { Input } from "../../board/tasks/attachments.ts";
 import { createTask, type NewTask } from "../../board/tasks/create.ts";
 import { type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { forChat } from "../../config/chat-crew.ts";
 import { findFlow, inLanguage, lackedBy, planFrom } from "../../config/flows.ts";
 import { projectCheck } from "../../crew/hand-in/verify.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
@@ -69,7 +70,7 @@ export const create: Verb = {
     const parents = args.list("parent").map((typed) => parentCalled(context, typed));
     const { text: body, files } = withInputs(context, bodyFrom(context, args) ?? "", true);
     const site = siteFrom(context, args);
-    const assignee = assigneeFrom(context, args.text("assignee"));
+    const assignee = assigneeFrom(forChat(context, chatFrom(context, args, parents[0])), args.text("assignee"));
     const known = args.has("skill") ? loadGuidance(context.home.workspace, site?.path).skills : [];
     const draft: NewTask = {
       title: args.words(0),
@@ -117,13 +118,16 @@ export const flow: Verb = {
   flags: { ...ORIGIN_FLAGS, pace: "WHEN" },
   chatFlags: ["reviewer", "project", "pace"],
   run(context, args) {
-    const { board, flows, locale } = context;
+    const { board, chat, locale } = context;
+    const { flows } = forChat(context, chatFrom(context, args));
     const [name] = args.operands;
     if (name === undefined) {
-      const lines = flows.map(
-        ({ id, names, description }) => `${[id, ...names].join(" / ")}: ${inLanguage(description, locale.language)}`,
-      );
-      return { text: [locale.text("kanban.flows"), ...lines].join("\n"), json: flows.map(({ id }) => id) };
+      const lines = flows.map(({ id, names, description, tasks }) => {
+        const mark = context.flows.some((general) => general.tasks === tasks) ? "" : locale.text("flow.own_mark");
+        return `${[id, ...names].join(" / ")}${mark}: ${inLanguage(description, locale.language)}`;
+      });
+      const hint = chat && context.actor.kind === "person" ? [locale.text("flow.hint", { at: chat.at })] : [];
+      return { text: [locale.text("kanban.flows"), ...lines, ...hint].join("\n"), json: flows.map(({ id }) => id) };
     }
     const chosen = findFlow(flows, name);
     const typed = args.words(1) || inLanguage(chosen.goal, locale.language);
@@ -166,12 +170,17 @@ export function withInputs(
 }
 
 /** From a shell, a task reports to `--chat`, else to its parent's chat, else to the home chat. */
+export function chatFrom(context: VerbContext, args: Arguments, parent?: Task): string | null {
+  if (context.chat) return context.chat.id;
+  const named = args.text("chat") ?? (parent ? undefined : context.config.home_chat);
+  return named === "none" ? null : named || (parent?.chatId ?? null);
+}
+
 export function originFrom(context: VerbContext, args: Arguments, parent?: Task): Origin {
   const reviewers = reviewersFrom(context, args);
   if (context.chat) return { ...context.chat.origin, reviewers };
-  const named = args.text("chat") ?? (parent ? undefined : context.config.home_chat);
-  if (named && named !== "none") reachChat(context, named);
-  const chatId = named === "none" ? null : named || (parent?.chatId ?? null);
+  const chatId = chatFrom(context, args, parent);
+  if (chatId !== null && (args.text("chat") || !parent)) reachChat(context, chatId);
   if (chatId === null && reviewers.length > 0) throw new Refusal("person_needs_chat");
   return { chatId, reviewers };
 }

@@ -17,6 +17,7 @@ const ABILITIES = {
   make_slides: "PowerPoint decks",
   query_data: "computing over spreadsheets and CSV files",
   make_xlsx: "Excel workbooks",
+  edit_cells: "changing or filling in an existing workbook",
   make_chart: "charts of computed figures",
   render_svg: "posters and diagrams as PNG",
   generate_image: "generated pictures",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read/index.ts";
+import { quotation, rowsOf } from "../documents/edit/workbooks.ts";
 import { needsChineseFont, samplesFolder } from "../support/needs.ts";
 import { writeFiles } from "../support/shell.ts";
 import { startWorld } from "../support/world.ts";
@@ -111,4 +112,27 @@ test("sales.xlsx becomes a workbook and a conclusion with a chart, and a figure 
   const page = await (await (await enter(linkOfChat(world)))("/board/task/T1")).text();
   for (const words of ["这些数怎么算的（3 条查询）", "sum(金额) FILTER (month(日期) &lt;= 8)", "6083996"])
     expect(page).toContain(words);
+});
+
+test("a person's workbook comes back edited, and the results that the edit replaced count as computed", async () => {
+  const cells = (B3: number) => ["edit_cells", { path: "报价.xlsx", sheet: "报价", cells: { B3 } }];
+  const summary = "乌龙订 4 件合计 480 元，订 5 件合计 530 元，毛利 77 元。";
+  const world = await startWorld({
+    script: ({ isReview }) => ({
+      calls: isReview
+        ? [["kanban_approve", { comment: "已核对" }]]
+        : [cells(4), cells(5), ["kanban_complete", { summary }]],
+    }),
+  });
+  await world.feishu.sayRich({
+    from: world.requester,
+    lines: [["@bot /分析 乌龙改成 5 件"]],
+    files: [{ name: "报价.xlsx", bytes: quotation() }],
+  });
+  await world.say("通过", { quote: await world.review() });
+  await world.message("已交付");
+  const review = world.model.requests.find(({ isReview }) => isReview);
+  expect(review?.brief.match(/^- \S+ in the summary/gm)).toEqual(["- 77 in the summary"]);
+  const delivered = world.fromBot().find(({ file }) => file?.name === "报价.xlsx");
+  expect(rowsOf(delivered?.file?.bytes).at(-1)).toBe("合计||||530");
 });

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { loadResult } from "../../documents/data/result.ts";
+import type { CellEdit } from "../../documents/edit/xlsx/spec.ts";
 import type { Palette } from "../../documents/make/chart/series.ts";
 import { pictureSchema } from "../../documents/make/chart/spec.ts";
 import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
+import { defineJob } from "../../pool/job.ts";
 import { defineMaker } from "./maker.ts";
 
 function parsed<Spec>(schema: z.ZodType<Spec>, text: string): Spec {
@@ -31,3 +33,11 @@ export const chartJob = defineMaker<{ palette?: Palette }>(
     );
   },
 );
+
+export const editCellsJob = defineJob(import.meta.url, {
+  name: "edit cells",
+  seconds: 120,
+  megabytes: 1536,
+  run: async ({ name, bytes, edit }: { name: string; bytes: Buffer; edit: CellEdit }, { folder }) =>
+    (await import("../../documents/edit/xlsx/edit.ts")).editWorkbook(name, bytes, edit, folder),
+});

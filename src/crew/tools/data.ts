@@ -1,10 +1,15 @@
+import { rmSync } from "node:fs";
 import { z } from "zod";
+import { checkFileSize } from "../../board/board.ts";
 import { verbatimInReview } from "../../board/review/versions.ts";
 import { resultFile } from "../../documents/data/result.ts";
+import { cellEditSchema } from "../../documents/edit/xlsx/spec.ts";
 import { pictureSchema } from "../../documents/make/chart/spec.ts";
 import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
-import { chartJob, xlsxJob } from "./data.job.ts";
+import { noteQuery } from "../hand-in/queries.ts";
+import { chartJob, editCellsJob, xlsxJob } from "./data.job.ts";
 import { asJson, makeFile, shown } from "./documents.ts";
+import { bytesAt } from "./files.ts";
 import { queryData } from "./query.ts";
 import { callerOf, defineTool } from "./tool.ts";
 
@@ -51,6 +56,27 @@ export const dataTools = {
     async run({ path: name, sheets }, context) {
       const recipe = { tool: "make_xlsx", extension: ".xlsx", sourceExtension: ".sheets.json", make: xlsxJob };
       return (await makeFile(context, recipe, { path: name }, sheets && asJson({ sheets }))).made.warnings.join("\n");
+    },
+  }),
+
+  edit_cells: defineTool({
+    description:
+      "Change an existing .xlsx in place: set cells, insert rows or add a sheet. Styles and charts are kept, and formulas recalculated.",
+    input: z.object({ path: z.string(), ...cellEditSchema.shape }),
+    async run({ path: file, ...edit }, context) {
+      const { board, run, workspace, signal } = context;
+      const name = workspace.nameOf(workspace.existingFile(file));
+      const { bytes, report, figures } = await editCellsJob(
+        { name, bytes: await bytesAt(context, name), edit },
+        callerOf(context),
+      );
+      checkFileSize(board, { name, size: bytes.length });
+      signal.throwIfAborted();
+      workspace.write(name, bytes);
+      // Making the workbook again from its outline would undo this edit.
+      rmSync(workspace.pathOf(name.replace(/(\.xlsx)?$/i, ".sheets.json")), { force: true });
+      noteQuery(board, run, { tables: { workbook: name }, sql: null, savedAs: null, answer: report, figures });
+      return `Saved ${name}.\n${report}`;
     },
   }),
 

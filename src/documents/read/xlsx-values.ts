@@ -2,7 +2,7 @@ import { format, isDateFormat } from "numfmt";
 import type { OfficePackage } from "./office-package.ts";
 import { child, type Element, findAll, isTrue, val } from "./xml.ts";
 
-const DAYS_FROM_1900_TO_1904 = 1462;
+export const DAYS_FROM_1900_TO_1904 = 1462;
 const UNIX_EPOCH_SERIAL = 25569;
 const MS_PER_DAY = 86_400_000;
 
@@ -91,7 +91,7 @@ function storing(pattern: string | undefined): string | undefined {
   return /[yd]/i.test(codes) ? "yyyy-mm-dd hh:mm:ss" : "[hh]:mm:ss";
 }
 
-function patternsByStyle(styles: Element | undefined): (string | undefined)[] {
+export function patternsByStyle(styles: Element | undefined): (string | undefined)[] {
   const byId = new Map(BUILT_IN.flatMap(([pattern, ...ids]) => ids.map((id) => [id, pattern] as const)));
   for (const { attributes } of findAll(child(styles, "numFmts"), "numFmt"))
     byId.set(Number(attributes.numFmtId), readable(attributes.formatCode ?? ""));
@@ -147,6 +147,6 @@ function runText(run: Element): string {
   return isStruck(child(run, "rPr")) ? `~~${placed}~~` : placed;
 }
 
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   return text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }

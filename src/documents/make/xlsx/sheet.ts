@@ -35,8 +35,7 @@ export interface Sheet {
 
 export function buildSheet(spec: SheetSpec, load: LoadFile): Sheet {
   const name = cleanText(spec.name);
-  if (name.length > 31 || /[[\]:*?/\\\n]|^'|'$/.test(name))
-    throw new Error("Excel allows a sheet's name 31 characters, and none of [ ] : * ? / \\.");
+  checkSheetName(name);
   if (Boolean(spec.source) === Boolean(spec.rows?.length)) throw new Error("Give either `source` or `rows`.");
   const given = spec.source ? savedCells(loadResult(spec.source, load)) : typedCells(spec.rows ?? []);
   const computed = spec.computed ?? [];
@@ -70,6 +69,11 @@ export function buildSheet(spec: SheetSpec, load: LoadFile): Sheet {
   return { name, header, body, total: summed.length > 0 ? total : undefined, formats, charts: spec.charts ?? [] };
 }
 
+export function checkSheetName(name: string): void {
+  if (name.length > 31 || /[[\]:*?/\\\n]|^'|'$/.test(name))
+    throw new Error("Excel allows a sheet's name 31 characters, and none of [ ] : * ? / \\.");
+}
+
 function savedCells({ columns, rows }: Result): Pick<Sheet, "header" | "body"> {
   const cellOf = (value: Cell["value"], at: number): Cell => {
     if (typeof value !== "string") return { value };
@@ -96,20 +100,20 @@ function typedCells([header = [], ...rows]: NonNullable<SheetSpec["rows"]>): Pic
   return { header: header.map((cell) => String(cell ?? "")), body };
 }
 
-function textCell(text: string): Cell {
+export function textCell(text: string): Cell {
   if (text.length > MAX_TEXT)
     throw new Error(`Excel allows a cell ${MAX_TEXT} characters, and ${quoteStart(text)} has more.`);
   return { value: cleanText(text) };
 }
 
-function dateCell(text: string): Cell | undefined {
+export function dateCell(text: string): Cell | undefined {
   const value = ISO_DATE.test(text) ? serialOf(text.replace(" ", "T")) : Number.NaN;
   // JavaScript takes 30 February for a day in March.
   if (Number.isNaN(value) || !new Date(text.slice(0, 10)).toISOString().startsWith(text.slice(0, 10))) return undefined;
   return { value, format: text.length > 10 ? "yyyy-mm-dd hh:mm" : "yyyy-mm-dd" };
 }
 
-function formulaCell(formula: string): Cell {
+export function formulaCell(formula: string): Cell {
   // The engine would supply a missing bracket, and Excel would then call the file damaged.
   const code = formula.replace(/"[^"]*"|'[^']*'/g, "");
   if (code.split("(").length !== code.split(")").length) throw new Error(`The brackets of ${formula} do not match.`);

@@ -93,11 +93,12 @@ export function worksheetXml(sheet: Sheet, styles: Styles): string {
   ].join("")}</worksheet>`;
 }
 
+export function withPrefixes(formula: string): string {
+  return formula.replace(NEWER, (found, name) => (name ? `_xlfn.${name.toUpperCase()}` : found));
+}
+
 function cellXml(attributes: string, { value, formula, isError }: Cell): string {
-  const code =
-    formula === undefined
-      ? ""
-      : `<f>${escapeXml(formula.replace(NEWER, (found, name) => (name ? `_xlfn.${name.toUpperCase()}` : found)))}</f>`;
+  const code = formula === undefined ? "" : `<f>${escapeXml(withPrefixes(formula))}</f>`;
   if (typeof value === "number") return `<c ${attributes}>${code}<v>${value}</v></c>`;
   if (typeof value === "boolean") return `<c ${attributes} t="b">${code}<v>${Number(value)}</v></c>`;
   // Excel reads _x0041_ as the letter A.

@@ -12,6 +12,7 @@ import { handoff } from "./handoff.ts";
 import { heavy, tenfold } from "./heavy.ts";
 import { idle } from "./idle.ts";
 import { notice } from "./notice.ts";
+import { pages } from "./pages.ts";
 import { recall } from "./recall.ts";
 import { reply } from "./reply.ts";
 import { scale } from "./scale.ts";
@@ -41,6 +42,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   workers,
   board,
   sheets,
+  pages,
   soak,
 };
 

@@ -28,6 +28,7 @@ export async function draw(root: string, source: Source, wanted: number[], folde
   const [printed, { drawPage, openToDraw }] = await Promise.all([
     !format ? bytes : isConverted ? readFileSync(cache.pdf) : toPdf(name, bytes, folder, FOR_LOOKING),
     import("../read/pdf/render.ts"),
+    import("unpdf").then((unpdf) => unpdf.getResolvedPDFJS()),
   ]);
   const files = new Map<string, Uint8Array | Promise<Uint8Array>>(format && !isConverted ? [[cache.pdf, printed]] : []);
   const pdf = await openToDraw(name, printed);

@@ -12,7 +12,7 @@ RUN npm pack && npm install --global --prefix /opt/larkcrew ./larkcrew-*.tgz
 FROM node:24-bookworm-slim
 RUN apt-get update \
   && apt-get install -y --no-install-recommends bubblewrap ca-certificates fontconfig fonts-noto-cjk git tini \
-    libreoffice-calc libreoffice-impress libreoffice-writer tesseract-ocr tesseract-ocr-chi-sim \
+    fonts-liberation libreoffice-calc libreoffice-impress libreoffice-writer tesseract-ocr tesseract-ocr-chi-sim \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 0700 /data
 COPY --from=build /opt/larkcrew /opt/larkcrew

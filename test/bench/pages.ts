@@ -95,8 +95,8 @@ export const pages: Benchmark = {
       { figures: `bare LibreOffice: ${ms(fresh)} with a new profile, ${ms(used)} with one that it has used before` },
       {
         figures: `ten pictures, their checks and the overview: ${ms(first)}, ${(first / fresh).toFixed(2)} times the first and ${(first / used).toFixed(2)} times the second`,
-        target: "at most 1.5 times the first",
-        isMet: first / fresh <= 1.5,
+        target: "at most 1.5 times the second",
+        isMet: first / used <= 1.5,
       },
       {
         figures: `a second look: ${ms(again)}`,

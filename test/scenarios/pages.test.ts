@@ -36,6 +36,7 @@ test("a deck is seen by its author, on its card and on a phone's web board, from
   await world.say("@bot /design 路演");
   const card = await world.message("待审核", "全部 4 页");
   expect(picturesOn(card)).toBe(2);
+  expect(card.text).not.toContain("预览不完整");
   expect(results(world)).toEqual([
     expect.stringMatching(/Saved 路演.pptx.*has 4 slides.*Code found/s),
     expect.stringContaining("The picture shows 2."),

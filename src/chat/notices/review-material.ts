@@ -58,10 +58,12 @@ export function readingCopyElements(chatText: ChatText, round: Round, unshown: R
   const { prose, others } = materialOf(chatText, round, unshown);
   const isRead = ({ madeFrom }: RoundFile): boolean =>
     round.files.some(({ hash }) => hash === madeFrom) && !prose.some(({ hash }) => hash === madeFrom);
-  const note = chatText.text(others.every(isRead) ? "review.see_layout" : "review.see_files");
+  const pages = round.state === "open" ? pageElements(chatText, others) : [];
+  const wording = pages.length > 0 ? "see_originals" : others.every(isRead) ? "see_layout" : "see_files";
+  const note = chatText.text(`review.${wording}`);
   return [
     ...(prose.length > 0 || !fitRoundText(round).isWhole ? [copyPlaceholder(chatText)] : []),
-    ...(round.state === "open" ? pageElements(chatText, others) : []),
+    ...pages,
     ...(others.length > 0 ? [footnote(note), fileList(chatText, others)] : []),
   ];
 }

@@ -10,6 +10,7 @@ import { kanbanCommand } from "./commands/kanban.ts";
 import { memoryCommands } from "./commands/memory.ts";
 import { planCommand } from "./commands/planner.ts";
 import { planSteering } from "./commands/plans.ts";
+import { remindCommand } from "./commands/remind.ts";
 import { everyCommand } from "./commands/schedules.ts";
 import { settingsCommands } from "./commands/settings.ts";
 import { delegateCommand, mineCommand } from "./commands/signing.ts";
@@ -26,7 +27,7 @@ import { approveCommand, rejectCommand } from "./review/verdicts.ts";
 import { commandsOfRoles, roleCommand } from "./teaching/roles.ts";
 
 const groups: CommandGroups = {
-  work: [...workCommands, planCommand, everyCommand],
+  work: [...workCommands, planCommand, everyCommand, remindCommand],
   review: [
     approveCommand,
     rejectCommand,

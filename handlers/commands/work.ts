@@ -6,6 +6,7 @@ import { takeMentions } from "../../src/chat/language/mentions.ts";
 import { create, flow } from "../../src/verbs/kanban/making.ts";
 import { readInputs } from "../inputs/inputs.ts";
 import { refuseIfNoneReadable } from "../inputs/unreadable.ts";
+import { takeStart } from "../schedules/later-start.ts";
 import { actionOnFlow, manageFlow, takeFlow } from "../teaching/flows.ts";
 import { takeAction } from "../teaching/lessons.ts";
 import { runLine, runVerb } from "../verbs.ts";
@@ -27,10 +28,11 @@ export function takeReviewers(ctx: MessageContext, args: string): { reviewers: s
   return { reviewers: takeMentions(named, ctx.message.mentions).ids, text };
 }
 
-/** A request is free text, so the only flags read in it are the two that name who reviews and where to work. */
+/** A request is free text, so the only flags read in it are those for who reviews, and where and when to work. */
 function requestFrom(ctx: MessageContext, role: string, command: string, args: string): void {
   const project = NAMES_PROJECT.exec(args)?.[1]?.replace(/[.,]$/, "");
-  const { reviewers, text } = takeReviewers(ctx, args.replace(NAMES_PROJECT, ""));
+  const { reviewers, text: words } = takeReviewers(ctx, args.replace(NAMES_PROJECT, ""));
+  const { start, text } = takeStart(ctx, words);
   const { quotedText, files } = readInputs(ctx);
   // The coder has a shell, and a broken file may be the very thing to work on.
   if (role !== "coder") refuseIfNoneReadable(ctx, files);
@@ -40,6 +42,7 @@ function requestFrom(ctx: MessageContext, role: string, command: string, args: s
     `--assignee=${role}`,
     ...reviewers.map((id) => `--reviewer=${id}`),
     ...(project ? [`--project=${project}`] : []),
+    ...(start === undefined ? [] : [`--at=${start}`]),
   ];
   runVerb(ctx, create, [...flags, "--", title]);
 }

@@ -1,7 +1,6 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import type { Params } from "../../src/base/text/locale.ts";
 import type { MessageKey } from "../../src/base/text/wording.ts";
-import { formatTime } from "../../src/base/time.ts";
 import type { Actor, Board } from "../../src/board/board.ts";
 import { planRef, taskRef } from "../../src/board/ids.ts";
 import { expectPlanStatus, pacePlan, resumePlan, startPlan } from "../../src/board/plans/plan-life.ts";
@@ -22,7 +21,7 @@ import { isOpenBlocker } from "../../src/chat/notices/plans.ts";
 import { isOpenTaskPrompt } from "../../src/chat/notices/task-prompts.ts";
 import { findView, learnMessageId, type Outgoing } from "../../src/chat/outbound/outbox.ts";
 import { personsWork } from "../../src/crew/hand-in/hand-in.ts";
-import { paceFrom } from "../../src/plans/pace.ts";
+import { paceFrom, startedPhrase } from "../../src/plans/pace.ts";
 import { sendCard } from "../commands/signing.ts";
 import { approveClicked, rejectClicked, tweakClicked } from "../review/buttons.ts";
 import { settleOffer, takeOffer } from "../review/offers.ts";
@@ -96,9 +95,9 @@ function startDraft(ctx: ChatContext, row: Outgoing, _text: string, { value }: C
   const plan = planOn(ctx, row);
   const pace = plan.status === "draft" && paceFrom(services, plan.pace?.phrase);
   if (pace) pacePlan(board, actor, plan.id, pace);
-  const { nextTurnAt } = startPlan(board, actor, plan.id, Number(value.revision));
-  const time = formatTime(nextTurnAt ?? 0, services.config.timezone);
-  return success(ctx, pace ? "plan.started_paced" : "plan.started", { plan: planRef(plan.id), time });
+  const started = startPlan(board, actor, plan.id, Number(value.revision));
+  const { key, params } = startedPhrase(services, started, ctx.chatText.locale.language);
+  return success(ctx, key, params ?? {});
 }
 
 function discardDraft(ctx: ChatContext, row: Outgoing): Toast {

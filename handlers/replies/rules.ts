@@ -114,7 +114,8 @@ function countsWithoutSlash(situation: Situation, parsed: Parsed<Command> & { ki
   const { ref, rest } = takeRef(parsed.args);
   const question = questionOf(situation);
   const isNearOurWork = isAddressed || quotes === "us" || about !== undefined;
-  const style = parsed.command.withoutSlash;
+  if (parsed.command.withoutSlash === "unprompted" && question) return false;
+  const style = parsed.command.withoutSlash === "unprompted" ? undefined : parsed.command.withoutSlash;
   if (style === "reply") {
     // A question may well be answered with 改 or 补充. With a review waiting too, an unquoted 改 is for the review.
     const isAnswer =

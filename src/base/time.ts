@@ -33,3 +33,8 @@ export function formatMoment(time: number, timeZone: string): string {
   const moment = formatTime(time, timeZone);
   return `${moment} ${WEEKDAYS[new Date(moment.slice(0, 10)).getUTCDay()]}`;
 }
+
+/** `2027-01-05 10:00 周二`, for people. */
+export function withWeekday(time: number, timeZone: string, language: string): string {
+  return `${formatTime(time, timeZone)} ${new Date(time).toLocaleDateString(language, { timeZone, weekday: "short" })}`;
+}

@@ -1,26 +1,50 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type { Calendar } from "./recurrence.ts";
+import type * as Yaml from "yaml";
+import { shipped } from "../base/paths.ts";
+import { Refusal } from "../base/refusal.ts";
+import { DAY_MS } from "../base/time.ts";
+import { type Calendar, range } from "./recurrence.ts";
 
-/** Names by date. `workdays` are the weekend days worked in exchange (调休). */
-type Published = Record<"holidays" | "workdays", Record<string, string>>;
+/** What a holidays.yaml holds. Each entry is a day of its year, `06-09`, or a stretch, `10-01..10-07`. */
+export type Years = Record<string, { off: string[]; worked: string[] }>;
+type Dates = Pick<Calendar, "holidays" | "workdays">;
 
-let published: Published | undefined;
+let published: Dates | undefined;
 
-// Only the package's data: its functions read a date in the host's zone, and are a day out west of Greenwich.
-function data(): Published {
-  published ??= createRequire(import.meta.url)("chinese-days/dist/chinese-days.json") as Published;
+// Most commands never ask, and should not wait for the YAML parser to load.
+function shippedDates(): Dates {
+  if (published) return published;
+  const { parse } = createRequire(import.meta.url)("yaml") as typeof Yaml;
+  published = datesIn(parse(readFileSync(shipped("holidays.yaml"), "utf8")));
   return published;
+}
+
+export function datesIn(years: Years): Dates {
+  const listed = (list: "off" | "worked"): string[] =>
+    Object.entries(years).flatMap(([year, days]) => days[list].flatMap((entry) => datesOf(year, entry)));
+  return { holidays: listed("off"), workdays: listed("worked") };
+}
+
+function datesOf(year: string, entry: string): string[] {
+  const [from, to = from, more] = entry.split("..").map((day) => `${year}-${day.trim()}`);
+  const dates = range(Date.parse(from ?? ""), Date.parse(to ?? ""), DAY_MS).map((time) =>
+    new Date(time).toISOString().slice(0, 10),
+  );
+  // Date.parse takes 02-30 for a day in March.
+  if (more || dates[0] !== from || dates.at(-1) !== to) throw new Refusal("bad_holiday", { year, entry });
+  return dates;
 }
 
 /** `date` is YYYY-MM-DD. In a year without data, Monday to Friday are the working days. */
 export function isWorkingDay(date: string, calendar: Calendar): boolean {
-  if (calendar.workdays.includes(date)) return true;
-  if (calendar.holidays.includes(date)) return false;
-  if (Object.hasOwn(data().workdays, date)) return true;
-  return !Object.hasOwn(data().holidays, date) && ![0, 6].includes(new Date(date).getUTCDay());
+  for (const { workdays, holidays } of [calendar, shippedDates()]) {
+    if (workdays.includes(date)) return true;
+    if (holidays.includes(date)) return false;
+  }
+  return ![0, 6].includes(new Date(date).getUTCDay());
 }
 
-/** By National Day, since a New Year's break can spill into a year that has not been published. */
-export function hasHolidayData(year: number): boolean {
-  return Object.hasOwn(data().holidays, `${year}-10-01`);
+export function hasHolidayData(year: number, calendar: Calendar): boolean {
+  return [calendar, shippedDates()].some(({ holidays }) => holidays.some((date) => date.startsWith(`${year}-`)));
 }

@@ -1,14 +1,16 @@
 import { Refusal } from "../base/refusal.ts";
 import type { Language } from "../base/text/locale.ts";
-import { formatTime } from "../base/time.ts";
+import { withWeekday } from "../base/time.ts";
 import { END_OF_WORK, type Moment, type Reading, readOneMoment, START_OF_WORK } from "./read-moment.ts";
 import type { Calendar } from "./recurrence.ts";
 import { Scanner, Unusable } from "./scanner.ts";
 import { parseMoment } from "./when.ts";
 import { dayOf, timeOn } from "./zone.ts";
 
+// chrono-node 2.10 reads 102 of the 140 moments in test/calendar/phrases.ts, misreads 15, and guesses at 明天3点.
+
 /** `phrase` and `rest` are as typed. */
-export interface FoundMoment extends Moment {
+export interface FoundMoment extends Reading {
   phrase: string;
   rest: string;
 }
@@ -48,7 +50,7 @@ export function findMoment(typed: string, now: number, calendar: Calendar): Foun
   const text = typed.trim();
   const [word = ""] = /^[+\d]\S*[a-z]\S*(?=\s|$)/i.exec(text) ?? [];
   const exact = readExact(word, now, calendar);
-  if (exact) return { ...exact, phrase: word, rest: without(text, [{ start: 0, end: word.length }]) };
+  if (exact) return { ...exact, hasDay: true, phrase: word, rest: without(text, [{ start: 0, end: word.length }]) };
 
   const all = mentionsIn(text, now, calendar);
   const phraseOf = ({ start, end }: Mention): string => text.slice(start, end).trim();
@@ -67,11 +69,10 @@ export function findMoment(typed: string, now: number, calendar: Calendar): Foun
   );
   if (!first.reading.hasTime && hour && chosen.every((each) => each === first || each === hour)) {
     const phrase = `${phraseOf(first)} ${phraseOf(hour)}`;
-    return { ...readMoment(phrase, now, calendar), phrase, rest: without(text, [first, hour]) };
+    return { ...readMoment(phrase, now, calendar), hasDay: true, phrase, rest: without(text, [first, hour]) };
   }
   if (chosen.length > 1) throw new Refusal("moment_several", { phrases: chosen.slice(0, 3).map(phraseOf) });
-  const { at, hasTime } = first.reading;
-  return { at, hasTime, phrase: phraseOf(first), rest: free.length > 0 ? without(text, [first]) : text };
+  return { ...first.reading, phrase: phraseOf(first), rest: free.length > 0 ? without(text, [first]) : text };
 }
 
 /** When something that starts at the moment starts: on a day with no time, as work begins. */
@@ -87,8 +88,8 @@ export function deadlineOf({ at, hasTime }: Moment, timeZone: string): number {
 /** How people are shown a date: `2027-01-05 10:00 周二`, or `2027-01-05 Tue` for a day with no time. */
 export function showMoment(moment: Moment | number, timeZone: string, language: Language): string {
   const { at, hasTime } = typeof moment === "number" ? { at: moment, hasTime: true } : moment;
-  const weekday = new Date(at).toLocaleDateString(language, { timeZone, weekday: "short" });
-  return `${formatTime(at, timeZone).slice(0, hasTime ? undefined : 10)} ${weekday}`;
+  const shown = withWeekday(at, timeZone, language);
+  return hasTime ? shown : shown.replace(/ \d\d:\d\d/, "");
 }
 
 function readExact(text: string, now: number, { timeZone }: Calendar): Moment | undefined {
@@ -139,7 +140,8 @@ function without(text: string, spans: { start: number; end: number }[]): string 
 
 function refusalOf({ problem }: Unusable, phrase: string): Refusal {
   const value = phrase.slice(0, 60);
-  if (problem === "ambiguous_hour" || problem === "never") return new Refusal(`when_${problem}`);
+  if (problem === "ambiguous_hour") return new Refusal("when_ambiguous_hour");
+  if (problem === "never") return new Refusal("usage_no_such_day", { value });
   if (problem === "no_time" || problem === "no_day" || problem === "two_days")
     return new Refusal(`moment_${problem}`, { value });
   return new Refusal("usage_bad_time", { value });

@@ -17,6 +17,7 @@ interface Timetable {
 
 /** The first occurrence later than `after`, if there is one. */
 export function nextTime(recurrence: Recurrence, after: number, calendar: Calendar): number | undefined {
+  if (recurrence.kind === "once") return recurrence.at > after ? recurrence.at : undefined;
   if (recurrence.kind === "interval") {
     const step = recurrence.minutes * MINUTE_MS;
     return recurrence.from + (Math.floor((after - recurrence.from) / step) + 1) * step;
@@ -37,7 +38,10 @@ export function nextTime(recurrence: Recurrence, after: number, calendar: Calend
   return Number.isFinite(next) ? next : undefined;
 }
 
-function timetableOf(recurrence: Exclude<Recurrence, { kind: "interval" }>, calendar: Calendar): Timetable | undefined {
+function timetableOf(
+  recurrence: Extract<Recurrence, { kind: "times" | "cron" }>,
+  calendar: Calendar,
+): Timetable | undefined {
   if (recurrence.kind === "times") {
     const times = recurrence.times.map((time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3)));
     return { times, isEveryHour: false, isOn: (day) => isAmong(recurrence.days, day, calendar) };
@@ -64,6 +68,15 @@ function isAmong(days: Days, day: Date, calendar: Calendar): boolean {
       return days.days.includes(day.getUTCDay() || 7);
     case "days_of_month":
       return isDayOfMonth(days.days, day);
+    case "weekday_of_month": {
+      const date = day.getUTCDate();
+      const isNth = days.nth === -1 ? date + 7 > lastOfMonth(day) : Math.ceil(date / 7) === days.nth;
+      return isNth && (day.getUTCDay() || 7) === days.day;
+    }
+    case "cycle": {
+      const into = ((day.getTime() - Date.parse(days.from)) / DAY_MS) % days.length;
+      return days.weekdays.length > 0 ? into >= 0 && days.weekdays.includes(into + 1) : into === 0;
+    }
     case "working_day_of_month": {
       const dates = range(1, lastOfMonth(day));
       if (days.which === "last") dates.reverse();

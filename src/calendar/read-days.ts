@@ -1,3 +1,4 @@
+import { AMOUNT, amountFrom } from "./read-interval.ts";
 import { type Days, range, sortedOnce } from "./recurrence.ts";
 import { AND, NUMBER, numberFrom, type Scanner, THROUGH, Unusable } from "./scanner.ts";
 
@@ -11,6 +12,8 @@ export const WORKDAY = String.raw`(?:work(?:ing)?|business)\s*days?\b`;
 export const ENGLISH_DAY = String.raw`(mon|tue|wed|thu|fri|sat|sun)(?:day|sday|nesday|rsday|urday|rs?)?s?\b`;
 const ENGLISH_DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
+const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+
 const NAMED: [pattern: string, days: Days][] = [
   // 工作日报 and 工作日志 are things to write.
   [`(?:法定)?工作日(?![报志])|${WORKDAY}`, { kind: "working_days" }],
@@ -20,6 +23,8 @@ const NAMED: [pattern: string, days: Days][] = [
 ];
 
 export function readDays(scanner: Scanner): Days | undefined {
+  const rarer = scanner.attempt(() => readCycle(scanner)) ?? scanner.attempt(() => readNthWeekday(scanner));
+  if (rarer) return rarer;
   // 工作日每天 and "daily on weekdays" mean the narrower of the two.
   const isDaily = scanner.take(DAILY);
   const days =
@@ -32,11 +37,44 @@ export function readDays(scanner: Scanner): Days | undefined {
   return undefined;
 }
 
+/** 每两周的周五, 隔周一, 每3天, "every other Monday". Its `from` is left for whoever knows the time of day. */
+function readCycle(scanner: Scanner): Days | undefined {
+  const [amount, isDays] = scanner.take(
+    String.raw`(?:(?:每隔一个?|每?隔|每?双|(?:every|each)\s+other\s+)|(?:每隔?|(?:every|each)\b)\s*(${AMOUNT})\s*个?)(?:(天|日|days?\b)|weeks?\b|(?=${WEEK}|${ENGLISH_DAY}))|(?:biweekly|fortnightly)\b`,
+  ) ?? [null];
+  const count = amount ? amountFrom(amount) : 2;
+  if (amount === null || count === 1) return undefined;
+  if (!Number.isInteger(count) || count < 1 || count > 366) throw new Unusable("unreadable");
+  if (isDays) return { kind: "cycle", length: count, weekdays: [], from: "" };
+  // One 周 may serve twice, as in 每两周五, but 每两周一次 names no day and 每两周9点 only an hour.
+  if (!scanner.sees(`${WEEK}(?:[一二三四五六日天](?![次点]))`)) scanner.take(`${WEEK}的?(?:一次)?[,的]?`);
+  const week = scanner.attempt(() => readWeek(scanner));
+  return { kind: "cycle", length: count * 7, weekdays: week?.days ?? [], from: "" };
+}
+
+/** 每月第一个周一, "the last Friday of each month". */
+function readNthWeekday(scanner: Scanner): Days | undefined {
+  const isMonthFirst = scanner.take(MONTH) !== undefined;
+  const [number, word] = scanner.take(`${THE}(?:(?:第(${NUMBER})|(首|最后一))个)`) ?? [];
+  const [english] =
+    (number ?? word) ? [] : (scanner.take(String.raw`${THE}(${ORDINALS.join("|")}|[1-5](?:st|nd|rd|th)|last)\b`) ?? []);
+  const name =
+    (number ?? word ?? english) && scanner.take(`${WEEK}([一二三四五六日天1-7])|${ENGLISH_DAY}`)?.find(Boolean);
+  if (!name || !(scanner.take(OF_MONTH) || isMonthFirst)) return undefined;
+  const typed = (number ?? word ?? english) as string;
+  const nth = /最后|last/.test(typed)
+    ? -1
+    : typed === "首"
+      ? 1
+      : ORDINALS.indexOf(typed) + 1 || numberFrom(typed.replace(/[a-z]+/, ""));
+  return { kind: "weekday_of_month", nth, day: weekdayFrom(name) };
+}
+
 function readNamed(scanner: Scanner): Days | undefined {
   return NAMED.find(([pattern]) => scanner.take(`${EVERY}(?:${pattern})`))?.[1];
 }
 
-function readWeek(scanner: Scanner): Days | undefined {
+function readWeek(scanner: Scanner): Extract<Days, { kind: "days_of_week" }> | undefined {
   scanner.take(String.raw`每个?${WEEK}的?(?=\s*${WEEK})|(?:(?:every|each)\s+)?week(?:ly)?\b`);
   const [first] = scanner.take(String.raw`${EVERY}${WEEK}\s*([一二三四五六日天]|[1-7](?![:点]|\d[:点]))`) ?? [];
   const [english] = (first ? undefined : scanner.take(EVERY + ENGLISH_DAY)) ?? [];

@@ -53,7 +53,7 @@ export function readOneMoment(scanner: Scanner, now: number, calendar: Calendar)
 }
 
 /** Elapsed time: 一个半小时后, 1小时20分钟后, "in half an hour". */
-function readDelay(scanner: Scanner, now: number): Reading | undefined {
+export function readDelay(scanner: Scanner, now: number): Reading | undefined {
   const isAnnounced = scanner.take(String.raw`\+|再?过|(?:(?:with)?in|after)\b`) !== undefined;
   let minutes = 0;
   for (const [unit, size] of [[String.raw`天|d(?:ays?)?\b`, DAY_MINUTES], ...UNITS] as typeof UNITS) {
@@ -64,7 +64,8 @@ function readDelay(scanner: Scanner, now: number): Reading | undefined {
     const whole = amount ? (/^an?$/.test(amount) ? 1 : amountFrom(amount)) : 0;
     minutes += (whole + (half || halfAfter ? 0.5 : 0)) * size;
   }
-  const [ending] = scanner.take(String.raw`([之以]?后|[之以]?内|later\b|from\s+now\b)`) ?? [];
+  const [ending] =
+    scanner.take(String.raw`([之以]后|后(?![台端续勤])|[之以]?内(?![部容测审存])|later\b|from\s+now\b)`) ?? [];
   if (minutes === 0 || !(ending || isAnnounced)) return undefined;
   // 三天内 and 三天后下午3点 count days on the calendar.
   const isInDays = minutes % DAY_MINUTES === 0 && !scanner.sees("(?<=小时[之以]?[后内])");
@@ -84,7 +85,10 @@ function readDayAndTime(scanner: Scanner, now: number, calendar: Calendar): Read
   let time = scanner.attempt(() => scanner.take(date ? String.raw`,|by\b|before\b|` : "") && readTimeOfDay(scanner));
   if (time && !date) {
     // English puts the day last: "3pm on Friday", "at 8 tonight".
-    date = scanner.attempt(() => scanner.take(String.raw`on\b|(?<=[\w\s])`) && readDate(scanner, today, calendar));
+    date = scanner.attempt(() => {
+      const day = scanner.take(String.raw`on\b|(?=[a-z])`) && readDate(scanner, today, calendar);
+      return scanner.sees("['’]s") ? undefined : day;
+    });
     const period = date && readPeriod(scanner);
     if (period && period[0] >= 12 && time.minutes < 12 * 60) time = { minutes: time.minutes + 12 * 60, period };
     else if (period) time = { ...time, isBare: false };

@@ -5,7 +5,8 @@ export type Recurrence =
   | { kind: "times"; days: Days; times: string[] }
   /** Elapsed time, whatever the clocks do. `from` is Unix milliseconds. */
   | { kind: "interval"; minutes: number; from: number }
-  | { kind: "cron"; line: string };
+  | { kind: "cron"; line: string }
+  | { kind: "once"; at: number };
 
 export type Days =
   | { kind: "every_day" }
@@ -15,7 +16,11 @@ export type Days =
   | { kind: "days_of_week"; days: number[] }
   /** -1 is the last. A month without such a day is skipped. */
   | { kind: "days_of_month"; days: number[] }
-  | { kind: "working_day_of_month"; which: "first" | "last" };
+  | { kind: "working_day_of_month"; which: "first" | "last" }
+  /** The `nth` such weekday of each month, where -1 is the last. */
+  | { kind: "weekday_of_month"; nth: number; day: number }
+  /** Every `length` days from the date `from`; with `weekdays`, on those of each cycle's first week. */
+  | { kind: "cycle"; length: number; weekdays: number[]; from: string };
 
 export interface Calendar {
   timeZone: string;

@@ -66,7 +66,8 @@ export class ChatText {
   stateOf(task: Task): Phrase {
     const wait = waitingFor(this.board, task);
     if (!wait) return { key: `status.${task.status}` };
-    return waitPhrase(wait, { role: (id) => this.role(id), timeZone: this.services.config.timezone });
+    const { language } = this.locale;
+    return waitPhrase(wait, { role: (id) => this.role(id), language, timeZone: this.services.config.timezone });
   }
 
   #withAt(key: MessageKey, params?: Params): Phrase {

@@ -32,6 +32,7 @@ function fingerprintOf({ home, env }: Settings): string {
   const paths = [
     shipped("default.yaml"),
     join(home.root, "config.yaml"),
+    join(home.root, "holidays.yaml"),
     ...definitionFiles(home, "roles"),
     ...definitionFiles(home, "flows"),
   ];

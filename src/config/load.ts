@@ -4,6 +4,7 @@ import { type Home, shipped } from "../base/paths.ts";
 import { isLanguage, type Locales } from "../base/text/locale.ts";
 import { proxyRuleOf } from "../proxy/rule.ts";
 import { type Environment, VARIABLES } from "./environment.ts";
+import { withHolidayFile } from "./holiday-file.ts";
 import { type Config, configSchema, ENTRY_KEYS } from "./schema.ts";
 import { checkSettings, isMapping, type Mapping, parseMapping, readTextFile } from "./yaml-file.ts";
 
@@ -25,7 +26,8 @@ export function loadConfig(home: Home, env: Environment, locales: Locales): Conf
     whereSet: (key) => variableFor.get(key) ?? path,
     keysUnder: (keys) => ENTRY_KEYS[String(keys[0])] ?? Object.keys(valueAt(defaults, keys) ?? {}),
   });
-  return { ...config, proxy: proxyRuleOf(env) };
+  const calendar = withHolidayFile(config.calendar, join(home.root, "holidays.yaml"), locales.get());
+  return { ...config, calendar, proxy: proxyRuleOf(env) };
 }
 
 /** A key left empty in YAML reads as null, and keeps its default. */

@@ -2,9 +2,11 @@ import { explain } from "../base/text/locale.ts";
 import { checkCrons } from "../config/crons.ts";
 import { loadDefinitions } from "../config/definitions.ts";
 import type { Definitions, Settings } from "../config/settings.ts";
+import { calendarOf } from "../plans/pace.ts";
 import { credentialsOf, openRuntime } from "../runtime.ts";
 import { checkFeishu } from "./feishu.ts";
 import { type Finding, fail, guarded, ok } from "./finding.ts";
+import { checkHolidays } from "./holidays.ts";
 import { checkDisk, checkEnvFile, checkFonts, checkSandbox } from "./machine.ts";
 import { checkConverters, checkPrograms } from "./programs.ts";
 import { checkDatabase, checkRecords } from "./records.ts";
@@ -39,7 +41,7 @@ export async function examine(settings: Settings): Promise<Finding[]> {
     checkSearch(config),
     checkPrograms({ ...settings, config }, roles),
   ]);
-  return [finding, ...rest.flat(), ...machine];
+  return [finding, ...rest.flat(), checkHolidays(home, calendarOf(config), Date.now()), ...machine];
 }
 
 async function checkSettings(settings: Settings): Promise<{ finding: Finding; definitions?: Definitions }> {

@@ -15,8 +15,10 @@ import type { Runtime } from "../runtime.ts";
 /** Returns the ids of the schedules whose time has passed. */
 export function skipPastOccurrences({ board, config }: Runtime): number[] {
   const due = dueSchedules<Recurrence, unknown>(board, board.store.setting<string>("app_id") ?? "");
-  for (const schedule of due)
-    moveSchedule(board, SYSTEM, schedule, nextTime(schedule.recurrence, board.now(), calendarOf(config)) ?? null);
+  for (const schedule of due) {
+    const nextAt = nextTime(schedule.recurrence, board.now(), calendarOf(config)) ?? null;
+    moveSchedule(board, SYSTEM, schedule, nextAt, schedule.recurrence.kind === "once");
+  }
   return due.map(({ id }) => id);
 }
 

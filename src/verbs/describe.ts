@@ -37,7 +37,11 @@ export function waitText(context: VerbContext, task: Task): string {
   } = context;
   const wait = waitingFor(board, task);
   if (!wait) return "";
-  const phrase = waitPhrase(wait, { role: (id) => roles.displayName(id ?? "", locale.language), timeZone });
+  const phrase = waitPhrase(wait, {
+    role: (id) => roles.displayName(id ?? "", locale.language),
+    timeZone,
+    language: locale.language,
+  });
   return locale.say(phrase, { escape: (text) => text, person: (id) => person(context, id) });
 }
 

@@ -1,7 +1,6 @@
 import { Refusal } from "../base/refusal.ts";
 import { oneLine } from "../base/text/shorten.ts";
 import { table } from "../base/text/table.ts";
-import { formatTime } from "../base/time.ts";
 import { parsePlanRef, parseTaskRef, planRef, taskRef } from "../board/ids.ts";
 import { askPlanner } from "../board/planner/planning.ts";
 import { pacePlan, pausePlan, resumePlan, startPlan } from "../board/plans/plan-life.ts";
@@ -11,7 +10,7 @@ import { tasksOf } from "../board/tasks/tasks.ts";
 import { forChat } from "../config/chat-crew.ts";
 import { findFlow, planFrom } from "../config/flows.ts";
 import { planFolderPath, planReceipt, projectPlan, readForeignPlan } from "../plans/folder/index.ts";
-import { paceFrom } from "../plans/pace.ts";
+import { paceFrom, startedPhrase } from "../plans/pace.ts";
 import { takeTurn } from "../plans/turns.ts";
 import { stateLine, taskTable } from "./describe.ts";
 import { seconds, taskJson } from "./json.ts";
@@ -85,7 +84,7 @@ export const start: Verb = {
   flags: { pace: "WHEN" },
   chatFlags: ["pace"],
   run(context, args) {
-    const { board, actor, config, chat } = context;
+    const { board, actor, locale, chat } = context;
     const plan = planCalled(context, args.operands[0], ["draft"]);
     if (chat && (plan.revisedAt ?? 0) > chat.writtenAt) throw new Refusal("draft_changed", { plan: planRef(plan.id) });
     const started = board.store.transaction(() => {
@@ -94,8 +93,8 @@ export const start: Verb = {
       if (pace) pacePlan(board, actor, plan.id, pace);
       return startPlan(board, actor, plan.id);
     });
-    const time = formatTime(started.nextTurnAt ?? 0, config.timezone);
-    return said(context, started.pace ? "plan.started_paced" : "plan.started", { plan: planRef(plan.id), time });
+    const { key, params } = startedPhrase(context, started, locale.language);
+    return said(context, key, params);
   },
 };
 

@@ -119,7 +119,11 @@ export class Viewer {
   waiting(task: Task): string | undefined {
     const wait = waitingFor(this.runtime.board, task);
     if (!wait) return undefined;
-    const { key, params } = waitPhrase(wait, { role: (id) => this.who(id), timeZone: this.runtime.config.timezone });
+    const { key, params } = waitPhrase(wait, {
+      role: (id) => this.who(id),
+      language: this.locale.language,
+      timeZone: this.runtime.config.timezone,
+    });
     return this.text(key, params);
   }
 }

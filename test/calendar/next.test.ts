@@ -101,7 +101,7 @@ test("the config's days overrule the published ones", () => {
 });
 
 test("past the data, Monday to Friday are the working days", () => {
-  expect([2003, 2004, 2026, 2099].map(hasHolidayData)).toEqual([false, true, true, false]);
+  expect([2024, 2025, 2027, 2099].map((year) => hasHolidayData(year, CHINA))).toEqual([false, true, true, false]);
   expect(["2099-10-01", "2099-10-03"].map((date) => isWorkingDay(date, CHINA))).toEqual([true, false]);
 });
 

@@ -50,7 +50,7 @@ test("a scheduled task starts when its time comes, and not before", async () => 
   const world = await startWorld({ config: { plans: { resume_cron: "* * * * * *" } } });
   await world.ask("@bot /create 甲 --assignee 墨客 --triage");
   expect(await world.ask("@bot /kanban schedule T1 --at 明天 9:00")).toMatch(
-    /^T1 {2}已排期 {2}\d{4}-\d\d-\d\d 09:00 开始$/,
+    /^T1 {2}已排期 {2}\d{4}-\d\d-\d\d 09:00 周. 开始$/,
   );
   await world.settled();
   expect(world.model.requests).toEqual([]);

@@ -3,20 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, forever, relayCrew } from "../support/model-server.ts";
 import { proposing, TWO_STEPS, withObligingPlanner } from "../support/planner.ts";
-import { startWorld, until, type World, type WorldOptions } from "../support/world.ts";
-
-/** A world whose clock is set by Shanghai's wall time. Each move of it is followed by a start-up sweep. */
-async function worldAt(start: string, options: WorldOptions = {}) {
-  const world = await startWorld(options);
-  const moveTo = async (time: string) => {
-    await world.bot().stop();
-    world.clock.skew = Date.parse(`${time}+08:00`) - Date.now();
-    await world.start();
-    await world.answered();
-  };
-  await moveTo(start);
-  return { world, moveTo };
-}
+import { startWorld, until, type World } from "../support/world.ts";
+import { worldAt } from "../support/world-at.ts";
 
 const titles = (world: World) => world.store.values("SELECT title FROM tasks WHERE id > 0");
 
@@ -24,7 +12,7 @@ test("/every answers with the next three times, by China's holidays and 调休",
   // The National Day holiday of 2025 ran from 1 to 8 October, and Sunday 28 September was worked.
   const { world } = await worldAt("2025-09-27T12:00");
   expect(await world.ask("@bot /every 工作日 9:00 /research 竞品动态")).toMatch(
-    /S1.*\n2025-09-28 09:00\n2025-09-29 09:00\n2025-09-30 09:00$/,
+    /S1.*\n2025-09-28 09:00 周日\n2025-09-29 09:00 周一\n2025-09-30 09:00 周二$/,
   );
   const refused = {
     "每天3点 /write 甲": "上午还是下午",
@@ -42,7 +30,9 @@ test("past the end of the holiday data it warns, and the config can fill in", as
   const { world } = await worldAt("2099-03-02T12:00");
   expect(await world.ask("@bot /every 工作日 9:00 /write 甲")).toContain("还没有 2099 年的节假日");
   const filled = await worldAt("2099-03-02T12:00", { config: { calendar: { holidays: ["2099-03-03"] } } });
-  expect(await filled.world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(/：\n2099-03-04 09:00\n.*\n.*09:00$/);
+  expect(await filled.world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(
+    /：\n2099-03-04 09:00 周三\n.*\n.*09:00 周五$/,
+  );
 });
 
 test("each occurrence fires once, across restarts, sees the last result, and is skipped only while the last still runs", async () => {
@@ -207,7 +197,7 @@ test("a schedule said twice is one, and is managed in everyday words or by a rep
   expect(await world.ask("@bot /every 每天9点 /write 周报")).toContain("已设定 S2");
   expect(await world.ask("暂停", { quote: await world.message("已设定 S1") })).toBe("S1 已暂停。");
   expect(await world.ask("继续", { quote: await world.message("S1 已暂停") })).toBe("S1 已恢复。");
-  for (const line of ["/show S1", "/every 删除", "/every S1 改成每天10点"])
+  for (const line of ["/show S1", "/every 删除", "/every S1 怎么改"])
     expect(await world.ask(`@bot ${line}`), line).toMatch(/^S1 每天9点[\s\S]*管理/);
   expect(await world.ask("@bot 停止 S1")).toBe("S1 已暂停。");
   expect(await world.ask("@bot 取消定时任务 S2")).toBe("S2 已删除。");

@@ -2,7 +2,7 @@ import type { Actor, Board } from "../board.ts";
 import { PLANNER } from "../board.ts";
 import { changePlan } from "../plans/plan-life.ts";
 import type { NewPlan, PlanTask } from "../plans/plans.ts";
-import { insertPlan, insertPlanTasks, parentsFirst } from "../plans/plans.ts";
+import { insertPlan, insertPlanTasks, laterStartOf, parentsFirst, startingAt } from "../plans/plans.ts";
 import { getRequest, planOf } from "../requests.ts";
 import { asRun } from "../runs/runs.ts";
 import { commentsOf } from "../tasks/comments.ts";
@@ -16,12 +16,16 @@ export interface Proposal {
   steps: PlanTask[];
   /** `null` takes a draft's pace away. Left out, it stays as it was asked for. */
   pace?: NewPlan["pace"] | null;
+  /** Likewise, the time at which the work is to start. */
+  startAt?: number | null;
 }
 
-/** Makes a draft, or replaces the one being revised. A single task needs no plan, and starts at once. */
-export function proposePlan(board: Board, actor: Actor, runId: number, { title, steps, ...proposal }: Proposal): void {
+/** Makes a draft, or replaces the one being revised. A single task needs no plan, and nobody to start it. */
+export function proposePlan(board: Board, actor: Actor, runId: number, { title, ...proposal }: Proposal): void {
   asRun(board, runId, (_run, task) => {
     const request = getRequest(board, task.requestId);
+    const startAt = proposal.startAt === undefined ? laterStartOf(board, request.id) : proposal.startAt;
+    const steps = startingAt(proposal.steps, startAt ?? undefined);
     const [only, second] = parentsFirst(steps);
     const draft = planOf(board, request.id);
     const words = wordsOf(board, task);

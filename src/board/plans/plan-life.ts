@@ -9,6 +9,7 @@ import { stopRun } from "../runs/failures.ts";
 import { getRun, LOCAL_OWNER } from "../runs/runs.ts";
 import { unblockTask } from "../tasks/blocks.ts";
 import { addComment } from "../tasks/comments.ts";
+import { holdUntilStart } from "../tasks/create.ts";
 import { resumedStatus } from "../tasks/graph.ts";
 import { changeTask, isOpen, planningTasksOf, type TaskOptions, tasksOf } from "../tasks/tasks.ts";
 import { haltWithPlan } from "./plan-status.ts";
@@ -59,7 +60,8 @@ export function startPlan(board: Board, actor: Actor, planId: number, revision?:
     if ((revision ?? plan.revision) !== plan.revision) throw new Refusal("draft_changed", { plan: planRef(planId) });
     const started = changePlan(board, actor, plan, { status: "active" }, "plan_started");
     for (const task of drafts.filter(({ status }) => status === "triage")) {
-      changeTask(board, actor, task, { status: resumedStatus(board, task) }, "promoted");
+      if (!holdUntilStart(board, actor, task))
+        changeTask(board, actor, task, { status: resumedStatus(board, task) }, "promoted");
     }
     return started;
   });

@@ -87,6 +87,16 @@ export function insertPlanTasks(
   }
 }
 
+/** The steps, with those that follow no other put off until the time. */
+export function startingAt(steps: PlanTask[], startAt: number | undefined): PlanTask[] {
+  return steps.map((step) => (step.parents.length > 0 ? step : { ...step, options: { ...step.options, startAt } }));
+}
+
+/** The time that a request was asked to wait for, if that is still to come. */
+export function laterStartOf(board: Board, requestId: number): number | undefined {
+  return tasksOf(board, requestId).find(({ options }) => (options.startAt ?? 0) > board.now())?.options.startAt;
+}
+
 /** The steps in their own order, except that each follows its parents. Refuses what cannot be so ordered. */
 export function parentsFirst<Item extends Linked>(steps: Item[]): Item[] {
   if (steps.length === 0) throw new Refusal("plan_empty");

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../base/refusal.ts";
 import type { Actor, Board } from "../board.ts";
 import { inChat } from "../chats.ts";
@@ -7,7 +8,7 @@ import { checkMayChangeReview, checkMayManageOwn } from "../permissions.ts";
 import { awaitedOf } from "../planner/exchange.ts";
 import { isOpen, isUnderWay, planningTasksOf, tasksOf } from "../tasks/tasks.ts";
 
-/** A command that repeats. The board keeps its recurrence and its message without reading them. */
+/** A command that repeats, or waits for one time. The board keeps its recurrence and its message without reading them. */
 export interface Schedule<Recurrence = unknown, Message = unknown> {
   id: number;
   chatId: string;
@@ -21,20 +22,49 @@ export interface Schedule<Recurrence = unknown, Message = unknown> {
 }
 
 const MAX_SCHEDULES = 20;
+const MAX_ONE_OFFS = 50;
 
-export function createSchedule(
-  board: Board,
-  actor: Actor,
-  spec: Pick<Schedule, "chatId" | "recurrence" | "phrase" | "message" | "nextAt">,
-): number {
+type Spec = Pick<Schedule<{ kind: string }>, "recurrence" | "phrase" | "message" | "nextAt">;
+
+export function createSchedule(board: Board, actor: Actor, spec: Spec & { chatId: string }): number {
   return board.store.transaction(() => {
-    if (schedulesOf(board, spec.chatId).length >= MAX_SCHEDULES)
-      throw new Refusal("too_many_schedules", { limit: MAX_SCHEDULES });
+    checkRoom(board, spec.chatId, spec);
     const { chatId, recurrence, phrase, message, nextAt } = spec;
     const id = board.store.insert("schedules", { chatId, owner: actor.id, recurrence, phrase, message, nextAt });
     logEvent(board, actor, "schedule_changed", {}, { schedule: scheduleRef(id), phrase });
     return id;
   });
+}
+
+/** Also brings back a one-off that has fired. Review was switched off for the old words, so new ones switch it on. */
+export function changeSchedule(board: Board, actor: Actor, schedule: Schedule, spec: Spec): void {
+  const { id, chatId, owner } = schedule;
+  const { recurrence, phrase, message, nextAt } = spec;
+  checkMayManageOwn(board, actor, chatId, owner, scheduleRef(id));
+  const isSameWork = isDeepStrictEqual(message, schedule.message);
+  // The words are run in their owner's name, so nobody else may put new ones in their mouth.
+  if (!isSameWork && actor.id !== owner) throw new Refusal("schedule_not_yours", { ref: scheduleRef(id) });
+  board.store.transaction(() => {
+    checkRoom(board, chatId, spec, id);
+    const isReviewOff = schedule.isReviewOff && isSameWork;
+    board.store.update("schedules", id, { recurrence, phrase, message, nextAt, isReviewOff, removedAt: null });
+    logEvent(board, actor, "schedule_changed", {}, { schedule: scheduleRef(id), phrase, next_at: nextAt });
+  });
+}
+
+function checkRoom(board: Board, chatId: string, { recurrence }: Spec, ownId?: number): void {
+  const isOnce = recurrence.kind === "once";
+  const alike = schedulesOf<Spec["recurrence"], unknown>(board, chatId).filter(
+    (other) => other.id !== ownId && (other.recurrence.kind === "once") === isOnce,
+  );
+  const limit = isOnce ? MAX_ONE_OFFS : MAX_SCHEDULES;
+  if (alike.length >= limit) throw new Refusal(isOnce ? "too_many_one_offs" : "too_many_schedules", { limit });
+}
+
+/** A one-off that has fired or was removed, which can still be given a new time. */
+export function spentOneOff<Row extends Schedule>(board: Board, chatId: string, id: number): Row | undefined {
+  const sql = "SELECT * FROM schedules WHERE id = ? AND chat_id = ? AND recurrence_json ->> 'kind' = 'once'";
+  return board.store.get(sql, id, chatId);
 }
 
 export function schedulesOf<Recurrence, Message>(board: Board, chatId: string): Schedule<Recurrence, Message>[] {

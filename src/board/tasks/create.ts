@@ -8,7 +8,16 @@ import { checkMayManage } from "../permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "../requests.ts";
 import type { Input } from "./attachments.ts";
 import { attachFile } from "./attachments.ts";
-import { type Block, getTask, isFinished, isOpen, logTaskEvent, type Task, type TaskOptions } from "./tasks.ts";
+import {
+  type Block,
+  changeTask,
+  getTask,
+  isFinished,
+  isOpen,
+  logTaskEvent,
+  type Task,
+  type TaskOptions,
+} from "./tasks.ts";
 
 const DEFAULT_PRIORITY = 50;
 
@@ -80,7 +89,15 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
   const parentRefs = parents.map((parent) => taskRef(parent.id));
   logTaskEvent(board, actor, task, "created", { assignee: task.assignee, status: task.status, parents: parentRefs });
   for (const file of spec.inputs ?? []) attachFile(board, actor, { requestId: request.id, taskId: id }, file);
-  return task;
+  return inert ? task : (holdUntilStart(board, actor, task) ?? task);
+}
+
+/** Schedules a task whose start is still to come, and returns it. */
+export function holdUntilStart(board: Board, actor: Actor, task: Task): Task | undefined {
+  const { startAt = 0 } = task.options;
+  if (startAt <= board.now()) return undefined;
+  const payload = { reason: null, at: Math.floor(startAt / 1000) };
+  return changeTask(board, actor, task, { status: "scheduled", dueAt: startAt }, "scheduled", payload);
 }
 
 /** A person is told of their task in its chat, so it must have one that they can be in. */

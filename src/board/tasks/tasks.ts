@@ -31,6 +31,8 @@ export interface TaskOptions {
   madeBy?: number;
   /** For a planner task: the pace that was asked for. */
   pace?: { phrase: string; recurrence: unknown; nextTurnAt: number };
+  /** The time before which its request was asked not to start. */
+  startAt?: number;
   /** Scheduled by a person for no set time, and so not for a turn to start. */
   isParked?: boolean;
   maxRuntimeSeconds?: number;

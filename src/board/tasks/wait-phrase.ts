@@ -1,12 +1,13 @@
-import type { Phrase } from "../../base/text/locale.ts";
+import type { Language, Phrase } from "../../base/text/locale.ts";
 import { oneLine } from "../../base/text/shorten.ts";
-import { formatTime } from "../../base/time.ts";
+import { formatTime, withWeekday } from "../../base/time.ts";
 import { planRef, taskRef } from "../ids.ts";
 import type { Wait } from "./waiting.ts";
 
 export interface Naming {
   role: (id: string | null) => string;
   timeZone: string;
+  language: Language;
 }
 
 /** What a task waits for, in words; the same in chat and in a terminal. */
@@ -22,7 +23,7 @@ export function waitPhrase(wait: Wait, naming: Naming): Phrase {
     case "time":
       return wait.at === null
         ? { key: "wait.parked" }
-        : { key: "wait.time", params: { time: formatTime(wait.at, naming.timeZone) } };
+        : { key: "wait.time", params: { time: withWeekday(wait.at, naming.timeZone, naming.language) } };
     case "turn":
       if (wait.after)
         return {

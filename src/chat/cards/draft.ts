@@ -1,8 +1,10 @@
 import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
+import { laterStartOf } from "../../board/plans/plans.ts";
 import { headingOf, type Plan } from "../../board/requests.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import { isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { showMoment } from "../../calendar/index.ts";
 import type { ChatText } from "../chat-text.ts";
 import { type Action, button, type Card, card, type Element, footnote, markdown, row } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
@@ -22,6 +24,8 @@ export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
   const tasks = tasksOf(board, plan.requestId);
   const planning = planningTasksOf(board, plan.requestId).find(isOpen);
   const commands = commandsOf(tasks);
+  const startAt = laterStartOf(board, plan.requestId);
+  const time = startAt ? showMoment(startAt, chatText.services.config.timezone, chatText.locale.language) : undefined;
   const action = (name: ButtonOf<"live">): Action => ({ action: name, view, revision: plan.revision });
   // What cannot be shown whole cannot be confirmed from here.
   const canStart = !planning && (commands?.isWhole ?? true);
@@ -41,6 +45,7 @@ export function draftCard(chatText: ChatText, plan: Plan, view: string): Card {
     [
       markdown(stepList(chatText, tasks)),
       commands && section(chatText.text("draft.commands"), commands.markdown),
+      time !== undefined && markdown(chatText.rich("draft.starts", { time })),
       plan.pace !== null && markdown(chatText.rich("draft.pace", { phrase: plan.pace.phrase })),
       ...provenance(chatText, plan.requestId, view),
       planning && thinkingLine(chatText, planning),

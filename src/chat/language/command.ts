@@ -15,8 +15,9 @@ export interface Command extends Named {
    * - `id`: only with an id and no more, or alone under a card. `取消 T3 的第二段` cancels nothing.
    * - `plan`: the same, and also alone when said to the bot, but not under a card that is no plan's.
    * - `reply`: it is meant to be said under a card or a file, so there it needs no @ either.
+   * - `unprompted`: by default, but not while a question waits for the speaker, which the words may be answering.
    */
-  withoutSlash?: "never" | "id" | "plan" | "reply";
+  withoutSlash?: "never" | "id" | "plan" | "reply" | "unprompted";
   /** Its arguments, if the text is a documented sentence that stands for it, such as `用 v2`. */
   phrase?(text: string, schedule?: ScheduleInSight): string | undefined;
   /** A reviewer outside the allowed chats may use it. */

@@ -1,12 +1,12 @@
 import { oneLine, shorten } from "../../base/text/shorten.ts";
-import { DAY_MS, formatMoment } from "../../base/time.ts";
-import type { Board } from "../../board/board.ts";
+import { DAY_MS, formatMoment, formatTime } from "../../base/time.ts";
 import { personAssigned, planRef, scheduleRef, taskRef } from "../../board/ids.ts";
 import type { Act } from "../../board/planner/acts.ts";
 import { actsOf } from "../../board/planner/acts.ts";
 import type { Line, SpeechContext } from "../../board/planner/conversation.ts";
 import { recentLines, saidIn } from "../../board/planner/conversation.ts";
 import { commentsOnDraft } from "../../board/planner/proposals.ts";
+import { laterStartOf } from "../../board/plans/plans.ts";
 import { schedulesOf } from "../../board/plans/recurring.ts";
 import { columnOf } from "../../board/reports/listing.ts";
 import { getRequest, headingOf, planOf } from "../../board/requests.ts";
@@ -69,7 +69,7 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
     ["What it may be about; it may as well be something new", situationLines(said?.context)],
     [
       "The draft that this message is about. To change it, call propose_plan with the whole plan",
-      draftLines(board, task),
+      draftLines(runtime, task),
     ],
     ["You have already done this for the message", actsOf(board, task.id).flatMap(actLine)],
     [
@@ -111,7 +111,7 @@ function situationLines(context: SpeechContext | null | undefined): string[] {
   ];
 }
 
-function draftLines(board: Board, task: Task): string[] {
+function draftLines({ board, config }: Runtime, task: Task): string[] {
   const plan = planOf(board, task.requestId);
   if (!plan) return [];
   const tasks = tasksOf(board, task.requestId).map((step) => ({
@@ -123,12 +123,14 @@ function draftLines(board: Board, task: Task): string[] {
     inputs: [...new Set(attachmentsOf(board, step).map(({ name, source }) => source ?? name))],
     parents: parentsOf(board, step.id).map((parent) => parent.options.key),
   }));
+  const startAt = laterStartOf(board, task.requestId);
   const comments = commentsOnDraft(board, task.requestId);
   return [
     JSON.stringify({
       id: planRef(plan.id),
       title: plan.title,
       goal: plan.goal,
+      start_at: startAt && formatTime(startAt, config.timezone),
       pace: plan.pace?.phrase,
       tasks,
       comments,
@@ -161,7 +163,7 @@ function conversationLine({ board, config }: Runtime, { kind, taskId, person, te
 function workLine({ board, locales, config }: Runtime, task: Task): string {
   const wait = waitingFor(board, task);
   const person = (id: string): string => speakerName(board, id);
-  const phrase = wait && waitPhrase(wait, { role: String, timeZone: config.timezone });
+  const phrase = wait && waitPhrase(wait, { role: String, language: "en", timeZone: config.timezone });
   const state = phrase ? locales.get("en").say(phrase, { escape: String, person }) : "done";
   const plan = planOf(board, task.requestId);
   const of = plan ? ` of ${planRef(plan.id)} “${oneLine(plan.title, 30)}”` : "";

@@ -5,7 +5,7 @@ import { saidIn } from "../../board/planner/conversation.ts";
 import { replyAsPlanner } from "../../board/planner/planning.ts";
 import { proposePlan } from "../../board/planner/proposals.ts";
 import type { Input } from "../../board/tasks/attachments.ts";
-import { paceFrom } from "../../plans/pace.ts";
+import { paceFrom, startFrom } from "../../plans/pace.ts";
 import { resolveInput } from "./chat.ts";
 import type { ToolContext, Tools } from "./tool.ts";
 import { defineTool } from "./tool.ts";
@@ -20,6 +20,10 @@ export const plannerTools: Tools = {
       "Propose the work and end your run. One task starts at once; more make a draft that a person confirms.",
     input: z.object({
       title: text.max(200).describe("A few words, in the requester's language"),
+      start_at: z
+        .string()
+        .nullish()
+        .describe('Only if asked to start later, never a deadline: their words, such as 明早9点. "none" removes it'),
       pace: z
         .string()
         .nullish()
@@ -43,7 +47,7 @@ export const plannerTools: Tools = {
         }),
       ),
     }),
-    async run({ title, pace, tasks }, context) {
+    async run({ title, start_at, pace, tasks }, context) {
       const { board, actor, run, roles, workspace } = context;
       // What is in the planner's own folder goes to every task anyway, and a step's key means its parent.
       const isGiven = (name: string): boolean =>
@@ -63,6 +67,7 @@ export const plannerTools: Tools = {
       proposePlan(board, actor, run.id, {
         title,
         steps,
+        startAt: start_at === "none" ? null : startFrom(context, start_at || undefined),
         pace: pace === "none" ? null : paceFrom(context, pace || undefined),
       });
       return "Proposed.";

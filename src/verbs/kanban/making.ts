@@ -1,7 +1,7 @@
 import type { Arguments } from "../../base/arguments.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
-import { createPlan } from "../../board/plans/plans.ts";
+import { createPlan, startingAt } from "../../board/plans/plans.ts";
 import type { Origin } from "../../board/requests.ts";
 import type { Input } from "../../board/tasks/attachments.ts";
 import { createTask, type NewTask } from "../../board/tasks/create.ts";
@@ -11,7 +11,7 @@ import { findFlow, inLanguage, lackedBy, planFrom } from "../../config/flows.ts"
 import { projectCheck } from "../../crew/hand-in/verify.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
 import { endpointNamed } from "../../models/endpoints.ts";
-import { paceFrom } from "../../plans/pace.ts";
+import { paceFrom, startFrom } from "../../plans/pace.ts";
 import { reachChat } from "../../runtime.ts";
 import { taskTable } from "../describe.ts";
 import { taskJson } from "../json.ts";
@@ -40,6 +40,7 @@ export const create: Verb = {
     acceptance: "TEXT",
     review: "",
     triage: "",
+    at: "WHEN",
     ...ORIGIN_FLAGS,
     branch: "NAME",
     tenant: "NAME",
@@ -60,6 +61,7 @@ export const create: Verb = {
     "acceptance",
     "review",
     "triage",
+    "at",
     "reviewer",
     "project",
     "skill",
@@ -84,6 +86,7 @@ export const create: Verb = {
       idempotencyKey: args.text("idempotency-key"),
       options: {
         site,
+        startAt: startFrom(context, args.text("at")),
         skills: args.list("skill").map((name) => skillNamed(known, name).name),
         verify: args.text("verify") ?? projectCheck(context.config, site, assignee),
         provider: args.choice(
@@ -99,6 +102,8 @@ export const create: Verb = {
     if (args.choice("initial-status", ["blocked", "ready", "running"]) === "blocked") {
       draft.inert ??= { status: "blocked", reason: locale.text("kanban.made_blocked") };
     }
+    if (draft.inert && args.has("at"))
+      throw new Refusal("usage_one_of", { flags: ["--at", args.has("triage") ? "--triage" : "--initial-status"] });
     const actor = actorFrom(context, args, "created-by");
     const task = board.store.transaction(() =>
       createTask(board, actor, draft, originFrom(context, args, parents[0]), files),
@@ -115,8 +120,8 @@ export const create: Verb = {
 export const flow: Verb = {
   name: "flow",
   operands: "[NAME] [GOAL...]",
-  flags: { ...ORIGIN_FLAGS, pace: "WHEN" },
-  chatFlags: ["reviewer", "project", "pace"],
+  flags: { ...ORIGIN_FLAGS, pace: "WHEN", at: "WHEN" },
+  chatFlags: ["reviewer", "project", "pace", "at"],
   run(context, args) {
     const { board, chat, locale } = context;
     const { flows } = forChat(context, chatFrom(context, args));
@@ -144,6 +149,7 @@ export const flow: Verb = {
       })),
       pace,
     };
+    draft.steps = startingAt(draft.steps, startFrom(context, args.text("at")));
     const actor = actorFrom(context, args, "created-by");
     const plan = board.store.transaction(() => createPlan(board, actor, draft, originFrom(context, args), files));
     const tasks = tasksOf(board, plan.requestId);

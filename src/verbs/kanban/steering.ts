@@ -1,7 +1,6 @@
 import type { Arguments } from "../../base/arguments.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { shorten } from "../../base/text/shorten.ts";
-import { formatTime } from "../../base/time.ts";
 import { planRef, taskRef } from "../../board/ids.ts";
 import { checkMayManage } from "../../board/permissions.ts";
 import { planOf } from "../../board/requests.ts";
@@ -13,8 +12,8 @@ import { addComment } from "../../board/tasks/comments.ts";
 import { reclaimTask } from "../../board/tasks/edit.ts";
 import { scheduleTask } from "../../board/tasks/postpone.ts";
 import { getTask, isAbandoned, type Task } from "../../board/tasks/tasks.ts";
-import { parseMoment } from "../../calendar/when.ts";
 import { failedOfRequest, resend } from "../../chat/outbound/unsent.ts";
+import { startFrom } from "../../plans/pace.ts";
 import { stateLine } from "../describe.ts";
 import { storeHostFile } from "../read-file.ts";
 import { actorFrom } from "../values.ts";
@@ -131,12 +130,8 @@ const schedule: Verb = {
   flags: { at: "WHEN", ids: "IDS..." },
   chatFlags: ["at"],
   run(context, args) {
-    const { board, actor, config } = context;
-    const value = args.text("at");
-    const at = value === undefined ? null : parseMoment(value, board.now(), config.timezone);
-    if (at === undefined) throw new Refusal("usage_bad_time", { value: value ?? "" });
-    if (at !== null && at < board.now() - 1000)
-      throw new Refusal("time_passed", { time: formatTime(at, config.timezone), zone: config.timezone });
+    const { board, actor } = context;
+    const at = startFrom(context, args.text("at")) ?? null;
     return moveEach(context, idsFrom(args), ({ id }) => scheduleTask(board, actor, id, at, args.words(1)));
   },
 };

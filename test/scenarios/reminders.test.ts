@@ -1,0 +1,134 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { call, forever, relayCrew } from "../support/model-server.ts";
+import { act, planning, proposing, step, TWO_STEPS, workers } from "../support/planner.ts";
+import type { World } from "../support/world.ts";
+import { worldAt } from "../support/world-at.ts";
+
+const WEDNESDAY = "2026-12-30T14:20";
+const pings = (world: World) => world.fromBot().filter(({ text }) => /提醒：.*（S\d+）/.test(text));
+
+test("a reminder pings once, at its time, across restarts, with no model and no task", async () => {
+  const { world, moveTo } = await worldAt(WEDNESDAY);
+  const { requester, colleague } = world;
+  expect(await world.ask("@bot 明天上午十点提醒我开会")).toMatch(/S1：提醒：开会.*\n2026-12-31 10:00 周四$/);
+  await world.ask(`@bot /remind @${colleague.name} 周五下午3点 交周报`);
+  await moveTo("2026-12-31T09:58");
+  expect(pings(world)).toEqual([]);
+  for (const time of ["2026-12-31T10:00", "2026-12-31T10:01", "2027-01-04T08:00", "2027-01-09T08:00"])
+    await moveTo(time);
+  expect(pings(world).map(({ text, mentioned }) => [text, mentioned])).toEqual([
+    [expect.stringMatching(/开会（S1）$/), [requester.openId]],
+    [expect.stringMatching(/交周报（S2）\n这条提醒本该在 2027-01-01 15:00 周五/), [colleague.openId]],
+  ]);
+  expect(await world.ask("@bot /remind")).toContain("还没有提醒");
+  expect([world.model.requests, world.store.value("SELECT count(*) FROM tasks")]).toEqual([[], 0]);
+});
+
+test("reminders are listed, moved, snoozed and cancelled, in their own chat, and unclear times set nothing", async () => {
+  const { world, moveTo } = await worldAt(WEDNESDAY);
+  const refused = {
+    "明天3点 开会": "上午还是下午",
+    "下周 开会": "哪一天",
+    开会: "什么时候",
+    "昨天9点 开会": "已经过去",
+  };
+  for (const [rest, words] of Object.entries(refused))
+    expect(await world.ask(`@bot /remind ${rest}`), rest).toContain(words);
+  for (const words of ["开会", "订票"]) await world.ask(`@bot /remind 明天10点 ${words}`);
+  expect(await world.ask("@bot S1 改成 11:00")).toContain("2026-12-31 11:00 周四");
+  expect(await world.ask("@bot S1 改成 12:00", { from: world.colleague })).toContain("只有发起人");
+  expect(await world.ask("@bot S1 改成 12:00", { chat: world.feishu.addGroup() })).toContain("找不到");
+  await world.ask("@bot 取消 S2");
+  expect(await world.ask("@bot /remind")).toMatch(/^S1 提醒：开会\s+2026-12-31 11:00 周四，仅一次\n改时间/);
+  await moveTo("2026-12-31T11:00");
+  expect(await world.ask("两小时后再提醒我", { quote: pings(world)[0] })).toMatch(/S3：提醒：开会.*\n2026-12-31 13:00/);
+  await moveTo("2026-12-31T13:01");
+  expect(pings(world).map(({ text }) => text.slice(-6))).toEqual(["开会（S1）", "开会（S3）"]);
+});
+
+test("the planner sets and moves a reminder, and only offers to remove it", async () => {
+  const { world, moveTo } = await worldAt(WEDNESDAY);
+  const asking = async (words: string, command: string, ...shown: string[]) => {
+    world.model.script = planning(() => act(command));
+    await world.say(`@bot ${words}`);
+    await world.message(...shown);
+    await world.settled();
+  };
+  const { name, openId } = world.colleague;
+  await asking(`别让 @${name} 忘了明早交表`, `/remind @${name} 明早9点 交表`, "已设定 S1", "09:00 周四");
+  await asking("晚一个钟头吧", "/remind S1 change to 10:00", "已修改 S1", "10:00 周四");
+  await asking("那个不用了", "/remind S1 remove", "S1 remove");
+  await moveTo("2026-12-31T10:00");
+  expect(pings(world).map(({ mentioned }) => mentioned)).toEqual([[openId]]);
+});
+
+test("a schedule is changed, resumed by saying it again, and removed with others or not at all", async () => {
+  const { world } = await worldAt(WEDNESDAY);
+  await world.ask("@bot /every 工作日 9:00 /research 动态");
+  await world.ask("@bot /every 每月第一个周一 10:00 /write 月报");
+  expect(await world.ask("@bot /every S1 改成 10:00")).toMatch(
+    /工作日 10:00.*\n2026-12-31 10:00 周四\n2027-01-04 10:00/,
+  );
+  expect(await world.ask("@bot /every S1 改成 每周二")).toMatch(/每周二 10:00 \/research 动态.*\n2027-01-05 10:00/);
+  await world.ask("@bot S1 暂停");
+  expect(await world.ask("@bot /every 每周二 10:00 /research 动态")).toContain("S1 原先已暂停，现已恢复");
+  expect(await world.ask("@bot /every 删除 S1 S9")).toContain("找不到定时任务 S9");
+  expect(await world.ask("@bot /every 删除 S1、S2")).toBe("S1、S2 已删除。");
+  expect(await world.ask("@bot /every")).toContain("还没有定时任务");
+});
+
+test("a skipped run is noted once, and 定时 1小时后 runs once", async () => {
+  const { world, moveTo } = await worldAt(WEDNESDAY, { script: forever });
+  await world.ask("@bot /every 每天 9:00 /write 日报");
+  expect(await world.ask("@bot 定时 1小时后 /research 竞品")).toMatch(/\/research 竞品。仅一次.*\n2026-12-30 15:20/);
+  for (const day of ["2026-12-31", "2027-01-01", "2027-01-02"]) await moveTo(`${day}T09:00`);
+  expect(world.store.values("SELECT title FROM tasks ORDER BY title")).toEqual(["日报", "竞品"]);
+  expect(world.fromBot().filter(({ text }) => text.includes("跳过了"))).toHaveLength(1);
+});
+
+test("work put off by --at, by 再写 or by the planner shows its start, and waits for it", async () => {
+  const script = proposing({ title: "丁", start_at: "明早9点", tasks: [step("丁", "writer")] }, relayCrew);
+  const { world, moveTo } = await worldAt(WEDNESDAY, { script });
+  expect(await world.ask("@bot /write 甲 --at 明天3点")).toContain("上午还是下午");
+  const lines = ["/write 甲 --at 明早9点", "/write 乙，明早9点再写", "/write --at 明天 丙", "丁明早9点再写"];
+  for (const [index, line] of lines.entries()) {
+    await world.say(`@bot ${line}`);
+    await world.message(`T${index + 1} ${"甲乙丙丁"[index]}\n`, "2026-12-31 09:00 周四 开始");
+  }
+  await world.say("@bot /flow serial 戊 --at 周五下午3点");
+  await world.message("P1", "2027-01-01 15:00 周五 开始");
+  await moveTo("2026-12-31T08:58");
+  await world.settled();
+  expect(workers(world)).toEqual([]);
+  await moveTo("2026-12-31T09:00");
+  await world.settled();
+  expect([...new Set(workers(world))].sort()).toEqual(["T1", "T2", "T3", "T4"]);
+});
+
+test("a draft keeps its later start through a revision, and waits for it once confirmed", async () => {
+  const script = proposing({ ...TWO_STEPS, start_at: "下周三" }, relayCrew);
+  const { world, moveTo } = await worldAt(WEDNESDAY, { script });
+  await world.say("@bot 下周三再做发布会方案");
+  const draft = await world.message("计划草稿", "2027-01-06 09:00 周三 开始");
+  world.model.script = planning(() => call("propose_plan", TWO_STEPS));
+  await world.say("写短一点", { quote: draft });
+  await world.message("草稿已更新");
+  expect(await world.ask("@bot /start P1")).toBe("P1 已确认，2027-01-06 09:00 周三 开始。");
+  await world.settled();
+  expect(workers(world)).toEqual([]);
+  await moveTo("2027-01-06T09:00");
+  await world.review("P1");
+});
+
+test("an owner's holidays.yaml adds a year, and a date that is none is named", async () => {
+  const write = (home: string, off: string) =>
+    writeFileSync(join(home, "holidays.yaml"), `2099:\n  off: [${off}]\n  worked: [03-08]\n`);
+  const { world } = await worldAt("2099-03-02T12:00", { prepare: (home) => write(home, "03-03..03-06") });
+  expect(await world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(/：\n2099-03-08 09:00 周日\n.*\n.*周二$/);
+  for (const entry of ["02-30", "03-06..03-03", "3月3日"]) {
+    write(world.home, entry);
+    expect((await world.cli("kanban", "list")).stderr).toMatch(new RegExp(`holidays.yaml.*${entry}`));
+  }
+});

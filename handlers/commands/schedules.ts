@@ -1,7 +1,10 @@
 import { Refusal } from "../../src/base/refusal.ts";
+import { oneLine } from "../../src/base/text/shorten.ts";
 import { scheduleRef } from "../../src/board/ids.ts";
-import { latestRequestId, planOf } from "../../src/board/requests.ts";
-import { isOpen, tasksOf } from "../../src/board/tasks/tasks.ts";
+import { endedQuietly, lastOccurrence } from "../../src/board/plans/recurring.ts";
+import { getRequest, headingOf, latestRequestId, planOf } from "../../src/board/requests.ts";
+import { currentVersion } from "../../src/board/review/versions.ts";
+import { hadNothingNew, isOpen, type Task, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { showMoment } from "../../src/calendar/index.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command, InWords, ScheduleInSight } from "../../src/chat/language/command.ts";
@@ -21,6 +24,7 @@ import {
 } from "../schedules/keeping.ts";
 import { actionIn, orderIn } from "../schedules/orders.ts";
 import { changedTiming, leadingTiming } from "../schedules/timing.ts";
+import { commandsOfRoles } from "../teaching/roles.ts";
 import { planCommand } from "./planner.ts";
 import { workCommands } from "./work.ts";
 
@@ -99,7 +103,7 @@ function changeTo(ctx: MessageContext, schedule: ChatSchedule, text: string): vo
 /** The command that the words stand for. It is tried, so that a mistake is refused now and not at nine tomorrow. */
 function workIn(ctx: MessageContext, words: string): string {
   const typed = trimSeparators(words);
-  const parsed = parseCommand(typed, [...workCommands, planCommand]);
+  const parsed = parseCommand(typed, [...workCommands, planCommand, ...commandsOfRoles(ctx)]);
   if (typed === "" || parsed.kind === "unknown") throw new Refusal("schedule_needs_work");
   const { command, args } = parsed.kind === "command" ? parsed : { command: planCommand, args: typed };
   const before = latestRequestId(ctx.board);
@@ -117,5 +121,17 @@ function lineOf(ctx: MessageContext, { id, phrase, recurrence, message, nextAt, 
     ? chatText.text(recurrence.kind === "once" ? "schedule.once" : "schedule.next", { time })
     : chatText.text("schedule.is_paused");
   const head = [scheduleRef(id), recurrence.kind !== "once" && phrase, workOf(ctx, message, 50)].filter(Boolean);
-  return `${head.join(" ")}\n　${state}${isReviewOff ? chatText.text("schedule.is_unreviewed") : ""}`;
+  return `${head.join(" ")}\n　${state}${isReviewOff ? chatText.text("schedule.is_unreviewed") : ""}${quietLine(ctx, id)}`;
+}
+
+/** The chat heard nothing of such an occurrence, so this is where people see that it ran. */
+function quietLine({ board, chatText, services }: MessageContext, scheduleId: number): string {
+  const last = lastOccurrence(board, scheduleId);
+  if (last === undefined || !endedQuietly(board, last)) return "";
+  const task = tasksOf(board, last).find(hadNothingNew) as Task;
+  return `\n　${chatText.text("schedule.quiet", {
+    time: showMoment(getRequest(board, last).createdAt, services.config.timezone, chatText.locale.language),
+    ref: headingOf(board, last).ref,
+    summary: oneLine(currentVersion(board, task)?.summary ?? "", 80),
+  })}`;
 }

@@ -2,7 +2,7 @@ import { oneLine } from "../base/text/shorten.ts";
 import type { Board } from "../board/board.ts";
 import { type EventKind, follow } from "../board/events.ts";
 import { planOf } from "../board/requests.ts";
-import { findTask, isOpen, type Task } from "../board/tasks/tasks.ts";
+import { findTask, hadNothingNew, isOpen, type Task } from "../board/tasks/tasks.ts";
 import { getFiled } from "./memory.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { addToIndex, removeFromIndex } from "./search-index.ts";
@@ -23,7 +23,7 @@ export function recordOutcomes(board: Board, receiptOf: (requestId: number) => s
     const taskIds = events.flatMap(({ kind, taskId }) => (CHANGES_A_RECORD.includes(kind) ? (taskId ?? []) : []));
     const tasks = [...new Set(taskIds)]
       .flatMap((id) => findTask(board, id) ?? [])
-      .filter((task) => !isOpen(task) && task.kind !== "planner");
+      .filter((task) => !isOpen(task) && task.kind !== "planner" && !hadNothingNew(task));
     for (const task of tasks) if (!isForgotten(board, task.id)) saveRecord(board, recordOf(board, task));
     // A plan's receipt changes as it goes on, so its earlier records get the new one too.
     for (const id of new Set(tasks.map((task) => task.requestId))) {

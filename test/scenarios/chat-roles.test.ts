@@ -43,6 +43,10 @@ test("a role is taught, works at once in its own chat alone, and is changed and 
     expect(await world.ask(`@bot ${text}`, { chat: other })).not.toMatch(/审合同|[、是] ?法务/);
   expect(await world.ask("@bot /role", { from: world.colleague })).toContain("/法务　审合同");
 
+  expect(await world.ask("@bot /every 每天 9:00 /法务 看新合同")).toContain("已设定 S1");
+  expect(await world.ask("@bot /role 法务 删除")).toMatch(/还在用.*S1/);
+  await world.ask("@bot /every S1 删除");
+
   await world.ask("@bot /role 法务 补充 再看管辖法院");
   expect(await world.ask("@bot /role 法务")).toMatch(/先看违约金。\n\n再看管辖法院/);
   expect(await world.ask("@bot /role 法务 删除重复条款")).toMatch(/已更新[\s\S]*原来的内容[\s\S]*管辖法院/);

@@ -6,7 +6,7 @@ import { logEvent } from "../events.ts";
 import { scheduleRef } from "../ids.ts";
 import { checkMayChangeReview, checkMayManageOwn } from "../permissions.ts";
 import { awaitedOf } from "../planner/exchange.ts";
-import { isOpen, isUnderWay, planningTasksOf, tasksOf } from "../tasks/tasks.ts";
+import { hadNothingNew, isFinished, isOpen, isUnderWay, planningTasksOf, tasksOf } from "../tasks/tasks.ts";
 
 /** A command that repeats, or waits for one time. The board keeps its recurrence and its message without reading them. */
 export interface Schedule<Recurrence = unknown, Message = unknown> {
@@ -150,4 +150,17 @@ export function lastResult(
                  AND (completed_at IS NOT NULL OR status NOT IN ('cancelled', 'archived')))
                ORDER BY requests.id DESC, rounds.id DESC LIMIT 1`;
   return board.store.value(sql, scheduleId, before);
+}
+
+/** Whether the request is an occurrence of a schedule that repeats. */
+export function isRepeated(board: Board, requestId: number): boolean {
+  const sql = `SELECT 1 FROM requests JOIN schedules ON schedules.id = schedule_id
+               WHERE requests.id = ? AND recurrence_json ->> 'kind' <> 'once'`;
+  return board.store.value(sql, requestId) === 1;
+}
+
+/** Whether the request has ended with nothing to deliver, because there was nothing new. */
+export function endedQuietly(board: Board, requestId: number): boolean {
+  const tasks = tasksOf(board, requestId);
+  return tasks.some(hadNothingNew) && tasks.every((task) => isFinished(task) && !task.isFinal);
 }

@@ -5,7 +5,7 @@ import { endRun } from "../runs/runs.ts";
 import { addComment } from "../tasks/comments.ts";
 import { descendantsOf, promoteIfFree } from "../tasks/graph.ts";
 import type { TaskPatch } from "../tasks/tasks.ts";
-import { changeTask, getTask, isAbandoned, type Task } from "../tasks/tasks.ts";
+import { changeTask, getTask, hadNothingNew, isAbandoned, type Task } from "../tasks/tasks.ts";
 import { moveDelivery } from "./deliveries.ts";
 import { closeRound } from "./round-life.ts";
 import { roundsHolding } from "./rounds.ts";
@@ -43,7 +43,7 @@ function mustStartOver(task: Task): boolean {
   // A manual block, a parking and a set time outlast the reopening; the parents are checked when they end.
   if (task.dueAt !== null && task.status === "scheduled") return false;
   if (task.options.isParked || task.block?.kind === "manual") return false;
-  return task.startedAt !== null || task.status === "ready" || task.status === "scheduled";
+  return task.startedAt !== null || hadNothingNew(task) || task.status === "ready" || task.status === "scheduled";
 }
 
 /** Ends the rounds that froze this task's work, and stops whatever of their deliveries is unsent. */

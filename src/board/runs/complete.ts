@@ -44,7 +44,7 @@ export function handOver(board: Board, actor: Actor, task: Task, work: Work): Ta
     versionId,
     isFinal: task.isFinal ?? !hasLiveChild(board, task.id),
     failures: 0,
-    options: { ...task.options, handoff: undefined },
+    options: { ...task.options, handoff: undefined, hadNothingNew: undefined },
   };
   const files = work.files.map((file) => file.name);
   const basis = task.runId === null && { built_on: inputsOf(board, task).parents };

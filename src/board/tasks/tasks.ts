@@ -45,6 +45,8 @@ export interface TaskOptions {
   inputs?: string[];
   /** Its parents' work is reviewed and delivered with its own. */
   carry?: boolean;
+  /** Its latest hand-in said that a recurring request had nothing new. */
+  hadNothingNew?: boolean;
   /** A command that must pass before the task can complete. */
   verify?: string;
   /** Labels that scripts set and read back; they change nothing. */
@@ -147,6 +149,10 @@ export function isFinished(task: Task): boolean {
 /** The author has finished, and reads no further comment unless the task is sent back. */
 export function isHandedIn(task: Task): boolean {
   return isFinished(task) || (isOpen(task) && task.phase !== "author");
+}
+
+export function hadNothingNew(task: Task): boolean {
+  return isFinished(task) && task.options.hadNothingNew === true;
 }
 
 /** Closed without its work being done. */

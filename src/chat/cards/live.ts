@@ -3,7 +3,15 @@ import { taskRef } from "../../board/ids.ts";
 import { headingOf, planOf } from "../../board/requests.ts";
 import { type Delivery, findDelivery } from "../../board/review/deliveries.ts";
 import { seriesOf } from "../../board/review/rounds.ts";
-import { isFinished, isOpen, planningTasksOf, type Status, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import {
+  hadNothingNew,
+  isFinished,
+  isOpen,
+  planningTasksOf,
+  type Status,
+  type Task,
+  tasksOf,
+} from "../../board/tasks/tasks.ts";
 import { needsPerson } from "../../board/tasks/wait-reasons.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import type { ChatText } from "../chat-text.ts";
@@ -31,7 +39,15 @@ export const ICONS: Record<Status, string> = {
 };
 
 type LiveState =
-  "working" | "paused" | "needs_person" | "delivering" | "delivered" | "undelivered" | "done" | "cancelled";
+  | "working"
+  | "paused"
+  | "needs_person"
+  | "delivering"
+  | "delivered"
+  | "undelivered"
+  | "done"
+  | "nothing_new"
+  | "cancelled";
 const COLOURS: Record<LiveState, Colour> = {
   working: "blue",
   paused: "grey",
@@ -40,6 +56,7 @@ const COLOURS: Record<LiveState, Colour> = {
   delivered: "green",
   undelivered: "red",
   done: "green",
+  nothing_new: "grey",
   cancelled: "grey",
 };
 
@@ -61,7 +78,7 @@ export function liveCard(chatText: ChatText, requestId: number): Card {
   const state = plan?.status === "paused" ? "paused" : liveStateOf(chatText, tasks, delivery);
   const only = plan ? undefined : tasks[0];
   return card({ title: titleOf(heading), subtitle: chatText.text(`live.${state}`), colour: COLOURS[state] }, [
-    only && state !== "cancelled" && markdown(progress(chatText, only, state)),
+    only && state !== "cancelled" && state !== "nothing_new" && markdown(progress(chatText, only, state)),
     only ? markdown(stateLine(chatText, only)) : markdown(taskList(chatText, tasks)),
     state === "undelivered" &&
       markdown(chatText.rich("live.send_failed", { ref: heading.ref, error: delivery?.error ?? "" })),
@@ -85,6 +102,7 @@ function liveStateOf(chatText: ChatText, tasks: Task[], delivery: Delivery | und
   if (open.some((task) => needsPerson(waitingFor(chatText.board, task)))) return "needs_person";
   if (open.length > 0) return "working";
   if (!tasks.some(isFinished) || (!delivery && !tasks.every(isFinished))) return "cancelled";
+  if (!delivery && tasks.some(hadNothingNew)) return "nothing_new";
   if (!delivery || delivery.state === "void") return "done";
   return delivery.state === "sent" ? "delivered" : delivery.state === "failed" ? "undelivered" : "delivering";
 }

@@ -41,6 +41,7 @@ import { alertOfHold } from "./alerts.ts";
 import { asMessages, filesToSend } from "./attachments.ts";
 import { postHoldNotices } from "./holds.ts";
 import { postPlanNotice } from "./plans.ts";
+import { hasNothingToSay } from "./quiet.ts";
 import { textAsFile } from "./review-material.ts";
 import { notifyNext, postReview, redrawReview, refreshReviews } from "./reviews.ts";
 import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
@@ -115,8 +116,9 @@ class Notices {
   drawLiveCard(): void {
     const { board } = this.#chatText;
     const view = liveView(this.#request.id);
-    const card = liveCard(this.#chatText, this.#request.id);
     const row = findView(board, view);
+    if (!row && hasNothingToSay(board, this.#request.id)) return;
+    const card = liveCard(this.#chatText, this.#request.id);
     const { bot, config } = this.#chatText.services;
     const isSpared =
       row?.state === "sent" &&

@@ -37,6 +37,10 @@ export function unreadSources(board: Board, taskId: number): (Source & { state: 
   return board.store.all("SELECT url, state FROM sources WHERE task_id = ? AND state NOT IN ('found', 'read')", taskId);
 }
 
+export function hasSeenSource(board: Board, taskId: number): boolean {
+  return board.store.value("SELECT 1 FROM sources WHERE task_id = ? AND state IN ('found', 'read')", taskId) === 1;
+}
+
 /** The links in this work that nobody upstream read, found or supplied. Those tried in vain say how. */
 export function doubtfulLinks(
   board: Board,

@@ -7,7 +7,7 @@ import { crewTools } from "./crew.ts";
 import { dataTools } from "./data.ts";
 import { documentTools } from "./documents.ts";
 import { fileTools } from "./files.ts";
-import { authorTools, commonTools, reviewTools } from "./kanban.ts";
+import { authorTools, authorToolsFor, commonTools, reviewTools } from "./kanban.ts";
 import { pageTools } from "./pages.ts";
 import { plannerTools } from "./planner.ts";
 import { shellTools } from "./shell.ts";
@@ -44,7 +44,7 @@ export function toolsFor(role: Role, context: ToolContext): Tools {
   const own =
     context.task.kind === "planner"
       ? [...shared.filter(([, tool]) => tool.isReadOnly), ...Object.entries(plannerTools)]
-      : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorTools)];
+      : [...shared, ...Object.entries(context.run.isReview ? reviewTools : authorToolsFor(context))];
   const onlyLooks = verbatimInReview(context.board, context.task) !== undefined;
   // What varies with the files comes last, so that a provider's cache keeps the start.
   const offered = [...own, ...listed].filter(([, tool]) => !onlyLooks || leavesWorkAlone(tool));

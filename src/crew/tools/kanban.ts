@@ -4,15 +4,17 @@ import { shorten } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { currentVersion } from "../../board/review/versions.ts";
 import { approveRun, completeRun, requestChanges } from "../../board/runs/complete.ts";
+import { completeWithNothingNew, mayFindNothingNew } from "../../board/runs/nothing-new.ts";
 import { asRun, prepareDelivery } from "../../board/runs/runs.ts";
 import { blockRun } from "../../board/tasks/blocks.ts";
 import { addComment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { findTaskCalled, getTask, type Task } from "../../board/tasks/tasks.ts";
 import { authorsWork, mendedWork } from "../hand-in/hand-in.ts";
+import { checkHasLooked } from "../hand-in/nothing-new.ts";
 import { queriesBehind } from "../hand-in/queries.ts";
 import { withReviewersWords } from "../hand-in/reviewers-words.ts";
-import { defineTool, type ToolContext, type Tools } from "./tool.ts";
+import { defineTool, type Tool, type ToolContext, type Tools } from "./tool.ts";
 
 const text = z.string().trim().min(1);
 const taskId = z.union([z.string(), z.int()]).nullish();
@@ -92,31 +94,51 @@ export const commonTools: Tools = {
   }),
 };
 
+const completion = z.object({
+  summary: text.describe("For the requester: what this is, and what they must know"),
+  metadata: z.record(z.string(), z.unknown()).nullish().describe("Facts for later tasks"),
+  artifacts: z.array(z.string()).nullish().describe("Deliver only these files"),
+  outcome: z
+    .object({
+      tried: z.array(z.string()).nullish(),
+      failed: z.array(z.string()).nullish(),
+      worked: z.string().nullish(),
+    })
+    .nullish()
+    .describe("Lessons for similar work"),
+});
+
 export const authorTools: Tools = {
   kanban_complete: defineTool({
     description: "Hand in the files that you wrote, and end your run.",
-    input: z.object({
-      summary: text.describe("For the requester: what this is, and what they must know"),
-      metadata: z.record(z.string(), z.unknown()).nullish().describe("Facts for later tasks"),
-      artifacts: z.array(z.string()).nullish().describe("Deliver only these files"),
-      outcome: z
-        .object({
-          tried: z.array(z.string()).nullish(),
-          failed: z.array(z.string()).nullish(),
-          worked: z.string().nullish(),
-        })
+    input: completion.extend({
+      nothing_new: z
+        .boolean()
         .nullish()
-        .describe("Lessons for similar work"),
+        .describe(
+          "True if you checked and there is nothing new to tell. Nothing is then sent, and the steps after yours are skipped. Never when you could not check",
+        ),
     }),
     handsIn: true,
     needsFiles: true,
-    async run({ summary, metadata, artifacts, outcome }, context) {
+    async run({ summary, metadata, artifacts, outcome, nothing_new }, context) {
+      if (nothing_new && mayFindNothingNew(context.board, context.task)) {
+        checkHasLooked(context);
+        completeWithNothingNew(context.board, context.actor, context.run.id, summary);
+        return "Recorded.";
+      }
       const facts = outcome ? { ...metadata, outcome } : metadata;
       completeRun(context.board, context.actor, context.run.id, await authorsWork(context, summary, artifacts, facts));
       return "Handed in.";
     },
   }),
 };
+
+/** Only recurring work is told of `nothing_new`. */
+export function authorToolsFor({ board, task }: ToolContext): Tools {
+  if (mayFindNothingNew(board, task)) return authorTools;
+  return { ...authorTools, kanban_complete: { ...(authorTools.kanban_complete as Tool), input: completion } };
+}
 
 export const reviewTools: Tools = {
   kanban_approve: defineTool({

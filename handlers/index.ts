@@ -4,6 +4,7 @@ import type { Command } from "../src/chat/language/command.ts";
 import { resendToChat } from "../src/chat/outbound/unsent.ts";
 import { answerCommand, submitCommand } from "./commands/answers.ts";
 import { attachCommand } from "./commands/attach.ts";
+import { brandCommand } from "./commands/brand.ts";
 import type { CommandGroups } from "./commands/help.ts";
 import { helpCommand, onJoin } from "./commands/help.ts";
 import { kanbanCommand } from "./commands/kanban.ts";
@@ -39,7 +40,7 @@ const groups: CommandGroups = {
     mineCommand,
   ],
   tasks: [...taskCommands, answerCommand, submitCommand, ...planSteering, kanbanCommand],
-  memory: [...memoryCommands, roleCommand(() => commands)],
+  memory: [...memoryCommands, brandCommand, roleCommand(() => commands)],
   settings: settingsCommands,
 };
 

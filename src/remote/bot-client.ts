@@ -38,6 +38,10 @@ export class BotClient {
     return this.#send(method, `/file?name=${encodeURIComponent(name)}${mode}`, bytes);
   }
 
+  brandFile(hash: string): Promise<Buffer> {
+    return this.#send("GET", `/brand/${hash}`);
+  }
+
   async #send(method: Dispatcher.HttpMethod, path: string, body?: Buffer, tries: number = 0): Promise<Buffer> {
     const options = { method, body, headers: { authorization: `Bearer ${this.#token}` }, dispatcher: this.#dispatcher };
     const answer = await request(this.#base + path, options)

@@ -19,6 +19,8 @@ import { staff } from "../crew/staffing.ts";
 import { BOARD_TOOLS, toolsFor } from "../crew/tools/index.ts";
 import type { ToolContext, Tools } from "../crew/tools/tool.ts";
 import { Workspace } from "../crew/workspace/workspace.ts";
+import { NO_BRAND } from "../documents/make/brand.ts";
+import { filesOfBrand, saveBrand } from "../memory/brand.ts";
 import type { Runtime } from "../runtime.ts";
 import { FileStore } from "../store/files.ts";
 import { openStore } from "../store/open.ts";
@@ -119,6 +121,9 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
   try {
     if (start.protocol > PROTOCOL) throw new Refusal("worker_too_old");
     await uplink.fetch(start.files);
+    const { brand = NO_BRAND } = start;
+    for (const { name, hash } of filesOfBrand(brand)) board.files.put(name, await bot.brandFile(hash));
+    saveBrand(board, task.chatId, brand);
     const runner = staff({ ...parts, appId: undefined, isPlayground: false })(task, role);
     // The bot counts news as read once it has sent it here, so unread news must be guarded on the worker too.
     const outcome = await runner?.(guardUnreadNews(assignmentOf(start, role, context, uplink, tell, beforeTool)));

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import type { TaskOptions } from "../board/tasks/tasks.ts";
+import type { ChatBrand } from "../memory/brand.ts";
 
 // What a worker and the bot say to each other. Redis carries only a run's token; all else goes over HTTP with it.
 
 export const WORKER_PATH = "/worker";
 /** Raised when an older worker could no longer do a run correctly. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
+/** Enough for a run with no brand. */
+export const UNBRANDED_PROTOCOL = 1;
 
 export interface Job {
   token: string;
@@ -26,6 +29,8 @@ export interface Start {
   /** Those that work on the folder or the web run on the worker, and those that need the board on the bot. */
   tools: { local: string[]; board: string[] };
   files: FileEntry[];
+  /** Its files are fetched from `/brand/HASH`. */
+  brand?: ChatBrand;
   /** The bot's limit, which is the one that counts. */
   fileBytes: number;
   beatMs: number;

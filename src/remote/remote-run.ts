@@ -13,8 +13,9 @@ import type { Assignment, Outcome } from "../crew/runners/runner.ts";
 import { callTool } from "../crew/tools/call.ts";
 import { OPTIONAL_TOOLS } from "../crew/tools/index.ts";
 import { leavesWorkAlone } from "../crew/tools/tool.ts";
+import { brandOf, type ChatBrand, isBranded } from "../memory/brand.ts";
 import { Hashes } from "./folder-sync.ts";
-import { PROTOCOL, type Reply, type Report, type Start } from "./protocol.ts";
+import { PROTOCOL, type Reply, type Report, type Start, UNBRANDED_PROTOCOL } from "./protocol.ts";
 
 const BEATS_IN_SILENCE = 4;
 
@@ -22,6 +23,8 @@ const BEATS_IN_SILENCE = 4;
 export class RemoteRun {
   readonly assignment: Assignment;
   readonly role: Role;
+  /** As it stood when the run began. */
+  readonly brand: ChatBrand;
   readonly outcome: Promise<Outcome>;
   /** Why the worker's model cannot be used just now. */
   hold: Hold | undefined;
@@ -35,7 +38,8 @@ export class RemoteRun {
   constructor(assignment: Assignment, role: Role) {
     this.assignment = assignment;
     this.role = role;
-    const { signal } = assignment.context;
+    const { board, task, signal } = assignment.context;
+    this.brand = brandOf(board, task.chatId);
     this.outcome = new Promise<Outcome>((resolve, reject) => {
       this.#settle = resolve;
       this.#fail = reject;
@@ -67,7 +71,7 @@ export class RemoteRun {
     const isPlanning = task.kind === "planner" || undefined;
     const onlyLooks = verbatimInReview(board, task) !== undefined;
     return {
-      protocol: PROTOCOL,
+      protocol: isBranded(this.brand) ? PROTOCOL : UNBRANDED_PROTOCOL,
       task: {
         id: task.id,
         title: task.title,
@@ -80,6 +84,7 @@ export class RemoteRun {
         board: Object.keys(tools).filter(isBoardTool),
       },
       files: new Hashes(workspace).list().files,
+      brand: this.brand,
       fileBytes: board.limits.file_bytes,
       beatMs: (config.queue.silence_seconds * 1000) / BEATS_IN_SILENCE,
     };

@@ -7,6 +7,7 @@ import { phraseOf } from "../base/text/locale.ts";
 import { errorText } from "../base/text/shorten.ts";
 import type { RunTokens } from "../crew/mcp/run-tokens.ts";
 import type { Workspace } from "../crew/workspace/workspace.ts";
+import { filesOfBrand } from "../memory/brand.ts";
 import type { Runtime } from "../runtime.ts";
 import { removeFile, setExecutable } from "./folder-sync.ts";
 import { type BeatReply, beatSchema, PROTOCOL, reportSchema } from "./protocol.ts";
@@ -19,7 +20,7 @@ class Unauthorized extends Error {}
 
 /** What a worker may do with a run's token, for as long as that run is the task's live one. */
 export function workerRoutes(
-  { config, locales }: Runtime,
+  { board, config, locales }: Runtime,
   tokens: RunTokens<RemoteRun>,
   onBeat: (run: RemoteRun, worker: string) => BeatReply,
 ): Hono {
@@ -56,6 +57,10 @@ export function workerRoutes(
     .post("/report", async (c) => {
       const report = reportSchema.parse(await c.req.json());
       return c.json(await runOf(c).report(report));
+    })
+    .get("/brand/:hash", async (c) => {
+      const file = filesOfBrand(runOf(c).brand).find(({ hash }) => hash === c.req.param("hash"));
+      return file ? c.body(new Uint8Array(await board.files.load(file))) : c.json({ error: "no such file" }, 404);
     })
     .get("/file", (c) => c.body(readFileSync(folderOf(c).existingFile(nameOf(c)))))
     .put("/file", atMost(config.limits.file_bytes), async (c) => {

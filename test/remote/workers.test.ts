@@ -5,6 +5,7 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { createTask } from "../../src/board/tasks/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
+import { brandedCrew, deliveredParts, LOGO } from "../support/brand.ts";
 import { call, FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
 import { tempFolder } from "../support/temp.ts";
@@ -42,6 +43,17 @@ test("with no worker the card says so; then one does the work with the bot's fil
   expect(await worker.signal("SIGTERM")).toBe(0);
   expect(readdirSync(join(worker.home, "workspace/remote"))).toEqual([]);
   expect(world.bot().log() + worker.output.stderr).not.toContain(redis.password);
+});
+
+test("a worker's files wear the chat's brand", async (context) => {
+  const { world, startWorker } = await startFarm(context, brandedCrew);
+  const quote = await world.feishu.attach({ from: world.requester, name: "logo.png", bytes: LOGO });
+  await world.ask("@bot /brand #1F6B4A", { quote });
+  await startWorker();
+  await world.say("@bot /write 介绍");
+  const parts = await deliveredParts(world);
+  expect(parts["word/styles.xml"]).toContain("1F6B4A");
+  expect(parts["word/header1.xml"]).toContain("<w:drawing>");
 });
 
 test("a token opens one run's folder, and a stale run's result is refused", async (context) => {

@@ -1,3 +1,4 @@
+import type brand from "../../../config/locales/brand/zh-CN.json";
 import type data from "../../../config/locales/data/zh-CN.json";
 import type documents from "../../../config/locales/documents/zh-CN.json";
 import type mcp from "../../../config/locales/mcp/zh-CN.json";
@@ -21,6 +22,7 @@ export const WORDING_PARTS = [
   "documents",
   "review",
   "memory",
+  "brand",
   "teaching",
   "runners",
   "mcp",
@@ -45,5 +47,6 @@ export type MessageKey =
   | keyof typeof setup
   | (keyof typeof data | keyof typeof documents)
   | keyof typeof review
+  | keyof typeof brand
   | keyof typeof teaching
   | keyof typeof memory;

@@ -1,3 +1,4 @@
+import type { BrandPiece } from "../../documents/make/brand-piece.ts";
 import type { Problem } from "../../documents/read/problems.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { Purpose } from "../cards/kinds.ts";
@@ -18,6 +19,8 @@ export type Need =
   | { kind: "problem"; chatId: string; file: StoredFile }
   /** The start of the file's text. */
   | { kind: "text"; chatId: string; file: StoredFile; chars: number }
+  /** Which part of a brand the file can be. */
+  | { kind: "brand"; chatId: string; file: StoredFile }
   /** The ids of our messages that were on their way when the event came: all, or those of some purposes. */
   | { kind: "confirmations"; of: Purpose[] | null }
   /** That the chat's earlier events have been handled. */
@@ -32,6 +35,7 @@ export interface Answers {
   document: StoredFile;
   problem: Problem | null;
   text: string;
+  brand: BrandPiece | null;
   confirmations: true;
   turn: true;
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pictureType } from "../../base/file-types.ts";
 import { errorText } from "../../base/text/shorten.ts";
 import type { Board } from "../../board/board.ts";
+import { brandPieceJob } from "../../documents/make/brand.job.ts";
 import { checkReadableJob, isMeantToBeRead } from "../../documents/read/check.job.ts";
 import { storedTextJob } from "../../documents/read/stored.job.ts";
 import { endpointNamed } from "../../models/endpoints.ts";
@@ -64,6 +65,8 @@ export function createLookup({ board, config, home }: Runtime, messenger: Messen
       };
       return { value: (await storedTextJob(input, { chat: need.chatId, signal })) ?? "" };
     }
+    if (need.kind === "brand")
+      return { value: await brandPieceJob({ root: home.objects, file: need.file }, { chat: need.chatId, signal }) };
     if (need.kind === "files") return { value: await download(need.messageId, need.resources) };
     const message = await messenger.read(need.messageId);
     const { withheld, text, resources, forwarded } = message;

@@ -14,6 +14,7 @@ import { type Comment, openRejections } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { Role } from "../../config/roles.ts";
+import { brandLines, brandOf } from "../../memory/brand.ts";
 import { memoryText } from "../../memory/describe.ts";
 import { memoriesFor } from "../../memory/index.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -166,6 +167,7 @@ function memorySections({ board, locales }: Runtime, task: Task): [string, strin
       "This work recurs. Last time's result is below, and its files are in your folder: say what is new since",
       lastRound ? [shorten(getRound(board, lastRound).text, HANDOFF_CHARS)] : [],
     ],
+    ["This chat's brand", brandLines(brandOf(board, task.chatId))],
     ["This chat's standing rules", rules.map(({ text }) => `- ${text}`)],
     [
       "From similar work in this chat: do not repeat what was rejected",

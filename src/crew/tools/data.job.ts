@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { loadResult } from "../../documents/data/result.ts";
 import type { CellEdit } from "../../documents/edit/xlsx/spec.ts";
-import type { Palette } from "../../documents/make/chart/series.ts";
 import { pictureSchema } from "../../documents/make/chart/spec.ts";
 import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
 import { defineJob } from "../../pool/job.ts";
@@ -13,26 +12,19 @@ function parsed<Spec>(schema: z.ZodType<Spec>, text: string): Spec {
   return data;
 }
 
-export const xlsxJob = defineMaker<{ palette?: Palette }>(
-  import.meta.url,
-  "make xlsx",
-  async ({ text, palette }, load) =>
-    (await import("../../documents/make/xlsx/xlsx.ts")).makeXlsx(parsed(workbookSchema, text), load, palette),
+export const xlsxJob = defineMaker(import.meta.url, "make xlsx", async ({ text, brand }, load) =>
+  (await import("../../documents/make/xlsx/xlsx.ts")).makeXlsx(parsed(workbookSchema, text), load, brand),
 );
 
-export const chartJob = defineMaker<{ palette?: Palette }>(
-  import.meta.url,
-  "make chart",
-  async ({ text, palette }, load) => {
-    const spec = parsed(pictureSchema, text);
-    return (await import("../../documents/make/chart/chart.ts")).makeChart(
-      spec,
-      loadResult(spec.source, load),
-      load,
-      palette,
-    );
-  },
-);
+export const chartJob = defineMaker(import.meta.url, "make chart", async ({ text, brand }, load) => {
+  const spec = parsed(pictureSchema, text);
+  return (await import("../../documents/make/chart/chart.ts")).makeChart(
+    spec,
+    loadResult(spec.source, load),
+    load,
+    brand,
+  );
+});
 
 export const editCellsJob = defineJob(import.meta.url, {
   name: "edit cells",

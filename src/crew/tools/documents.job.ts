@@ -1,13 +1,16 @@
 import { z } from "zod";
+import type { ContentsKind } from "../../documents/make/docx/contents.ts";
 import { deckSchema } from "../../documents/make/slides/deck.ts";
 import { OFFICE_CAPS } from "../../documents/pages/pages.job.ts";
 import { Folder } from "../workspace/folder.ts";
 import { defineMaker } from "./maker.ts";
 
-export const docxJob = defineMaker(
+/** `contents` is `pages` for a file that is only made to become a PDF. */
+export const docxJob = defineMaker<{ contents?: ContentsKind }>(
   import.meta.url,
   "make docx",
-  async ({ text }, load) => (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load),
+  async ({ text, brand, contents }, load) =>
+    (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load, brand, contents),
   { seconds: 120, megabytes: 1536 },
 );
 
@@ -25,8 +28,8 @@ export const pdfJob = defineMaker<{ from: string | Buffer }>(
 
 export const htmlJob = defineMaker<{ accent?: string | null }>(import.meta.url, "make html", async (order, load) => {
   const { accentOf, makeHtml } = await import("../../documents/make/html/html.ts");
-  const { root, name, text, accent } = order;
-  return makeHtml(text, load, accent ?? (new Folder(root).has(name) ? accentOf(load(name)) : undefined));
+  const { root, name, text, accent, brand } = order;
+  return makeHtml(text, load, accent ?? (new Folder(root).has(name) ? accentOf(load(name)) : undefined), brand);
 });
 
 export const svgJob = defineMaker<{ width?: number | null }>(import.meta.url, "render svg", async (order, load) => {

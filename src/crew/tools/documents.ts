@@ -11,7 +11,7 @@ import { sha256 } from "../../store/files.ts";
 import { noteRender } from "../hand-in/renders.ts";
 import { docxJob, htmlJob, pdfJob, slidesJob, svgJob } from "./documents.job.ts";
 import { pictureOf } from "./files.ts";
-import type { MadeFile, Order } from "./maker.ts";
+import { brandFor, type MadeFile, type Order } from "./maker.ts";
 import { withOverview } from "./pages.ts";
 import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
 
@@ -50,7 +50,7 @@ export async function makeFile(
   const content = typeof given === "function" ? given(() => decodeText(savedBytes(), sourceName)) : given;
   const bytes = content ? Buffer.from(content) : recipe.loadsSource ? undefined : savedBytes();
   const text = content || (bytes ? decodeText(bytes, sourceName) : "");
-  const made = await recipe.make({ root: workspace.root, name, text }, callerOf(context));
+  const made = await recipe.make({ root: workspace.root, name, text, brand: brandFor(context) }, callerOf(context));
   checkFileSize(board, { name, size: made.bytes.length });
   signal.throwIfAborted();
   if (content) workspace.write(sourceName, Buffer.from(content));
@@ -85,7 +85,7 @@ export const documentTools = {
       const loadsSource = !/\.(md|markdown|txt)$/i.test(input.source);
       const make: Recipe["make"] = async (order, caller) => {
         if (loadsSource) return pdfJob({ ...order, from: input.source }, caller);
-        const word = await docxJob(order, caller);
+        const word = await docxJob({ ...order, contents: "pages" }, caller);
         const { bytes, hash } = await pdfJob({ ...order, from: word.bytes }, caller);
         return { ...word, bytes, hash };
       };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { freeName } from "../../base/file-names.ts";
+import { freeName, safeName } from "../../base/file-names.ts";
 import { isPicture } from "../../base/file-types.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
 import { taskRef } from "../../board/ids.ts";
@@ -8,6 +8,7 @@ import { getVersion, type Version, verbatimInReview, versionsOf } from "../../bo
 import type { RunInputs } from "../../board/runs/runs.ts";
 import { type Attachment, attachmentsOf } from "../../board/tasks/attachments.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
+import { brandOf } from "../../memory/brand.ts";
 import { filesOf } from "../../memory/files.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { carrierOf, carries } from "./carrying.ts";
@@ -77,7 +78,11 @@ export function layOut(board: Board, task: Task, inputs: RunInputs): LaidFile[] 
     if (revised) revised.supersededBy = laid.find((file) => file !== revised && file.hash === by?.hash)?.name;
   }
   addAttachments(board, task, laid);
-  for (const { file, text } of filesOf(board, task.chatId))
+  const { logo } = brandOf(board, task.chatId);
+  const drawable = logo
+    ? [{ file: { ...logo, name: `logo${posix.extname(safeName(logo.name))}` }, text: "its logo" }]
+    : [];
+  for (const { file, text } of [...filesOf(board, task.chatId), ...drawable])
     place(laid, file, inputsFolderOf(task) + REMEMBERED_FOLDER, { isWork: false, note: text }, "input");
   return laid;
 }

@@ -28,6 +28,11 @@ export function fontsOf({ fonts }: Pick<Brand, "fonts">): Fonts {
   return { ...OFFICE_FONTS, ...fonts };
 }
 
+/** For CSS and SVG, where a font that the machine lacks gives way to the next. */
+export function fontFamily({ fonts }: Pick<Brand, "fonts">): string {
+  return [...[fonts.latin, fonts.chinese].flatMap((name) => (name ? `'${name}'` : [])), "sans-serif"].join(",");
+}
+
 /** Colours for a white page, as RRGGBB. */
 export interface Scheme {
   /** The main colour exactly, for bars, bands and fills. It may be too pale for text. */

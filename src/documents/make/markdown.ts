@@ -7,6 +7,8 @@ import { cleanText } from "./text.ts";
 export interface Span extends WrittenSpan {
   superscript?: boolean;
   subscript?: boolean;
+  /** Of a picture, as written. */
+  size?: { width?: string; height?: string };
 }
 
 export function readBlocks(markdown: string): shared.Block[] {
@@ -31,9 +33,29 @@ const STYLE_TAGS = new Map<string, keyof Span>([
 const LAYOUT_TAGS =
   /^(?:a|u|p|div|span|font|center|mark|small|kbd|details|summary|ul|ol|li|h\d|table|t[rdh]|thead|tbody)$/;
 
+/** Takes `{width=50%}` after a picture, as Pandoc writes it, for the picture's size. */
+export function applySizes(spans: Span[]): Span[] {
+  const writtenAfter = (at: number): string =>
+    (spans[at]?.picture !== undefined && /^ ?\{[^{}]*(?:width|height)[^{}]*\}/i.exec(spans[at + 1]?.text ?? "")?.[0]) ||
+    "";
+  return spans.flatMap((span, at) => {
+    const [own, earlier] = [writtenAfter(at), writtenAfter(at - 1)];
+    if (earlier) return span.text === earlier ? [] : { ...span, text: span.text.slice(earlier.length) };
+    return own ? { ...span, size: sizeIn(own) } : span;
+  });
+}
+
+function sizeIn(attributes: string): Span["size"] {
+  const [width, height] = ["width", "height"].map(
+    (side) =>
+      new RegExp(`(?<![\\w-])${side}\\s*[=:]\\s*["']?(?!auto)([^\\s"',;/>}]+(?: [cm]m)?)`, "i").exec(attributes)?.[1],
+  );
+  return width || height ? { width, height } : undefined;
+}
+
 function applyTags(spans: Span[]): Span[] {
   const style: Partial<Span> = {};
-  return spans.flatMap((span, at) => {
+  return applySizes(spans).flatMap((span, at) => {
     if (span.text === "\n" && spans[at - 1]?.isTag && spans[at + 1]?.isTag) return [];
     // An entity may have spelt a forbidden character, which the parser either replaces or lets through.
     if (span.text === "\ufffd") return [];
@@ -53,7 +75,7 @@ function readTag(span: Span, style: Partial<Span>): Span[] {
   if (closing && /^(?:li|tr)$/.test(name)) return [{ text: "\n" }];
   if (closing && /^t[dh]$/.test(name)) return [{ text: "\t" }];
   const picture = name === "img" ? /\ssrc=["']([^"']+)/.exec(raw)?.[1] : undefined;
-  if (picture) return [{ text: /\salt=["']([^"']*)/.exec(raw)?.[1] ?? "", picture }];
+  if (picture) return [{ text: /\salt=["']([^"']*)/.exec(raw)?.[1] ?? "", picture, size: sizeIn(raw) }];
   return switched || raw.startsWith("<!--") || LAYOUT_TAGS.test(name) ? [] : [span];
 }
 

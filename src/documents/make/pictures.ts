@@ -7,6 +7,7 @@ import { causeOf, quoteStart } from "./text.ts";
 
 const VISION_SIDE = 1280;
 const DOCUMENT_SIDE = 2400;
+const LOGO_SIDE = 1000;
 
 /** A bitmap, or an SVG that names no other file, such as a brand's logo. */
 export async function pictureFrom(bytes: Buffer, maxSide: number = DOCUMENT_SIDE): Promise<Picture> {
@@ -14,6 +15,15 @@ export async function pictureFrom(bytes: Buffer, maxSide: number = DOCUMENT_SIDE
     throw new Error("render the SVG to a PNG, and use that");
   };
   return normaliseRaster(isSvg(bytes) ? (await renderSvg(bytes.toString(), noFiles)).bytes : bytes, maxSide);
+}
+
+/** A logo without its white or empty margins, so that it lines up with the text. */
+export async function logoPicture(bytes: Buffer): Promise<Picture> {
+  const picture = await pictureFrom(bytes, LOGO_SIDE);
+  const { isOpaque } = await sharp(picture.bytes).stats();
+  const background = isOpaque ? "#ffffff" : "#00000000";
+  const { data, info } = await sharp(picture.bytes).trim({ background }).png().toBuffer({ resolveWithObject: true });
+  return { bytes: data, mediaType: "image/png", width: info.width, height: info.height };
 }
 
 /** A picture as a vision model should get it. `width` and `height` are the original's. */

@@ -7,6 +7,8 @@ export interface Picture {
   /** Of the original, turned upright. */
   width: number;
   height: number;
+  /** Pixels to an inch, if the file says. */
+  density?: number;
 }
 
 const FORMATS = new Set(["png", "jpeg", "webp", "gif", "tiff", "heif"]);
@@ -16,7 +18,7 @@ const MAX_INPUT_PIXELS = 120_000_000;
 export async function normaliseRaster(bytes: Buffer, maxSide: number): Promise<Picture> {
   try {
     const image = sharp(bytes, { limitInputPixels: MAX_INPUT_PIXELS, failOn: "error" });
-    const { format, hasAlpha, autoOrient } = await image.metadata();
+    const { format, hasAlpha, autoOrient, density } = await image.metadata();
     if (!FORMATS.has(format)) throw new Error(`unsupported format ${format}`);
     image.autoOrient().resize(maxSide, maxSide, { fit: "inside", withoutEnlargement: true });
     const photo = !hasAlpha && format !== "png" && format !== "gif";
@@ -24,6 +26,7 @@ export async function normaliseRaster(bytes: Buffer, maxSide: number): Promise<P
       bytes: await (photo ? image.jpeg({ quality: 88 }) : image.png()).toBuffer(),
       mediaType: photo ? "image/jpeg" : "image/png",
       ...autoOrient,
+      density,
     };
   } catch (error) {
     throw new Error(`The file is not a readable PNG, JPEG, WebP, GIF or SVG picture (${causeOf(error)}).`);

@@ -1,6 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as docx from "docx";
+import { unzipSync } from "fflate";
 import mammoth from "mammoth";
 import { expect, test } from "vitest";
 import { makeDocx } from "../../../src/documents/make/docx/docx.ts";
+import { samplesFolder } from "../../support/needs.ts";
 import { CONTROL_CHARACTERS, captures, folder, partsOf, solid } from "./support.ts";
 
 async function html(markdown: string): Promise<string> {
@@ -95,4 +100,65 @@ test("every list of a long quiz gets its own number, and text that looks like a 
 test("a document past the limit is refused before it is made", async () => {
   const table = `|a|b|\n|-|-|\n${"|1|2|\n".repeat(25_000)}`;
   await expect(makeDocx(table, folder())).rejects.toThrow("50000 paragraphs and table cells");
+});
+
+test.each([
+  ["![](a.png){width=50%}", 4513],
+  ["![](a.png){ width=6cm }", 3402],
+  ["![](a.png){height=2cm}", 4535],
+  ['<img src="a.png" width="300">', 4500],
+  ["![](a.png){width=90cm}", 9026],
+])("%s is %i twips wide", async (markdown, twips) => {
+  const files = folder({ "a.png": await solid(2000, 500).png().toBuffer() });
+  const xml = (await partsOf((await makeDocx(markdown, files)).bytes))["word/document.xml"];
+  expect(Number(captures(xml, /<wp:extent cx="(\d+)"/g)[0]) / 635).toBeCloseTo(twips, -1);
+  expect(xml).not.toContain("<w:t ");
+});
+
+const chapters = (words: number) =>
+  `# 报告\n\n${[..."甲乙丙丁戊"].map((name) => `## ${name}\n\n${"文".repeat(words)}`).join("\n\n")}`;
+
+test.each([
+  ["a long document", chapters(800), 5],
+  ["a short one", chapters(50), 0],
+  ["a short one that asks", `[TOC]\n\n${chapters(50)}`, 5],
+  ["a long one that declines", `<!-- no toc -->\n\n${chapters(800)}`, 0],
+])("the contents of %s lead to its headings", async (_, markdown, count) => {
+  const xml = (await partsOf((await makeDocx(markdown, folder())).bytes))["word/document.xml"];
+  const anchors = captures(xml, /w:anchor="(\w+)"/g);
+  expect(anchors).toHaveLength(count);
+  expect(captures(xml, /w:name="(_Toc\d+)"/g)).toEqual(expect.arrayContaining(anchors));
+  expect(xml).not.toMatch(/\[TOC\]|no toc/);
+});
+
+const on = (template: Buffer) => ({ colours: ["AA0000"], fonts: {}, docx: template });
+
+test("a template gives its header, footer and logo unchanged", async (context) => {
+  const template = readFileSync(join(samplesFolder(context, "office-samples"), "contract.docx"));
+  const { bytes, warnings } = await makeDocx(chapters(5), folder(), on(template));
+  const [before, after] = [unzipSync(template), unzipSync(bytes)];
+  const kept = Object.keys(before).filter((path) => /header|footer|media/.test(path));
+  expect(kept.length).toBeGreaterThan(2);
+  for (const path of kept) expect(after[path]).toEqual(before[path]);
+  expect(JSON.stringify(await partsOf(bytes))).not.toMatch(/甲方|AA0000/);
+  expect(warnings.join()).toContain("SL-2026-118");
+});
+
+test("nothing of a template's old text travels with a new document, but its look does", async () => {
+  const old = () => [new docx.Paragraph("机密")];
+  const prose = new docx.TextRun({ text: "机密正文".repeat(20), font: "仿宋", size: 32 });
+  const template = await docx.Packer.toBuffer(
+    new docx.Document({
+      title: "机密",
+      creator: "机密",
+      footnotes: { 1: { children: old() } },
+      comments: { children: [{ id: 0, author: "机密", children: old() }] },
+      features: { trackRevisions: true },
+      sections: [{ children: [new docx.Paragraph({ children: [prose, new docx.FootnoteReferenceRun(1)] })] }],
+    }),
+  );
+  const parts = await partsOf((await makeDocx("新文[^1]\n\n- 一\n\n[^1]: 新注", folder(), on(template))).bytes);
+  expect(JSON.stringify(parts)).not.toMatch(/机密|trackRevisions/);
+  expect(parts["word/document.xml"]).toMatch(/仿宋.*<w:sz w:val="32".*新文/);
+  expect(parts["word/footnotes.xml"]).toContain("新注");
 });

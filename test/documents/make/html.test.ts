@@ -52,3 +52,10 @@ test("a title alone, and a picture on the web, are refused with the cause", asyn
   await expect(typeset("# 题目")).rejects.toThrow("no text below its title");
   await expect(typeset("![](https://example.com/a.png)")).rejects.toThrow("URLs are not fetched");
 });
+
+test("a page takes the brand's colour and font, and a pale colour is darkened for text", async () => {
+  const brand = { colours: ["FFD100"], fonts: { chinese: "思源宋体" } };
+  const page = (await makeHtml("## 一\n\n**重点**", () => Buffer.alloc(0), undefined, brand)).bytes.toString();
+  expect(page).toMatch(/思源宋体.*solid #ffd100/s);
+  expect(page).not.toContain("color:#ffd100");
+});

@@ -7,6 +7,7 @@ import { openWorkbook } from "../../../src/documents/read/xlsx-cells.ts";
 import { needs } from "../../support/needs.ts";
 import { tempFolder } from "../../support/temp.ts";
 
+const BRAND = { colours: ["1F6B4A", "D9A441"], fonts: {} };
 const RESULT = {
   columns: [
     ["产品", "text"],
@@ -44,7 +45,7 @@ const cellsOf = (bytes, spelling = "shown") =>
   );
 
 test("a workbook has real numbers and dates, saved results, and text that stays text", () => {
-  const { bytes } = makeXlsx({ sheets: SHEETS }, load, ["1F6B4A", "D9A441"]);
+  const { bytes } = makeXlsx({ sheets: SHEETS }, load, BRAND);
   expect(cellsOf(bytes)).toEqual([
     [
       "产品|首单|上期|本期|变化",
@@ -93,7 +94,7 @@ test("a formula that ends in an error is reported", () => {
 });
 
 const drawn = (spec: object, rows: unknown[][]) =>
-  chartSvg({ source: "", ...spec }, { columns: [RESULT.columns[0], RESULT.columns[3]], rows }, ["1F6B4A", "D9A441"]);
+  chartSvg({ source: "", ...spec }, { columns: [RESULT.columns[0], RESULT.columns[3]], rows }, BRAND);
 
 test("a chart's bars are in proportion from zero, and its figures are in the reader's units", () => {
   const { svg } = drawn({ type: "bar", title: "<甲>" }, [

@@ -1,22 +1,25 @@
+import sharp from "sharp";
 import stringWidth from "string-width";
 import type { Result } from "../../data/result.ts";
+import { type Brand, fontFamily, NO_BRAND, schemeOf } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
 import { lineStarts } from "../measure.ts";
-import { THEMES } from "../slides/themes.ts";
 import { renderSvg } from "../svg/svg.ts";
 import { cleanText, escapeXml, hasChinese } from "../text.ts";
-import { chartColumns, colourAt, DEFAULT_PALETTE, type Palette } from "./series.ts";
+import { chartColumns, colourAt, type Palette } from "./series.ts";
 import type { PictureSpec } from "./spec.ts";
 
 // Drawn at about the width of a phone's card, so that a font size here is what a person sees there.
 
 const WIDTH = 400;
 const PIXELS = 1200;
+/** Pixels to an inch, at which a document shows the labels at the size of its text. */
+const DENSITY = 254;
 const MARGIN = 16;
 const FONT = 13;
 const PLOT_HEIGHT = 190;
 const MOST = { bars: 40, points: 400, slices: 6, series: 6 };
-const { title: TITLE, text: TEXT, muted: MUTED, rule: RULE } = THEMES.blue;
+const [TEXT, MUTED, RULE] = ["262B33", "626B78", "D9DDE3"];
 
 interface Data {
   labels: string[];
@@ -32,15 +35,17 @@ export async function makeChart(
   spec: PictureSpec,
   result: Result,
   load: LoadFile,
-  palette = DEFAULT_PALETTE,
+  brand: Brand = NO_BRAND,
 ): Promise<Made> {
-  const { svg, warnings } = chartSvg(spec, result, palette);
+  const { svg, warnings } = chartSvg(spec, result, brand);
   const made = await renderSvg(svg, load, { width: PIXELS });
-  return { bytes: made.bytes, warnings: [...warnings, ...made.warnings] };
+  const bytes = await sharp(made.bytes).withMetadata({ density: DENSITY }).png().toBuffer();
+  return { bytes, warnings: [...warnings, ...made.warnings] };
 }
 
-export function chartSvg(spec: PictureSpec, result: Result, palette: Palette): { svg: string; warnings: string[] } {
-  const data = dataOf(spec, result, palette);
+export function chartSvg(spec: PictureSpec, result: Result, brand: Brand): { svg: string; warnings: string[] } {
+  const scheme = schemeOf(brand.colours);
+  const data = dataOf(spec, result, scheme.series);
   const { labels, series } = data;
   const asked = spec.type ?? "column";
   const isCrowded =
@@ -63,7 +68,7 @@ export function chartSvg(spec: PictureSpec, result: Result, palette: Palette): {
       `At most ${most} ${what} in ${MOST.series} series can be read on a phone, and this has ${count} in ${series.length}. Save a result with fewer: the top ten, or the rest as one.`,
     );
   const parts = [
-    heading(spec.title ?? ""),
+    heading(spec.title ?? "", scheme.deep),
     legend(data, type === "pie" || (series.length === 1 && Boolean(spec.title))),
     type === "pie" ? pie(data) : type === "bar" ? bars(data) : upright(data, type === "line"),
   ];
@@ -72,7 +77,7 @@ export function chartSvg(spec: PictureSpec, result: Result, palette: Palette): {
     y += height;
     return `<g transform="translate(0 ${y - height})">${shapes.join("")}</g>`;
   });
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${y + MARGIN}" font-family="sans-serif"><rect width="${WIDTH}" height="${y + MARGIN}" fill="#fff"/>${groups.join("")}</svg>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${y + MARGIN}" font-family="${escapeXml(fontFamily(brand))}"><rect width="${WIDTH}" height="${y + MARGIN}" fill="#fff"/>${groups.join("")}</svg>`;
   return { svg, warnings: type === asked ? [] : ["It is drawn as horizontal bars, so that every label fits."] };
 }
 
@@ -142,10 +147,10 @@ function wrapped(words: string, width: number, size: number): string[] {
   return starts.map((start, at) => words.slice(start, starts[at + 1]).trim());
 }
 
-function heading(title: string): Drawing {
+function heading(title: string, colour: string): Drawing {
   const lines = title ? wrapped(cleanText(title), WIDTH - 2 * MARGIN, 17) : [];
   return {
-    shapes: lines.map((line, at) => text(MARGIN, 16 + at * 24, line, "start", TITLE, 17)),
+    shapes: lines.map((line, at) => text(MARGIN, 16 + at * 24, line, "start", colour, 17)),
     height: lines.length * 24 + (title ? 8 : 0),
   };
 }

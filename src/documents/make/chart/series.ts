@@ -1,10 +1,7 @@
-import { THEMES } from "../slides/themes.ts";
 import type { ChartSpec } from "./spec.ts";
 
 /** Colours are RRGGBB. The first is the accent. */
 export type Palette = readonly [string, ...string[]];
-
-export const DEFAULT_PALETTE: Palette = [THEMES.blue.accent, ...THEMES.blue.series];
 
 export function colourAt(palette: Palette, at: number): string {
   return palette[at % palette.length] ?? palette[0];

@@ -1,156 +1,134 @@
-import { BorderStyle, type ILevelsOptions, type IParagraphOptions, LevelFormat, Paragraph, type Table } from "docx";
 import type { Block, List } from "../../../base/markdown/read.ts";
 import { plainText } from "../../../base/markdown/spans.ts";
 import type { Span } from "../markdown.ts";
-import { runsOf, type Sources, textRuns } from "./runs.ts";
-import { COLOURS, INDENT, TEXT_WIDTH } from "./styles.ts";
+import { isLogo } from "../picture-size.ts";
+import { borders, type Look, NO_INDENT, numbered, type Properties, paragraph, textRun } from "./markup.ts";
 import { tableOf } from "./table.ts";
-
-export interface Writing extends Sources {
-  /** By reference. Each numbered list has its own, which is what makes Word restart the count. */
-  lists: Map<string, ILevelsOptions[]>;
-  warnings: string[];
-}
+import type { Writer } from "./writer.ts";
 
 interface Place {
   indent: number;
   depth: number;
-  style?: "Quote" | "ListParagraph";
+  style?: "Quote" | "List Item";
 }
-type Part = Paragraph | Table;
 
-const HEADINGS = ["Heading1", "Heading2", "Heading3", "Heading4", "Heading5", "Heading6"] as const;
-const NUMBER_FORMATS = [LevelFormat.DECIMAL, LevelFormat.LOWER_LETTER, LevelFormat.LOWER_ROMAN];
+const MARGIN: Place = { indent: 0, depth: 0 };
+const INDENT = 420;
 const MAX_DEPTH = 8;
 
-export async function blocksOf(
-  blocks: Block[],
-  writing: Writing,
-  place: Place = { indent: 0, depth: 0 },
-): Promise<Part[]> {
-  const parts: Part[][] = [];
-  for (const [index, block] of blocks.entries()) parts.push(await blockOf(block, blocks[index + 1], writing, place));
-  return parts.flat();
+async function blocksOf(blocks: Block[], writer: Writer, place: Place): Promise<string> {
+  let markup = "";
+  for (const [index, block] of blocks.entries()) markup += await blockOf(block, blocks[index + 1], writer, place);
+  return markup;
 }
 
-async function blockOf(block: Block, next: Block | undefined, writing: Writing, place: Place): Promise<Part[]> {
+export async function blockOf(block: Block, next: Block | undefined, writer: Writer, place = MARGIN): Promise<string> {
+  const { design } = writer;
   switch (block.type) {
+    // One inside a quotation or a list is no part of the outline.
     case "heading":
-      return [
-        await paragraphOf(block.spans, writing, { ...place, style: undefined }, { heading: HEADINGS[block.depth - 1] }),
-      ];
+      return paragraphOf(bold(block.spans), writer, place, { keepNext: {} });
     case "paragraph": {
-      const { spans } = block;
       // A lead-in belongs on the same page as what it introduces.
-      const keepNext = /[:：]$/.test(plainText(spans)) || next?.type === "table" || undefined;
-      return proseOf(spans, writing, place, { keepNext });
+      const isLeadIn = /[:：]$/.test(plainText(block.spans)) || next?.type === "table";
+      return proseOf(block.spans, writer, place, { keepNext: isLeadIn && {} });
     }
     case "quote":
-      return blocksOf(block.blocks, writing, { ...deeper(place, 240), style: "Quote" });
+      return blocksOf(block.blocks, writer, { ...deeper(place, 240, writer), style: "Quote" });
     case "list":
-      return listOf(block, writing, place);
-    case "code":
-      if (block.language === "mermaid") {
-        writing.warnings.push(
+      return listOf(block, writer, place);
+    case "code": {
+      if (block.language === "mermaid")
+        writer.warnings.push(
           "A Mermaid diagram is shown as its source code. Use a picture, a table or a list instead.",
         );
-      }
-      return [codeOf(block.text, place)];
+      const keepLines = block.text.split("\n").length <= 15 && {};
+      const ind = { left: place.indent + 130, right: 130, ...NO_INDENT };
+      return paragraph(
+        { pStyle: design.style("Code"), keepLines, ind },
+        textRun({}, block.text.replaceAll("\t", "    ")),
+      );
+    }
     case "table":
       // A table has no spacing of its own, and two that touch become one.
-      return [
-        await tableOf(block, place.indent, writing),
-        new Paragraph({ spacing: { after: 0, line: 180, lineRule: "exact" } }),
-      ];
-    case "rule": {
-      const bottom = { style: BorderStyle.SINGLE, size: 4, color: COLOURS.rule };
-      return [new Paragraph({ border: { bottom }, spacing: { after: 200, line: 120, lineRule: "exact" } })];
-    }
+      return (
+        (await tableOf(block, place.indent, writer)) +
+        paragraph({ spacing: { after: 0, line: 180, lineRule: "exact" } })
+      );
+    case "rule":
+      return paragraph({
+        pBdr: borders(["bottom"], design.scheme.rule, 4),
+        spacing: { after: 200, line: 120, lineRule: "exact" },
+      });
     case "footnote":
-      return [];
+      return "";
   }
 }
 
-function deeper(place: Place, by: number): Place {
-  return { ...place, indent: Math.min(place.indent + by, TEXT_WIDTH / 2) };
+function bold(spans: Span[]): Span[] {
+  return spans.map((span) => ({ ...span, bold: true }));
 }
 
-async function paragraphOf(
-  spans: Span[],
-  writing: Writing,
-  place: Place,
-  options: IParagraphOptions,
-): Promise<Paragraph> {
-  return new Paragraph({
-    style: place.style,
-    indent: place.indent > 0 && !options.numbering ? { left: place.indent } : undefined,
-    widowControl: true,
-    children: await runsOf(spans, TEXT_WIDTH - place.indent, writing),
-    ...options,
-  });
+function deeper(place: Place, by: number, { design }: Writer): Place {
+  return { ...place, indent: Math.min(place.indent + by, Math.floor(design.template.width / 2)) };
+}
+
+function paragraphOf(spans: Span[], writer: Writer, place: Place, more: Properties): Promise<string> {
+  const { design } = writer;
+  const ind = { leftChars: 0, left: place.indent, ...NO_INDENT };
+  const { paragraph, run }: Look = place.style ? design.proseLook(place.style, { ind }) : design.body;
+  return writer.paragraph(spans, { paragraph: { ...paragraph, ...more }, run }, design.template.width - place.indent);
 }
 
 /** A picture on a line of its own becomes a centred figure, with its description as the caption. */
-async function proseOf(spans: Span[], writing: Writing, place: Place, options: IParagraphOptions): Promise<Part[]> {
+async function proseOf(spans: Span[], writer: Writer, place: Place, more: Properties): Promise<string> {
+  const { design } = writer;
   const endsLine = (span: Span | undefined): boolean => span === undefined || span.text === "\n";
   const at = spans.findIndex((span, index) => span.picture && endsLine(spans[index - 1]) && endsLine(spans[index + 1]));
   const figure = spans[at];
   if (!figure) {
-    return spans.some((span) => span.picture || span.text.trim())
-      ? [await paragraphOf(spans, writing, place, options)]
-      : [];
+    if (!spans.some((span) => span.picture || span.text.trim())) return "";
+    // Lines that were broken by hand, such as an address, would be pulled apart by justifying and by an indent of the first.
+    const isBroken = !place.style && spans.some((span) => span.text === "\n");
+    return paragraphOf(spans, writer, place, { ...more, ...(isBroken && { jc: { val: "left" }, ind: NO_INDENT }) });
   }
-  const captioned = !/^(?:|image|img|图片?|.*\.(?:png|jpe?g|svg))$/i.test(figure.text.trim());
+  const isCaptioned = !isLogo(figure) && !/^(?:|image|img|图片?|.*\.(?:png|jpe?g|svg))$/i.test(figure.text.trim());
+  const centred = { ind: { left: place.indent, ...NO_INDENT }, jc: { val: "center" } };
+  const width = design.template.width - place.indent;
   return [
-    ...(await proseOf(spans.slice(0, Math.max(0, at - 1)), writing, place, { keepNext: true })),
-    await paragraphOf([figure], writing, place, { style: "Figure", keepNext: captioned }),
-    ...(captioned ? [await paragraphOf([{ text: figure.text }], writing, place, { style: "Caption" })] : []),
-    ...(await proseOf(spans.slice(at + 2), writing, place, options)),
-  ];
+    await proseOf(spans.slice(0, Math.max(0, at - 1)), writer, place, { keepNext: {} }),
+    await writer.paragraph([figure], design.look("Figure", { ...centred, keepNext: isCaptioned && {} }), width),
+    isCaptioned ? await writer.paragraph([{ text: figure.text }], design.look("caption", centred), width) : "",
+    await proseOf(spans.slice(at + 2), writer, place, more),
+  ].join("");
 }
 
-function codeOf(code: string, place: Place): Paragraph {
-  return new Paragraph({
-    style: "Code",
-    indent: { left: place.indent + 130, right: 130 },
-    keepLines: code.split("\n").length <= 15,
-    children: textRuns({ text: code.replaceAll("\t", "    ") }),
-  });
-}
-
-async function listOf(list: List, writing: Writing, place: Place): Promise<Part[]> {
+async function listOf(list: List, writer: Writer, place: Place): Promise<string> {
+  const { design, lists } = writer;
   const level = Math.min(place.depth, MAX_DEPTH);
   const start = list.start ?? 1;
   const isNumbered = list.start !== undefined;
-  const hanging = INDENT + 120 * Math.max(0, String(start + list.items.length - 1).length - 2);
-  const inner: Place = { ...deeper(place, hanging), depth: place.depth + 1, style: place.style ?? "ListParagraph" };
-  const define = (marker?: string): string => {
-    // Bullets have no count to restart, so lists that look alike share one definition.
-    const reference = marker ? `bullets${marker.charCodeAt(0)}x${level}x${inner.indent}` : `list${writing.lists.size}`;
-    const levels = Array.from({ length: level + 1 }, (_, depth) => ({
-      level: depth,
-      start: depth === level ? start : 1,
-      // Letters would hide a number that the author chose.
-      format: marker ? LevelFormat.BULLET : NUMBER_FORMATS[start === 1 ? depth % NUMBER_FORMATS.length : 0],
-      text: marker ?? `%${depth + 1}.`,
-      style: { paragraph: { indent: { left: inner.indent, hanging: marker ? 300 : hanging - 40 } } },
-    }));
-    writing.lists.set(reference, levels);
-    return reference;
+  const scale = Math.max(1, design.bodyPoints / 12);
+  const room = Math.round(scale * (INDENT + 120 * Math.max(0, String(start + list.items.length - 1).length - 2)));
+  const inner: Place = { ...deeper(place, room, writer), depth: place.depth + 1, style: place.style ?? "List Item" };
+  const marked = (marker?: string): Properties => {
+    const indents = { left: inner.indent, hanging: marker ? Math.round(300 * scale) : room - 40 };
+    const id = lists.idOf({ level, marker, start, ...indents });
+    return { numPr: numbered(id, level), ind: { leftChars: 0, firstLineChars: 0, ...indents } };
   };
 
-  const shared = define(isNumbered ? undefined : level % 2 ? "–" : "•");
-  const parts: Part[][] = [];
+  const shared = marked(isNumbered ? undefined : level % 2 ? "–" : "•");
+  let markup = "";
   for (const item of list.items) {
     const [first] = item.blocks;
     const opening = first?.type === "paragraph" || first?.type === "heading";
-    const spans = opening ? first.spans.map((span) => (first.type === "heading" ? { ...span, bold: true } : span)) : [];
+    const spans = !opening ? [] : first.type === "heading" ? bold(first.spans) : [...first.spans];
     const box = item.checked === undefined ? undefined : item.checked ? "☒" : "☐";
     if (box && isNumbered) spans.unshift({ text: `${box} ` });
-    const numbering = { reference: box && !isNumbered ? define(box) : shared, level };
-    const spacing = level === 0 && item === list.items.at(-1) && item.blocks.length === 1 ? { after: 160 } : undefined;
-    parts.push([await paragraphOf(spans, writing, inner, { numbering, spacing })]);
-    parts.push(await blocksOf(item.blocks.slice(opening ? 1 : 0), writing, inner));
+    const isLast = level === 0 && item === list.items.at(-1) && item.blocks.length === 1;
+    const spacing = isLast && !design.body.paragraph.spacing && { spacing: { after: 160 } };
+    markup += await paragraphOf(spans, writer, inner, { ...(box && !isNumbered ? marked(box) : shared), ...spacing });
+    markup += await blocksOf(item.blocks.slice(opening ? 1 : 0), writer, inner);
   }
-  return parts.flat();
+  return markup;
 }

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { defineJob } from "../../../pool/job.ts";
 import { FileStore, type StoredFile } from "../../../store/files.ts";
+import { NO_BRAND } from "../brand.ts";
+import type { Made } from "../made.ts";
 
 interface Order {
   /** The store's folder. */
@@ -22,6 +24,8 @@ export const storedDocxJob = defineJob(import.meta.url, {
       if (!picture) throw new Error("it is not among the round's files");
       return store.read(picture);
     };
-    return makeDocx(markdown, load).catch(() => makeDocx(markdown.replaceAll("![", "["), load));
+    // A cloud document shows an outline of its own.
+    const make = (text: string): Promise<Made> => makeDocx(text, load, NO_BRAND, "none");
+    return make(markdown).catch(() => make(markdown.replaceAll("![", "[")));
   },
 });

@@ -1,16 +1,23 @@
 import { type Block, type List, readBlocks, type Table } from "../../../base/markdown/read.ts";
 import { plainText, type Span } from "../../../base/markdown/spans.ts";
+import { type Brand, NO_BRAND } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
-import { footnoteDefinitions } from "../markdown.ts";
+import { applySizes, footnoteDefinitions } from "../markdown.ts";
 import { cleanText, escapeXml, hasChinese } from "../text.ts";
 import { inlineHtml, type Page, tag, textHtml } from "./inline.ts";
-import { DEFAULT_ACCENT, htmlStyles } from "./styles.ts";
+import { htmlStyles } from "./styles.ts";
 
 // HTML for pasting into a rich-text editor. WeChat's keeps `style` attributes, and drops style sheets and classes.
 
-export async function makeHtml(markdown: string, load: LoadFile, accent: string = DEFAULT_ACCENT): Promise<Made> {
-  const blocks = readBlocks(cleanText(markdown));
-  const styles = htmlStyles(accent);
+/** `accent` is a colour for this page alone, in place of the brand's. */
+export async function makeHtml(
+  markdown: string,
+  load: LoadFile,
+  accent?: string,
+  brand: Brand = NO_BRAND,
+): Promise<Made> {
+  const blocks = readBlocks(cleanText(markdown), applySizes);
+  const styles = htmlStyles(brand, accent);
   const page: Page = { styles, load, warnings: [], definitions: footnoteDefinitions(blocks), notes: [] };
   const [first] = blocks;
   // An editor has a field of its own for the title, and would show it twice.
@@ -28,8 +35,7 @@ export async function makeHtml(markdown: string, load: LoadFile, accent: string 
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="theme-color" content="${accent}">
-<title>${escapeXml(title ?? "")}</title>
+${accent ? `<meta name="theme-color" content="${accent}">\n` : ""}<title>${escapeXml(title ?? "")}</title>
 </head>
 ${tag("body", styles.page, tag("section", styles.article, article))}
 </html>
@@ -37,7 +43,7 @@ ${tag("body", styles.page, tag("section", styles.article, article))}
   return { bytes: Buffer.from(html), warnings: [...new Set(page.warnings)] };
 }
 
-/** The colour that a page was made with, so that making it again does not lose it. */
+/** The colour that was chosen for a page, so that making it again does not lose it. */
 export function accentOf(html: Buffer): string | undefined {
   return /<meta name="theme-color" content="(#[\da-f]{6})">/i.exec(html.toString("utf8", 0, 500))?.[1];
 }

@@ -1,5 +1,7 @@
-import { plainText, type Span } from "../../../base/markdown/spans.ts";
+import { plainText } from "../../../base/markdown/spans.ts";
 import type { LoadFile } from "../made.ts";
+import type { Span } from "../markdown.ts";
+import { isLogo, pictureSize } from "../picture-size.ts";
 import { loadPicture } from "../pictures.ts";
 import { dataUrl, normaliseRaster } from "../raster.ts";
 import { escapeXml } from "../text.ts";
@@ -16,6 +18,8 @@ export interface Page {
 }
 
 const PICTURE_SIDE = 1600;
+/** The article's column on a wide screen, in pixels. */
+const COLUMN = { width: 677, height: 1400 };
 
 export function tag(name: string, style: string, inner: string): string {
   return `<${name} style="${style}">${inner}</${name}>`;
@@ -47,7 +51,7 @@ function staysLink(address: string): boolean {
 
 async function spanHtml(span: Span, page: Page): Promise<string> {
   const { styles } = page;
-  if (span.picture !== undefined) return pictureHtml(span.picture, span.text, page);
+  if (span.picture !== undefined) return pictureHtml(span.picture, span, page);
   if (span.footnote !== undefined) return footnoteHtml(span.footnote, page) ?? textHtml(span.text);
   let html = textHtml(span.text);
   if (span.code) html = tag("code", styles.code, html);
@@ -59,10 +63,14 @@ async function spanHtml(span: Span, page: Page): Promise<string> {
     : html;
 }
 
-async function pictureHtml(reference: string, caption: string, { styles, load, warnings }: Page): Promise<string> {
+async function pictureHtml(reference: string, span: Span, { styles, load, warnings }: Page): Promise<string> {
   const picture = await normaliseRaster((await loadPicture(reference, load, warnings)).bytes, PICTURE_SIDE);
-  const image = `<img src="${dataUrl(picture)}" alt="${escapeXml(caption)}" style="${styles.picture}">`;
-  return caption ? image + tag("span", styles.caption, textHtml(caption)) : image;
+  const caption = span.text;
+  // As a share of the column, which is narrower on a phone.
+  const share = span.size || isLogo(span) ? pictureSize(picture, span, COLUMN).width / COLUMN.width : undefined;
+  const style = share ? `${styles.picture};width:${Math.round(share * 100)}%` : styles.picture;
+  const image = `<img src="${dataUrl(picture)}" alt="${escapeXml(caption)}" style="${style}">`;
+  return caption && !isLogo(span) ? image + tag("span", styles.caption, textHtml(caption)) : image;
 }
 
 function footnoteHtml(label: string, page: Page): string | undefined {

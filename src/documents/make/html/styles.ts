@@ -1,4 +1,7 @@
-export const DEFAULT_ACCENT = "#1f6f5c";
+import { type Brand, fontFamily, schemeOf } from "../brand.ts";
+import { escapeXml } from "../text.ts";
+
+const HOUSE_COLOUR = "1f6f5c";
 
 const MONOSPACE = "font-family:Menlo,Consolas,monospace";
 const CELL = "padding:8px 10px;border:1px solid #e2e2e2;min-width:3em";
@@ -28,11 +31,15 @@ const PLAIN = {
     "margin-top:28px;padding-top:12px;border-top:1px solid #e2e2e2;font-size:13px;line-height:1.6;letter-spacing:0;color:#777",
 };
 
-/** Sized for a phone. */
-export function htmlStyles(accent: string): HtmlStyles {
+/** Sized for a phone. `chosen` is a colour for this page alone, as #RRGGBB. */
+export function htmlStyles(brand: Brand, chosen: string | undefined): HtmlStyles {
+  const scheme = schemeOf(brand.colours.length > 0 ? brand.colours : [HOUSE_COLOUR]);
+  const [accent, bar] = [chosen ?? `#${scheme.accent.toLowerCase()}`, chosen ?? `#${scheme.main.toLowerCase()}`];
+  const hasFonts = Boolean(brand.fonts.latin ?? brand.fonts.chinese);
   return {
     ...PLAIN,
-    h2: `margin:34px 0 16px;padding-left:10px;border-left:4px solid ${accent};font-size:19px;line-height:1.4;font-weight:bold;color:#222`,
+    article: hasFonts ? `${PLAIN.article};font-family:${escapeXml(fontFamily(brand))}` : PLAIN.article,
+    h2: `margin:34px 0 16px;padding-left:10px;border-left:4px solid ${bar};font-size:19px;line-height:1.4;font-weight:bold;color:#222`,
     h3: `margin:24px 0 10px;font-size:17px;line-height:1.5;font-weight:bold;color:${accent}`,
     strong: `font-weight:bold;color:${accent}`,
     link: "color:#576b95;text-decoration:none",

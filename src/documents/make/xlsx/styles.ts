@@ -1,4 +1,4 @@
-import { OFFICE_FONTS } from "../fonts.ts";
+import type { Scheme } from "../brand.ts";
 import { escapeXml } from "../text.ts";
 
 export const MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
@@ -22,13 +22,14 @@ export class Styles {
     return known.id;
   }
 
-  xml(accent: string): string {
+  /** A cell has one font for all scripts. */
+  xml({ main, onMain, tint }: Scheme, fontName: string): string {
     const styles = [...this.#styles.values()];
     const formats = [...new Set(["@", ...styles.map(({ format }) => format)])].filter((format) => format !== "General");
     const list = (name: string, items: string[]): string =>
       `<${name} count="${items.length}">${items.join("")}</${name}>`;
     const font = (colour: string, bold = ""): string =>
-      `<font>${bold}<sz val="10"/><color rgb="FF${colour}"/><name val="${OFFICE_FONTS.chinese}"/></font>`;
+      `<font>${bold}<sz val="10"/><color rgb="FF${colour}"/><name val="${escapeXml(fontName)}"/></font>`;
     const fill = (colour: string): string =>
       `<fill><patternFill patternType="solid"><fgColor rgb="FF${colour}"/></patternFill></fill>`;
     const rule = (side: string, colour: string): string => `<${side} style="thin"><color rgb="FF${colour}"/></${side}>`;
@@ -51,27 +52,22 @@ export class Styles {
         "numFmts",
         formats.map((format, at) => `<numFmt numFmtId="${FIRST_OWN_FORMAT + at}" formatCode="${escapeXml(format)}"/>`),
       ),
-      list("fonts", [font("262B33"), font(isLight(accent) ? "262B33" : "FFFFFF", "<b/>"), font("262B33", "<b/>")]),
+      list("fonts", [font("262B33"), font(onMain, "<b/>"), font("262B33", "<b/>")]),
       // Excel reserves the first two fills.
       list("fills", [
         '<fill><patternFill patternType="none"/></fill>',
         '<fill><patternFill patternType="gray125"/></fill>',
-        fill(accent),
-        fill("F2F4F7"),
+        fill(main),
+        fill(tint),
       ]),
       list("borders", [
         border("<top/>", "<bottom/>"),
         border("<top/>", rule("bottom", "E1E5EB")),
-        border(rule("top", accent), "<bottom/>"),
+        border(rule("top", main), "<bottom/>"),
       ]),
       list("cellStyleXfs", [plain]),
       list("cellXfs", [plain, ...cells]),
       list("cellStyles", ['<cellStyle name="Normal" xfId="0" builtinId="0"/>']),
     ].join("")}</styleSheet>`;
   }
-}
-
-function isLight(colour: string): boolean {
-  const [red = 0, green = 0, blue = 0] = Buffer.from(colour, "hex");
-  return red * 0.3 + green * 0.59 + blue * 0.11 > 160;
 }

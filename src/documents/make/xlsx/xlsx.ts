@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { Refusal } from "../../../base/refusal.ts";
-import { DEFAULT_PALETTE } from "../chart/series.ts";
+import { type Brand, fontsOf, NO_BRAND, schemeOf } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
 import { causeOf, escapeXml } from "../text.ts";
 import { chartXml, drawingXml, sheetReference } from "./charts.ts";
@@ -24,7 +24,8 @@ const CONTENT_TYPES = {
 /** `from` is the part that links to it. A part's links are numbered rId1 and on, in order. */
 type Part = { path: string; type: keyof typeof CONTENT_TYPES; from: string; xml: string };
 
-export function makeXlsx(spec: WorkbookSpec, load: LoadFile, palette = DEFAULT_PALETTE): Made {
+export function makeXlsx(spec: WorkbookSpec, load: LoadFile, brand: Brand = NO_BRAND): Made {
+  const scheme = schemeOf(brand.colours);
   const sheets = spec.sheets.map((sheet) => inSheet(sheet.name, () => buildSheet(sheet, load)));
   if (new Set(sheets.map(({ name }) => name.toLowerCase())).size < sheets.length)
     throw new Error("Two sheets have the same name.");
@@ -43,7 +44,7 @@ export function makeXlsx(spec: WorkbookSpec, load: LoadFile, palette = DEFAULT_P
         path: `xl/charts/chart${at * 10 + index + 1}.xml`,
         type: "chart",
         from: drawing,
-        xml: inSheet(sheet.name, () => chartXml(chart, sheet, palette)),
+        xml: inSheet(sheet.name, () => chartXml(chart, sheet, scheme.series)),
       }),
     );
     const own: Part = { path, type: "worksheet", from: book, xml: worksheetXml(sheet, styles) };
@@ -61,7 +62,12 @@ export function makeXlsx(spec: WorkbookSpec, load: LoadFile, palette = DEFAULT_P
   );
   const xml = `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${entries.join("")}</sheets><definedNames>${names.join("")}</definedNames></workbook>`;
   parts.push(
-    { path: "xl/styles.xml", type: "styles", from: book, xml: styles.xml(palette[0]) },
+    {
+      path: "xl/styles.xml",
+      type: "styles",
+      from: book,
+      xml: styles.xml(scheme, brand.fonts.chinese ?? brand.fonts.latin ?? fontsOf(brand).chinese),
+    },
     { path: book, type: "officeDocument", from: "", xml },
   );
   const sizes = sheets.map(

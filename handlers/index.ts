@@ -26,6 +26,7 @@ import { replaceCommand } from "./review/own-versions.ts";
 import { restoreCommand, reviseCommand } from "./review/tweaks.ts";
 import { approveCommand, rejectCommand } from "./review/verdicts.ts";
 import { commandsOfRoles, roleCommand } from "./teaching/roles.ts";
+import { doneCommand, todoCommand } from "./todos/commands.ts";
 
 const groups: CommandGroups = {
   work: [...workCommands, planCommand, everyCommand, remindCommand],
@@ -39,7 +40,7 @@ const groups: CommandGroups = {
     delegateCommand,
     mineCommand,
   ],
-  tasks: [...taskCommands, answerCommand, submitCommand, ...planSteering, kanbanCommand],
+  tasks: [...taskCommands, todoCommand, doneCommand, answerCommand, submitCommand, ...planSteering, kanbanCommand],
   memory: [...memoryCommands, brandCommand, roleCommand(() => commands)],
   settings: settingsCommands,
 };

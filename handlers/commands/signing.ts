@@ -18,6 +18,7 @@ import { postPrivately, privateCardOf } from "../../src/chat/notices/reviews.ts"
 import { retireView } from "../../src/chat/outbound/outbox.ts";
 import { roundsMeant, roundsShownPrivately } from "../../src/chat/situation/round-lookup.ts";
 import { subjectInContext, subjectNamed } from "../../src/chat/situation/subjects.ts";
+import { dueText } from "../../src/plans/due-dates.ts";
 
 export const delegateCommand: Command = {
   name: "delegate",
@@ -64,8 +65,17 @@ function delegate(ctx: MessageContext, args: string): void {
 function listMine(ctx: MessageContext): void {
   const rounds = roundsAwaiting(ctx.board, ctx.actor.id, ctx.chat.isDirect ? null : ctx.chat.id, LISTED + 1);
   const chatId = ctx.chat.isDirect ? undefined : ctx.chat.id;
-  const tasks = listTasks(ctx.board, { chatId, status: "ready", assignee: `@${ctx.actor.id}`, limit: LISTED });
-  const assigned = tasks.map(({ id, title }) => titleOf({ ref: taskRef(id), title }));
+  const tasks = listTasks(ctx.board, {
+    chatId,
+    status: "ready",
+    assignee: `@${ctx.actor.id}`,
+    sort: "due",
+    limit: LISTED,
+  });
+  const assigned = tasks.map((task) => {
+    const due = dueText(ctx.board, task, ctx.services.config.timezone, ctx.chatText.locale);
+    return [titleOf({ ref: taskRef(task.id), title: task.title }), due].filter(Boolean).join(" · ");
+  });
   const own = tasks.length > 0 ? ctx.chatText.text("mine.assigned", { tasks: assigned.join("\n") }) : "";
   if (rounds.length > 0) showRounds(ctx, rounds, own);
   else if (own) ctx.answer("mine.assigned", { tasks: assigned.join("\n") });

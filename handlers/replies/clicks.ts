@@ -25,6 +25,7 @@ import { paceFrom, startedPhrase } from "../../src/plans/pace.ts";
 import { sendCard } from "../commands/signing.ts";
 import { approveClicked, rejectClicked, tweakClicked } from "../review/buttons.ts";
 import { settleOffer, takeOffer } from "../review/offers.ts";
+import { doneClicked, makeClicked, pickClicked } from "../todos/buttons.ts";
 import { allowHistory, tapAct } from "./acts.ts";
 
 /** `text` is what was typed in the card's box. */
@@ -48,6 +49,8 @@ const BUTTONS: { [Kind in Purpose as ButtonOf<Kind> extends never ? never : Kind
       ),
     ),
   },
+  todos: { done: doneClicked },
+  todo_offer: { make: makeClicked, pick: pickClicked },
   budget: { raise },
   plan_blocker: { go_on: goOn },
   tweak_offer: {

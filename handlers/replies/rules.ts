@@ -5,6 +5,7 @@ import type { Reading } from "../../src/chat/language/verdict-words.ts";
 import { readVerdict } from "../../src/chat/language/verdict-words.ts";
 import { isAcknowledgement, isGoAhead, isNeverMind, isQuestionTag, isYes } from "../../src/chat/language/vocabulary.ts";
 import type { Asked } from "../../src/chat/situation/open-prompts.ts";
+import { WHO_IS } from "../todos/reading.ts";
 import type { Situation } from "./situation.ts";
 
 // What a message means. Code decides only what is certain, and the planner reads the rest. Every rule is pure.
@@ -37,6 +38,8 @@ const RULES: Rule[] = [
   toColleague,
   goOn,
   command,
+  todoDone,
+  todoOwner,
   choice,
   start,
   verdict,
@@ -132,6 +135,18 @@ function countsWithoutSlash(situation: Situation, parsed: Parsed<Command> & { ki
   return quotes === "us" && about !== "conversation" && question?.kind !== "reason";
 }
 
+/** With no id, 做完了 may be the answer to something else that was asked. */
+function todoDone(situation: Situation, commands: Command[]): Intent | false {
+  const { closesTodos, carries } = situation;
+  const mayBeAnswer = closesTodos === "" && (questionOf(situation) !== undefined || situation.followsQuestion);
+  return closesTodos !== undefined && !mayBeAnswer && !carries && run(commands, "done", closesTodos);
+}
+
+function todoOwner({ text, asked: [asked] }: Situation, commands: Command[]): Intent | false {
+  const [, name] = WHO_IS.exec(text) ?? [];
+  return asked?.kind === "todo_owner" && name === "" && run(commands, "todo", text);
+}
+
 function choice({ text, asked: [asked] }: Situation): Intent | false {
   const { ref, rest } = takeRef(text);
   const isOnlyAnId = ref !== undefined && /^[\p{P}\s]*$/u.test(rest) && !/[?？]/.test(rest);
@@ -213,7 +228,7 @@ function neverMind(situation: Situation): Intent | false {
   const isCertain =
     isThinking ||
     (asked !== undefined &&
-      !["review", "assignment"].includes(asked.kind) &&
+      !["review", "assignment", "todo_owner"].includes(asked.kind) &&
       !(another && !asked.isQuoted && asked.kind !== "reason"));
   return isNeverMind(text) && isCertain && { kind: "never_mind", asked };
 }

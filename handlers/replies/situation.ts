@@ -14,6 +14,7 @@ import { PROMPT_WINDOW_MS, promptsAwaiting } from "../../src/chat/situation/open
 import { reviewsWaitingHere } from "../../src/chat/situation/round-lookup.ts";
 import { exchangesInContext } from "../../src/chat/situation/subjects.ts";
 import { scheduleInSight } from "../commands/schedules.ts";
+import { todoClosedBy } from "../todos/commands.ts";
 
 const LINES_SEARCHED = 20;
 
@@ -42,6 +43,8 @@ export interface Situation {
   schedule?: ScheduleInSight;
   /** It names a task of this chat, as `定稿 T1` does under a colleague's file. */
   namesOurTask: boolean;
+  /** Set if it says in a word that a to-do is done: the ids that it names, which may be none. */
+  closesTodos?: string;
 }
 
 export function situationOf(ctx: MessageContext): Situation {
@@ -64,6 +67,7 @@ export function situationOf(ctx: MessageContext): Situation {
     isThinking: thinkingIn(ctx) !== undefined,
     followsQuestion: (isAddressed || quoted !== undefined) && /[?？]/.test(lastWordsTo(ctx)),
     schedule: scheduleInSight(ctx),
+    closesTodos: todoClosedBy(ctx),
     namesOurTask:
       findTask(board, Number(/[t#]-?(\d{1,12})/.exec(normalise(text.slice(0, 40)))?.[1] ?? 0))?.chatId === ctx.chat.id,
   };

@@ -129,7 +129,7 @@ function reviseEarly(ctx: MessageContext, subject: Subject, typed: string): void
   const ref = meant ? taskRef(meant.id) : headingOf(ctx.board, subject.requestId).ref;
   if (words === "") throw new Refusal("tweak_needs_words", { ref });
   for (const file of files) attachFile(ctx.board, ctx.actor, { requestId: subject.requestId }, file);
-  if (meant && isHandedIn(meant)) {
+  if (meant && !meant.isTodo && isHandedIn(meant)) {
     tweakTask(ctx.board, ctx.actor, meant.id, words);
     ctx.tell(tweakAnswer(ctx, ref, [meant.id]), { requestId: meant.requestId, taskId: meant.id });
   } else commentOn(ctx, { ...subject, task: meant }, words);

@@ -11,6 +11,8 @@ export interface EventPayloads {
   imported: { id: string; status: string };
   edited: Partial<Record<"title" | "body" | "acceptance", Change<string>>> & {
     review?: Change<boolean>;
+    /** In seconds. */
+    due?: Change<number | null>;
     replaced_by?: string;
   };
   assigned: { assignee: string | null; from: string | null };

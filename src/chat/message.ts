@@ -42,6 +42,8 @@ export interface Message extends Content {
   threadId: string | null;
   /** Set when a schedule repeats the message. */
   scheduleId?: number;
+  /** Set on the `/todo` that offers the to-dos in an approved round. */
+  roundId?: number;
   /** Set on a command that stands for what the person said in words: run by the planner, or by a tap on its offer. */
   act?: { id: number; isTapped?: true };
 }

@@ -13,6 +13,7 @@ import { PagePainter } from "../chat/notices/page-pictures.ts";
 import { fireSchedules } from "../chat/notices/recurring.ts";
 import { sendReminders } from "../chat/notices/reminders.ts";
 import { Sender } from "../chat/outbound/sender.ts";
+import { chaseDeadlines } from "../chat/todos/chase.ts";
 import type { CrewParts } from "../crew/attempt.ts";
 import { Dispatcher } from "../crew/dispatcher.ts";
 import { RunEndpoint } from "../crew/mcp/run-endpoint.ts";
@@ -121,7 +122,7 @@ export class Engine {
     this.keepTime();
   }
 
-  /** What is due by the clock: paced turns, recurring work and reminders. */
+  /** What is due by the clock: paced turns, recurring work, reminders and deadlines. */
   keepTime(): void {
     if (endOverlongRetries(this.#runtime.board) > 0) this.#dispatcher.lookAgain();
     takePacedTurns(this.#runtime, this.#onPlanError);
@@ -129,6 +130,7 @@ export class Engine {
     if (!bot) return;
     fireSchedules({ ...this.#runtime, bot });
     sendReminders({ ...this.#runtime, bot });
+    chaseDeadlines({ ...this.#runtime, bot });
   }
 
   /** Nothing more will happen without a person, a set time, or Feishu's recovery. */

@@ -23,7 +23,7 @@ export function recordOutcomes(board: Board, receiptOf: (requestId: number) => s
     const taskIds = events.flatMap(({ kind, taskId }) => (CHANGES_A_RECORD.includes(kind) ? (taskId ?? []) : []));
     const tasks = [...new Set(taskIds)]
       .flatMap((id) => findTask(board, id) ?? [])
-      .filter((task) => !isOpen(task) && task.kind !== "planner" && !hadNothingNew(task));
+      .filter((task) => !isOpen(task) && task.kind !== "planner" && !task.isTodo && !hadNothingNew(task));
     for (const task of tasks) if (!isForgotten(board, task.id)) saveRecord(board, recordOf(board, task));
     // A plan's receipt changes as it goes on, so its earlier records get the new one too.
     for (const id of new Set(tasks.map((task) => task.requestId))) {

@@ -6,6 +6,7 @@ import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { PAGE_PICTURES } from "./format-2/page-pictures.ts";
 import { QUERIES } from "./format-2/queries.ts";
+import { TODOS } from "./format-2/todos.ts";
 import { BOARD_TABLES } from "./tables/board.ts";
 import { DOCUMENT_TABLES } from "./tables/documents.ts";
 import { MEMORY_TABLES } from "./tables/memory.ts";
@@ -17,7 +18,15 @@ import { MESSAGE_TABLES } from "./tables/messages.ts";
  */
 export const migrations: readonly string[] = [
   `${BOARD_TABLES}${MESSAGE_TABLES}${MEMORY_TABLES}${DOCUMENT_TABLES}`,
-  [CONVERSATION, DELETED_TASKS, BOARD_ORDER, CENSORED_MESSAGES, QUERIES, BRANDS, PAGE_PICTURES, CHAT_DEFINITIONS].join(
-    "",
-  ),
+  [
+    CONVERSATION,
+    DELETED_TASKS,
+    BOARD_ORDER,
+    CENSORED_MESSAGES,
+    QUERIES,
+    TODOS,
+    BRANDS,
+    PAGE_PICTURES,
+    CHAT_DEFINITIONS,
+  ].join(""),
 ];

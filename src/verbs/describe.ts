@@ -19,6 +19,7 @@ import { getTask, type Task } from "../board/tasks/tasks.ts";
 import { waitPhrase } from "../board/tasks/wait-phrase.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
 import { describeUnsent, failedOfRequest } from "../chat/outbound/unsent.ts";
+import { dueText } from "../plans/due-dates.ts";
 import type { VerbContext } from "./verb.ts";
 
 // The board as plain text.
@@ -42,7 +43,8 @@ export function waitText(context: VerbContext, task: Task): string {
     timeZone,
     language: locale.language,
   });
-  return locale.say(phrase, { escape: (text) => text, person: (id) => person(context, id) });
+  const waiting = locale.say(phrase, { escape: (text) => text, person: (id) => person(context, id) });
+  return [waiting, dueText(board, task, timeZone, locale)].filter(Boolean).join(" · ");
 }
 
 function assigneeText(context: VerbContext, task: Task): string {

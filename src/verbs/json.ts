@@ -14,6 +14,7 @@ import { commentsOf } from "../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../board/tasks/graph.ts";
 import { aliasOf, type Task } from "../board/tasks/tasks.ts";
 import { waitingFor } from "../board/tasks/waiting.ts";
+import { isLate } from "../board/todos/deadlines.ts";
 import { workspacePath } from "../crew/workspace/workspace.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -59,6 +60,9 @@ export function taskJson({ board, home }: Runtime, task: Task): object {
     imported_id: aliasOf(board, task.id) ?? null,
     scheduled_at: task.status === "scheduled" ? seconds(task.dueAt) : null,
     waiting_for: waitingFor(board, task)?.kind ?? null,
+    due_at: seconds(task.deadline?.at ?? null),
+    late: isLate(board, task),
+    todo: task.isTodo,
   };
 }
 

@@ -3,7 +3,11 @@ import type { Arguments } from "../base/arguments.ts";
 import { Refusal } from "../base/refusal.ts";
 import { decodeText } from "../base/text/decode.ts";
 import { type Actor, REVIEWER } from "../board/board.ts";
+import type { Deadline } from "../board/tasks/tasks.ts";
+import { readMoment } from "../calendar/index.ts";
 import { parseDuration } from "../calendar/when.ts";
+import { checkAhead, deadlineFor } from "../plans/due-dates.ts";
+import { calendarOf } from "../plans/pace.ts";
 import { readHostFile } from "./read-file.ts";
 import type { VerbContext } from "./verb.ts";
 
@@ -42,6 +46,17 @@ export function reviewersFrom({ roles }: VerbContext, args: Arguments): string[]
     .list("reviewer")
     .filter((typed) => roles.find(typed)?.id !== REVIEWER)
     .map(personFrom);
+}
+
+/** A date that lies ahead, or `none`. */
+export function dueFrom(
+  { board, config, locale }: Pick<VerbContext, "board" | "config" | "locale">,
+  typed: string,
+): Deadline | null {
+  if (/^(?:none|无|不限)$/i.test(typed.trim())) return null;
+  const now = board.now();
+  const deadline = deadlineFor(readMoment(typed, now, calendarOf(config)), now, config.timezone);
+  return checkAhead(deadline, now, config.timezone, locale);
 }
 
 export function secondsFrom(args: Arguments, flag: string): number | undefined {

@@ -9,6 +9,7 @@ import type runners from "../../../config/locales/runners/zh-CN.json";
 import type setup from "../../../config/locales/setup/zh-CN.json";
 import type teaching from "../../../config/locales/teaching/zh-CN.json";
 import type time from "../../../config/locales/time/zh-CN.json";
+import type todos from "../../../config/locales/todos/zh-CN.json";
 import type upkeep from "../../../config/locales/upkeep/zh-CN.json";
 import type web from "../../../config/locales/web/zh-CN.json";
 import type webBoard from "../../../config/locales/web-board/zh-CN.json";
@@ -31,12 +32,14 @@ export const WORDING_PARTS = [
   "web-board",
   "web-task",
   "time",
+  "todos",
   "upkeep",
 ] as const;
 
 export type MessageKey =
   | keyof typeof main
   | keyof typeof time
+  | keyof typeof todos
   | keyof typeof upkeep
   | keyof typeof web
   | keyof typeof webBoard

@@ -1,6 +1,7 @@
 import type { Board } from "../board.ts";
 import { inChat } from "../chats.ts";
 import type { Status, Task } from "../tasks/tasks.ts";
+import { countWaitingTodos } from "../todos/todos.ts";
 
 const ORDERS = {
   priority: "priority DESC, id",
@@ -12,6 +13,7 @@ const ORDERS = {
   assignee: "assignee, id",
   title: "title, id",
   updated: "updated_at DESC, id DESC",
+  due: "deadline_json ->> 'at' NULLS LAST, priority DESC, id",
   id: "id",
   "id-desc": "id DESC",
 };
@@ -77,12 +79,15 @@ export function nearestTaskId(board: Board, id: number, chatId?: string): number
   );
 }
 
+/** Without the to-dos that wait for their owners, which are listed apart. */
 export function columnOf(
   board: Board,
   chatId: string,
   status: Status,
   limit: number,
 ): { tasks: Task[]; count: number } {
-  const sql = "SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND kind = 'work' ORDER BY id DESC LIMIT ?";
-  return { tasks: board.store.all(sql, chatId, status, limit), count: countTasks(board, status, chatId) };
+  const sql = `SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND kind = 'work'
+    AND NOT (is_todo AND status = 'ready') ORDER BY id DESC LIMIT ?`;
+  const todos = status === "ready" ? countWaitingTodos(board, chatId) : 0;
+  return { tasks: board.store.all(sql, chatId, status, limit), count: countTasks(board, status, chatId) - todos };
 }

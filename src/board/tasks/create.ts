@@ -6,11 +6,13 @@ import { getChat } from "../chats.ts";
 import { personAssigned, taskRef } from "../ids.ts";
 import { checkMayManage } from "../permissions.ts";
 import { insertRequest, type Origin, planOf, type Request } from "../requests.ts";
+import { newChase } from "../todos/deadlines.ts";
 import type { Input } from "./attachments.ts";
 import { attachFile } from "./attachments.ts";
 import {
   type Block,
   changeTask,
+  type Deadline,
   getTask,
   isFinished,
   isOpen,
@@ -34,6 +36,8 @@ export interface NewTask {
   priority?: number;
   parents?: number[];
   isCheckpoint?: boolean;
+  isTodo?: boolean;
+  deadline?: Deadline | null;
   /** Keeps the task from starting by itself. */
   inert?: { status: "triage" } | { status: "blocked"; reason: string };
   /** A second task with the same key, in the same chat, is the first one again. */
@@ -78,6 +82,10 @@ export function insertTask(board: Board, actor: Actor, request: Request, spec: N
     is_halted: plan?.status === "paused" || Boolean(plan?.blocker),
     block_json: inert?.status === "blocked" ? ({ kind: "manual", text: inert.reason } satisfies Block) : null,
     is_checkpoint: spec.isCheckpoint ?? false,
+    is_todo: spec.isTodo ?? false,
+    is_final: spec.isTodo ? false : null,
+    deadline_json: spec.deadline ?? null,
+    chase_json: spec.deadline ? newChase(board, request.chatId) : null,
     options_json: spec.options ?? {},
     idempotency_key: spec.idempotencyKey || null,
     created_by: actor.id,

@@ -1,9 +1,10 @@
 import { Refusal } from "../../base/refusal.ts";
 import { type Actor, type Board, checkLength, REVIEWER } from "../board.ts";
-import { taskRef } from "../ids.ts";
+import { personAssigned, taskRef } from "../ids.ts";
 import { checkMayManage } from "../permissions.ts";
 import { getRequest } from "../requests.ts";
 import { endRun } from "../runs/runs.ts";
+import { checkMayMove, newChase } from "../todos/deadlines.ts";
 import { checkAssignable, fitTitle } from "./create.ts";
 import { resumedStatus } from "./graph.ts";
 import type { TaskPatch } from "./tasks.ts";
@@ -49,7 +50,8 @@ export function assignTask(
 ): Task {
   return board.store.transaction(() => {
     const task = getTask(board, taskId);
-    checkMayManage(board, actor, task.requestId);
+    checkMayMove(board, actor, task);
+    if (task.isTodo && !personAssigned(assignee)) throw new Refusal("todo_needs_person");
     checkAssignable(board, assignee, getRequest(board, task.requestId));
     if (task.assignee === assignee) return task;
     expectStatus(task, "triage", "todo", "scheduled", "ready", "running", "blocked");
@@ -60,7 +62,9 @@ export function assignTask(
     endRun(board, task, "superseded");
     const status = task.status === "running" ? resumedStatus(board, task) : task.status;
     const payload = { assignee, from: task.assignee };
-    return changeTask(board, actor, task, { assignee, status, failures: 0 }, "assigned", payload);
+    // The new owner gets a nudge of their own.
+    const chase = task.chase && newChase(board, task.chatId);
+    return changeTask(board, actor, task, { assignee, status, chase, failures: 0 }, "assigned", payload);
   });
 }
 

@@ -57,6 +57,21 @@ export interface TaskOptions {
   handoff?: { summary?: string; metadata?: Record<string, unknown> };
 }
 
+/** When a task is due. With no time, `at` is the end of work on its day. */
+export interface Deadline {
+  at: number;
+  hasTime: boolean;
+}
+
+/** How far people have been told of a deadline. */
+export interface Chase {
+  /** When to look at it next. */
+  at: number;
+  /** When its owner was given the date. */
+  since: number;
+  isNudged: boolean;
+}
+
 export interface Task {
   id: number;
   /** A `planner` task hears one message. It is no step of the work, and no list shows it. */
@@ -73,6 +88,11 @@ export interface Task {
   block: Block | null;
   /** When a scheduled task starts, or a failed one is tried again. */
   dueAt: number | null;
+  deadline: Deadline | null;
+  /** `null` once nothing more is to be said of the deadline. */
+  chase: Chase | null;
+  /** A person's task that a word closes, with no review or delivery. */
+  isTodo: boolean;
   /** Decided when the task first completes. */
   isFinal: boolean | null;
   /** Made with `--review`: reviewed even though it hands on. */

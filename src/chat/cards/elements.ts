@@ -27,6 +27,8 @@ export interface Action {
   /** For a card that lists several. */
   round?: number;
   act?: number;
+  item?: number;
+  person?: string;
 }
 
 type Maybe<Value> = Value | false | undefined;
@@ -93,6 +95,16 @@ export function linkButton(label: string, url: string): Element {
 
 export function row(...elements: Element[]): Element {
   const columns = elements.map((element) => ({ tag: "column", width: "weighted", weight: 1, elements: [element] }));
+  return { tag: "column_set", columns };
+}
+
+/** A line of a list, with its own small button at the right. */
+export function beside(line: Element, action: Element): Element {
+  const column = { tag: "column", vertical_align: "center" };
+  const columns = [
+    { ...column, width: "weighted", weight: 1, elements: [line] },
+    { ...column, width: "auto", elements: [{ ...action, width: "default" }] },
+  ];
   return { tag: "column_set", columns };
 }
 

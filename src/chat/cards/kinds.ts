@@ -1,5 +1,5 @@
 /** What a message may wait on a person for. `pendingOn` tells whether it still does, and what a reply to it answers. */
-export type Awaited = "review" | "reason" | "choice" | "task" | "blocker" | "planner" | "start";
+export type Awaited = "review" | "reason" | "choice" | "task" | "blocker" | "planner" | "start" | "todo_owner";
 
 interface MessageKind {
   /** The `action` of each button. The compiler asks handlers/replies/clicks.ts for a handler of every one. */
@@ -25,6 +25,8 @@ export const MESSAGE_KINDS = {
   question: { buttons: ["answer", "retry", "accept", "cancel"], awaits: "task", reminds: true },
   assignment: { buttons: ["hand_in"], awaits: "task", reminds: true },
   assignment_file: {},
+  todos: { buttons: ["done"] },
+  todo_offer: { buttons: ["make", "pick"], awaits: "todo_owner" },
   budget: { buttons: ["raise"] },
   plan_blocker: { buttons: ["go_on"], awaits: "blocker", reminds: true },
   reminder: {},

@@ -22,6 +22,7 @@ import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { titleOf } from "./parts.ts";
 import { plannerCard, provenance } from "./planner.ts";
+import { dueMark } from "./todos.ts";
 
 const LIST_BYTES = 24_000;
 
@@ -119,16 +120,19 @@ function progress(chatText: ChatText, task: Task, state: LiveState): string {
   return drawn.join(coloured("grey", " › "));
 }
 
-function stateLine(chatText: ChatText, task: Task): string {
+export function stateLine(chatText: ChatText, task: Task): string {
+  return `${ICONS[task.status]} ${stateAndDue(chatText, task)}`;
+}
+
+function stateAndDue(chatText: ChatText, task: Task): string {
   const { key, params } = chatText.stateOf(task);
-  return `${ICONS[task.status]} ${chatText.rich(key, params)}`;
+  return [chatText.rich(key, params), dueMark(chatText, task)].filter(Boolean).join(" · ");
 }
 
 /** One task in a list: its id, title and assignee, and what it waits for. */
 export function taskLine(chatText: ChatText, task: Task): string {
-  const { key, params } = chatText.stateOf(task);
   const head = `${ICONS[task.status]} **${taskRef(task.id)}** ${escapeMarkdown(oneLine(task.title, 30))}`;
-  return `${head} · ${chatText.who(task.assignee)}${isOpen(task) ? `\n　　${chatText.rich(key, params)}` : ""}`;
+  return `${head} · ${chatText.who(task.assignee)}${isOpen(task) ? `\n　　${stateAndDue(chatText, task)}` : ""}`;
 }
 
 function taskList(chatText: ChatText, tasks: Task[]): string {

@@ -6,17 +6,20 @@ import { currentVersion, deliverables } from "../../board/review/versions.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import type { Status, Task } from "../../board/tasks/tasks.ts";
+import { countWaitingTodos, waitingTodos } from "../../board/todos/todos.ts";
 import type { ChatText } from "../chat-text.ts";
 import { describeUnsent, failedOfRequest } from "../outbound/unsent.ts";
 import { chatLink } from "../web-links.ts";
 import { type Card, card, type Element, footnote, linkButton, markdown, rule } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
-import { ICONS, taskLine } from "./live.ts";
+import { stateLine, taskLine } from "./live.ts";
 import { fitPlain } from "./markdown.ts";
 import { fileList, section, titleOf } from "./parts.ts";
+import { todoLine } from "./todos.ts";
 
 const COMMENTS_SHOWN = 8;
 const UNSENT_SHOWN = 5;
+const TODOS_SHOWN = 8;
 const COMMENT_BYTES = 1500;
 const BODY_BYTES = 4000;
 /** What needs a person comes first. */
@@ -33,14 +36,13 @@ const COLUMNS: [Status, shown: number][] = [
 
 export function taskCard(chatText: ChatText, task: Task): Card {
   const { board } = chatText;
-  const { key, params } = chatText.stateOf(task);
   const version = currentVersion(board, task);
   const files = version ? deliverables(version) : [];
   const comments = commentsOf(board, task.id);
   const related = (label: "show.parents" | "show.children", tasks: Task[]): string[] =>
     tasks.length > 0 ? [chatText.rich(label, { tasks: tasks.slice(0, 30).map(({ id }) => taskRef(id)) })] : [];
   const facts = [
-    `${ICONS[task.status]} ${chatText.rich(key, params)}`,
+    stateLine(chatText, task),
     `${chatText.rich("show.assignee")}${chatText.who(task.assignee)}`,
     ...related("show.parents", parentsOf(board, task.id)),
     ...related("show.children", childrenOf(board, task.id)),
@@ -49,7 +51,8 @@ export function taskCard(chatText: ChatText, task: Task): Card {
     .slice(-UNSENT_SHOWN)
     .map((row) => escapeMarkdown(`${describeUnsent(board, chatText.locale, row)} · ${oneLine(row.error ?? "", 80)}`));
   const title = titleOf({ ref: taskRef(task.id), title: task.title });
-  return card({ title, subtitle: chatText.text(`status.${task.status}`), colour: "wathet" }, [
+  const subtitle = chatText.text(task.isTodo && task.status === "ready" ? "todo.title" : `status.${task.status}`);
+  return card({ title, subtitle, colour: "wathet" }, [
     markdown(facts.join("\n")),
     task.body !== "" &&
       section(chatText.text("show.request"), fitPlain(task.body, { bytes: BODY_BYTES, tables: 0 }).markdown),
@@ -74,13 +77,21 @@ function commentElement(chatText: ChatText, comment: Comment): Element {
 }
 
 export function boardCard(chatText: ChatText, chatId: string): Card {
-  const sections = COLUMNS.flatMap(([status, shown]) => {
-    const { tasks, count } = columnOf(chatText.board, chatId, status, shown);
-    if (count === 0) return [];
-    const label = `${chatText.text(`status.${status}`)} · ${count}`;
-    const lines = tasks.map((task) => taskLine(chatText, task));
-    return section(label, [...lines, ...(count > shown ? ["…"] : [])].join("\n"));
-  });
+  const { board } = chatText;
+  const listed = (label: string, lines: string[], count: number): Element[] =>
+    count === 0 ? [] : [section(`${label} · ${count}`, [...lines, ...(count > lines.length ? ["…"] : [])].join("\n"))];
+  const todos = waitingTodos(board, chatId, TODOS_SHOWN).map((task) => todoLine(chatText, task, 30));
+  const sections = [
+    ...listed(chatText.text("todo.title"), todos, countWaitingTodos(board, chatId)),
+    ...COLUMNS.flatMap(([status, shown]) => {
+      const { tasks, count } = columnOf(board, chatId, status, shown);
+      return listed(
+        chatText.text(`status.${status}`),
+        tasks.map((task) => taskLine(chatText, task)),
+        count,
+      );
+    }),
+  ];
   const link = chatLink(chatText.services, chatId, chatText.board.now());
   return card({ title: chatText.text("board.title"), colour: "wathet" }, [
     ...sections,

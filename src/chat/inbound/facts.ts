@@ -4,12 +4,14 @@ import type { StoredFile } from "../../store/files.ts";
 import type { Purpose } from "../cards/kinds.ts";
 import type { DocumentRef } from "../drive.ts";
 import type { Resource } from "../message.ts";
+import type { Member } from "../messenger.ts";
 
 // Handlers never touch the network. One that needs something from Feishu throws `MissingFact`;
 // the inbox stores the need, fetches the fact, and runs the handler again from the start.
 
 export type Need =
   | { kind: "owner"; chatId: string }
+  | { kind: "members"; chatId: string }
   | { kind: "quoted"; chatId: string; messageId: string }
   | { kind: "sender"; messageId: string }
   | { kind: "files"; messageId: string; resources: Resource[] }
@@ -28,6 +30,7 @@ export type Need =
 
 export interface Answers {
   owner: string | null;
+  members: Member[];
   quoted: { text: string; files: StoredFile[]; from?: string };
   /** `null` if it was no person. */
   sender: string | null;

@@ -47,6 +47,7 @@ export function createLookup({ board, config, home }: Runtime, messenger: Messen
 
   async function ask(need: RemoteNeed, signal: AbortSignal): Promise<Fact<Answers[RemoteNeed["kind"]]>> {
     if (need.kind === "owner") return { value: (await messenger.describeGroup(need.chatId)).ownerId ?? null };
+    if (need.kind === "members") return { value: await messenger.membersOf(need.chatId) };
     if (need.kind === "document") return readDocument(board, messenger, need);
     if (need.kind === "problem") {
       const isBlind = endpointNamed(config, "")?.mayTakePictures === false;

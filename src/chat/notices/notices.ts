@@ -18,6 +18,7 @@ import { requestsInLine } from "../../board/runs/queue.ts";
 import { commentsOf } from "../../board/tasks/comments.ts";
 import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { findTask, getTask, isHandedIn, isOpen, planningTasksOf, type Task, tasksOf } from "../../board/tasks/tasks.ts";
+import { isTodoRequest } from "../../board/todos/todos.ts";
 import { isStorageFault } from "../../store/open.ts";
 import { deliveryCard } from "../cards/delivery.ts";
 import { isAt, isProgress, liveCard, liveView } from "../cards/live.ts";
@@ -45,6 +46,7 @@ import { hasNothingToSay } from "./quiet.ts";
 import { textAsFile } from "./review-material.ts";
 import { notifyNext, postReview, redrawReview, refreshReviews } from "./reviews.ts";
 import { isOpenTaskPrompt, peopleToAsk, type TaskPromptPurpose, taskPromptFor } from "./task-prompts.ts";
+import { postTodoNotice } from "./todos.ts";
 
 /** A hold redraws only the cards at the front of each line: every edit is a Feishu call. */
 const CARDS_PER_HOLD = 5;
@@ -115,6 +117,8 @@ class Notices {
 
   drawLiveCard(): void {
     const { board } = this.#chatText;
+    // A to-do shares a card with those that were made with it.
+    if (isTodoRequest(board, this.#request.id)) return;
     const view = liveView(this.#request.id);
     const row = findView(board, view);
     if (!row && hasNothingToSay(board, this.#request.id)) return;
@@ -159,6 +163,7 @@ class Notices {
         peopleDue(board, roundOf(event.payload)),
       );
     if (event.kind === "delivery_created") this.#postDelivery(roundOf(event.payload));
+    postTodoNotice(this.#chatText, this.#request, this.#address, event);
     if (event.kind === "delivery_changed" && event.payload.state === "void") {
       withdraw(board, messagesOfRound(board, roundOf(event.payload).id, "delivery"));
     }

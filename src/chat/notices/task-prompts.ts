@@ -15,7 +15,7 @@ export function taskPromptFor(board: Board, task: Task): { purpose: TaskPromptPu
   if (task.block && task.block.kind !== "manual") {
     return { purpose: "question", view: `question:${task.id}:${lastEventId(board, task.id, "blocked")}` };
   }
-  if (task.status !== "ready" || !personAssigned(task.assignee)) return undefined;
+  if (task.status !== "ready" || task.isTodo || !personAssigned(task.assignee)) return undefined;
   const since = lastEventId(board, task.id, "created", "promoted", "assigned", "unblocked", "run_stopped");
   return { purpose: "assignment", view: `assignment:${task.id}:${since}` };
 }

@@ -9,6 +9,7 @@ import { type Awaited, kindOf } from "../cards/kinds.ts";
 import { isOpenBlocker } from "../notices/plans.ts";
 import { isOpenTaskPrompt, peopleToAsk } from "../notices/task-prompts.ts";
 import type { Outgoing } from "../outbound/outbox.ts";
+import { unownedOn } from "../todos/offers.ts";
 
 /** What one of the bot's messages still waits on a person for. */
 export interface Pending {
@@ -28,6 +29,8 @@ export interface Pending {
     | "draft"
     /** Whether a yes to a draft meant "start it". */
     | "start"
+    /** Whose an offered to-do is. */
+    | "todo_owner"
     | "planner_question";
   /** The id by which people know the work. */
   ref: string;
@@ -57,6 +60,8 @@ const FINDERS: Record<Awaited, (board: Board, row: Outgoing) => Found> = {
       const awaited = awaitedOf(board, id);
       return awaited === "question" ? "planner_question" : awaited;
     }),
+  todo_owner: (board, row) =>
+    unownedOn(board, row) && { kind: "todo_owner", ref: "", people: [row.addressee ?? []].flat() },
   start: (board, row) => onRequest(board, row, (id) => awaitedOf(board, id) === "draft" && "start"),
 };
 

@@ -18,7 +18,9 @@ import type { Status } from "../../board/tasks/transitions.ts";
 import { OPEN_STATUSES } from "../../board/tasks/transitions.ts";
 import { waitPhrase } from "../../board/tasks/wait-phrase.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
+import { waitingTodos } from "../../board/todos/todos.ts";
 import { inLanguage } from "../../config/flows.ts";
+import { dueText } from "../../plans/due-dates.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Section } from "./surroundings.ts";
 import { speakerName } from "./surroundings.ts";
@@ -26,6 +28,7 @@ import { speakerName } from "./surroundings.ts";
 // What the planner is told of the situation, beyond what any role's brief holds.
 
 const TASKS_PER_STATUS = 8;
+const TODOS_LISTED = 20;
 const LINES_RECALLED = 12;
 
 const QUOTED: Record<string, string> = {
@@ -35,6 +38,8 @@ const QUOTED: Record<string, string> = {
   delivery: "the delivery",
   question: "the question card",
   assignment: "the assignment card",
+  todos: "the to-do card",
+  todo_offer: "the offer of to-dos",
   budget: "the spent-budget card",
   request: "the original request",
 };
@@ -52,6 +57,7 @@ const ASKED: Record<string, (ref: string) => string> = {
   draft: (ref) =>
     `The draft ${ref} waits to be started. Unless it is written out below, a change to it is /revise ${ref} TEXT`,
   start: (ref) => `They were asked whether to start the draft ${ref}`,
+  todo_owner: () => "They were asked whose an offered to-do is. If this says: /todo is @NAME",
   planner_question: () =>
     "You asked a question, and the last part of the message came after it. If that part is a new request instead of the answer, act /plan with it, word for word, and it comes back to you by itself",
 };
@@ -83,6 +89,10 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
     [
       "Open work in this chat, and what each task waits for",
       OPEN_STATUSES.flatMap(column).map((one) => workLine(runtime, one)),
+    ],
+    [
+      "Open to-dos",
+      chatId === null ? [] : waitingTodos(board, chatId, TODOS_LISTED).map((one) => workLine(runtime, one)),
     ],
     ["Finished lately", column("done").map((one) => workLine(runtime, one))],
     [
@@ -170,9 +180,10 @@ function workLine({ board, locales, config }: Runtime, task: Task): string {
   const { requester } = getRequest(board, task.requestId);
   const assigned = personAssigned(task.assignee);
   const asker = requester ? `. Asked for by ${person(requester)}` : "";
+  const due = dueText(board, task, config.timezone, locales.get("en"));
   const question =
     task.block?.kind === "question" && task.block.text.length > 120
       ? `\n  In full: ${oneLine(task.block.text, 1000)}`
       : "";
-  return `- ${taskRef(task.id)}${of} ${oneLine(task.title, 60)} (${assigned ? person(assigned) : task.assignee}): ${state}${asker}${question}`;
+  return `- ${taskRef(task.id)}${of} ${oneLine(task.title, 60)} (${assigned ? person(assigned) : task.assignee}): ${state}${due ? `. ${due}` : ""}${asker}${question}`;
 }

@@ -4,8 +4,9 @@ import { taskRef } from "../../board/ids.ts";
 import { addComment } from "../../board/tasks/comments.ts";
 import { assignTask, editTask } from "../../board/tasks/edit.ts";
 import { linkTasks, unlinkTasks } from "../../board/tasks/links.ts";
+import { setDeadline } from "../../board/todos/deadlines.ts";
 import { forChat } from "../../config/chat-crew.ts";
-import { assigneeFrom, bodyFrom, metadataFrom } from "../values.ts";
+import { assigneeFrom, bodyFrom, dueFrom, metadataFrom } from "../values.ts";
 import { parentCalled, said, taskCalled, type Verb } from "../verb.ts";
 
 const edit: Verb = {
@@ -17,12 +18,13 @@ const edit: Verb = {
     "body-file": "FILE",
     acceptance: "TEXT",
     priority: "N",
+    due: "WHEN",
     model: "NAME",
     result: "TEXT",
     summary: "TEXT",
     metadata: "JSON",
   },
-  chatFlags: ["title", "body", "acceptance", "priority"],
+  chatFlags: ["title", "body", "acceptance", "priority", "due"],
   run(context, args) {
     const task = taskCalled(context, args.operands[0]);
     const [summary, metadata] = [args.text("summary"), metadataFrom(args)];
@@ -35,8 +37,13 @@ const edit: Verb = {
       result: args.text("result"),
       handoff: summary || metadata ? { ...(summary && { summary }), ...(metadata && { metadata }) } : undefined,
     };
-    if (Object.values(change).every((value) => value === undefined)) throw new Refusal("usage_nothing_to_edit");
-    editTask(context.board, context.actor, task.id, change);
+    const deadline = args.has("due") ? dueFrom(context, args.required("due")) : undefined;
+    const isEdited = Object.values(change).some((value) => value !== undefined);
+    if (!isEdited && deadline === undefined) throw new Refusal("usage_nothing_to_edit");
+    context.board.store.transaction(() => {
+      if (isEdited) editTask(context.board, context.actor, task.id, change);
+      if (deadline !== undefined) setDeadline(context.board, context.actor, task.id, deadline);
+    });
     const isLate =
       (change.title ?? change.body ?? change.acceptance) !== undefined &&
       (task.phase !== "author" || task.completedAt !== null);

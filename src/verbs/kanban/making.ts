@@ -16,7 +16,7 @@ import { reachChat } from "../../runtime.ts";
 import { taskTable } from "../describe.ts";
 import { taskJson } from "../json.ts";
 import { siteFrom } from "../sites.ts";
-import { actorFrom, assigneeFrom, bodyFrom, reviewersFrom, secondsFrom } from "../values.ts";
+import { actorFrom, assigneeFrom, bodyFrom, dueFrom, reviewersFrom, secondsFrom } from "../values.ts";
 import { parentCalled, type Verb, type VerbContext } from "../verb.ts";
 
 const ORIGIN_FLAGS = {
@@ -37,6 +37,7 @@ export const create: Verb = {
     assignee: "WHO",
     parent: "ID...",
     priority: "N",
+    due: "WHEN",
     acceptance: "TEXT",
     review: "",
     triage: "",
@@ -58,6 +59,7 @@ export const create: Verb = {
     "assignee",
     "parent",
     "priority",
+    "due",
     "acceptance",
     "review",
     "triage",
@@ -80,6 +82,7 @@ export const create: Verb = {
       acceptance: args.text("acceptance"),
       assignee,
       priority: args.integer("priority"),
+      deadline: args.has("due") ? dueFrom(context, args.required("due")) : null,
       parents: parents.map(({ id }) => id),
       isCheckpoint: args.has("review"),
       inert: args.has("triage") ? { status: "triage" } : undefined,

@@ -12,6 +12,7 @@ import { addComment } from "../../board/tasks/comments.ts";
 import { reclaimTask } from "../../board/tasks/edit.ts";
 import { scheduleTask } from "../../board/tasks/postpone.ts";
 import { getTask, isAbandoned, type Task } from "../../board/tasks/tasks.ts";
+import { reopenTodo } from "../../board/todos/todos.ts";
 import { failedOfRequest, resend } from "../../chat/outbound/unsent.ts";
 import { startFrom } from "../../plans/pace.ts";
 import { stateLine } from "../describe.ts";
@@ -177,6 +178,10 @@ export const retry: Verb = {
       const blocked = tasks.filter(({ block }) => block);
       for (const { id } of blocked) unblockTask(board, actor, id, args.words(1));
       if (blocked.length > 0) return said(context, "task.retrying", { ref });
+      if (tasks[0].isTodo && tasks[0].status === "done") {
+        reopenTodo(board, actor, tasks[0]);
+        return { ...said(context, "task.retrying", { ref }), isShownByCard: true };
+      }
       checkMayManage(board, actor, tasks[0].requestId);
       const abandoned = tasks.filter(isAbandoned).map(({ id }) => id);
       // Only work that was given up as a whole comes back. A step cancelled out of a live or finished plan stays cancelled.

@@ -7,6 +7,7 @@ import { waitingFor } from "../../board/tasks/waiting.ts";
 import { failedOfRequest } from "../../chat/outbound/unsent.ts";
 import { redactedWait, redactionFor } from "../task/redaction.ts";
 import { planPath, taskPath, type Viewer } from "../viewer.ts";
+import { Due } from "./due.tsx";
 
 /** `idPrefix` tells apart a card that is on the page a second time. */
 export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Task; idPrefix?: string }): JSX.Element {
@@ -36,6 +37,7 @@ export function Card({ viewer, task, idPrefix = "" }: { viewer: Viewer; task: Ta
           {phrase}
         </p>
       )}
+      <Due viewer={viewer} task={task} />
       {isUnheard && (
         <p class="wait" data-ink="red" data-paper="red">
           {viewer.text("board_page.unsent", { ref: plan ? planRef(plan.id) : ref })}

@@ -7,6 +7,7 @@ import { childrenOf, parentsOf } from "../../board/tasks/graph.ts";
 import { isAbandoned, isFinished, isOpen, type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import { shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { describeUnsent, failedOfRequest } from "../../chat/outbound/unsent.ts";
+import { dueText } from "../../plans/due-dates.ts";
 import { ActionForm } from "../actions.tsx";
 import { Layout, STATUS_COLOURS, StatusChip } from "../layout.tsx";
 import { Resend } from "../unsent.tsx";
@@ -159,6 +160,7 @@ function Facts({ viewer, task, hide }: Scene): JSX.Element {
   const facts = [
     ["assignee", viewer.who(task.assignee)],
     ["creator", [actorName(viewer, task.createdBy), " · ", <When viewer={viewer} at={task.createdAt} />]],
+    ["due", dueText(board, task, viewer.runtime.config.timezone, viewer.locale)],
     ["priority", String(task.priority)],
     ["spend", spend.tokens > 0 && spent(viewer, spend)],
     ["parents", links(parentsOf(board, task.id))],

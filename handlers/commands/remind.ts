@@ -19,6 +19,8 @@ const SENTENCE = new RegExp(
   String.raw`^(?:请你?|麻烦你?|帮我|please\s)*(.{0,30}?)[\s,，]*(?:的时候)?(?:请|记得|帮我|再)*(?:提醒|\bremind\s)(?:一?下)?\s*(${WHO})(?:一下)?(.*)$`,
   "is",
 );
+/** Every message is tried against the sentence, which would be slow on a long one. The planner reads those. */
+const SENTENCE_CHARS = 200;
 /** A question, or a second request, is for the planner. */
 const SAYS_MORE = /[?？吗]\s*$|[,，;；。]\s*(?:再|另外|顺便|然后|还有|并且?|and\b|then\b|also\b)/i;
 const AHEAD =
@@ -34,6 +36,7 @@ export const remindCommand: Command = {
   inWords: orderInWords,
   withoutSlash: "unprompted",
   phrase(text) {
+    if (text.length > SENTENCE_CHARS) return undefined;
     const [, when = "", who, rest = ""] = (!/^[/／]/.test(text) && SENTENCE.exec(text)) || [];
     if (!who || SAYS_MORE.test(text) || AHEAD.test(text)) return undefined;
     const isPlain = when === "" ? restAfterTime(rest) !== undefined : restAfterTime(when) === "";

@@ -15,7 +15,7 @@ const ID = String.raw`\bs-?\d{1,9}(?:\s*[-~到至]\s*s-?\d{1,9})?`;
 const IDS = new RegExp(String.raw`^(\D{0,20}?)\s*(${ID}(?:(?:[\s,、和]|and)*${ID})*)\s*(\D{0,12})$`);
 const ALL = /全部|所有的?|\ball\b/;
 const CHANGE =
-  /^(?:把|(?:change|move)\s)?\s*(?:[sｓ]-?([\d０-９]{1,9}))?\s*的?(?:时间|内容)?(?:(改[成为到]?|换成|挪到|调到|推迟到|提前到|(?:(?:change|move)\s+)?to\b|change\b|move\b)|(推迟|延后|postpone\b|snooze\b))[\s:：]*(\S.*)$/is;
+  /^(?:把|(?:change|move)\s)?\s{0,4}(?:[sｓ]-?([\d０-９]{1,9}))?\s{0,4}的?(?:时间|内容)?(?:(改[成为到]?|换成|挪到|调到|推迟到|提前到|(?:(?:change|move)\s+)?to\b|change\b|move\b)|(推迟|延后|postpone\b|snooze\b))[\s:：]*(\S.*)$/is;
 const LONGEST_RANGE = 100;
 
 export type Action = keyof typeof ACTIONS;

@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { missingOfficeParts } from "../../src/documents/programs/libreoffice.ts";
+import { convertOffice, missingOfficeParts } from "../../src/documents/programs/libreoffice.ts";
 import { call, type Reply } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
 import { enter } from "../web/visit.ts";
@@ -81,25 +81,28 @@ export const pages: Benchmark = {
   async run(folder) {
     assert(!missingOfficeParts().includes("impress"), "this needs libreoffice-impress");
     const { isOnce, deck } = await serveDeck(folder, true);
-    const samples: Record<"first" | "again" | "fresh" | "used", number>[] = [];
+    const profile = mkdtempSync(join(folder, "profile-"));
+    await bare(deck, folder, profile); // The first start fills the profile.
+    const samples: Record<"first" | "again" | "floor" | "own", number>[] = [];
     while (samples.length < TIMES) {
-      const profile = mkdtempSync(join(folder, "profile-"));
-      const [fresh, used] = [await bare(deck, folder, profile), await bare(deck, folder, profile)];
-      // With no overview, the author's first look is the conversion alone, without the making of the deck.
-      samples.push({ ...(await serveDeck(folder, false)), fresh, used });
+      const floor = await bare(deck, folder, profile);
+      const start = performance.now();
+      assert(await convertOffice(deck, { from: "pptx", to: "pdf" }, folder));
+      const own = performance.now() - start;
+      // With no overview, the author's first look does not include the making of the deck.
+      samples.push({ ...(await serveDeck(folder, false)), floor, own });
     }
-    const [first, again, fresh, used] = (["first", "again", "fresh", "used"] as const).map((key) =>
-      median(samples.map((sample) => sample[key])),
-    ) as [number, number, number, number];
+    const middle = (key: keyof (typeof samples)[number]) => median(samples.map((sample) => sample[key]));
+    const ratio = middle("first") / middle("floor");
     return [
-      { figures: `bare LibreOffice: ${ms(fresh)} with a new profile, ${ms(used)} with one that it has used before` },
+      { figures: `bare LibreOffice: ${ms(middle("floor"))}; as we start it, with no self-test: ${ms(middle("own"))}` },
       {
-        figures: `ten pictures, their checks and the overview: ${ms(first)}, ${(first / fresh).toFixed(2)} times the first and ${(first / used).toFixed(2)} times the second`,
-        target: "at most 1.5 times the second",
-        isMet: first / used <= 1.5,
+        figures: `ten pictures, their checks and the overview: ${ms(middle("first"))}, ${ratio.toFixed(2)} times the bare one`,
+        target: "at most 1.5",
+        isMet: ratio <= 1.5,
       },
       {
-        figures: `a second look: ${ms(again)}`,
+        figures: `a second look: ${ms(middle("again"))}`,
         target: "drawn once for the author, the reviewer, the card and the web board",
         isMet: isOnce,
       },

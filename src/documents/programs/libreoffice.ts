@@ -16,6 +16,8 @@ const SETTINGS: Setting[] = [
   ["Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"],
   ["Office.Writer/Content/Update", "Link", "2"],
   ["Office.Calc/Content/Update", "Link", "1"],
+  // Unless its profile has seen this version or a later one, LibreOffice tests its own graphics at every start.
+  ["Setup/Product", "ooSetupLastVersion", "99.9"],
 ];
 
 function profileWith(settings: Setting[]): Conversion["profile"] {

@@ -15,6 +15,9 @@ const ASKS_FOR_WORK =
 const ASKS_ABOUT_US = /^你(?:能|会|可以)|^(?:what|how|can you|who)\b|[吗么呢?？]$/i;
 const ASKS_FOR_STEPS = /方案|策划|调研|发布会|\b(?:plan|research|launch)\b/i;
 const ASKS_FOR_CHANGE = /^(?:再|还要|把)?[加改换删]|\b(?:add|change)\b/i;
+const ASKS_FOR_PICTURE = /图|海报|封面|\b(?:picture|poster|cover)s?\b/i;
+const ASKS_FOR_DECK = /PPT|演示|幻灯片|\b(?:deck|slides)\b/i;
+const ASKS_FOR_SHEET = /表格|报表|数据|Excel|\b(?:workbook|spreadsheet)\b/i;
 
 export type Move = Omit<ToolCall, "id"> | { text: string };
 
@@ -35,9 +38,18 @@ export function rehearsePlanner(context: ToolContext, locale: Locale): Move[] {
   const step = (key: string, assignee: string, parents: string[]): object => ({ key, assignee, parents, title });
   const isOneTask = /写|write/i.test(words) || (asked && !ASKS_FOR_STEPS.test(words));
   const tasks = isOneTask
-    ? [step("write", "writer", [])]
-    : [step("research", "researcher", []), step("write", "writer", ["research"])];
+    ? [step("write", makerFor(words), [])]
+    : [step("research", "researcher", []), step("write", makerFor(words), ["research"])];
   return [{ name: "propose_plan", input: { title, tasks } }];
+}
+
+export function wantsPicture(words: string): boolean {
+  return ASKS_FOR_PICTURE.test(words) && !ASKS_FOR_DECK.test(words);
+}
+
+function makerFor(words: string): string {
+  if (ASKS_FOR_DECK.test(words) || ASKS_FOR_PICTURE.test(words)) return "designer";
+  return ASKS_FOR_SHEET.test(words) ? "analyst" : "writer";
 }
 
 function withOneMoreStep({ board, task }: ToolContext, draft: Plan, locale: Locale): Move {
@@ -50,7 +62,7 @@ function withOneMoreStep({ board, task }: ToolContext, draft: Plan, locale: Loca
   const added = {
     key: `step-${steps.length + 1}`,
     title: locale.text("rehearsal.plan", { title: oneLine(task.title, 40) }),
-    assignee: /图|海报|封面|picture|poster|cover/i.test(task.title) ? "designer" : "writer",
+    assignee: makerFor(task.title),
     parents: steps.slice(-1).map(({ key }) => key),
   };
   return { name: "propose_plan", input: { title: draft.title, tasks: [...steps, added] } };

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { safeName } from "../base/file-names.ts";
 import type { Locale } from "../base/text/locale.ts";
 import { oneLine } from "../base/text/shorten.ts";
 import { standingComments } from "../board/review/withdrawn.ts";
 import type { Model } from "../models/model.ts";
+import { sampleFiles } from "./rehearsal-files.ts";
 import type { Move } from "./rehearsal-planner.ts";
 import { rehearsePlanner } from "./rehearsal-planner.ts";
 import type { ToolContext } from "./tools/tool.ts";
@@ -32,13 +32,14 @@ function write({ board, task, roles, run, workspace }: ToolContext, locale: Loca
   const requests = standingComments(board, task).filter(({ kind }) => kind === "rejection" || kind === "tweak");
   const inputs = workspace.laid.filter(({ isWork }) => !isWork).map(({ name }) => name);
   const params = { title: oneLine(task.title, 40), role: roles.displayName(run.role ?? "", locale.language) };
-  const paragraphs = [
-    locale.text("rehearsal.draft", { ...params, slip: locale.text("rehearsal.slip") }),
+  const draft = locale.text("rehearsal.draft", { ...params, slip: locale.text("rehearsal.slip") });
+  const role = run.role ?? "";
+  const notes = [
     ...(inputs.length > 0 ? [locale.text("rehearsal.inputs", { names: inputs })] : []),
     ...requests.map(({ body }) => locale.text("rehearsal.revision", { reason: oneLine(body, 200) })),
   ];
   return [
-    { name: "write_file", input: { path: safeName(`${params.title}.md`), content: `${paragraphs.join("\n\n")}\n` } },
+    ...sampleFiles(role, roles.find(role)?.tools ?? [], { title: params.title, draft, notes }, locale.language),
     {
       name: "kanban_complete",
       input: { summary: locale.text(requests.length > 0 ? "rehearsal.revised" : "rehearsal.summary", params) },
@@ -54,6 +55,10 @@ function review({ board, workspace }: ToolContext, locale: Locale): Move[] {
     flawed.length > 0 ? locale.text("rehearsal.opinion", { slip, mended }) : locale.text("rehearsal.no_changes");
   return [
     ...flawed.map(({ name }) => ({ name: "edit_file", input: { path: name, old: slip, new: mended } })),
+    ...flawed
+      .map(({ name }) => name.replace(/\.md$/, ".docx"))
+      .filter((path) => path.endsWith(".docx") && workspace.has(path))
+      .map((path) => ({ name: "make_docx", input: { path } })),
     { name: "kanban_approve", input: { comment } },
   ];
 }

@@ -57,7 +57,13 @@ test("going back to a version withdraws what was asked since, and going forward 
   tweakWork(board, REQUESTER, story.lastRound(), "bolder");
   expect(asked()).toEqual(["shorter", "bolder"]);
 
-  const context = { board, task: story.task(id), run: {}, workspace: { laid: [] }, roles: { displayName: () => "" } };
+  const context = {
+    board,
+    task: story.task(id),
+    run: {},
+    workspace: { laid: [] },
+    roles: { displayName: () => "", find() {} },
+  };
   const rehearsed = await rehearsalModel(context as never, new Locales().get("en"))({} as never);
   expect(JSON.stringify(rehearsed).match(/shorter|warmer|bolder/g)).toEqual(["shorter", "bolder"]);
 });

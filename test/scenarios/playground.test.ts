@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, type TestContext, test } from "vitest";
+import { readDocument } from "../../src/documents/read/index.ts";
 import { openStore } from "../../src/store/open.ts";
 import { launchBrowser } from "../playground/browser.ts";
 import { FILE, MENDED, PRICE, startModelServer } from "../support/model-server.ts";
@@ -37,7 +38,7 @@ async function replyTo(page: Page, words: string, text: string) {
 async function download(page: Page, name: string) {
   const started = page.waitForEvent("download");
   await page.getByRole("link", { name: `下载 ${name}` }).click();
-  return readFileSync(await (await started).path(), "utf8");
+  return readDocument(name, readFileSync(await (await started).path()));
 }
 
 test("the story in a browser, on the embedded playground with a model", async (context) => {
@@ -60,7 +61,7 @@ test("with no model, a rehearsal model plays the roles and every output says so"
   await type(page, "@Larkcrew /write 产品介绍");
   await shown(page, "第 1 版 · 待审核").getByRole("button", { name: "通过" }).click();
 
-  const delivered = await download(page, FILE);
+  const delivered = await download(page, "产品介绍.docx");
   expect(delivered).toContain("【演练】");
   expect(delivered).toContain("一份真正的成品");
   const store = openStore(join(home, "larkcrew.db"));

@@ -5,7 +5,7 @@ import { startWorld, until } from "../support/world.ts";
 test("the bot greets a group that it joins, and /help lists the commands", async () => {
   const world = await startWorld();
   await world.feishu.inviteBot(world.feishu.group);
-  expect((await world.message("AI 小队")).text).toContain("@Larkcrew /write 产品介绍");
+  expect((await world.message("AI 小队")).text).toContain("@Larkcrew 把刚才的讨论整理成纪要");
   const help = await world.ask("@bot /help");
   for (const name of ["write", "reviewers", "admin", "board", "show", "comment", "cancel"])
     expect(help).toContain(`/${name}`);

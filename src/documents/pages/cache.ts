@@ -2,6 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 
+/** A document, with its bytes or with the folder of the file store that holds them. */
+export type Source = { name: string; hash: string } & ({ bytes: Buffer } | { objects: string; size: number });
+
 // A document's pages are kept in a folder named for its hash, so that all who look at one version share one conversion.
 
 /** Pages are drawn this many at a time, when one of them is first wanted. */

@@ -1,7 +1,5 @@
 import { defineJob, type JobContext } from "../../pool/job.ts";
-
-/** A document, with its bytes or with the folder of the file store that holds them. */
-export type Source = { name: string; hash: string } & ({ bytes: Buffer } | { objects: string; size: number });
+import type { Source } from "./cache.ts";
 
 export const OFFICE_CAPS = { seconds: 120, megabytes: 2048 };
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Caller } from "../../pool/job.ts";
 import { missingOfficeParts } from "../programs/libreoffice.ts";
-import { PageCache, type Pages } from "./cache.ts";
-import { drawPagesJob, type Source } from "./pages.job.ts";
+import { PageCache, type Pages, type Source } from "./cache.ts";
+import { drawPagesJob } from "./pages.job.ts";
 
 const PAGED = /\.(pdf|docx?|pptx?|wps|dps|rtf|od[tp])$/i;
 

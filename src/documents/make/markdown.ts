@@ -1,5 +1,5 @@
 import * as shared from "../../base/markdown/read.ts";
-import type { Span as WrittenSpan } from "../../base/markdown/spans.ts";
+import { plainText, type Span as WrittenSpan } from "../../base/markdown/spans.ts";
 import { cleanText } from "./text.ts";
 
 // The shared reading of Markdown, with what Office files add: no character that XML forbids, and formatting tags.
@@ -82,3 +82,10 @@ function readTag(span: Span, style: Partial<Span>): Span[] {
 export function footnoteDefinitions(blocks: shared.Block[]): Map<string, Span[]> {
   return new Map(blocks.flatMap((block) => (block.type === "footnote" ? [[block.label, block.spans]] : [])));
 }
+
+/** `[TOC]` on a line of its own asks for a table of contents there. */
+export function isContentsMark(block: shared.Block): boolean {
+  return block.type === "paragraph" && /^\[\[?(?:_?toc_?|目录)\]\]?$/i.test(plainText(block.spans).trim());
+}
+
+export const NO_CONTENTS = /<!--\s*no.?toc\s*-->/gi;

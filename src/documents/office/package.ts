@@ -21,6 +21,8 @@ const ENTRY_DATE = new Date(1980, 0, 1, 12);
 export class EditablePackage {
   readonly #name: string;
   readonly #parts = new Map<string, Part>();
+  /** By list of relationships, so that adding thousands of links does not read the list each time. */
+  readonly #takenIds = new WeakMap<XmlElement, Set<string | undefined>>();
 
   constructor(name: string, bytes: Buffer) {
     this.#name = name;
@@ -116,9 +118,10 @@ export class EditablePackage {
     if (!this.has(path))
       this.write(path, xml`<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>`);
     const list = this.xml(path);
-    const taken = new Set(list.children.map((each) => each.get("Id")));
+    const taken = this.#takenIds.get(list) ?? new Set(list.children.map((each) => each.get("Id")));
     let number = taken.size + 1;
     while (taken.has(`rId${number}`)) number++;
+    this.#takenIds.set(list, taken.add(`rId${number}`));
     list.append(
       elementLike(list, "Relationship")
         .set("Id", `rId${number}`)

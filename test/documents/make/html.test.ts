@@ -59,3 +59,8 @@ test("a page takes the brand's colour and font, and a pale colour is darkened fo
   expect(page).toMatch(/思源宋体.*solid #ffd100/s);
   expect(page).not.toContain("color:#ffd100");
 });
+
+test("marks meant for a Word file's contents stay off the page", async () => {
+  const { bytes } = await makeHtml("<!-- no toc -->\n\n[TOC]\n\n正文", () => Buffer.alloc(0));
+  expect(bytes.toString()).not.toMatch(/toc/i);
+});

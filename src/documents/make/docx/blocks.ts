@@ -31,7 +31,8 @@ export async function blockOf(block: Block, next: Block | undefined, writer: Wri
     case "paragraph": {
       // A lead-in belongs on the same page as what it introduces.
       const isLeadIn = /[:：]$/.test(plainText(block.spans)) || next?.type === "table";
-      return proseOf(block.spans, writer, place, { keepNext: isLeadIn && {} });
+      const gap = next?.type === "table" && !place.style && design.gapBeforeTable;
+      return proseOf(block.spans, writer, place, { keepNext: isLeadIn && {}, ...gap });
     }
     case "quote":
       return blocksOf(block.blocks, writer, { ...deeper(place, 240, writer), style: "Quote" });

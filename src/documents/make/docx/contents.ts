@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
 import type { Block } from "../../../base/markdown/read.ts";
-import { plainText } from "../../../base/markdown/spans.ts";
+import { isContentsMark, NO_CONTENTS } from "../markdown.ts";
 import { hasChinese } from "../text.ts";
 import type { Design } from "./design.ts";
 import { borders, FIELD_END, fieldStart, lines, NO_INDENT, paragraph, textRun, w } from "./markup.ts";
@@ -16,8 +16,6 @@ const MOST_ENTRIES = 60;
 const SHORT_LIST = 12;
 const BOOKMARK_BASE = 900_000_000;
 
-export const NO_CONTENTS = "<!-- no toc -->";
-
 /**
  * - `links`: entries that lead to their headings. Where a heading falls depends on the reader's fonts and program, so
  *   the file states no page. Word and WPS add the numbers when someone updates the table.
@@ -29,11 +27,6 @@ export interface Contents {
   /** It goes ahead of this block. */
   before: Block;
   markup: string;
-}
-
-/** `[TOC]` on a line of its own asks for the table there. */
-export function isContentsMark(block: Block): boolean {
-  return block.type === "paragraph" && /^\[\[?(?:_?toc_?|目录)\]\]?$/i.test(plainText(block.spans).trim());
 }
 
 export function bookmarked({ bookmark }: Heading, runs: string): string {
@@ -54,7 +47,7 @@ export function contentsOf(
   const both = sections.filter(({ level }) => level <= top + 1);
   const entries = both.length > MOST_ENTRIES ? both.filter(({ level }) => level === top) : both;
   const hasOwnHeading = [...outline.values()].some(isOwnTable);
-  const isLong = entries.length >= FEWEST_ENTRIES && isLongText(markdown) && !/<!--\s*no.?toc\s*-->/i.test(markdown);
+  const isLong = entries.length >= FEWEST_ENTRIES && isLongText(markdown) && markdown.search(NO_CONTENTS) < 0;
   const before =
     blocks.find(isContentsMark) ??
     (isLong && !hasOwnHeading ? blocks.find((each) => outline.get(each)?.level) : undefined);
@@ -86,7 +79,7 @@ export function contentsOf(
     const look = design.proseLook(`toc ${level}`, {
       tabs: w("tab", { val: "right", leader: "dot", pos: template.width }),
       snapToGrid: { val: 0 },
-      spacing: { before: isTop ? 100 : 0, after: 40, ...lines(264) },
+      spacing: { before: isTop ? 100 : 0, after: at === entries.length - 1 ? 360 : 40, ...lines(264) },
       ind: { leftChars: 0, left: isTop ? 0 : 420, ...NO_INDENT },
       jc: { val: "left" },
     });

@@ -1,11 +1,13 @@
 import { type Brand, type Scheme, schemeOf } from "../brand.ts";
 import { causeOf } from "../text.ts";
 import { houseTemplate } from "./house.ts";
-import { type Look, NO_INDENT, type Properties } from "./markup.ts";
+import { type Attributes, type Look, NO_INDENT, type Properties } from "./markup.ts";
 import { attributesOf, pointsOf, settingOf, styleOf } from "./samples.ts";
 import { Template } from "./template.ts";
 
 const HOUSE_COLOUR = "1F3F6E";
+/** In twips. */
+const TABLE_GAP = 120;
 
 /** A template, and how each kind of paragraph looks in it. */
 export class Design {
@@ -60,6 +62,13 @@ export class Design {
     const { paragraph: own, run } = this.look(name, { spacing, snapToGrid, ind: NO_INDENT, ...paragraph });
     const isStyled = Boolean(this.body.paragraph.pStyle);
     return { paragraph: own, run: { ...run, sz: isStyled ? { val: this.bodyPoints * 2 } : this.body.run.sz } };
+  }
+
+  /** Many templates leave no space after a paragraph, and a table would touch it. */
+  get gapBeforeTable(): Properties {
+    const own = this.body.paragraph.spacing as Attributes | undefined;
+    const after = own?.after ?? this.template.styles.property(styleOf(this.body), "pPr", "spacing")?.get("w:after");
+    return Number(after) >= TABLE_GAP ? {} : { spacing: { ...own, after: TABLE_GAP, afterLines: undefined } };
   }
 
   get title(): Look {

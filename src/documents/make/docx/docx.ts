@@ -2,10 +2,10 @@ import type { Block } from "../../../base/markdown/read.ts";
 import { plainText } from "../../../base/markdown/spans.ts";
 import { type Brand, NO_BRAND } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
-import { footnoteDefinitions, readBlocks } from "../markdown.ts";
+import { footnoteDefinitions, isContentsMark, readBlocks } from "../markdown.ts";
 import { hasChinese, quoteStart } from "../text.ts";
 import { blockOf } from "./blocks.ts";
-import { bookmarked, type ContentsKind, contentsOf, isContentsMark, NO_CONTENTS } from "./contents.ts";
+import { bookmarked, type ContentsKind, contentsOf } from "./contents.ts";
 import { Design } from "./design.ts";
 import { outlineOf } from "./outline.ts";
 import { Writer } from "./writer.ts";
@@ -52,7 +52,9 @@ export async function makeDocx(
     if (!writer.cited.has(label)) warnings.push(`The footnote [^${label}] is never cited, so it was left out.`);
   if (/^<table/im.test(markdown)) warnings.push("An HTML table became plain text. Write it in Markdown.");
   if (contents && !isContentsMark(contents.before))
-    warnings.push(`It is long, so it has a table of contents. A line [TOC] moves that, and ${NO_CONTENTS} removes it.`);
+    warnings.push(
+      `It is long, so it has a table of contents. A line [TOC] moves that, and <!-- no toc --> removes it.`,
+    );
   if (markdown.includes("![") && !markdown.includes("{width"))
     warnings.push("To size a picture, write ![caption](a.png){width=50%}, or {width=6cm}.");
   if (template.marginText.length > 0)

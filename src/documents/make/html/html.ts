@@ -2,7 +2,7 @@ import { type Block, type List, readBlocks, type Table } from "../../../base/mar
 import { plainText, type Span } from "../../../base/markdown/spans.ts";
 import { type Brand, NO_BRAND } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
-import { applySizes, footnoteDefinitions } from "../markdown.ts";
+import { applySizes, footnoteDefinitions, isContentsMark, NO_CONTENTS } from "../markdown.ts";
 import { cleanText, escapeXml, hasChinese } from "../text.ts";
 import { inlineHtml, type Page, tag, textHtml } from "./inline.ts";
 import { htmlStyles } from "./styles.ts";
@@ -16,7 +16,9 @@ export async function makeHtml(
   accent?: string,
   brand: Brand = NO_BRAND,
 ): Promise<Made> {
-  const blocks = readBlocks(cleanText(markdown), applySizes);
+  // The same Markdown often makes a Word file too, and what it says of that file's contents is no text.
+  const written = readBlocks(cleanText(markdown).replace(NO_CONTENTS, ""), applySizes);
+  const blocks = written.filter((block) => !isContentsMark(block));
   const styles = htmlStyles(brand, accent);
   const page: Page = { styles, load, warnings: [], definitions: footnoteDefinitions(blocks), notes: [] };
   const [first] = blocks;

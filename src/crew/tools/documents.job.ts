@@ -44,8 +44,8 @@ export const svgJob = defineMaker<{ width?: number | null }>(import.meta.url, "r
   return made;
 });
 
-export const slidesJob = defineMaker(import.meta.url, "make slides", async ({ text }, load) => {
+export const slidesJob = defineMaker(import.meta.url, "make slides", async ({ text, brand }, load) => {
   const parsed = deckSchema.safeParse(JSON.parse(text));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-  return (await import("../../documents/make/slides/slides.ts")).makeSlides(parsed.data, load);
+  return (await import("../../documents/make/slides/slides.ts")).makeSlides(parsed.data, load, brand);
 });

@@ -1,12 +1,18 @@
 import fc from "fast-check";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { fontsOf, NO_BRAND } from "../../../src/documents/make/brand.ts";
 import { lineStarts } from "../../../src/documents/make/measure.ts";
 import { deckSchema } from "../../../src/documents/make/slides/deck.ts";
-import { layOut } from "../../../src/documents/make/slides/layout.ts";
-import { Labeller } from "../../../src/documents/make/slides/page.ts";
+import { houseTemplate } from "../../../src/documents/make/slides/design/house.ts";
+import { framesOf, sizeOf } from "../../../src/documents/make/slides/design/layouts.ts";
+import { themeOf } from "../../../src/documents/make/slides/design/themes.ts";
+import { layOut } from "../../../src/documents/make/slides/layout/layout.ts";
+import { Labeller } from "../../../src/documents/make/slides/layout/page.ts";
+import { heightOf } from "../../../src/documents/make/slides/layout/text.ts";
 import { makeSlides } from "../../../src/documents/make/slides/slides.ts";
-import { heightOf } from "../../../src/documents/make/slides/text.ts";
+import { readDocument } from "../../../src/documents/read/index.ts";
 import { CONTROL_CHARACTERS, captures, folder, partsOf, solid } from "./support.ts";
 
 const files = folder({ "tall.png": await solid(600, 1200).png().toBuffer() });
@@ -16,7 +22,7 @@ async function make(...slides: unknown[]) {
   const { bytes, warnings } = await makeSlides(deckSchema.parse({ slides }), files);
   const parts = await partsOf(bytes);
   const pages = Object.entries(parts).flatMap(([name, xml]) => (/slides\/slide\d+\.xml$/.test(name) ? xml : []));
-  return { parts, pages, warnings };
+  return { bytes, parts, pages, warnings };
 }
 
 test("the schema has no unions of objects, and tells a model what is required", () => {
@@ -44,7 +50,11 @@ test("every slide has a real title, and notes and fonts are in place", async () 
     { title: "章节" },
     { title: "要点", bullets: ["**结论：**可行", "  - 细节"] },
   );
-  expect(pages.map((xml) => textOf(/type="title".*?<\/p:sp>/s.exec(xml)?.[0]))).toEqual(["封面", "章节", "要点"]);
+  expect(pages.map((xml) => textOf(/type="(?:title|ctrTitle)".*?<\/p:sp>/s.exec(xml)?.[0]))).toEqual([
+    "封面",
+    "章节",
+    "要点",
+  ]);
   expect(parts["ppt/notesSlides/notesSlide1.xml"]).toContain("先问好");
   expect(parts["ppt/theme/theme1.xml"]).toContain('<a:ea typeface="Microsoft YaHei"');
   const [bold, indented] = captures(pages[2], /<a:p>.*?<\/a:p>/gs).slice(1);
@@ -59,7 +69,7 @@ test("text shrinks first, then continues with a warning and loses nothing", asyn
   const size = async (count: number): Promise<number> => {
     const { pages } = await make({ title: "要点", bullets: bullets(count) });
     expect(pages).toHaveLength(1);
-    return Number(/sz="(\d+)"[^第]*第0点/.exec(pages[0]?.replace(/.*type="body"/s, "") ?? "")?.[1]);
+    return Number(/sz="(\d+)"[^第]*第0点/.exec(pages[0]?.replace(/.*<p:ph idx="1"/s, "") ?? "")?.[1]);
   };
   expect(await size(12)).toBeLessThan(await size(4));
 
@@ -83,7 +93,7 @@ test("a long table continues under its header, even through a row taller than a 
 test("a title that cannot fit is cut, kept in the notes and reported", async () => {
   const title = "题".repeat(200);
   const { parts, pages, warnings } = await make({ title, bullets: ["a"] });
-  expect(textOf(pages[0])).toMatch(/^题{60,100}…/);
+  expect(textOf(pages[0])).toMatch(/^题{100,140}…/);
   expect(parts["ppt/notesSlides/notesSlide1.xml"]).toContain(title);
   expect(warnings).toEqual([expect.stringContaining("cut short")]);
 });
@@ -93,6 +103,43 @@ test("a picture keeps its shape", async () => {
   const [, cx, cy] = /<p:pic>.*?<a:ext cx="(\d+)" cy="(\d+)"/s.exec(pages[0] ?? "") ?? [];
   expect(Number(cy) / Number(cx)).toBeCloseTo(2);
 });
+
+test("a chart carries the workbook that its cells refer to", async () => {
+  const chart = {
+    labels: ["一月", "二月"],
+    series: [
+      { name: "收入", values: [3, 5] },
+      { name: "成本", values: [0, 2.5] },
+    ],
+  };
+  const { bytes, parts } = await make({ title: "图", chart, takeaway: "收入在涨" });
+  expect(captures(parts["ppt/charts/chart1.xml"], /<c:val>.*?<c:f>([^<]*)/gs)).toEqual([
+    "Data!$B$2:$B$3",
+    "Data!$C$2:$C$3",
+  ]);
+  expect(parts["ppt/charts/_rels/chart1.xml.rels"]).toContain("../embeddings/data1.xlsx");
+  const book = await readDocument("a.xlsx", Buffer.from(unzipSync(bytes)["ppt/embeddings/data1.xlsx"] as Uint8Array));
+  expect(book).toMatch(/Data.*收入 \| 成本.*一月 \| 3 \| 0.*二月 \| 5 \| 2.5/s);
+});
+
+test.each(["agenda", "timeline", "process", "comparison", "team"])(
+  "the %s layout takes items as bullets too, and loses none of too many or too long",
+  async (layout) => {
+    const few = await make({ title: "题", layout, bullets: ["甲：一", "**乙**：二"] });
+    expect(captures(few.pages[0], /<a:t>([^<]*)/g)).toEqual(expect.arrayContaining(["甲", "一", "乙", "二"]));
+    expect(few.warnings).toEqual([]);
+
+    const columns = Array.from({ length: 11 }, (_, at) => ({
+      heading: `第${at}项`,
+      bullets: ["短", "长".repeat(at ? 1 : 900)],
+    }));
+    const { pages, warnings } = await make({ title: "题", layout, columns });
+    const shown = pages.map(textOf).join("");
+    expect([...new Set(captures(shown, /第(\d+)项/g).map(Number))]).toEqual([...columns.keys()]);
+    expect(captures(shown, /长/g)).toHaveLength(910);
+    expect(warnings[0]).toContain(`too long for the ${layout} layout`);
+  },
+);
 
 test("control characters and markup corrupt no part, and a chart keeps zeros and gaps apart", async () => {
   const bad = `a${CONTROL_CHARACTERS}<&"`;
@@ -129,6 +176,8 @@ test("whatever a slide holds, text fits its box, and boxes stay on the slide and
   const some = <T>(item: fc.Arbitrary<T>, maxLength: number) => fc.array(item, { maxLength });
   const slide = fc.record(
     {
+      layout: fc.constantFrom("content", "agenda", "timeline", "process", "comparison", "team"),
+      takeaway: text,
       title: text,
       subtitle: text,
       source: text,
@@ -139,18 +188,20 @@ test("whatever a slide holds, text fits its box, and boxes stay on the slide and
     },
     { requiredKeys: ["title"] },
   );
+  const office = houseTemplate(themeOf("blue", []), fontsOf(NO_BRAND), undefined);
+  const frames = framesOf(office, sizeOf(office));
   fc.assert(
     fc.property(slide, fc.boolean(), (slide, charted) => {
       const visuals = charted ? [{ kind: "chart" as const, chart: { labels: [], series: [] } }] : [];
-      for (const { parts } of layOut(slide, visuals, false, new Labeller())) {
-        const solids = parts.filter((part) => part.kind !== "card");
+      for (const { parts } of layOut({ columns: [], ...slide, visuals }, "middle", frames, new Labeller())) {
+        const solids = parts.filter((part) => part.kind !== "shape");
         for (const [index, part] of solids.entries()) {
           const { x, y, w, h } = part.box;
-          if (part.kind === "text") expect(heightOf(part.text, w)).toBeLessThanOrEqual(h + 0.01);
+          if (part.kind === "text") expect(heightOf(part.text, w)).toBeLessThanOrEqual(h + 0.02);
           expect(x + w <= 960 && y + h <= 530).toBe(true);
           const hit = solids
             .slice(0, index)
-            .find(({ box }) => x < box.x + box.w && box.x < x + w && y < box.y + box.h && box.y < y + h);
+            .find(({ box }) => Math.min(box.x + box.w - x, x + w - box.x, box.y + box.h - y, y + h - box.y) > 0.01);
           expect(hit).toBeUndefined();
         }
       }

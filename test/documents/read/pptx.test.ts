@@ -1,30 +1,36 @@
-import { createRequire } from "node:module";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { deckSchema } from "../../../src/documents/make/slides/deck.ts";
+import { makeSlides } from "../../../src/documents/make/slides/slides.ts";
 import { readDocument } from "../../../src/documents/read/index.ts";
+import { folder, solid } from "../make/support.ts";
 
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const files = folder({ "shop.png": await solid(4, 3).png().toBuffer() });
+const chart = { labels: ["一月", "二月"], series: [{ name: "收入", values: [3, 5] }] };
 
-async function deck(): Promise<Buffer> {
-  const Deck = createRequire(import.meta.url)("pptxgenjs");
-  const slides = new Deck();
-  slides.defineSlideMaster({
-    title: "main",
-    objects: [{ placeholder: { options: { name: "title", type: "title" } } }],
-  });
-  slides
-    .addSlide({ masterName: "main" })
-    .addText("增长", { bullet: true })
-    .addText("季度回顾", { placeholder: "title" })
-    .addTable([
-      ["地区", "收入"],
-      ["华东", "12"],
-    ])
-    .addImage({ data: `image/png;base64,${PIXEL}`, altText: "门店" })
-    .addNotes("先讲结论");
-  const second = slides.addSlide().addChart("bar", [{ name: "收入", labels: ["一月", "二月"], values: [3, 5] }]);
-  second.hidden = true;
-  return slides.write({ outputType: "nodebuffer" });
+/** A deck of ours, changed to hold what only other writers make. */
+async function changed(
+  slides: unknown[],
+  changes: [part: string, from: string | RegExp, to: string][],
+): Promise<Buffer> {
+  const parts = unzipSync((await makeSlides(deckSchema.parse({ slides }), files)).bytes);
+  for (const [part, from, to] of changes) parts[part] = strToU8(strFromU8(parts[part] as Uint8Array).replace(from, to));
+  return Buffer.from(zipSync(parts));
+}
+
+function deck(): Promise<Buffer> {
+  const table = { header: ["地区", "收入"], rows: [["华东", "12"]] };
+  return changed(
+    [
+      { title: "季度回顾", bullets: ["增长"], table, notes: "先讲结论" },
+      { title: "", image: "shop.png", chart },
+    ],
+    [
+      ["ppt/slides/slide1.xml", /(?<=<\/a:spcAft>)/, '<a:buChar char="•"/>'],
+      ["ppt/slides/slide2.xml", "<p:sld ", '<p:sld show="0" '],
+      ["ppt/slides/slide2.xml", 'descr="Picture"', 'descr="门店"'],
+    ],
+  );
 }
 
 test("slides give their titles, text, tables, pictures, notes and chart data", async () => {
@@ -32,10 +38,10 @@ test("slides give their titles, text, tables, pictures, notes and chart data", a
     "## Slide 1: 季度回顾",
     "- 增长",
     "| 地区 | 收入 |\n| --- | --- |\n| 华东 | 12 |",
-    "[Picture: 门店]",
     "Notes: 先讲结论",
     "## Slide 2 (hidden)",
     "[Chart]\n| Series | 一月 | 二月 |\n| --- | --- | --- |\n| 收入 | 3 | 5 |",
+    "[Picture: 门店]",
   ]);
 });
 
@@ -48,21 +54,19 @@ test("slides come in the presentation's order, not their files'", async () => {
 });
 
 test("a slide's struck, raised and linked text is marked, and a chart's two levels are joined", async () => {
-  const slides = new (createRequire(import.meta.url)("pptxgenjs"))();
-  const labels = [
-    ["一月", "二月", "四月"],
-    ["一季度", "", "二季度"],
-  ];
-  slides
-    .addSlide()
-    .addText([
-      { text: "80", options: { strike: true } },
-      { text: "10" },
-      { text: "5", options: { superscript: true } },
-      { text: "官网", options: { hyperlink: { url: "https://example.com/" } } },
-    ])
-    .addChart("bar", [{ name: "收入", labels, values: [3, 5, 7] }]);
-  const text = await readDocument("a.pptx", await slides.write({ outputType: "nodebuffer" }));
+  const level = (names: string[]): string =>
+    `<c:lvl>${names.map((name, at) => name && `<c:pt idx="${at}"><c:v>${name}</c:v></c:pt>`).join("")}</c:lvl>`;
+  const levels = `<c:ptCount val="3"/>${level(["一月", "二月", "四月"])}${level(["一季度", "", "二季度"])}`;
+  const slide = {
+    title: "收入",
+    bullets: ["~~80~~10<sup>5</sup>[官网](https://example.com/)"],
+    chart: { labels: ["a", "b", "c"], series: [{ name: "收入", values: [3, 5, 7] }] },
+  };
+  const categories = `<c:multiLvlStrRef><c:multiLvlStrCache>${levels}</c:multiLvlStrCache></c:multiLvlStrRef>`;
+  const text = await readDocument(
+    "a.pptx",
+    await changed([slide], [["ppt/charts/chart1.xml", /(?<=<c:cat>).*(?=<\/c:cat>)/s, categories]]),
+  );
   expect(text).toContain("~~80~~10<sup>5</sup>[官网](https://example.com/)");
   expect(text).toContain("| Series | 一季度 / 一月 | 一季度 / 二月 | 二季度 / 四月 |");
 });

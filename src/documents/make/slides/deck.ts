@@ -25,25 +25,35 @@ const chart = z.object({
 
 const slide = z.object({
   layout: z
-    .enum(["cover", "section", "content"])
+    .enum(["cover", "section", "content", "closing", "agenda", "timeline", "process", "comparison", "team"])
     .nullish()
-    .describe("cover opens or closes the deck; section divides it. Omit it to have it chosen by what the slide holds"),
+    .describe("The last five draw `columns`. Omit it to have it chosen by what the slide holds"),
   title: cell.describe("The slide's point as one short sentence, not just its topic"),
   subtitle: z.string().nullish().describe("One line under the title. On a cover: the presenter and the date"),
   bullets: bullets
     .nullish()
     .describe("Three to six short points. Start one with two spaces to indent it. **bold** and [links](url) work"),
   columns: z
-    .array(z.object({ heading: cell, bullets: bullets.nullish() }))
+    .array(
+      z.object({
+        heading: cell,
+        bullets: bullets.nullish(),
+        image: z.string().nullish().describe("A team member's photo"),
+        highlight: z.boolean().nullish(),
+      }),
+    )
     .nullish()
-    .describe("Two to four cards side by side, for a comparison or phases"),
+    .describe(
+      "Cards, or a layout's items: each heading is a topic, date, step, option or person (role as first bullet)",
+    ),
   figures: z
     .array(z.object({ value: cell.describe("Short, such as 38% or 1.2亿"), label: cell }))
     .nullish()
-    .describe("One to four big key numbers"),
+    .describe("One to four big key numbers. Up to three go beside a chart"),
   image: z.string().nullish().describe("A PNG, JPEG or SVG file of the task's folder. Shown beside any bullets"),
   chart: chart.nullish().describe("An editable chart. Shown beside any bullets"),
-  table: table.nullish(),
+  table: table.nullish().describe("A row whose first cell is **bold** stands out"),
+  takeaway: z.string().nullish().describe("The conclusion to draw, in a sentence. Set large beside a chart"),
   source: z.string().nullish().describe("A small line at the foot, such as 来源：国家统计局"),
   notes: z.string().nullish().describe("Speaker notes: the detail that does not belong on the slide"),
 });
@@ -52,8 +62,14 @@ export const deckSchema = z.object({
   theme: z
     .enum(["blue", "green", "warm", "dark"])
     .nullish()
-    .describe("blue (default): business; green: calm; warm: brick red on cream; dark: for a stage"),
-  slides: z.array(slide).min(1).max(100).describe("In order, starting with a cover that has only a title and subtitle"),
+    .describe(
+      "blue (default): business; green: calm; warm: brick red on cream; dark: for a stage. A chat's brand applies by itself",
+    ),
+  slides: z
+    .array(slide)
+    .min(1)
+    .max(100)
+    .describe("In order, starting with a cover: title, subtitle and perhaps an image"),
 });
 
 export type Deck = z.infer<typeof deckSchema>;

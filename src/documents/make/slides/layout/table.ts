@@ -1,6 +1,6 @@
-import { readSpans, type Span } from "../markdown.ts";
-import { columnWidths, isAmountColumn, lineStarts, splitSpans } from "../measure.ts";
-import type { Slide } from "./deck.ts";
+import { readSpans, type Span } from "../../markdown.ts";
+import { columnWidths, isAmountColumn, lineStarts, splitSpans } from "../../measure.ts";
+import type { Slide } from "../deck.ts";
 import { emboldened, LEADING } from "./text.ts";
 
 export interface Row {
@@ -16,7 +16,7 @@ export interface Grid {
   size: number;
 }
 
-export const CELL_PADDING = { x: 12, y: 5 } as const;
+export const CELL_PADDING = { x: 14, y: 5 } as const;
 const MAX_COLUMNS = 12;
 
 export function gridOf(table: NonNullable<Slide["table"]>, width: number, size: number): Grid {
@@ -28,7 +28,7 @@ export function gridOf(table: NonNullable<Slide["table"]>, width: number, size: 
   const [header = [], ...body] = written.map((row) =>
     Array.from({ length: count }, (_, at) => readSpans(row[at] ?? "")),
   );
-  const cells = [header.map(emboldened), ...body];
+  const cells = [header.map(emboldened), ...body.map((row) => (standsOut(row, body) ? row.map(emboldened) : row))];
   const widths = columnWidths(cells, width / size, (2 * CELL_PADDING.x) / size).map((ems) => ems * size);
   return {
     rows: cells.map((row) => rowOf(row, { widths, size })),
@@ -36,6 +36,12 @@ export function gridOf(table: NonNullable<Slide["table"]>, width: number, size: 
     amounts: widths.map((_, column) => isAmountColumn(body, column)),
     size,
   };
+}
+
+/** A bold first cell marks a row, unless most rows have one. */
+export function standsOut(row: Span[][], rows: Span[][][]): boolean {
+  const isMarked = ([first = []]: Span[][]): boolean => first.length > 0 && first.every((span) => span.bold);
+  return isMarked(row) && rows.filter(isMarked).length <= rows.length / 2;
 }
 
 export function gridHeight(rows: Row[]): number {
@@ -67,7 +73,7 @@ export function takeRows(grid: Grid, height: number): [Grid, Grid | undefined] {
 
 /** Lets the rows of a short table breathe. */
 export function loosened(grid: Grid, height: number): Grid {
-  const extra = Math.min(16, (height - gridHeight(grid.rows)) / grid.rows.length);
+  const extra = Math.min(48, (height - gridHeight(grid.rows)) / grid.rows.length);
   return { ...grid, rows: grid.rows.map((row) => ({ ...row, height: row.height + extra })) };
 }
 

@@ -1,7 +1,8 @@
-import { readSpans, type Span } from "../markdown.ts";
-import { lineStarts, splitSpans } from "../measure.ts";
+import { plainText } from "../../../../base/markdown/spans.ts";
+import { readSpans, type Span } from "../../markdown.ts";
+import { lineStarts, splitSpans } from "../../measure.ts";
 
-/** In points, on a slide of 960 by 540. */
+/** In points, on a slide scaled to be 540 high. */
 export interface Box {
   x: number;
   y: number;
@@ -61,11 +62,41 @@ export function heightOf(text: Text, width: number): number {
   }, 0);
 }
 
+/** No word is cut in two, and no character or two are left alone on a last line. */
+function breaksWell(text: Text, width: number): boolean {
+  return text.points.every((point) => {
+    const words = plainText(point.spans);
+    const wrapped = lineStarts(point.spans, emsFor(point, text, width)).filter(
+      (at) => at > 0 && words[at - 1] !== "\n",
+    );
+    return !wrapped.some(
+      (at) => /^[a-z]{2}$/i.test(words.slice(at - 1, at + 1)) || /^[^\n]{1,2}[。！？]?(\n|$)/.test(words.slice(at)),
+    );
+  });
+}
+
+/** The first of these settings, or one a little smaller if its lines break better. */
+export function neatest<T>(settings: T[], textsOf: (setting: T) => [Text, width: number][]): T | undefined {
+  const sizeOf = (setting: T): number => textsOf(setting)[0]?.[0].size ?? 0;
+  const [first] = settings;
+  const near = settings.filter(
+    (setting) => first !== undefined && sizeOf(setting) >= Math.max(16, sizeOf(first) * 0.8),
+  );
+  return near.find((setting) => textsOf(setting).every(([text, width]) => breaksWell(text, width))) ?? first;
+}
+
 /** The largest of `sizes` at which all the points fit, spaced out if there is room. */
 export function fitPoints(points: Point[], box: Box, sizes: number[]): Text | undefined {
-  return sizes
+  const fitting = sizes
     .flatMap((size) => [LOOSE_GAP, TIGHT_GAP].map((gap) => ({ points, size, gap })))
-    .find((text) => heightOf(text, box.w) <= box.h * (text.gap === LOOSE_GAP ? 0.95 : 1));
+    .filter((text) => heightOf(text, box.w) <= box.h * (text.gap === LOOSE_GAP ? 0.95 : 1));
+  return neatest(fitting, (text) => [[text, box.w]]);
+}
+
+/** Spaces a short list out towards the box's height. */
+export function spread(text: Text, box: Box): Text {
+  const wider = [1.5, 1.25].map((gap) => ({ ...text, gap }));
+  return wider.find((each) => heightOf(each, box.w) <= box.h * 0.9) ?? text;
 }
 
 /** Fills the box and returns what is left. Only a point that is taller than the box is cut. */
@@ -101,11 +132,13 @@ export function fitLabel(spans: Span[], box: Box, limits: LabelSizes): Text & { 
   });
   const linesAt = (size: number): number => lineStarts(spans, box.w / size).length;
   const sizes = Array.from({ length: largest - smallest + 1 }, (_, step) => largest - step);
+  const written = plainText(spans).split("\n").length;
+  const fitting = sizes.filter((size) => linesAt(size) * size * LEADING <= box.h + 0.01);
   const size =
-    sizes.find((size) => size >= oneLineDownTo && size * LEADING <= box.h && linesAt(size) === 1) ??
-    sizes.find((size) => linesAt(size) * size * LEADING <= box.h);
+    fitting.find((size) => size >= oneLineDownTo && linesAt(size) === written) ??
+    neatest(fitting, (size) => [[label(spans, size, false), box.w]]);
   if (size) return label(spans, size, false);
-  const [head] = splitSpans(spans, box.w / smallest - 1.5, Math.floor(box.h / (smallest * LEADING)));
+  const [head] = splitSpans(spans, box.w / smallest - 1.5, Math.max(1, Math.floor(box.h / (smallest * LEADING))));
   return label([...head, { text: "…" }], smallest, true);
 }
 

@@ -1,8 +1,5 @@
 import sharp from "sharp";
 
-/** Office files only name their fonts. These two come with Office on Windows and on a Mac. */
-export const OFFICE_FONTS = { latin: "Arial", chinese: "Microsoft YaHei" } as const;
-
 // Fontconfig reads the host's fonts once in a process, so the answers cannot change.
 let chinese: Promise<boolean> | undefined;
 let latin: Promise<boolean> | undefined;

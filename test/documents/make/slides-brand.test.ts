@@ -102,6 +102,20 @@ test("nothing of the template's own slides goes out, and every part is declared 
   ).toEqual(["sldMasterIdLst", "notesMasterIdLst", "sldIdLst", "sldSz", "notesSz"]);
 });
 
+test("a template drawn by hand over Office's theme gets the brand's colours, and blank layouts are reported", async () => {
+  const template = await companyTemplate();
+  template.xml("ppt/theme/theme1.xml").child("themeElements", "clrScheme")?.set("name", "Office");
+  for (const path of template.paths.filter((path) => /slide(Layout|Master)\d\.xml$/.test(path))) {
+    const drawn = template.xml(path).descendants("sp", "bg");
+    for (const shape of drawn) if (shape.descendants("ph").length === 0) shape.remove();
+  }
+  template.xml("ppt/slides/slide1.xml").descendants("ph")[0]?.remove();
+  const { parts, warnings } = await make(SLIDES, { pptx: template.save(), colours: ["1F6B4A"], logo });
+  expect(parts["ppt/theme/theme1.xml"]).toContain('<a:accent1><a:srgbClr val="1F6B4A"/>');
+  expect(parts["ppt/slides/slide1.xml"]).toContain('descr="Logo"');
+  expect(warnings).toEqual([expect.stringContaining("layouts are blank")]);
+});
+
 test("a template that cannot be used is reported, and the deck is made without it", async () => {
   const template = await companyTemplate();
   for (const at of [2, 3]) template.xml(`ppt/slideLayouts/slideLayout${at}.xml`).set("type", "title");

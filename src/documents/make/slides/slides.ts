@@ -9,7 +9,7 @@ import type { Deck, Slide } from "./deck.ts";
 import type { Frames } from "./design/frame.ts";
 import { houseTemplate } from "./design/house.ts";
 import { framesOf, sizeOf } from "./design/layouts.ts";
-import { openTemplate, removeSlides } from "./design/template.ts";
+import { hasBlankLayouts, openTemplate, removeSlides } from "./design/template.ts";
 import { themeOf } from "./design/themes.ts";
 import { isLogo, layOut } from "./layout/layout.ts";
 import { type Content, type Item, Labeller, type Visual } from "./layout/page.ts";
@@ -77,6 +77,15 @@ async function designFor(
     try {
       const office = openTemplate(brand.pptx, brand);
       const frames = framesOf(office, sizeOf(office));
+      if (
+        hasBlankLayouts(
+          office,
+          Object.values(frames).map(({ path }) => path),
+        )
+      )
+        warnings.push(
+          "The template's layouts are blank, and what is drawn on its slides is not copied. Say so in your summary.",
+        );
       removeSlides(office);
       if (brand.logo && !office.paths.some((path) => path.includes("/media/")))
         frames.cover.logo = await logoPicture(brand.logo);

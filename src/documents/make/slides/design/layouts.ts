@@ -3,7 +3,7 @@ import type { XmlElement } from "../../../office/xml.ts";
 import { inset } from "../layout/boxes.ts";
 import type { Box } from "../layout/text.ts";
 import type { Frame, Frames, Slot } from "./frame.ts";
-import { coloursOf, paletteOf, rgbOf } from "./palette.ts";
+import { type Colours, coloursOf, paletteOf, rgbOf } from "./palette.ts";
 
 // Reads a template's layouts, ours or a company's, and picks one for each kind of slide.
 
@@ -24,9 +24,10 @@ interface Layout extends Frame {
 }
 
 const FOOTER = /^(dt|ftr|sldNum|hdr)$/;
-const CLOSING = /clos|\bend|thank|结束|结尾|封底|致谢|谢谢|尾页/i;
+const CLOSING = /clos|\bend|thank|结束|结尾|末尾|封底|致谢|谢谢|尾页/i;
 const SECTION = /^secHead |section|divider|节标题|章节|过渡|转场/i;
 const COVER = /^title |cover|title slide|封面|标题幻灯片|首页/i;
+const AGENDA = /agenda|目录/i;
 const CLEARANCE = 12;
 
 export function sizeOf(office: EditablePackage): Size {
@@ -46,7 +47,9 @@ export function framesOf(office: EditablePackage, size: Size): Frames {
     .flatMap(({ master, paths }) =>
       paths.sort((a, b) => uses([b]) - uses([a])).map((path) => readLayout(office, path, master, size)),
     );
-  const plain = layouts.filter(({ isOpener, area }) => !isOpener && area.w >= 440 && area.h >= 240);
+  const plain = layouts
+    .filter(({ isOpener, label, area }) => !isOpener && !AGENDA.test(label) && area.w >= 440 && area.h >= 240)
+    .sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
   const headed = plain.filter(({ title }) => title);
   const text = headed.find((each) => each.text);
   const bare = headed.find(({ holders }) => holders === 0) ?? text ?? headed[0] ?? plain[0];
@@ -60,6 +63,15 @@ export function framesOf(office: EditablePackage, size: Size): Frames {
     bare.area = clearOf(bare.taken, text.area, 0);
   const cover = opener(COVER) ?? bare;
   return { cover, section: opener(SECTION) ?? cover, closing: opener(CLOSING) ?? cover, text: text ?? bare, bare };
+}
+
+/** Artwork lies under much of its room for content. */
+function isCrowded({ taken, area }: Layout): boolean {
+  return taken.some(({ x, y, w, h }) => {
+    const across = Math.min(x + w, area.x + area.w) - Math.max(x, area.x);
+    const down = Math.min(y + h, area.y + area.h) - Math.max(y, area.y);
+    return across > 0 && across * down > areaOf(area) / 10;
+  });
 }
 
 function readLayout(office: EditablePackage, path: string, masterPath: string, size: Size): Layout {
@@ -96,11 +108,9 @@ function readLayout(office: EditablePackage, path: string, masterPath: string, s
   const [themePath = ""] = office.related(masterPath, "theme");
   const map = layout.child("clrMapOvr", "overrideClrMapping") ?? master.child("clrMap");
   const colours = coloursOf(office.xml(themePath), map);
-  const backdrop = artwork.findLast(isBackdrop)?.shape.child("spPr");
-  const paper = layout.child("cSld", "bg") ?? master.child("cSld", "bg");
-  const [colour] = (backdrop ?? paper)?.descendants("schemeClr", "srgbClr", "sysClr") ?? [];
-  const isPictured = !backdrop && paper?.descendants("blip").length;
-  const background = backdrop || paper ? rgbOf(isPictured ? undefined : colour, colours) : colours.bg1;
+  const backdrops = artwork.filter(isBackdrop).map(({ shape }) => shape);
+  const background = backgroundOf(backdrops, layout.child("cSld", "bg") ?? master.child("cSld", "bg"), colours);
+  const written = (body || isOpener ? text : undefined)?.colour ?? (background ? undefined : title?.colour);
   return {
     path,
     label,
@@ -117,12 +127,18 @@ function readLayout(office: EditablePackage, path: string, masterPath: string, s
     ),
     hasLogo: logos.length > 0,
     footers,
-    palette: paletteOf(
-      colours,
-      background,
-      (body || isOpener ? text : undefined)?.colour ?? (background ? undefined : title?.colour),
-    ),
+    palette: paletteOf(colours, background, written),
   };
+}
+
+/** The colour behind the content. It is unknown where that is a picture. */
+function backgroundOf(backdrops: XmlElement[], paper: XmlElement | undefined, colours: Colours): string | undefined {
+  const top = backdrops.findLast((shape) => !shape.child("spPr", "noFill"));
+  const fill = top ? top.child("spPr")?.childrenNamed("solidFill", "gradFill")[0] : paper;
+  if (!fill) return top ? undefined : colours.bg1;
+  return fill.descendants("blip").length > 0
+    ? undefined
+    : rgbOf(fill.descendants("schemeClr", "srgbClr", "sysClr")[0], colours);
 }
 
 function slotOf(shape: XmlElement, master: XmlElement, size: Size): Slot | undefined {

@@ -38,6 +38,17 @@ export function openTemplate(bytes: Buffer, brand: Brand): EditablePackage {
   return office;
 }
 
+/** Its look is drawn on its slides, where a new slide cannot inherit it. */
+export function hasBlankLayouts(office: EditablePackage, layouts: string[]): boolean {
+  const isDrawn = (path: string): boolean => {
+    const content = office.xml(path).child("cSld");
+    const artwork = content?.descendants("pic", "sp").filter((shape) => shape.descendants("ph").length === 0);
+    return Boolean(content?.child("bg", "bgPr")?.descendants("blip", "srgbClr").length || artwork?.length);
+  };
+  const parts = layouts.flatMap((path) => [path, ...office.related(path, "slideMaster")]);
+  return !parts.some(isDrawn) && office.related(office.main, "slide").some(isDrawn);
+}
+
 /** Leaves the masters and layouts, and nothing of what the template's slides said. */
 export function removeSlides(office: EditablePackage): void {
   const { main } = office;

@@ -98,7 +98,7 @@ function inSlot(
   // Designers draw a placeholder tightly round one line, which is less than our measure of one.
   const room = { ...box, h: Math.max(box.h, largest * LEADING) };
   // The layout may set it in bold or in capitals, which are wider.
-  const measured = { ...room, w: room.w * (hasChinese(words) ? 0.98 : 0.9) };
+  const measured = { ...room, w: room.w * (hasChinese(words) ? 0.94 : 0.9) };
   return labels.set(words, measured, { sizes, ink: "text", slot, ...style }).map((part) => ({ ...part, box }));
 }
 

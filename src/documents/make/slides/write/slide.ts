@@ -71,7 +71,7 @@ function writeText(pen: Pen, { text, box, ink, slot, align, valign, isTitle }: T
         xml`<a:buFont typeface="Arial"/>`,
         xml`<a:buChar char="${level > 0 ? "–" : "•"}"/>`,
       );
-    const colour = slot?.isStyled ? undefined : (slot?.colour ?? palette[ink]);
+    const colour = slot?.isStyled ? undefined : (isTitle && slot?.colour) || palette[ink];
     const isInherited = slot?.isStyled && level === 0 && Math.abs(slot.size - size) < 0.5;
     return xml`<a:p>${properties}${runs(pen, point.spans, isInherited ? undefined : size, colour)}</a:p>`;
   });

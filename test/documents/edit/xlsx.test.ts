@@ -77,6 +77,7 @@ test.for([3, 4, 5])("a balance that is carried down takes in a row added above r
   ];
   const { bytes } = await edit(made({ name: "账", rows }), { rows: [["丁", 8]], before });
   expect(rowsOf(bytes).at(-1)).toMatch(/\|15$/);
+  await expect(edit(bytes, { rows: [["戊", 1]], before: 2 })).rejects.toThrow("below row 2");
 });
 
 test("a table grows, and formulas that name its columns follow", async () => {
@@ -92,6 +93,12 @@ test("a table grows, and formulas that name its columns follow", async () => {
   expect(partOf(bytes, "xl/table.xml")).toContain('ref="A1:E5"');
   expect(rowsOf(bytes, 1)[1]).toBe("531.1|10");
   await expect(onQuote({ cells: { B1: "件数" } }, book)).rejects.toThrow("names a column of the table 明细");
+});
+
+test("a number too wide for its column widens it, where it would show as ####", async () => {
+  const widthOf = (bytes) => Number(/<col min="3"[^>]* width="([\d.]+)/.exec(partOf(bytes, SHEET))[1]);
+  expect(widthOf(quotation())).toBeLessThan(15);
+  expect(widthOf((await onQuote({ cells: { C2: 123456789012 } })).bytes)).toBeGreaterThan(15);
 });
 
 test("a new sheet leaves the others as they were", async () => {

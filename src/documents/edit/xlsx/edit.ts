@@ -1,6 +1,4 @@
 import { causeOf } from "../../make/text.ts";
-import type { Value } from "../../make/xlsx/formulas.ts";
-import { columnLetters } from "../../read/xlsx-cells.ts";
 import { rowAfterData } from "./block.ts";
 import type { Cell } from "./cell.ts";
 import { refreshCharts, refreshPivots } from "./charts.ts";
@@ -17,6 +15,8 @@ import { Workbook } from "./workbook.ts";
 import { cellAt, closedRanges, fitColumn, write } from "./write.ts";
 
 const MAX_CELLS = 10_000;
+/** Among more results, one lies near any figure at all. Totals come last. */
+const TRACED = 1000;
 
 type Target = { row: number; column: number; given: Given };
 
@@ -78,25 +78,26 @@ export async function editWorkbook(
 
   const results = [...changed].map(([cell, { sheet: home, old }]) => ({ sheet: home, cell, old }));
   const regions = [...edited, ...(added ? [added] : []), ...results.map((each) => regionOf(each.sheet, each.cell))];
-  const widened = [...written.map(({ cell }) => ({ sheet, cell })), ...results]
-    .filter((each) => fitColumn(book, each.sheet, each.cell, wasEmpty && each.sheet === sheet) && !wasEmpty)
-    .map((each) => `${each.sheet.name}!${columnLetters(each.cell.column)}`);
+  for (const each of [...written.map(({ cell }) => ({ sheet, cell })), ...results])
+    fitColumn(book, each.sheet, each.cell, wasEmpty && each.sheet === sheet);
   if (insertion || formulasBefore.some(({ formula }) => formula === undefined)) book.dropFormulaList();
-  fitDimension(sheet, added ? [...edited, { ...added, right: 0 }] : edited);
+  // This range is optional, and readers that trust it would stop short of new cells.
+  const dimension = sheet.root.child("dimension");
+  const extent = areaOf(dimension?.get("ref") ?? "A1");
+  if (insertion || !edited.every(({ top, left }) => holds(extent, top, left))) dimension?.remove();
   const outcome: Outcome = {
     sheet,
     insertion,
     written,
     results,
     dropped,
-    widened,
     charts: refreshCharts(book, regions),
     hasStalePivots: refreshPivots(book, regions),
     leftBehind: leftBehind(sheet, all, written, insertion),
   };
-  const numbers = (values: Value[]): number[] => values.filter((value) => typeof value === "number");
-  const figures = [...results.flatMap(({ cell, old }) => [cell.value, old]), ...written.map(({ old }) => old.value)];
-  return { bytes: book.office.save(), report: reportOf(book, outcome), figures: [...new Set(numbers(figures))] };
+  const values = [...written.map(({ old }) => old.value), ...results.flatMap(({ cell, old }) => [cell.value, old])];
+  const figures = [...new Set(values.filter((value) => typeof value === "number"))].slice(-TRACED);
+  return { bytes: book.office.save(), report: reportOf(book, outcome), figures };
 }
 
 function sheetFor(book: Workbook, { sheet: name, new_sheet: isNew }: CellEdit): Sheet {
@@ -155,19 +156,4 @@ function boldHeader({ styles }: Workbook, sheet: Sheet): void {
 function isMoved({ cell, reads, functions }: Formula, { rewritten, at }: Insertion, added: Region): boolean {
   const countsRows = functions.includes("ROW") && (cell.row >= at || reads.some(({ bottom }) => bottom >= at));
   return countsRows || rewritten.has(cell) || reads.some((region) => overlap(region, added));
-}
-
-/** Readers that trust this range would stop short of the new cells. */
-function fitDimension(sheet: Sheet, regions: Region[]): void {
-  const dimension = sheet.root.child("dimension");
-  if (!dimension) return;
-  const old = areaOf(dimension.get("ref") ?? "A1");
-  if (regions.every(({ top, left, bottom }) => holds(old, top, left) && holds(old, bottom, left))) return;
-  const end = (pick: typeof Math.min, side: "top" | "left" | "bottom" | "right"): number =>
-    pick(old[side], ...regions.map((region) => region[side]));
-  const corners = [
-    addressOf(end(Math.min, "top"), end(Math.min, "left")),
-    addressOf(end(Math.max, "bottom"), end(Math.max, "right")),
-  ];
-  dimension.set("ref", corners.join(":"));
 }

@@ -29,6 +29,7 @@ export interface Insertion {
 export function insertRows(book: Workbook, sheet: Sheet, at: number, count: number): Insertion {
   check(sheet, at, count);
   const block = blockAt(sheet, at);
+  if (at === block.first) checkNoOpening(sheet, at);
   // The pattern row gives the new rows their look and their formulas. A first row's are often unlike the others'.
   const isNearTop = block.first <= at && at <= Math.min(block.first + 1, block.last);
   const pattern = isNearTop ? at : at > block.first ? at - 1 : undefined;
@@ -65,6 +66,16 @@ function check(sheet: Sheet, at: number, count: number): void {
     if (areaOf(fills).top < at && at <= areaOf(fills).bottom)
       throw new Error(`One array formula fills ${fills}, and new rows would split it.`);
   }
+}
+
+/** A balance starts as =B2 and goes on as =C2+B3, so it would leave out a row above its first. */
+function checkNoOpening(sheet: Sheet, first: number): void {
+  const opening = sheet.rows[first]?.cells.flat().find(({ address, column, formula }) => {
+    const next = sheet.at(first + 1, column)?.formula ?? "";
+    return tokensOf(next).some(({ prefix, text }) => !prefix && text === address) && copied(formula ?? "", 1) !== next;
+  });
+  if (opening)
+    throw new Error(`The formulas under ${opening.address} carry on from it. Add the rows below row ${first}.`);
 }
 
 class Shift {

@@ -22,7 +22,6 @@ export interface Outcome {
   results: (Located & { old: Value })[];
   dropped: Located[];
   leftBehind: Located[];
-  widened: string[];
   charts: number;
   hasStalePivots: boolean;
 }
@@ -52,8 +51,7 @@ export function reportOf(book: Workbook, outcome: Outcome): string {
   const told = new Set([...given, ...filled]);
   const change = ({ cell, old }: Written): string =>
     `${cell.address}: ${isNew(cell) ? "" : `${content(old)} → `}${content(cell)}`;
-  const recalculated = results.filter(({ cell, old }) => !told.has(cell) && cell.value !== null && old !== null);
-  const unworked = results.filter(({ cell, old }) => !told.has(cell) && old === null);
+  const recalculated = results.filter(({ cell }) => !told.has(cell) && cell.value !== null);
   const result = (each: Outcome["results"][number]): string =>
     `${place(each)}: ${each.old === null ? "" : `${shown(each.old, each.cell.style)} → `}${shown(each.cell.value, each.cell.style)}`;
   const wordsAmongNumbers = written.filter(
@@ -75,9 +73,7 @@ export function reportOf(book: Workbook, outcome: Outcome): string {
       [...(insertion?.grown ?? [])].map((each) => `${place(each)}: =${each.cell.formula}`),
     ),
     list("Recalculated", recalculated.map(result)),
-    list("Had no saved result until now", unworked.map(result)),
     charts > 0 ? `Charts brought up to date: ${charts}.` : "",
-    list("Columns widened to show their numbers", [...new Set(outcome.widened)]),
     list(
       "Check: formulas replaced by fixed values",
       addresses(written.filter(({ cell, old }) => old.formula && !cell.formula)),

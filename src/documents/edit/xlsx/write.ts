@@ -107,14 +107,14 @@ export function closedRanges(sheet: Sheet): (Range & { except?: string; cause: s
 }
 
 /** Widens a column in which a number would show as ####, as Excel does for a number that is typed. */
-export function fitColumn(book: Workbook, sheet: Sheet, cell: Cell, isNew: boolean): boolean {
+export function fitColumn(book: Workbook, sheet: Sheet, cell: Cell, isNew: boolean): void {
   const { value, column, style } = cell;
   const shown = typeof value === "number" ? book.styles.shown(style, value) : String(value ?? "");
-  if (!isNew && (typeof value !== "number" || !book.styles.pattern(style))) return false;
+  if (!isNew && (typeof value !== "number" || !book.styles.pattern(style))) return;
   const old = sheet.column(column);
   const width = Number(old?.get("width") ?? sheet.root.child("sheetFormatPr")?.get("defaultColWidth") ?? DEFAULT_WIDTH);
   const needed = Math.min(stringWidth(shown), 50);
-  if (needed <= width || sheet.merged.some((range) => holds(range, cell.row, column))) return false;
+  if (needed <= width || sheet.merged.some((range) => holds(range, cell.row, column))) return;
   const list = sheet.root.child("cols") ?? sheet.root.insertBefore(["sheetData"], elementLike(sheet.root, "cols"));
   const own = (old?.clone() ?? elementLike(list, "col")).set("min", column + 1).set("max", column + 1);
   own.set("width", needed + 3).set("customWidth", 1);
@@ -124,5 +124,4 @@ export function fitColumn(book: Workbook, sheet: Sheet, cell: Cell, isNew: boole
   if (old) old.replaceWith(...before, own, ...after);
   else if (next) next.before(own);
   else list.append(own);
-  return true;
 }

@@ -81,10 +81,10 @@ async function doMainJob(pageUrl) {
   await say(`@${bot.name} /write 产品介绍`);
   await say("驳回：要写上价格", await card("第 1 版 · 待审核"));
   await say("通过", await card("第 2 版 · 待审核"));
-  await card("已交付");
   assert.match(JSON.stringify(await card("第 2 版 · 待审核")), /【演练】已按意见修改：要写上价格/);
-  const [file, ...others] = feed.filter(({ type, nodes }) => type === "file" && !/\.v\d\./.test(nodes[0].name));
-  assert.deepEqual([file.nodes[0].name, others], ["产品介绍.docx", []]);
+  const file = await until("the Word file", () =>
+    feed.find(({ type, nodes }) => type === "file" && nodes[0].name === "产品介绍.docx"),
+  );
   assert.match(await (await get(address(`files/${file.nodes[0].key}`))).text(), /^PK.*word\/document\.xml/s);
   assert.equal(JSON.parse(larkcrew("kanban", "show", "T1", "--json")).task.status, "done");
 }

@@ -54,8 +54,8 @@ export class Bot {
   }
 
   /** For this life and all later ones. */
-  setClockBack() {
-    writeFileSync(join(this.#env.LARKCREW_HOME, "clock-set-back"), "");
+  skewClock(ms: number) {
+    writeFileSync(join(this.#env.LARKCREW_HOME, "clock-skew"), String(ms));
   }
 
   async end(signal: NodeJS.Signals) {

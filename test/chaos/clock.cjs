@@ -1,9 +1,9 @@
-// Loaded ahead of the bot. Its wall clock runs an hour behind from the moment that its home holds this file.
-const { existsSync } = require("node:fs");
+// Loaded ahead of the bot. Its wall clock is off by the milliseconds that a file in its home holds.
+const { existsSync, readFileSync } = require("node:fs");
 
 const realNow = Date.now;
-let behindMs = 0;
-const look = () => (behindMs = existsSync("clock-set-back") ? 3_600_000 : 0);
+let skewMs = 0;
+const look = () => (skewMs = existsSync("clock-skew") ? Number(readFileSync("clock-skew", "utf8")) || skewMs : 0);
 look();
 setInterval(look, 50).unref();
-Date.now = () => realNow() - behindMs;
+Date.now = () => realNow() + skewMs;

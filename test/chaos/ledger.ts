@@ -54,6 +54,8 @@ export interface Request {
 export class Ledger {
   readonly requests = new Map<string, Request>();
   readonly counts: Record<string, number> = {};
+  /** The bot is set up, so faults may be injected. */
+  hasBegun = false;
   /** No more faults are injected. */
   isCalm = false;
   isOver = false;

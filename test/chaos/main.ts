@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { findSamples } from "../support/needs.ts";
+import { runErrands } from "./errands.ts";
 import { runPoolChaos } from "./pool.ts";
 import { runChaos } from "./run.ts";
 import { runStalls } from "./stalls.ts";
@@ -39,9 +40,16 @@ const elapsed = () => `${Math.round((Date.now() - startedAt) / 1000)} s`;
 const onProgress = (line: string) => console.log(`${elapsed()}: ${line}`);
 const { problems, counts } = await runChaos({ ...settings, home, schemas, onProgress });
 const pool = await runPoolChaos({ seed: settings.seed, kills: Math.min(settings.kills, 20), home: join(home, "pool") });
+const errands = await runErrands({
+  seed: settings.seed,
+  kills: Math.min(settings.kills, 40),
+  home: join(home, "errands"),
+});
 const stalls = await runStalls(join(home, "stalls"));
-problems.push(...pool.problems, ...stalls.problems);
-Object.assign(counts, pool.counts, stalls.counts);
+for (const part of [pool, errands, stalls]) {
+  problems.push(...part.problems);
+  for (const [what, count] of Object.entries(part.counts)) counts[what] = (counts[what] ?? 0) + count;
+}
 
 for (const what of Object.keys(counts).sort()) console.log(`${String(counts[what]).padStart(7)}  ${what}`);
 for (const problem of problems.slice(0, PROBLEMS_SHOWN)) console.log(problem);

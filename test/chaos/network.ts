@@ -17,7 +17,7 @@ export async function startRelay(bot: Bot, ledger: Ledger, dice: Dice) {
     return { status: answer.statusCode as number, body: await buffer(answer) };
   }
   const strikes = (odds: number, what: string) => {
-    const isStruck = ledger.requests.size > 0 && dice.chance(odds);
+    const isStruck = ledger.hasBegun && dice.chance(odds);
     if (isStruck) ledger.count(what);
     return isStruck;
   };
@@ -82,7 +82,7 @@ export function unsteadyFeishu(
 ): Interceptor {
   return ({ name }) => {
     const afterAccepting = (message?: ChatMessage) => (message?.fromBot ? onShown(message) : undefined);
-    if (ledger.isCalm || ledger.requests.size === 0 || !dice.chance(0.04)) return { afterAccepting };
+    if (ledger.isCalm || !ledger.hasBegun || !dice.chance(0.04)) return { afterAccepting };
     ledger.count("Feishu faults");
     const [what, fault] = OWN_FAULTS[name] ?? [];
     if (what && dice.chance(0.4)) {

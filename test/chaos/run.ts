@@ -69,7 +69,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
       await sleep(share * LONGEST_LIFE_MS);
     }
     if (setsClockBack) {
-      bot.setClockBack();
+      bot.skewClock(-3_600_000);
       ledger.count("clock set back an hour");
       await sleep(300);
     }
@@ -101,6 +101,7 @@ export async function runChaos({ seed, requests, kills, home, schemas, onProgres
     await playground.connect(relay.url);
     const rooms = await openRooms(feishu);
     await bot.end("SIGTERM");
+    ledger.hasBegun = true;
     for (let kill = 1; kill <= kills && bot.accidents.length === 0; kill++) {
       while (ledger.requests.size < (requests * kill) / kills) people.ask(rooms);
       await liveAndDie(kill === Math.ceil(kills / 2));

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
-import { relayCrew } from "../support/model-server.ts";
+import { readDocument } from "../../src/documents/read/index.ts";
+import { type Call, relayCrew } from "../support/model-server.ts";
+import { needsChineseFont } from "../support/needs.ts";
 import { writeFiles } from "../support/shell.ts";
 import { filesUnder, startWorld, type World } from "../support/world.ts";
+import { worldAt } from "../support/world-at.ts";
 
 const send = (world: World, name: string, text: string) =>
   world.feishu.attach({ from: world.colleague, name, bytes: Buffer.from(text) });
@@ -47,4 +50,46 @@ tasks: [{ key: a, assignee: writer, title: 甲 }, { key: b, assignee: writer, ti
   const stored = Object.entries(filesUnder(world.home)).find(([path]) => path.endsWith(hash.slice(2)));
   expect(stored?.[1]).toContain("周五上线");
   expect(await world.ask("@bot /flow")).toMatch(/^data-weekly: /m);
+});
+
+test("数据周报 delivers a workbook and a report, and on a schedule works from people's newest sheet, not its own last", async (context) => {
+  await needsChineseFont(context);
+  const { world, moveTo } = await worldAt("2025-03-03T08:00", {
+    script(asked) {
+      if (asked.isReview) return relayCrew(asked);
+      const sheet = /^- (\S+\.csv) /m.exec(asked.brief)?.[1];
+      const figures: Call[] = [
+        [
+          "query_data",
+          { tables: { s: sheet }, sql: "SELECT 区域, sum(金额) AS 金额 FROM s GROUP BY 1", save_as: "汇总" },
+        ],
+        ["make_xlsx", { path: "周报.xlsx", sheets: [{ name: "汇总", source: "汇总" }] }],
+        ["make_chart", { path: "图.png", source: "汇总", type: "bar", y: ["金额"] }],
+      ];
+      const report: Call[] = [["make_docx", { path: "周报.docx", markdown: "# 周报\n\n![](图.png)" }]];
+      return {
+        calls: [...(/^# Task.*算数/m.test(asked.brief) ? figures : report), ["kanban_complete", { summary: "好了" }]],
+      };
+    },
+  });
+  await world.ask("@bot /every 每周一 9:00 /flow 数据周报");
+  for (const [ref, day, amount] of [
+    ["P1", "03", 120],
+    ["P2", "10", 340],
+  ] as const) {
+    await send(world, `${day}.csv`, `区域,金额\n华东,${amount}\n华东,1\n`);
+    await moveTo(`2025-03-${day}T09:00`);
+    const review = await world.review(ref);
+    await world.answered();
+    const before = world.fromBot().length;
+    await world.say("通过", { quote: review });
+    await world.message(ref, "已交付");
+    const files = world
+      .fromBot()
+      .slice(before)
+      .flatMap(({ file }) => file ?? []);
+    expect(files.map(({ name }) => name)).toEqual(expect.arrayContaining(["周报.xlsx", "周报.docx"]));
+    const workbook = files.find(({ name }) => name === "周报.xlsx");
+    expect(await readDocument("周报.xlsx", workbook?.bytes as Buffer)).toContain(`华东 | ${amount + 1} |`);
+  }
 });

@@ -23,12 +23,12 @@ test("a plan is saved with its corrections and scheduled; a quiet week says noth
   await world.settled();
   expect(JSON.stringify(askedOf(world, "T1")?.body)).not.toContain("nothing_new");
 
-  const said = world.fromBot();
+  const before = [world.fromBot(), world.archived()];
   world.model.script = nothingNew;
   await moveTo("2025-03-07T16:00");
   await world.settled();
   await moveTo("2025-03-10T10:00");
-  expect(world.fromBot()).toEqual(said);
+  expect([world.fromBot(), world.archived()]).toEqual(before);
   expect(JSON.stringify(askedOf(world, "T3")?.body.tools)).toContain("nothing_new");
   expect([authors(world), world.status(3), world.status(4)]).toEqual([["T1", "T2", "T2", "T3"], "done", "done"]);
   expect(await world.ask("@bot /every")).toMatch(/上次（.*03-07.*P2）没有新内容：三家都没有发布/);

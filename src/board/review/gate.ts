@@ -4,7 +4,16 @@ import { refreshPlanStatus } from "../plans/plan-status.ts";
 import { isUnreviewedOccurrence } from "../plans/recurring.ts";
 import { childrenOf, promoteIfFree } from "../tasks/graph.ts";
 import type { TaskPatch } from "../tasks/tasks.ts";
-import { changeTask, getTask, isFinished, isOpen, isPassedFinal, type Task, tasksOf } from "../tasks/tasks.ts";
+import {
+  changeTask,
+  getTask,
+  hadNothingNew,
+  isFinished,
+  isOpen,
+  isPassedFinal,
+  type Task,
+  tasksOf,
+} from "../tasks/tasks.ts";
 import { orderArchive } from "./archives.ts";
 import { hasDelivery, insertDelivery } from "./deliveries.ts";
 import type { Closing } from "./round-life.ts";
@@ -52,7 +61,9 @@ export function settleRequest(board: Board, requestId: number): void {
   const isComplete = tasks.every((task) => !isOpen(task) || excused.has(task.id));
   const [first, ...rest] = finals;
   if (first && isComplete && awaitsRound(board, requestId, finals)) startRound(board, [first, ...rest], null);
-  if (!tasks.some(isOpen)) for (const task of tasks.filter(isFinished)) orderArchive(board, task.versionId);
+  if (!tasks.some(isOpen))
+    for (const task of tasks.filter((one) => isFinished(one) && !hadNothingNew(one)))
+      orderArchive(board, task.versionId);
   refreshPlanStatus(board, requestId);
 }
 

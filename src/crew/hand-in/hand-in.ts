@@ -19,7 +19,7 @@ import type { HandInContext } from "../tools/tool.ts";
 import { carriersOf, carries } from "../workspace/carrying.ts";
 import type { LaidFile } from "../workspace/layout.ts";
 import { reviewersEdits } from "./edits.ts";
-import { checkRendersCurrent, workingSources } from "./renders.ts";
+import { checkRendersCurrent, hasSourcesAmong, workingSources } from "./renders.ts";
 import { unreadSources } from "./sources.ts";
 import { verify } from "./verify.ts";
 
@@ -125,12 +125,13 @@ function caveats({ board, config, locales, roles, task, actor }: HandInContext):
 }
 
 /** Editing a source that a parent made also outdates the parent's picture or deck. */
-function withInputs({ workspace }: HandInContext, files: StoredFile[]): StoredFile[] {
+function withInputs({ board, workspace }: HandInContext, files: StoredFile[]): StoredFile[] {
   const names = namesOf(files);
-  return [
-    ...files,
-    ...workspace.laid.filter(({ name, note }) => note === undefined && !names.has(name) && workspace.has(name)),
-  ];
+  const inputs = workspace.laid.filter(
+    ({ name, note }) => note === undefined && !names.has(name) && workspace.has(name),
+  );
+  // Last week's report comes without its sources, or with them renamed. New files of their names do not outdate it.
+  return [...files, ...inputs.filter((file) => !file.attachmentId || hasSourcesAmong(board, file, workspace.laid))];
 }
 
 /** The work under review, as the reviewer leaves it. What is to be approved must still pass its checks. */

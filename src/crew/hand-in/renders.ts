@@ -28,6 +28,12 @@ function rendersAmong(board: Board, files: StoredFile[]): (Render & { output: st
     .flatMap((render) => files.flatMap(({ name, hash }) => (hash === render.hash ? { ...render, output: name } : [])));
 }
 
+export function hasSourcesAmong(board: Board, made: StoredFile, files: readonly StoredFile[]): boolean {
+  return rendersOf(board, [made]).every(({ sourceName, sourceHash }) =>
+    files.some(({ name, hash }) => name === sourceName && hash === sourceHash),
+  );
+}
+
 export function checkRendersCurrent(board: Board, files: StoredFile[]): void {
   const renders = rendersAmong(board, files);
   // By content, because of two parents' files with one name the second is laid in under another.

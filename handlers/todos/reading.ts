@@ -71,7 +71,7 @@ export class People {
     if (speaker) return after(speaker, [known(this.#ctx.actor.id)]);
     const [at = "", word] = /^[@＠]([^\s,，:：]*)/.exec(text) ?? [];
     if (word === "_all") return after(at, []);
-    const name = leadingName(text.slice(at ? 1 : 0), this.members()) ?? word;
+    const name = leadingName(text.slice(at ? 1 : 0), this.members(), at !== "") ?? word;
     return name ? after(at.slice(0, 1) + name, [this.called(name)]) : { owners: [], rest: words };
   }
 }

@@ -3,9 +3,11 @@ import { formatTime } from "../../src/base/time.ts";
 import { readDone } from "../../src/chat/language/vocabulary.ts";
 import { chaseStep } from "../../src/chat/todos/hours.ts";
 import { todosIn } from "../../src/chat/todos/minutes.ts";
-import { membersCalled } from "../../src/chat/todos/names.ts";
+import { leadingName, membersCalled } from "../../src/chat/todos/names.ts";
 
-const MEMBERS = ["王小川", "王芳", "赵敏", "周建国", "陈立", "Leo Chen (Sales)", "Leon", "张伟", "张伟"];
+const MEMBERS = ["王小川", "王芳", "赵敏", "周建国", "陈立", "Leo Chen (Sales)", "Leon", "张伟", "张伟"].map(
+  (name, at) => ({ id: `ou_${at}`, name }),
+);
 
 test.for([
   ["赵敏", ["赵敏"]],
@@ -19,8 +21,18 @@ test.for([
   ["赵明", []],
   ["市场部", []],
 ] as const)("%s may be %j", ([typed, names]) => {
-  const members = MEMBERS.map((name, at) => ({ id: `ou_${at}`, name }));
-  expect(membersCalled(typed, members).map(({ name }) => name)).toEqual(names);
+  expect(membersCalled(typed, MEMBERS).map(({ name }) => name)).toEqual(names);
+});
+
+test.for([
+  ["赵敏周五交稿", "赵敏"],
+  ["小王 交稿", "小王"],
+  ["@小王交稿", "小王"],
+  ["小王子读书会", undefined],
+  ["王芳的合同归档", undefined],
+  ["Leonardo's visa", undefined],
+])("%s is for %s", ([text = "", name]) => {
+  expect(leadingName(text.replace("@", ""), MEMBERS, text.startsWith("@"))).toBe(name);
 });
 
 test.for([

@@ -106,13 +106,16 @@ test("Word minutes offer their to-dos, and a later version moves a date without 
 });
 
 test("nudges that fall together are one message, and every list shows dates and lateness", async () => {
-  const { world, moveTo, fang, zhao } = await office();
+  const { world, moveTo, wang, fang, zhao } = await office();
   await world.ask("@bot /todo @赵敏 周三前交名单\n@王芳 周三下午3点前订会议室");
-  await world.ask("@bot /create 海报 --assignee writer --triage --due 周二");
+  await world.ask("@bot /create 海报 --assignee @王小川 --due 周二");
   await world.ask("@bot /kanban edit T3 --due 周三");
-  const calls = () => world.fromBot().filter(({ text }) => text.includes("到期提醒"));
+  const before = world.fromBot().length;
+  const calls = () => world.fromBot().slice(before);
   for (const time of ["03-03T17:30", "03-04T09:00", "03-04T11:00"]) await moveTo(time);
-  expect(calls().map(({ mentioned }) => mentioned.toSorted())).toEqual([[zhao.openId, fang.openId].sort()]);
+  expect(calls().map(({ mentioned }) => mentioned.toSorted())).toEqual([
+    [zhao.openId, fang.openId, wang.openId].sort(),
+  ]);
   for (const time of ["03-05T09:00", "03-06T09:00"]) await moveTo(time);
   expect(calls().slice(1)).toMatchObject([{ mentioned: [world.requester.openId] }]);
 

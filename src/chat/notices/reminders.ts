@@ -2,6 +2,7 @@ import type { MessageKey } from "../../base/text/wording.ts";
 import { DAY_MS, formatDate, formatTime } from "../../base/time.ts";
 import type { Board } from "../../board/board.ts";
 import { CHAT_APP, getChat } from "../../board/chats.ts";
+import { getTask } from "../../board/tasks/tasks.ts";
 import { isWorkingDay } from "../../calendar/index.ts";
 import { fromWallClock } from "../../calendar/when.ts";
 import { calendarOf } from "../../plans/pace.ts";
@@ -65,6 +66,8 @@ export function sendReminders(services: ChatServices): void {
 /** A private copy of a review card reminds its own reader, and only while their signature is due. */
 function stillPending(board: Board, row: Outgoing): Pending | undefined {
   const pending = pendingOn(board, row);
+  // A task with a date is chased by its date.
+  if (pending?.kind === "assignment" && getTask(board, row.taskId as number).deadline) return undefined;
   const reader = row.purpose === "review" ? readerOf(row) : undefined;
   if (!pending || !reader) return pending;
   return pending.people.includes(reader) ? { ...pending, people: [] } : undefined;

@@ -32,17 +32,20 @@ export function membersCalled(typed: string, members: Member[]): Member[] {
   return exact.length > 0 ? exact : members.filter(({ name }) => isLoosely(plain(name)));
 }
 
-/** The name that a sentence starts with, with or without a space after it. */
-export function leadingName(text: string, members: Member[]): string | undefined {
+/**
+ * The name that a sentence starts with. Unless an @ marks it, only a whole name may run into the next word:
+ * 小红书 is not 小红. Nor does 王芳的合同 name an owner.
+ */
+export function leadingName(text: string, members: Member[], isMarked: boolean): string | undefined {
   const whole = members
     .map(({ name }) => name)
     .filter((name) => name !== "" && plain(text.slice(0, name.length)) === plain(name))
     .filter((name) => !/^[a-z]{2}$/i.test(text.slice(name.length - 1, name.length + 1)))
     .sort((a, b) => b.length - a.length)[0];
-  if (whole) return text.slice(0, whole.length);
+  if (whole) return isMarked || text[whole.length] !== "的" ? text.slice(0, whole.length) : undefined;
   const [word = ""] = /^[^\s,，:：]*/.exec(text) ?? [];
   const starts = Array.from({ length: LONGEST_FAMILIAR - 1 }, (_, at) => word.slice(0, LONGEST_FAMILIAR - at));
-  const candidates = /^[a-z]/i.test(word) ? [word] : [word, ...starts];
+  const candidates = isMarked && !/^[a-z]/i.test(word) ? [word, ...starts] : [word];
   return (
     candidates.find((name) => membersCalled(name, members).length > 0) ??
     (word !== text && FAMILIAR.test(word) ? word : undefined)

@@ -124,8 +124,8 @@ export function readWritten(ctx: MessageContext, written: WrittenTodo, writtenAt
   const { who, when } = written;
   let [text, deadline] = [written.text, null as Deadline | null];
   try {
-    // A weekday in brackets only repeats the date before it.
-    const words = (when ?? text).replace(/(?<=[\d日号])\s*[(（](?:周|星期)[一二三四五六日天][)）]/g, " ");
+    // Out of its brackets, a weekday is checked against the date before it.
+    const words = (when ?? text).replace(/(?<=[\d日号])\s*[(（]((?:周|星期)[一二三四五六日天])[)）]/g, " $1 ");
     const found = findMoment(words, writtenAt, calendarOf(config));
     if (found && (when === undefined || found.rest === "")) deadline = deadlineFor(found, writtenAt, config.timezone);
     if (found && when === undefined) text = found.rest.replace(/\s*[(（]\s*[)）]/, "") || text;

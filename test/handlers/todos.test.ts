@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { call } from "../support/model-server.ts";
+import { call, FILE } from "../support/model-server.ts";
 import { act, planning } from "../support/planner.ts";
 import { startWorld, type WorldOptions } from "../support/world.ts";
 import { enter, linkOfChat } from "../web/visit.ts";
@@ -125,4 +125,16 @@ test("nudges that fall together are one message, and every list shows dates and 
   expect(page).toContain("已逾期 · 2026-03-04 15:00 周三 截止");
   await world.ask("@bot /kanban edit T2 --due none");
   expect(await world.ask("@bot /mine", { from: fang })).not.toContain("截止");
+});
+
+test("a date in minutes that is unclear, or disagrees with its weekday, is kept as words and not guessed", async () => {
+  const rows = ["3月6日（周五）", "3月6日（周四）", "3月5日-3月9日"].map((when) => `| 赵敏 | 名单 | ${when} |`);
+  const content = ["## 待办", "| 负责人 | 事项 | 截止 |", "|-|-|-|", ...rows].join("\n");
+  const { world } = await office({
+    script: ({ isReview, step }) => (isReview || step > 0 ? undefined : call("write_file", { path: FILE, content })),
+  });
+  await world.click(await world.write(), "通过");
+  expect((await world.message("里的待办")).text).toContain(
+    "名单\n赵敏 2026-03-06 周五 截止\n名单（3月6日（周四））\n赵敏 未定日期\n名单（3月5日-3月9日）\n赵敏 未定日期",
+  );
 });

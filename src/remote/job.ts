@@ -84,6 +84,7 @@ async function work(parts: WorkerParts, { worker, role, rest }: Post, bot: BotCl
     workspace,
     signal,
     skills: [],
+    supplied: start.supplied ?? [],
     actor: { kind: "agent", id: role.id },
   };
   const uplink = new Uplink(bot, context);

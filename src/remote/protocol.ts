@@ -31,6 +31,8 @@ export interface Start {
   files: FileEntry[];
   /** Its files are fetched from `/brand/HASH`. */
   brand?: ChatBrand;
+  /** The names of the files that people supplied. An older bot does not say. */
+  supplied?: string[];
   /** The bot's limit, which is the one that counts. */
   fileBytes: number;
   beatMs: number;

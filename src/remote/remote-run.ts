@@ -13,6 +13,7 @@ import type { Assignment, Outcome } from "../crew/runners/runner.ts";
 import { callTool } from "../crew/tools/call.ts";
 import { OPTIONAL_TOOLS } from "../crew/tools/index.ts";
 import { leavesWorkAlone } from "../crew/tools/tool.ts";
+import { suppliedAmong } from "../crew/workspace/supplied.ts";
 import { brandOf, type ChatBrand, isBranded } from "../memory/brand.ts";
 import { Hashes } from "./folder-sync.ts";
 import { PROTOCOL, type Reply, type Report, type Start, UNBRANDED_PROTOCOL } from "./protocol.ts";
@@ -85,6 +86,7 @@ export class RemoteRun {
       },
       files: new Hashes(workspace).list().files,
       brand: this.brand,
+      supplied: suppliedAmong(board, task, workspace.laid),
       fileBytes: board.limits.file_bytes,
       beatMs: (config.queue.silence_seconds * 1000) / BEATS_IN_SILENCE,
     };

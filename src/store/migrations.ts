@@ -2,6 +2,7 @@ import { BOARD_ORDER } from "./format-2/board-order.ts";
 import { BRANDS } from "./format-2/brands.ts";
 import { CENSORED_MESSAGES } from "./format-2/censored-messages.ts";
 import { CHAT_DEFINITIONS } from "./format-2/chat-definitions.ts";
+import { COMPARISONS } from "./format-2/comparisons.ts";
 import { CONVERSATION } from "./format-2/conversation.ts";
 import { DELETED_TASKS } from "./format-2/deleted-tasks.ts";
 import { PAGE_PICTURES } from "./format-2/page-pictures.ts";
@@ -27,6 +28,7 @@ export const migrations: readonly string[] = [
     TODOS,
     BRANDS,
     PAGE_PICTURES,
+    COMPARISONS,
     CHAT_DEFINITIONS,
   ].join(""),
 ];

@@ -129,7 +129,11 @@ test("a person's workbook comes back edited, and the results that the edit repla
     lines: [["@bot /分析 乌龙改成 5 件"]],
     files: [{ name: "报价.xlsx", bytes: quotation() }],
   });
-  await world.say("通过", { quote: await world.review() });
+  const card = await world.review();
+  expect(card.text).toMatch(/相比原件的改动.*－ .*乌龙.*＋ .*乌龙 \| 5 .*＋ .*合计.*530/s);
+  const page = await (await (await enter(linkOfChat(world)))("/board/task/T1")).text();
+  expect(page).toContain("<ins>530</ins>");
+  await world.say("通过", { quote: card });
   await world.message("已交付");
   const review = world.model.requests.find(({ isReview }) => isReview);
   expect(review?.brief.match(/^- \S+ in the summary/gm)).toEqual(["- 77 in the summary"]);

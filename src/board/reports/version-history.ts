@@ -1,6 +1,7 @@
 import type { StoredFile } from "../../store/files.ts";
 import { type Board, REVIEWER } from "../board.ts";
 import { eventsOf } from "../events.ts";
+import { withOriginals } from "../review/originals.ts";
 import { type Round, roundsHolding, versionsIn } from "../review/rounds.ts";
 import { getVersion, type Version, versionsOf } from "../review/versions.ts";
 import { getRun } from "../runs/runs.ts";
@@ -24,7 +25,7 @@ export interface HistoryEntry {
 export interface VersionChange {
   version: Version;
   isReview: boolean;
-  /** `undefined` for a first draft. */
+  /** `undefined` for a first draft, unless it changes files that the request was given. */
   before?: StoredFile[];
 }
 
@@ -66,7 +67,7 @@ export function versionHistoryOf(board: Board, task: Task): HistoryEntry[] {
 function changeOf(board: Board, version: Version, previous: Version | undefined): VersionChange {
   const run = version.runId === null ? undefined : getRun(board, version.runId);
   const own = run?.inputs.own ? getVersion(board, run.inputs.own) : previous;
-  if (!run?.isReview) return { version, isReview: false, before: own?.files };
+  if (!run?.isReview) return { version, isReview: false, before: own?.files ?? asGiven(board, version) };
   // The reviewer may be handing on a parent's file, which is its edit only if the run says so.
   const edited = (run.metadata?.edited_files ?? []) as string[];
   const given = run.inputs.parents.flatMap((id) => getVersion(board, id).files);
@@ -77,4 +78,12 @@ function changeOf(board: Board, version: Version, previous: Version | undefined)
   const removed = sources === given ? [] : (own?.files ?? []);
   const isGone = (file: StoredFile): boolean => !version.files.some(({ name }) => name === file.name);
   return { version, isReview: true, before: [...before, ...removed.filter(isGone)] };
+}
+
+/** A first version's files, with each edited one as it was given. */
+function asGiven(board: Board, { taskId, files }: Version): StoredFile[] | undefined {
+  const pairs = withOriginals(board, getTask(board, taskId).requestId, files);
+  if (pairs.length === 0) return undefined;
+  const originals = new Map(pairs.map(([original, { name }]) => [name, { ...original, name }]));
+  return files.map((file) => originals.get(file.name) ?? file);
 }

@@ -17,7 +17,7 @@ import { getTask, isOpen } from "../../board/tasks/tasks.ts";
 import type { ChatText } from "../chat-text.ts";
 import { readingCopyElements } from "../notices/review-material.ts";
 import { chatLink } from "../web-links.ts";
-import { changesBetween } from "./changes.ts";
+import { changesBetween, changesToOriginals } from "./changes.ts";
 import { type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
 import { coloured, personTag } from "./escape.ts";
 import { fitPlain } from "./markdown.ts";
@@ -141,7 +141,10 @@ function sentBack(chatText: ChatText, round: Round, verdict: Verdict): string[] 
 
 function changes(chatText: ChatText, round: Round): Element[] {
   const before = seriesOf(chatText.board, round)[round.number - 2];
-  if (!before) return [];
+  if (!before) {
+    const edits = changesToOriginals(chatText, round);
+    return edits ? [section(chatText.text("review.edits"), edits)] : [];
+  }
   const reason = requestsBefore(chatText.board, round)
     .map(({ body }) => oneLine(body, 150))
     .slice(-REQUESTS_SHOWN);

@@ -22,6 +22,7 @@ import { doubtfulLinks } from "../hand-in/sources.ts";
 import type { Guidance } from "../skills.ts";
 import { reviewedWith } from "../workspace/carrying.ts";
 import type { LaidFile } from "../workspace/layout.ts";
+import { documentSections } from "./documents.ts";
 import { askedOf, commentLine, fileLine, HANDOFF_CHARS, handoff, noteLine } from "./lines.ts";
 import { plannerSections } from "./planner.ts";
 import type { Section } from "./surroundings.ts";
@@ -128,6 +129,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
       parts.untraced ?? [],
     ],
     ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, task, file, run.isReview))],
+    ...documentSections(board, task, laid, run.isReview),
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],
     ...(task.kind === "planner" ? plannerSections(runtime, task, parts.talk) : []),

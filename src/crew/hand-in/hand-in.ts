@@ -18,6 +18,7 @@ import type { StoredFile } from "../../store/files.ts";
 import type { HandInContext } from "../tools/tool.ts";
 import { carriersOf, carries } from "../workspace/carrying.ts";
 import type { LaidFile } from "../workspace/layout.ts";
+import { compareDocuments } from "./comparisons.ts";
 import { reviewersEdits } from "./edits.ts";
 import { checkRendersCurrent, hasSourcesAmong, workingSources } from "./renders.ts";
 import { unreadSources } from "./sources.ts";
@@ -54,6 +55,7 @@ export async function authorsWork(
     );
   }
   checkRendersCurrent(board, withInputs(handIn, files));
+  await compareDocuments(handIn, files);
   const withCaveats = (text: string): string => [...carriedWords(handIn), text, ...caveats(handIn)].join("\n\n");
   const message = staged ? withCaveats(staged.text) : null;
   return {
@@ -142,7 +144,10 @@ export async function mendedWork(
 ): Promise<Mended> {
   const { board, run, task, workspace } = handIn;
   const verbatim = verbatimInReview(board, task);
-  if (verbatim) return verbatim;
+  if (verbatim) {
+    await compareDocuments(handIn, verbatim.files);
+    return verbatim;
+  }
   const { staged } = getRun(board, run.id);
   const reviewed = (task.assignee === REVIEWER ? run.inputs.parents : [run.inputs.own ?? 0]).map((id) =>
     getVersion(board, id),
@@ -155,6 +160,7 @@ export async function mendedWork(
     checkRendersCurrent(board, files);
     await verify(handIn);
   }
+  await compareDocuments(handIn, files);
   const hasMessage = reviewed.some(({ message }) => message !== null);
   const metadata = reviewed.flatMap((version) => version.metadata ?? []);
   return {

@@ -4,6 +4,7 @@ import type { CellEdit } from "../../documents/edit/xlsx/spec.ts";
 import { pictureSchema } from "../../documents/make/chart/spec.ts";
 import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
 import { defineJob } from "../../pool/job.ts";
+import { sha256 } from "../../store/files.ts";
 import { defineMaker } from "./maker.ts";
 
 function parsed<Spec>(schema: z.ZodType<Spec>, text: string): Spec {
@@ -30,6 +31,8 @@ export const editCellsJob = defineJob(import.meta.url, {
   name: "edit cells",
   seconds: 120,
   megabytes: 1536,
-  run: async ({ name, bytes, edit }: { name: string; bytes: Buffer; edit: CellEdit }, { folder }) =>
-    (await import("../../documents/edit/xlsx/edit.ts")).editWorkbook(name, bytes, edit, folder),
+  async run({ name, bytes, edit }: { name: string; bytes: Buffer; edit: CellEdit }, { folder }) {
+    const edited = await (await import("../../documents/edit/xlsx/edit.ts")).editWorkbook(name, bytes, edit, folder);
+    return { ...edited, hash: sha256(edited.bytes), before: sha256(bytes) };
+  },
 });

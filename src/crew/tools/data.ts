@@ -1,6 +1,4 @@
-import { rmSync } from "node:fs";
 import { z } from "zod";
-import { checkFileSize } from "../../board/board.ts";
 import { verbatimInReview } from "../../board/review/versions.ts";
 import { resultFile } from "../../documents/data/result.ts";
 import { cellEditSchema } from "../../documents/edit/xlsx/spec.ts";
@@ -10,6 +8,7 @@ import { noteQuery } from "../hand-in/queries.ts";
 import { chartJob, editCellsJob, xlsxJob } from "./data.job.ts";
 import { asJson, makeFile, shown } from "./documents.ts";
 import { bytesAt } from "./files.ts";
+import { checkMayMake, saveEdited } from "./in-place.ts";
 import { queryData } from "./query.ts";
 import { callerOf, defineTool } from "./tool.ts";
 
@@ -43,8 +42,7 @@ export const dataTools = {
       const savedAs = name
         ? workspace.nameOf(workspace.pathOf(/\.csv$/i.test(name) ? name : resultFile(name)))
         : undefined;
-      if (workspace.laid.some((file) => file.name === savedAs && !file.isWork && !file.versionId))
-        throw new Error(`${savedAs} is a file that you were given. Save under another name.`);
+      if (savedAs) checkMayMake(context, savedAs);
       return queryData(context, tables, sql?.trim() || undefined, savedAs);
     },
   }),
@@ -64,19 +62,15 @@ export const dataTools = {
       "Change an existing .xlsx in place: set cells, insert rows or add a sheet. Styles and charts are kept, and formulas recalculated.",
     input: z.object({ path: z.string(), ...cellEditSchema.shape }),
     async run({ path: file, ...edit }, context) {
-      const { board, run, workspace, signal } = context;
+      const { board, run, workspace } = context;
       const name = workspace.nameOf(workspace.existingFile(file));
-      const { bytes, report, figures } = await editCellsJob(
+      const { report, figures, ...edited } = await editCellsJob(
         { name, bytes: await bytesAt(context, name), edit },
         callerOf(context),
       );
-      checkFileSize(board, { name, size: bytes.length });
-      signal.throwIfAborted();
-      workspace.write(name, bytes);
-      // Making the workbook again from its outline would undo this edit.
-      rmSync(workspace.pathOf(name.replace(/(\.xlsx)?$/i, ".sheets.json")), { force: true });
+      const saved = saveEdited(context, name, edited);
       noteQuery(board, run, { tables: { workbook: name }, sql: null, savedAs: null, answer: report, figures });
-      return `Saved ${name}.\n${report}`;
+      return `${saved}\n${report}`;
     },
   }),
 

@@ -11,6 +11,7 @@ import { sha256 } from "../../store/files.ts";
 import { noteRender } from "../hand-in/renders.ts";
 import { docxJob, htmlJob, pdfJob, slidesJob, svgJob } from "./documents.job.ts";
 import { pictureOf } from "./files.ts";
+import { checkMayMake } from "./in-place.ts";
 import { brandFor, type MadeFile, type Order } from "./maker.ts";
 import { withOverview } from "./pages.ts";
 import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
@@ -48,6 +49,7 @@ export async function makeFile(
   const sourceName = workspace.nameOf(workspace.pathOf(names.source || stem + recipe.sourceExtension));
   const savedBytes = (): Buffer => readFileSync(workspace.existingFile(sourceName));
   const content = typeof given === "function" ? given(() => decodeText(savedBytes(), sourceName)) : given;
+  for (const written of content ? [name, sourceName] : [name]) checkMayMake(context, written);
   const bytes = content ? Buffer.from(content) : recipe.loadsSource ? undefined : savedBytes();
   const text = content || (bytes ? decodeText(bytes, sourceName) : "");
   const made = await recipe.make({ root: workspace.root, name, text, brand: brandFor(context) }, callerOf(context));
@@ -151,7 +153,8 @@ export const documentTools = {
     description: "Have an image model paint a picture. It spells badly, so add any words afterwards with render_svg.",
     input: z.object({ path, prompt: z.string().min(1), size: z.string().nullish().describe("Such as 1024x1024") }),
     isAvailable: ({ config }) => config.images.url !== "",
-    async run(input, { board, config, workspace, task, signal }) {
+    async run(input, context) {
+      const { board, config, workspace, task, signal } = context;
       const stem = workspace.nameOf(workspace.pathOf(input.path)).replace(/\.(png|jpe?g|webp)$/i, "");
       const { generateImage } = await import("../../fetch/images.ts");
       const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
@@ -160,6 +163,7 @@ export const documentTools = {
         signal,
       });
       const name = `${stem}.${pictureType(bytes) ?? "png"}`;
+      checkMayMake(context, name);
       checkFileSize(board, { name, size: bytes.length });
       workspace.write(name, bytes);
       return shown(name, bytes, [`Saved ${name}.`], callerOf({ task, signal }));

@@ -1,17 +1,21 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
+import { extname } from "node:path";
 import { z } from "zod";
 import { pictureType } from "../../base/file-types.ts";
 import { BYTE_ORDER_MARK, decodeText, encodeLike } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
+import { getChat } from "../../board/chats.ts";
 import { defuseCsv } from "../../documents/data/csv.ts";
 import { RESULT_EXTENSION } from "../../documents/data/result.ts";
+import { editDocumentJob } from "../../documents/edit/edit.job.ts";
 import { shrinkPictureJob } from "../../documents/make/pictures.job.ts";
 import { readDocument } from "../../documents/read/index.ts";
 import { scannedPages } from "../../documents/read/pdf/scans.ts";
 import { unpackJob } from "../../documents/read/read.job.ts";
 import { drawPageJob, recogniseJob } from "../../documents/read/scan.job.ts";
 import type { Caller } from "../../pool/pool.ts";
+import { checkMayMake, isSupplied, saveEdited } from "./in-place.ts";
 import { shapeOfLongTable } from "./query.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
@@ -19,14 +23,24 @@ const PAGE_CHARS = 20_000;
 const PAGE = new RegExp(`.{1,${PAGE_CHARS}}`, "gsu");
 const PAGES_RECOGNISED = 10;
 const FILES_LISTED = 500;
-const path = z.string().describe("Relative to your folder");
+const path = z.string();
 export const page = z.coerce.number().int().min(1).nullish();
 const readInput = z.object({
   path,
   page,
-  pdf_page: page.describe("Shows this page of a PDF as a picture"),
-  ocr: z.boolean().nullish().describe("Recognises the text of a picture or of scanned pages, if you cannot see them"),
+  pdf_page: page.describe("As a picture"),
+  ocr: z.boolean().nullish().describe("If you cannot see pictures"),
 });
+const editInput = z.object({
+  path,
+  old: z.string().min(1),
+  new: z.string().nullish(),
+  nth: z.coerce.number().int().min(0).nullish(),
+  track: z.boolean().nullish(),
+  comment: z.string().nullish(),
+  save_as: z.string().nullish(),
+});
+const DOCUMENT = /\.((do[ct]|p[op]t)[xm]?|xls[xm]|pdf|wps|dps|od[tp])$/i;
 const UNSEEN = "If you cannot see it and need its text, read it again with ocr: true.";
 
 /** The last long document, so that its next page does not parse it again. */
@@ -109,11 +123,58 @@ function asNewFile(context: ToolContext, name: string, content: string): Buffer 
 
 function writeText({ board, workspace }: ToolContext, name: string, content: string, bytes: Buffer): string {
   if (/\.(docx|pptx|xlsx|pdf|png|jpe?g|zip)$/i.test(name))
-    throw new Error("That kind of file is not text. Use the tool that makes it, or hand in Markdown.");
+    throw new Error("That kind of file is not text. Use the tool that makes or edits it, or hand in Markdown.");
   if (name.endsWith(RESULT_EXTENSION)) throw new Error("Only query_data saves a result. Change the query.");
   checkFileSize(board, { name, size: bytes.length });
   workspace.write(name, bytes);
   return `Saved ${name} (${[...content].length} characters).`;
+}
+
+function editText(context: ToolContext, input: z.infer<typeof editInput>, bytes: Buffer): string {
+  if (input.track || input.comment) throw new Error("Only a Word file takes `track` and `comment`.");
+  const text = decodeText(bytes, input.path);
+  // Models write \n whatever the file uses, and a file may use both.
+  const isAsWritten = !text.includes("\r\n") || (/[^\r]\n/.test(input.old) && text.includes(input.old));
+  const inFileStyle = (passage: string): string => (isAsWritten ? passage : passage.replace(/\r?\n/g, "\r\n"));
+  const [old, now] = [inFileStyle(input.old), inFileStyle(input.new ?? "")];
+  const pieces = text.split(old);
+  const count = pieces.length - 1;
+  if (count === 0) throw new Error("`old` is not in the file. Read the file and copy the passage exactly.");
+  const nth = input.nth ?? (count === 1 ? 1 : Number.POSITIVE_INFINITY);
+  if (nth > count)
+    throw new Error(
+      `\`old\` occurs ${count} times. Include more of its surroundings, or pass nth: its number, or 0 for all.`,
+    );
+  const joined = pieces.reduce((whole, piece, at) => whole + (nth === 0 || nth === at ? now : old) + piece);
+  // Formulas that a person put in their own CSV stay as they are.
+  const edited = isForExcel(context, input.path) && defuseCsv(text) === text ? defuseCsv(joined) : joined;
+  return writeText(context, input.save_as || input.path, edited, encodeLike(bytes, edited));
+}
+
+async function editDocument(context: ToolContext, input: z.infer<typeof editInput>, bytes: Buffer): Promise<string> {
+  const { board, config, locales, roles, actor, task, workspace } = context;
+  const { path, save_as: copy, ...asked } = input;
+  const name = workspace.nameOf(workspace.pathOf(path));
+  const { language } = locales.get(task.chatId && getChat(board, task.chatId).language);
+  // Word shows the time as it is written, whatever the zone.
+  const date = `${new Date(board.now()).toLocaleString("sv", { timeZone: config.timezone }).replace(" ", "T")}Z`;
+  const edit = {
+    ...asked,
+    signature: { author: roles.displayName(actor.id, language), date },
+    isSupplied: isSupplied(context, name),
+  };
+  const edited = await editDocumentJob({ name, bytes, edit }, callerOf(context));
+  const as = copy ? workspace.nameOf(workspace.pathOf(copy)) : name;
+  const keepsWords = (asked.new ?? asked.old) === asked.old;
+  return [saveEdited(context, name, edited, { as, keepsWords }), ...edited.notes].join(" ");
+}
+
+function checkIsFree({ workspace }: ToolContext, path: string, copy: string): void {
+  if (extname(copy).toLowerCase() !== extname(path).toLowerCase())
+    throw new Error(`\`save_as\` must end in ${extname(path)} too.`);
+  const name = workspace.nameOf(workspace.pathOf(copy));
+  if (workspace.has(name) && name !== workspace.nameOf(workspace.pathOf(path)))
+    throw new Error(`${name} is there already. To go on changing it, give it as \`path\`.`);
 }
 
 export function pageOf(text: string, page: number): string {
@@ -128,8 +189,7 @@ export function pageOf(text: string, page: number): string {
 
 export const fileTools = {
   read_file: defineTool({
-    description:
-      "Read a file in your folder: text, PDF, Word, Excel, PowerPoint (old formats and WPS too), a zip or a picture. A long one comes in pages.",
+    description: "Read a file: text, PDF, Office (old formats and WPS too), a zip or a picture.",
     input: readInput,
     isReadOnly: true,
     run: async (input, context) =>
@@ -137,29 +197,24 @@ export const fileTools = {
   }),
 
   write_file: defineTool({
-    description: "Create or replace a text file in your folder.",
+    description: "Create or replace a text file.",
     input: z.object({ path, content: z.string() }),
-    run: (input, context) =>
-      writeText(context, input.path, input.content, asNewFile(context, input.path, input.content)),
+    run(input, context) {
+      checkMayMake(context, input.path);
+      return writeText(context, input.path, input.content, asNewFile(context, input.path, input.content));
+    },
   }),
 
   edit_file: defineTool({
-    description: "Replace one passage of a text file. `old` must match exactly, and only once.",
-    input: z.object({ path, old: z.string().min(1), new: z.string() }),
+    description: "Replace a passage of a text, Word or PowerPoint file. Quote `old` exactly.",
+    input: editInput,
     run(input, context) {
+      if (typeof input.new !== "string" && !input.comment)
+        throw new Error("Give `new`. An empty one removes the passage.");
+      if (input.save_as) checkIsFree(context, input.path, input.save_as);
       const bytes = bytesOf(context, input.path);
-      const text = decodeText(bytes, input.path);
-      // Models write \n whatever the file uses, and a file may use both.
-      const isAsWritten = !text.includes("\r\n") || (/[^\r]\n/.test(input.old) && text.includes(input.old));
-      const inFileStyle = (passage: string): string => (isAsWritten ? passage : passage.replace(/\r?\n/g, "\r\n"));
-      const pieces = text.split(inFileStyle(input.old));
-      if (pieces.length === 1) throw new Error("`old` is not in the file. Read the file and copy the passage exactly.");
-      if (pieces.length > 2)
-        throw new Error(`\`old\` occurs ${pieces.length - 1} times. Include more of its surroundings.`);
-      const joined = pieces.join(inFileStyle(input.new));
-      // Formulas that a person put in their own CSV stay as they are.
-      const edited = isForExcel(context, input.path) && defuseCsv(text) === text ? defuseCsv(joined) : joined;
-      return writeText(context, input.path, edited, encodeLike(bytes, edited));
+      const isDocument = DOCUMENT.test(input.path);
+      return isDocument ? editDocument(context, input, bytes) : editText(context, input, bytes);
     },
   }),
 

@@ -16,6 +16,8 @@ export interface ToolContext extends Runtime {
   workspace: Workspace;
   skills: Skill[];
   chatAccess?: ChatAccess;
+  /** On a remote worker, whose board cannot tell: the files that people supplied. */
+  supplied?: string[];
   signal: AbortSignal;
 }
 

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Caller } from "../../pool/job.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { storedTextJob } from "../read/stored.job.ts";
+import { accepted } from "../read/word/changes.ts";
 import { wordDiffJob } from "./word-diff.job.ts";
 import type { Piece } from "./word-diff.ts";
 
@@ -13,6 +14,10 @@ const PROSE = /\.(md|markdown|txt|docx?|pdf)$/i;
 export interface FilePair {
   old?: StoredFile;
   now?: StoredFile;
+}
+
+export function isDocument({ name }: StoredFile): boolean {
+  return DOCUMENT.test(name);
 }
 
 /** The files that differ. A person's own copy often has a new name or format, and is paired with what it replaces. */
@@ -58,10 +63,10 @@ export async function compareFiles(
 ): Promise<Piece[] | undefined> {
   try {
     const [before, after] = await Promise.all(
-      files.map((file) => storedTextJob({ root, file, isPlain: !DOCUMENT.test(file.name), chars: MOST_CHARS }, caller)),
+      files.map((file) => storedTextJob({ root, file, isPlain: !isDocument(file), chars: MOST_CHARS }, caller)),
     );
     if (before === undefined || after === undefined || Math.max(before.length, after.length) === MOST_CHARS) return;
-    return await wordDiffJob([clean(before), clean(after)], caller);
+    return await wordDiffJob([clean(accepted(before)), clean(accepted(after))], caller);
   } catch {
     caller.signal?.throwIfAborted();
     return undefined;

@@ -10,7 +10,8 @@ const MAX_EDITS = 600;
 const CONTEXT = 60;
 /** The rest of the line that changed, or else the line next to it. */
 const HEAD = new RegExp(`^\\n{0,2}.{0,${CONTEXT}}`, "u");
-const TAIL = new RegExp(`.{0,${CONTEXT}}\\n{0,2}$`, "u");
+/** A row of a table is known by its first cells, so more of it is kept. */
+const TAIL = new RegExp(`(?:(?<=\\n)\\|.{0,${3 * CONTEXT}}|.{0,${CONTEXT}})\\n{0,2}$`, "u");
 const FIGURE = /((?<!\w)\d+(?:[.,:/~～–-]\d+)*%?)/;
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
@@ -37,7 +38,7 @@ function changedWords(before: string, after: string): Piece[] {
 }
 
 /** A figure or a range changes whole, or 3~5 to 5~7 would read 3~5~7. The segmenter is slow on long text. */
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const sentences = (part: string): string[] => part.split(/(?<=[\n。！？])/);
   const words = (sentence: string): string[] => Array.from(segmenter.segment(sentence), ({ segment }) => segment);
   return text.split(FIGURE).flatMap((part, at) => (at % 2 ? part : sentences(part).flatMap(words)));

@@ -3,12 +3,12 @@ import { MERGED_LEFT, markedText, mergedAbove, type Run } from "../looks.ts";
 import { comment, joinBlocks, picture, table } from "../markdown.ts";
 import type { OfficePackage } from "../office-package.ts";
 import { child, type Element, findAll, val } from "../xml.ts";
+import { CHANGES_NOTE } from "./changes.ts";
 import { Fields, fieldAddress, isOn, isSymbolFont, symbol } from "./forms.ts";
 import { listLabels } from "./numbering.ts";
 
 const CHARACTERS = new Map(Object.entries({ tab: "\t", br: "\n", cr: "\n", noBreakHyphen: "-" }));
 const CHARACTER_ELEMENTS = ["t", "delText", "sym", "noBreakHyphen"];
-const CHANGES_NOTE = "[This document has tracked changes, shown as {++inserted++} and {--deleted--}.]";
 
 export function readDocx(office: OfficePackage, main: string): string {
   return new WordReader(office, main).read();

@@ -1,0 +1,59 @@
+import type { Board } from "../../board/board.ts";
+import { withOriginals } from "../../board/review/originals.ts";
+import { roundsOf } from "../../board/review/rounds.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import { findComparison } from "../../documents/compare/passages.ts";
+import type { StoredFile } from "../../store/files.ts";
+import type { LaidFile } from "../workspace/layout.ts";
+import { suppliedAmong } from "../workspace/supplied.ts";
+import type { Section } from "./surroundings.ts";
+
+// What a brief says when the folder holds Word files or decks that must be changed in place.
+
+const HOW_TO: [RegExp, string][] = [
+  [
+    /\.(docx|pptx)$/i,
+    `To change or fill in a person's file, use edit_file on it; never make it anew. Quote \`old\` as read_file shows it. New words take the old ones' look.
+- A line is a paragraph: to add one, repeat its neighbour in \`new\` with the new line. An empty \`new\` removes.
+- Table rows go the same way, as | a | b |, and so are empty cells filled.
+- nth picks one of several matches, and 0 all. save_as keeps the original, as for a template.`,
+  ],
+  [
+    /\.docx$/i,
+    `- Tick a box by changing ☐ to ☑. \`comment\` puts a Word comment on \`old\`, with or without \`new\`.
+- A contract gets tracked changes. Pass track: false to fill in a blank one or for a clean copy, and true to track another file.`,
+  ],
+  [
+    /\.pptx$/i,
+    `- With \`old\` "## Slide 3": an empty \`new\` removes the slide, "## Slide 3\\n## Slide: Title\\nA line" adds one after it, and "## Slide 3\\n## Slide 5 (copy)" adds a copy of slide 5. Look at the pages afterwards.`,
+  ],
+];
+
+export function documentSections(board: Board, task: Task, laid: readonly LaidFile[], isReview: boolean): Section[] {
+  if (task.kind === "planner" || !laid.some(({ name }) => /\.(docx|pptx|xlsx)$/i.test(name))) return [];
+  const names = [...suppliedAmong(board, task, laid), ...laid.flatMap(({ name, source }) => (source ? name : []))];
+  return [
+    ["Editing in place", HOW_TO.flatMap(([kind, text]) => (names.some((name) => kind.test(name)) ? text : []))],
+    ["Words changed in place, as compared by code", isReview ? changeLines(board, task, laid) : []],
+  ];
+}
+
+function changeLines(board: Board, task: Task, laid: readonly LaidFile[]): string[] {
+  const work = laid.filter(({ isWork }) => isWork);
+  const originals = new Map(withOriginals(board, task.requestId, work).map(([original, file]) => [file, original]));
+  const seen = new Map<string, StoredFile>(
+    roundsOf(board, task.requestId)
+      .at(-1)
+      ?.files.map((file) => [file.path, file]),
+  );
+  return work.flatMap((file) => {
+    const before = seen.get(file.name) ?? originals.get(file);
+    const comparison = before && findComparison(board.store, [before, file]);
+    if (!comparison) return [];
+    const { passages, count } = comparison;
+    return [
+      `${file.name}, ${count} change(s) since ${seen.has(file.name) ? "the last version" : "the original"}:`,
+      ...passages.map((each) => `- ${each.before || "(added)"} → ${each.after || "(removed)"}`),
+    ];
+  });
+}

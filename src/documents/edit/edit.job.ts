@@ -1,0 +1,13 @@
+import { defineJob } from "../../pool/job.ts";
+import { sha256 } from "../../store/files.ts";
+import type { Edit } from "./edit.ts";
+
+export const editDocumentJob = defineJob(import.meta.url, {
+  name: "edit document",
+  seconds: 120,
+  megabytes: 1536,
+  async run({ name, bytes, edit }: { name: string; bytes: Buffer; edit: Edit }) {
+    const edited = (await import("./edit.ts")).editDocument(name, bytes, edit);
+    return { ...edited, hash: sha256(edited.bytes), before: sha256(bytes) };
+  },
+});

@@ -64,7 +64,7 @@ export function houseTemplate(theme: Theme, fonts: Fonts, logo: Picture | undefi
       sheet.shape({ x: 0, y: bottom, w: 960, h: 540 - bottom }, "rect", white);
       sheet.picture(logo, contained(logo, { x: 72, y: 464, w: 240, h: 52 }, 0), "Logo");
     }
-    holder(sheet, xml`<p:ph type="ctrTitle"/>`, { x: 72, y: middle - 200, w: 700, h: 200 }, "b", style(48, white));
+    holder(sheet, xml`<p:ph type="ctrTitle"/>`, { x: 72, y: middle - 160, w: 760, h: 160 }, "b", style(48, white));
     holder(
       sheet,
       xml`<p:ph type="subTitle" idx="1"/>`,

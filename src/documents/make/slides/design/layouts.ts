@@ -48,7 +48,8 @@ export function framesOf(office: EditablePackage, size: Size): Frames {
       paths.sort((a, b) => uses([b]) - uses([a])).map((path) => readLayout(office, path, master, size)),
     );
   const plain = layouts
-    .filter(({ isOpener, label, area }) => !isOpener && !AGENDA.test(label) && area.w >= 440 && area.h >= 240)
+    .filter(({ isOpener, label }) => !isOpener && !AGENDA.test(label))
+    .filter(({ area, title }) => area.w >= 440 && area.h >= (title ? 240 : 320))
     .sort((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)));
   const headed = plain.filter(({ title }) => title);
   const text = headed.find((each) => each.text);

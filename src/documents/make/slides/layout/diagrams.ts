@@ -105,6 +105,16 @@ function timeline(items: Item[], room: Box): Part[] | undefined {
 
 function steps(items: Item[], room: Box, before: number): Part[] | undefined {
   const set = new Typesetter();
+  if (!hasText(items)) {
+    const arrow = (at: number): Box => across(centred(room, 220), at, items.length, 12);
+    const half = (at: number, which: number): Box => down(inset(arrow(at), 24, 26, 24, 12), which, 2, 0);
+    const look = { ink: "onMain", align: "center" } as const;
+    return set.whole([
+      ...items.map((_, at) => shape(arrow(at), "main", "homePlate")),
+      ...set.labels(items, (_, at) => [numeral(before + at + 1), half(at, 0), { ...look, sizes: [44, 14] }]),
+      ...set.labels(items, ({ heading }, at) => [heading, half(at, 1), { ...look, sizes: [30, 14], valign: "top" }]),
+    ]);
+  }
   const lengths = items.map(({ bullets }) => (bullets ?? []).join("").length);
   const row = centred(room, Math.max(...lengths) * items.length > 110 ? room.h : 290);
   const column = (at: number): Box => across(row, at, items.length, 12);

@@ -80,7 +80,7 @@ export function neatest<T>(settings: T[], textsOf: (setting: T) => [Text, width:
   const sizeOf = (setting: T): number => textsOf(setting)[0]?.[0].size ?? 0;
   const [first] = settings;
   const near = settings.filter(
-    (setting) => first !== undefined && sizeOf(setting) >= Math.max(16, sizeOf(first) * 0.8),
+    (setting) => first !== undefined && sizeOf(setting) >= Math.max(14, sizeOf(first) * 0.8),
   );
   return near.find((setting) => textsOf(setting).every(([text, width]) => breaksWell(text, width))) ?? first;
 }

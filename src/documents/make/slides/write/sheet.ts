@@ -134,7 +134,7 @@ export class Sheet {
   #extent({ x, y, w, h }: Box): XmlElement[] {
     return [
       xml`<a:off x="${this.length(x)}" y="${this.length(y)}"/>`,
-      xml`<a:ext cx="${this.length(w)}" cy="${this.length(h)}"/>`,
+      xml`<a:ext cx="${this.length(Math.max(w, 0))}" cy="${this.length(Math.max(h, 0))}"/>`,
     ];
   }
 

@@ -96,7 +96,8 @@ export function commandMeant(word: string, commands: Named[]): string | undefine
   if (Object.hasOwn(OTHER_NAMES, typed)) return OTHER_NAMES[typed];
   return (
     names.find((name) => letters(name) === letters(typed)) ??
+    names.find((name) => typed.length > 2 && name.startsWith(typed)) ??
     probablyMeant(typed, names) ??
-    names.find((name) => (typed.length > 2 && name.startsWith(typed)) || typed.startsWith(name))
+    names.find((name) => typed.startsWith(name))
   );
 }

@@ -6,6 +6,7 @@ import type { Model } from "../models/model.ts";
 import { sampleFiles } from "./rehearsal-files.ts";
 import type { Move } from "./rehearsal-planner.ts";
 import { rehearsePlanner } from "./rehearsal-planner.ts";
+import { isSupplied } from "./tools/in-place.ts";
 import type { ToolContext } from "./tools/tool.ts";
 
 /** Slow enough that a newcomer sees the card move. */
@@ -28,7 +29,8 @@ export function rehearsalModel(context: ToolContext, locale: Locale): Model {
   };
 }
 
-function write({ board, task, roles, run, workspace }: ToolContext, locale: Locale): Move[] {
+function write(context: ToolContext, locale: Locale): Move[] {
+  const { board, task, roles, run, workspace } = context;
   const requests = standingComments(board, task).filter(({ kind }) => kind === "rejection" || kind === "tweak");
   const inputs = workspace.laid.filter(({ isWork }) => !isWork).map(({ name }) => name);
   const params = { title: oneLine(task.title, 40), role: roles.displayName(run.role ?? "", locale.language) };
@@ -38,8 +40,14 @@ function write({ board, task, roles, run, workspace }: ToolContext, locale: Loca
     ...(inputs.length > 0 ? [locale.text("rehearsal.inputs", { names: inputs })] : []),
     ...requests.map(({ body }) => locale.text("rehearsal.revision", { reason: oneLine(body, 200) })),
   ];
+  const movesFor = (title: string): Move[] =>
+    sampleFiles(role, roles.find(role)?.tools ?? [], { title, draft, notes }, locale.language);
+  // A person's own version may have the sample's name, and is never written over.
+  const isTaken = movesFor(params.title).some(
+    (move) => "input" in move && isSupplied(context, String((move.input as { path?: string }).path)),
+  );
   return [
-    ...sampleFiles(role, roles.find(role)?.tools ?? [], { title: params.title, draft, notes }, locale.language),
+    ...movesFor(isTaken ? `${params.title} 2` : params.title),
     {
       name: "kanban_complete",
       input: { summary: locale.text(requests.length > 0 ? "rehearsal.revised" : "rehearsal.summary", params) },

@@ -5,6 +5,7 @@ import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { createTask } from "../../src/board/tasks/create.ts";
 import { HOST, openBoard } from "../board/open-board.ts";
+import { p, word } from "../documents/edit/support.ts";
 import { brandedCrew, deliveredParts, LOGO } from "../support/brand.ts";
 import { call, FILE, forever, MENDED, PRICE } from "../support/model-server.ts";
 import { runProgram } from "../support/program.ts";
@@ -43,6 +44,23 @@ test("with no worker the card says so; then one does the work with the bot's fil
   expect(await worker.signal("SIGTERM")).toBe(0);
   expect(readdirSync(join(worker.home, "workspace/remote"))).toEqual([]);
   expect(world.bot().log() + worker.output.stderr).not.toContain(redis.password);
+});
+
+test("a worker edits a person's file, and may not make it anew", async (context) => {
+  const path = "通知.docx";
+  const { world, model, startWorker } = await startFarm(
+    context,
+    ({ step }) =>
+      [
+        call("make_docx", { path, markdown: "周二开会" }),
+        call("edit_file", { path, old: "周一", new: "周二" }),
+        call("kanban_complete", { summary: "好了" }),
+      ][step],
+  );
+  await startWorker();
+  const quote = await world.feishu.attach({ from: world.requester, name: path, bytes: word(p("周一开会")) });
+  expect((await world.write("改到周二", { quote })).text).toMatch(/－ 周一开会.*＋ 周二开会/s);
+  expect(model.requests[1]?.lastResult).toContain("person's own file");
 });
 
 test("a worker's files wear the chat's brand", async (context) => {

@@ -7,7 +7,7 @@ import { damaged, Unreadable, unknownBinary } from "../read/problems.ts";
 import { SlideEditor } from "./slides/editor.ts";
 import { changesSlides, replaceSlides } from "./slides/slides.ts";
 import { CannotEdit, type Editor, own, type Story, textOf } from "./text/editor.ts";
-import { type Found, findPassage, nearestLine } from "./text/find.ts";
+import { type Found, findPassage, nearestLine, withSpacesOf } from "./text/find.ts";
 import { unmarked } from "./text/marks.ts";
 import { lineOf, replacePassage } from "./text/paragraphs.ts";
 import { findRows, parseRows, replaceRows } from "./text/rows.ts";
@@ -168,12 +168,7 @@ function passages(editor: Editor, stories: Story[], old: string, now: string): T
           .map(lineOf)
           .join("\n")
           .slice(whole.length - tail.length);
-        // Spaces round `old` that the file lacks are no part of the change.
-        const [lead = "", trail = ""] = quoted === old ? [] : [/^\s*/, /\s*$/].map((edge) => edge.exec(old)?.[0]);
-        const text = now.slice(
-          now.startsWith(lead) ? lead.length : 0,
-          now.endsWith(trail) ? now.length - trail.length : undefined,
-        );
+        const text = quoted === old ? now : withSpacesOf(quoted, old, now);
         replacePassage(editor, { paragraphs: current, head, tail: rest }, text, story.paragraphs);
       },
       runs: () => runsOf(editor, found),

@@ -1,3 +1,4 @@
+import { changesBetween } from "./align.ts";
 import { BREAK, type Story } from "./editor.ts";
 import { escaped } from "./marks.ts";
 import { lineOf, type Passage } from "./paragraphs.ts";
@@ -37,6 +38,27 @@ function findIn(story: Story, pattern: RegExp): Found[] {
     const paragraphs = spanned.map(({ paragraph }) => paragraph);
     return { story, paragraphs, head: whole.slice(first.from, from), tail: whole.slice(to, last.to) };
   });
+}
+
+/** `now`, with the file's own tabs and spaces wherever it keeps a gap that `old` spelled otherwise. */
+export function withSpacesOf(inFile: string, old: string, now: string): string {
+  // Spaces round `old` that the file lacks are no part of the change.
+  const [lead = "", trail = ""] = [/^\s*/, /\s*$/].map((edge) => edge.exec(old)?.[0]);
+  const wanted = now.slice(
+    now.startsWith(lead) ? lead.length : 0,
+    now.endsWith(trail) ? now.length - trail.length : undefined,
+  );
+  const quoted = old.trim();
+  const changes = changesBetween(quoted, wanted);
+  const real = inFile.match(/\s+/g) ?? [];
+  const gaps = [...quoted.matchAll(/\s+/g)].flatMap(({ 0: gap, index: from }, at) => {
+    const to = from + gap.length;
+    const isKept = !gap.includes("\n") && changes.every((change) => change.to <= from || change.from >= to);
+    return isKept ? { from, to, text: real[at] ?? gap } : [];
+  });
+  return [...changes, ...gaps]
+    .sort((a, b) => b.from - a.from || b.to - a.to)
+    .reduce((whole, { from, to, text }) => whole.slice(0, from) + text + whole.slice(to), quoted);
 }
 
 /** The paragraph that shares most with a passage that was not found. */

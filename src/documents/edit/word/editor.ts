@@ -111,7 +111,7 @@ export class WordEditor implements Editor {
     // A cell must end with a paragraph, and two tables with none between them become one.
     if (blocks[at - 1]?.name !== "p" && (blocks[at + 1] ? blocks[at + 1]?.name === "tbl" && at > 0 : true)) return;
     if (this.tracking && !(this.#isOwn(paragraph.child("pPr", "rPr", "ins")) && !own(paragraph, "r")[0]))
-      this.#markEnd(isLast(paragraph) ? (blocks[at - 1] ?? paragraph) : paragraph, "del");
+      this.#markEnd((isLast(paragraph) && standingBefore(blocks, at)) || paragraph, "del");
     else this.#discard(paragraph);
   }
 
@@ -247,6 +247,12 @@ function emptyLike(model: XmlElement): XmlElement {
 
 function isLast(paragraph: XmlElement): boolean {
   return paragraph.parent?.childrenNamed("p", "tbl", "sdt").at(-1) === paragraph;
+}
+
+/** The nearest paragraph above whose end has not been deleted, unless a table comes first. */
+function standingBefore(blocks: XmlElement[], at: number): XmlElement | undefined {
+  const found = blocks.slice(0, at).findLast((block) => !block.child("pPr", "rPr", "del"));
+  return found?.name === "p" ? found : undefined;
 }
 
 function isWithin(element: XmlElement, root: XmlElement): boolean {

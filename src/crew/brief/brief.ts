@@ -134,7 +134,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],
     ...(task.kind === "planner" ? plannerSections(runtime, task, parts.talk) : []),
     ...(run.isReview ? [] : [crewSection(runtime, parts.isSetUp ?? (() => true), run.role)]),
-    shelfSection(runtime, task),
+    shelfSection(runtime, task, laid),
     ...memorySections(runtime, task),
     ...guidanceSections(runtime, parts),
     ["The last attempt ended early; any files that it wrote are still in your folder", [lastRun?.error ?? ""]],

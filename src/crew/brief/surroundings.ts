@@ -2,7 +2,7 @@ import { oneLine } from "../../base/text/shorten.ts";
 import { formatMoment } from "../../base/time.ts";
 import type { Board } from "../../board/board.ts";
 import { PLANNER, REVIEWER } from "../../board/board.ts";
-import { recentDeliveries, sentFiles } from "../../board/chat-files.ts";
+import { recentDeliveries, type SentFile, sentFiles } from "../../board/chat-files.ts";
 import { getChat, nameOf } from "../../board/chats.ts";
 import { getRequest } from "../../board/requests.ts";
 import { roundHeading } from "../../board/review/rounds.ts";
@@ -10,6 +10,7 @@ import type { Task } from "../../board/tasks/tasks.ts";
 import type { Role } from "../../config/roles.ts";
 import { abilityOf } from "../../config/tool-names.ts";
 import type { Runtime } from "../../runtime.ts";
+import type { LaidFile } from "../workspace/layout.ts";
 
 // What every brief says of the chat around the task, and of the crew.
 
@@ -22,13 +23,15 @@ export function speakerName(board: Board, personId: string): string {
   return nameOf(board, personId) ?? "a person in the chat";
 }
 
-export function shelfSection({ board, config }: Runtime, task: Task): Section {
+export function shelfSection({ board, config }: Runtime, task: Task, laid: readonly LaidFile[]): Section {
   const title = "Lately in this chat, and not in your folder: take_input brings one, if the request means it";
   if (task.chatId === null) return [title, []];
   const when = (time: number): string => formatMoment(time, config.timezone);
-  const files = sentFiles(board, task.chatId, FILES_NAMED).map(
-    ({ name, sender, createdAt }) => `- ${name}: sent by ${speakerName(board, sender)}, ${when(createdAt)}`,
-  );
+  const given = new Set(laid.flatMap(({ name, versionId }) => (versionId ? [] : name)));
+  const isInFolder = ({ name, createdAt }: SentFile): boolean => given.has(name) && createdAt <= task.createdAt;
+  const files = sentFiles(board, task.chatId, FILES_NAMED)
+    .filter((file) => !isInFolder(file))
+    .map(({ name, sender, createdAt }) => `- ${name}: sent by ${speakerName(board, sender)}, ${when(createdAt)}`);
   const deliveries = recentDeliveries(board, task.chatId, DELIVERIES_NAMED)
     .filter(({ requestId }) => requestId !== task.requestId)
     .map((round) => {

@@ -11,6 +11,7 @@ import { chats, paused } from "./dispatch.ts";
 import { handoff } from "./handoff.ts";
 import { heavy, tenfold } from "./heavy.ts";
 import { idle } from "./idle.ts";
+import { jobs } from "./jobs.ts";
 import { notice } from "./notice.ts";
 import { pages } from "./pages.ts";
 import { recall } from "./recall.ts";
@@ -43,6 +44,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   board,
   sheets,
   pages,
+  jobs,
   soak,
 };
 

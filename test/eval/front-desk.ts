@@ -1,21 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { parse, stringify } from "yaml";
-import { startApp } from "../../src/app.ts";
-import { createLog } from "../../src/base/log.ts";
 import { createPlan } from "../../src/board/plans/plans.ts";
-import { startPlayground } from "../../src/playground/index.ts";
-import { locate, openRuntime } from "../../src/runtime.ts";
 import { call, forever, type Script, startModelServer } from "../support/model-server.ts";
 import type { FRONT_DESK_CASES, Setting } from "./front-desk-cases.ts";
+import { openRoom } from "./room.ts";
 
 // Only the planner is the model being judged. The rest of the crew is a script, which sets each situation up.
 
 type Case = (typeof FRONT_DESK_CASES)[number];
 type Desk = Awaited<ReturnType<typeof openDesk>>;
 
-const CREW = ["writer", "researcher", "designer", "coder", "reviewer"];
+const CREW = ["writer", "researcher", "designer", "coder", "analyst", "reviewer"];
 const PIECE = "# 云雀笔记\n\n一款轻快的团队笔记：打开就写，多人同改不打架。\n\n每人每月 29 元，现在就来试试吧。\n";
 const QUOTES = "甲：每月 300 元，无开通费。\n乙：每月 220 元，开通费 1200 元。\n丙：每年 3400 元。\n";
 
@@ -133,64 +126,7 @@ function outcomesIn(store) {
 }
 
 async function openDesk(variables: Record<string, string | undefined>, home: string) {
-  const { env, home: own } = locate(variables, process.cwd());
-  const [playground, crew] = [await startPlayground({ language: "zh-CN" }), await startModelServer(forever)];
-  const settings = existsSync(join(own.root, "config.yaml"))
-    ? parse(readFileSync(join(own.root, "config.yaml"), "utf8"))
-    : {};
-  const providers = { ...settings?.providers, script: { url: crew.url, key: "none" } };
-  mkdirSync(join(home, "roles"), { recursive: true });
-  writeFileSync(
-    join(home, "config.yaml"),
-    stringify({ ...settings, providers, access: undefined, queue: undefined, language: "zh-CN" }),
-  );
-  for (const role of CREW) writeFileSync(join(home, "roles", `${role}.md`), "---\nmodel: script:crew\n---\n");
-  if (existsSync(join(own.root, "roles/planner.md")))
-    cpSync(join(own.root, "roles/planner.md"), join(home, "roles/planner.md"));
-  const { appId, appSecret, encryptKey, verificationToken } = playground.credentials;
-  const feishuEnv = {
-    FEISHU_APP_ID: appId,
-    FEISHU_APP_SECRET: appSecret,
-    FEISHU_ENCRYPT_KEY: encryptKey,
-    FEISHU_VERIFICATION_TOKEN: verificationToken,
-  };
-  const local = {
-    LARKCREW_HOME: home,
-    LARKCREW_HOST: "127.0.0.1",
-    LARKCREW_PORT: "0",
-    FEISHU_DOMAIN: playground.domain,
-    FEISHU_CONNECTION_MODE: "webhook",
-  };
-  const { board, ...runtime } = await openRuntime(locate({ ...env, ...feishuEnv, ...local }, home));
-  const app = await startApp({ ...runtime, board }, createLog("silent", []));
-  await playground.connect(app.webhookUrl);
-  const { feishu } = playground;
-  const until = async (find) => {
-    for (let found = find(); ; found = find()) {
-      if (found) return found;
-      const hold = board.store.get("SELECT reason_json FROM holds WHERE role = 'planner'")?.reason;
-      if (hold) throw new Error(`The model cannot be used: ${hold.detail ?? hold.kind}`);
-      await sleep(20);
-    }
-  };
-  return {
-    board,
-    feishu,
-    crew,
-    until,
-    say: (text: string, more = {}) => feishu.say({ from: feishu.people[0], text, ...more }),
-    shown: (words: string) =>
-      until(() => feishu.messages().findLast(({ fromBot, text }) => fromBot && text.includes(words))),
-    isQuiet: () =>
-      feishu.undelivered === 0 &&
-      !board.store.value(
-        "SELECT 1 FROM inbox WHERE state IN ('pending', 'waiting') UNION SELECT 1 FROM outbox WHERE state = 'pending'",
-      ),
-    async close() {
-      await app.stop();
-      await playground.close();
-      crew.close();
-      board.store.close();
-    },
-  };
+  const crew = await startModelServer(forever);
+  const room = await openRoom(variables, home, { url: crew.url, roles: CREW });
+  return { ...room, crew, close: () => room.close().finally(crew.close) };
 }

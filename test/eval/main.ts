@@ -6,7 +6,10 @@ import { table } from "../../src/base/text/table.ts";
 import { CASES } from "./cases.ts";
 import { tryAtFrontDesk } from "./front-desk.ts";
 import { FRONT_DESK_CASES, SENTENCES } from "./front-desk-cases.ts";
+import { openRoom } from "./room.ts";
 import { runEval } from "./run.ts";
+import { playJob } from "./week.ts";
+import { WEEK } from "./week-cases.ts";
 
 const SENTENCES_AT_ONCE = 4;
 
@@ -47,16 +50,36 @@ async function judgeFrontDesk() {
     console.log(`\nFront desk: ${total.right} of ${cases.length} passed, for ${total.tokens} tokens.`);
 }
 
+async function judgeWeek() {
+  const jobs = Object.entries(WEEK).filter(([name]) => isWanted("week", `week:${name}`));
+  if (jobs.length === 0) return;
+  const room = await openRoom(process.env, join(scratch, "week"));
+  try {
+    for (const [name, job] of jobs) {
+      const { missed, tokens, taps } = await playJob(room, job);
+      console.log(
+        `${missed.length > 0 ? "MISS" : "pass"}  week:${name}  ${tokens} tokens, ${taps} taps  ${missed.join("; ")}`,
+      );
+    }
+  } finally {
+    await room.close();
+  }
+  console.log(`\nThe week's files are in ${join(scratch, "week", "workspace", "files")}`);
+}
+
 try {
   const known = [
     "work",
     ...CASES.map(({ name }) => name),
     "desk",
     ...Object.keys(SENTENCES).map((name) => `desk:${name}`),
+    "week",
+    ...Object.keys(WEEK).map((name) => `week:${name}`),
   ];
   if (names.some((name) => !known.includes(name))) throw new Error(`The cases are: ${known.join(", ")}`);
   await judgeWork();
   await judgeFrontDesk();
+  await judgeWeek();
 } catch (error) {
   console.error(error.message, error.details ?? "");
   process.exit(1);

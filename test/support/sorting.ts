@@ -24,8 +24,8 @@ const files = readdirSync(join(PACKAGE_ROOT, "test"), { recursive: true, encodin
 /** A mock replaces a module only as it is first loaded, and would then stay for every later file. */
 const mocking = files.filter((file) => read(file).includes("vi.mock("));
 
-/** The built program, which every world can start, and a browser. */
-const SLOW = ["test/support/program.ts", "playwright-core"];
+/** The built program, which every world can start, the eval's own bot, and a browser. */
+const SLOW = ["test/support/program.ts", "test/eval/room.ts", "playwright-core"];
 /** The web board's style sheets exist only once they are built. */
 const fetchesStyles = (file: string) => file.startsWith("test/web/") && read(file).includes(".css");
 const isSlow = (file: string) => fetchesStyles(file) || SLOW.some((name) => importsOf(file).has(name));

@@ -1,4 +1,5 @@
-// Run in a folder where larkcrew has been installed. It imports only Node, so it can lend the package nothing.
+// Run in a folder where larkcrew has been installed, with none of the optional programs.
+// It imports only Node, so it can lend the package nothing.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -90,6 +91,8 @@ async function doMainJob(pageUrl) {
 }
 
 checkModules();
+for (const name of ["bubblewrap", "libreoffice-writer", "tesseract-ocr"])
+  assert.match(larkcrew("doctor"), new RegExp(`install .*${name}`));
 const server = spawn(PROGRAM, ["serve"], { env });
 const exited = once(server, "exit");
 let output = "";

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { unzipSync, type Zippable, zipSync } from "fflate";
-import { partKey } from "../read/office-package.ts";
 import { damaged } from "../read/problems.ts";
 import { checkUnpackedSize, listEntries } from "../read/zip-entries.ts";
+import { PACKAGE, RELATIONSHIPS } from "./namespaces.ts";
+import { decodePart, partKey, relationshipsPath } from "./parts.ts";
 import { parseElement, type XmlElement, xml } from "./xml.ts";
 
 /** `type` is the last word of its address, such as `styles`. `target` is a part's path, or an external address. */
@@ -10,9 +11,8 @@ export type Relationship = { id: string; type: string; target: string; isExterna
 
 type Part = { path: string; bytes: Uint8Array; parsed?: { root: XmlElement; written: string } };
 
-export const RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 const CONTENT_TYPES = "[Content_Types].xml";
-const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
+export const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const COMPRESSED = /\.(png|jpe?g|gif|mp[34]|m4a|xlsx|docx)$/i;
 /** Office's own date for every entry. With it, the same edit gives the same bytes. */
 const ENTRY_DATE = new Date(1980, 0, 1, 12);
@@ -28,6 +28,14 @@ export class EditablePackage {
     this.#name = name;
     checkUnpackedSize(name, listEntries(name, bytes));
     for (const [path, part] of Object.entries(unzipSync(bytes))) this.#parts.set(partKey(path), { path, bytes: part });
+  }
+
+  /** A package with no parts yet. */
+  static empty(name: string): EditablePackage {
+    const types = xml`<Types xmlns="${PACKAGE}/content-types">
+      <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+      <Default Extension="xml" ContentType="application/xml"/></Types>`;
+    return new EditablePackage(name, Buffer.from(zipSync({ [CONTENT_TYPES]: Buffer.from(DECLARATION + types) })));
   }
 
   get paths(): string[] {
@@ -56,8 +64,7 @@ export class EditablePackage {
   xml(path: string): XmlElement {
     const part = this.#part(path);
     if (!part.parsed) {
-      const encoding = part.bytes[0] === 0xff ? "utf-16le" : part.bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-      const root = parseElement(new TextDecoder(encoding).decode(part.bytes));
+      const root = parseElement(decodePart(part.bytes));
       part.parsed = { root, written: String(root.parent) };
     }
     return part.parsed.root;
@@ -115,8 +122,7 @@ export class EditablePackage {
   /** Gives the new relationship's id. `type` is a word such as `image`, or a whole address. */
   relate(from: string, type: string, target: string, { isExternal = false } = {}): string {
     const path = relationshipsPath(from);
-    if (!this.has(path))
-      this.write(path, xml`<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>`);
+    if (!this.has(path)) this.write(path, xml`<Relationships xmlns="${PACKAGE}/relationships"/>`);
     const list = this.xml(path);
     const taken = this.#takenIds.get(list) ?? new Set(list.children.map((each) => each.get("Id")));
     let number = taken.size + 1;
@@ -174,10 +180,6 @@ export class EditablePackage {
       for (const { target, isExternal } of this.relationships(from)) if (!isExternal) found.add(partKey(target));
     return found;
   }
-}
-
-export function relationshipsPath(part: string): string {
-  return posix.join(posix.dirname(part), "_rels", `${posix.basename(part)}.rels`);
 }
 
 /** A new element with the prefix that `like` has, if any. */

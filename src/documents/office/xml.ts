@@ -6,6 +6,8 @@ export type XmlNode = XmlElement | string;
 
 const TOKEN = /<!--.*?-->|<!\[CDATA\[.*?\]\]>|<[?!][^>]*>|<(\/?)([^\s/>]+)((?:[^>"']|"[^"]*"|'[^']*')*)>|[^<]+/gsy;
 const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
+/** Where markup in our source goes on in the next line, after a tag or between values. */
+const INDENT = /(?<=>)\n\s*|^\n\s*(?=<|$)/g;
 
 /**
  * An element that writes itself back exactly as it was read, but for what was changed.
@@ -183,7 +185,7 @@ export function xml(markup: TemplateStringsArray, ...values: Value[]): XmlElemen
     if (value === undefined || value === false) return "";
     return value instanceof XmlElement ? value.toString() : escaped(value);
   };
-  return parseElement(markup.map((piece, at) => piece.replace(/>\n\s*/g, ">") + written(values[at])).join(""));
+  return parseElement(markup.map((piece, at) => piece.replace(INDENT, "") + written(values[at])).join(""));
 }
 
 function escaped(value: string | number): string {

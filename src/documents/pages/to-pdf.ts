@@ -1,7 +1,7 @@
 import { hasChineseFont } from "../make/fonts.ts";
 import { hasChinese } from "../make/text.ts";
+import { partKey } from "../office/parts.ts";
 import { convertOffice, missingOfficeParts, type OfficePart, type Setting } from "../programs/libreoffice.ts";
-import { partKey } from "../read/office-package.ts";
 import { oldFormatOf } from "../read/old-formats.ts";
 import { passwordProtected, unopened } from "../read/problems.ts";
 import { read } from "../read/read.job.ts";

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { unzipSync } from "fflate";
+import { decodePart, partKey, relationshipsPath } from "../office/parts.ts";
 import { TooLarge } from "./problems.ts";
 import { type Element, parseXml, type Streamed } from "./xml.ts";
 import { checkUnpackedSize } from "./zip-entries.ts";
@@ -29,8 +30,7 @@ export class OfficePackage {
     if (this.#rereadBytes > MAX_REREAD_MB * 2 ** 20)
       throw new TooLarge(`it repeats its own parts past the limit of ${MAX_REREAD_MB} MB`);
     this.#parsed.add(part);
-    const encoding = part[0] === 0xff ? "utf-16le" : part[0] === 0xfe ? "utf-16be" : "utf-8";
-    return parseXml(new TextDecoder(encoding).decode(part), streamed);
+    return parseXml(decodePart(part), streamed);
   }
 
   /** What a part refers to; `""` is the package itself. */
@@ -42,7 +42,7 @@ export class OfficePackage {
 
   #readLinks(from: string): Link[] {
     const folder = posix.dirname(from);
-    const path = posix.join(folder, "_rels", `${posix.basename(from)}.rels`);
+    const path = relationshipsPath(from);
     if (!this.#parts.has(partKey(path))) return [];
     return this.xml(path).children.map(({ attributes: { Id = "", Type = "", Target = "", TargetMode } }) => ({
       id: Id,
@@ -65,11 +65,6 @@ export class OfficePackage {
       link.type === type && this.#parts.has(partKey(link.target)) ? link.target : [],
     );
   }
-}
-
-/** Part names ignore case, and some Windows tools write them with backslashes. */
-export function partKey(path: string): string {
-  return path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
 }
 
 export function xmlParts<Entry extends { name: string }>(entries: Entry[]): Entry[] {

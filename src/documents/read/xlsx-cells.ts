@@ -1,5 +1,6 @@
+import { partKey } from "../office/parts.ts";
 import { checkGrid } from "./bounds.ts";
-import { OfficePackage, partKey } from "./office-package.ts";
+import { OfficePackage } from "./office-package.ts";
 import { type CellReader, cellReader, type Spelling } from "./xlsx-values.ts";
 import { child, type Element, findAll, isTrue } from "./xml.ts";
 import { listEntries } from "./zip-entries.ts";

@@ -1,5 +1,6 @@
 import { fileSize } from "../../base/text/shorten.ts";
-import { OfficePackage, partKey, xmlParts } from "./office-package.ts";
+import { partKey } from "../office/parts.ts";
+import { OfficePackage, xmlParts } from "./office-package.ts";
 import { readPptx } from "./pptx.ts";
 import { passwordProtected, unsupported } from "./problems.ts";
 import { readDocx } from "./word/docx.ts";

@@ -1,6 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { EditablePackage, RELATIONSHIPS } from "../../../src/documents/office/package.ts";
+import { RELATIONSHIPS } from "../../../src/documents/office/namespaces.ts";
+import { EditablePackage } from "../../../src/documents/office/package.ts";
 import { parseElement, xml } from "../../../src/documents/office/xml.ts";
 
 const ODD = `<?xml version='1.0'?>\r\n<!-- <a> --><n:doc  n:val='a > "b"' id="1" r:id="rId1" ><n:t>&#20013;&amp;<![CDATA[<&>]]></n:t><n:e></n:e><n:e /></n:doc>\n`;

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
-import { type EditablePackage, relationshipsPath } from "../../office/package.ts";
+import { DRAWING, PRESENTATION } from "../../office/namespaces.ts";
+import type { EditablePackage } from "../../office/package.ts";
+import { relationshipsPath } from "../../office/parts.ts";
 import { type XmlElement, xml } from "../../office/xml.ts";
 import { CannotEdit } from "../text/editor.ts";
 import { replacePassage } from "../text/paragraphs.ts";
@@ -9,7 +11,6 @@ type Words = { title: string; body: string };
 
 /** Parts that slides share. Any other, such as a chart, belongs to one slide and is copied with it. */
 const SHARED = /^(slide|slideLayout|notesMaster|image|media|video|audio|hdphoto)$/;
-const FORMATS = "http://schemas.openxmlformats.org";
 const FURNITURE = ["sldNum", "dt", "ftr", "hdr"];
 
 /** A slide that looks like its neighbours, not yet listed in the deck. Returns its path. */
@@ -34,7 +35,7 @@ function addTextBox(office: EditablePackage, slide: XmlElement): XmlElement {
   const top = Number(title?.child("off")?.get("y")) + Number(title?.child("ext")?.get("cy")) || height / 5;
   const y = Math.round(Math.min(top, height / 2) + height / 20);
   const id = Math.max(0, ...slide.descendants("cNvPr").map((each) => Number(each.get("id")) || 0)) + 1;
-  const box = xml`<p:sp xmlns:a="${FORMATS}/drawingml/2006/main" xmlns:p="${FORMATS}/presentationml/2006/main">
+  const box = xml`<p:sp xmlns:a="${DRAWING}/main" xmlns:p="${PRESENTATION}">
     <p:nvSpPr><p:cNvPr id="${id}" name="Text"/><p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>
     <p:spPr><a:xfrm><a:off x="${left}" y="${y}"/><a:ext cx="${width - 2 * left}" cy="${Math.round(height * 0.88) - y}"/></a:xfrm>
     <a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>
@@ -73,7 +74,7 @@ function fromLayout(office: EditablePackage, beside: string): string | undefined
     </p:sp>`,
   );
   const path = office.freePath(beside);
-  const slide = xml`<p:sld xmlns:a="${FORMATS}/drawingml/2006/main" xmlns:p="${FORMATS}/presentationml/2006/main"><p:cSld><p:spTree>
+  const slide = xml`<p:sld xmlns:a="${DRAWING}/main" xmlns:p="${PRESENTATION}"><p:cSld><p:spTree>
     <p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>${shapes}
   </p:spTree></p:cSld></p:sld>`;
   office.write(path, slide, office.contentType(beside));

@@ -1,5 +1,6 @@
 import { checkSheetName } from "../../make/xlsx/sheet.ts";
-import { EditablePackage, elementLike, RELATIONSHIPS } from "../../office/package.ts";
+import { RELATIONSHIPS } from "../../office/namespaces.ts";
+import { EditablePackage, elementLike } from "../../office/package.ts";
 import { type XmlElement, xml } from "../../office/xml.ts";
 import { isTrue } from "../../read/xml.ts";
 import { plainText } from "./cell.ts";

@@ -1,21 +1,19 @@
-import { strToU8, zipSync } from "fflate";
-import { EditablePackage, RELATIONSHIPS } from "../../office/package.ts";
+import { RELATIONSHIPS, WORD } from "../../office/namespaces.ts";
+import { EditablePackage } from "../../office/package.ts";
 import { parseElement } from "../../office/xml.ts";
 import { type Brand, fontsOf } from "../brand.ts";
 import { logoPicture } from "../pictures.ts";
 import { drawing } from "./drawing.ts";
-import { FIELD_END, fieldStart, lines, paragraph, properties, textRun, WORD, WORD_TYPE, w } from "./markup.ts";
+import { FIELD_END, fieldStart, lines, paragraph, properties, textRun, WORD_TYPE, w } from "./markup.ts";
 import { PAGE } from "./template.ts";
 
-const CONTENT_TYPES = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
-<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/></Types>`;
 const MAIN = "word/document.xml";
 /** The most room that the logo takes in the header, in twips. */
 const LOGO = { width: 2400, height: 440 };
 
 /** The template for a chat that has none: A4, with its fonts, its logo above and page numbers below. */
 export async function houseTemplate(brand: Brand, isChinese: boolean): Promise<Buffer> {
-  const office = new EditablePackage("", Buffer.from(zipSync({ "[Content_Types].xml": strToU8(CONTENT_TYPES) })));
+  const office = EditablePackage.empty("The document");
   const write = (path: string, name: string, type: string, inner: string): void => {
     const root = parseElement(w(name, { "xmlns:w": WORD, "xmlns:r": RELATIONSHIPS }, inner));
     office.write(path, root, `${WORD_TYPE}.${type}+xml`);

@@ -2,7 +2,6 @@ import { escapeXml } from "../text.ts";
 
 // Word's XML, written as text: a long document would be too costly as a tree.
 
-export const WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
 export const WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml";
 
 export type Attributes = Record<string, string | number | undefined>;

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import { EditablePackage, RELATIONSHIPS } from "../../office/package.ts";
+import { RELATIONSHIPS, WORD } from "../../office/namespaces.ts";
+import { EditablePackage } from "../../office/package.ts";
 import { parseElement, type XmlElement } from "../../office/xml.ts";
-import { escapeXml } from "../text.ts";
-import { WORD, WORD_TYPE, w } from "./markup.ts";
+import { addProperties } from "../package-parts.ts";
+import { WORD_TYPE, w } from "./markup.ts";
 import { type Samples, samplesIn, textOf } from "./samples.ts";
 import { Styles } from "./styles.ts";
 
@@ -15,7 +16,6 @@ const KEPT_PARTS = /^(?:styles|numbering|settings|fontTable|theme|footnotes|endn
 /** Settings that would lock the new file, track its changes, or make Word ask something on opening it. */
 const DROPPED_SETTINGS =
   "writeProtection documentProtection trackRevisions updateFields attachedTemplate mailMerge docVars".split(" ");
-const CORE = "http://schemas.openxmlformats.org/package/2006";
 
 /** A Word file emptied of its text, to be filled again. */
 export class Template {
@@ -75,15 +75,7 @@ export class Template {
   fill(content: string, title: string): Buffer {
     const { office } = this;
     this.#body.nodes = [content, this.#section];
-    const facts = `<dc:title>${escapeXml(title)}</dc:title><dc:creator>Larkcrew</dc:creator><cp:lastModifiedBy>Larkcrew</cp:lastModifiedBy>`;
-    office.write(
-      "docProps/core.xml",
-      parseElement(
-        `<cp:coreProperties xmlns:cp="${CORE}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/">${facts}</cp:coreProperties>`,
-      ),
-      "application/vnd.openxmlformats-package.core-properties+xml",
-    );
-    office.relate("", `${CORE}/relationships/metadata/core-properties`, "docProps/core.xml");
+    addProperties(office, title);
     return office.save();
   }
 

@@ -1,26 +1,22 @@
-import { columnLetters } from "../../read/xlsx-cells.ts";
+import { DRAWING, RELATIONSHIPS } from "../../office/namespaces.ts";
+import { type XmlElement, xml } from "../../office/xml.ts";
+import { cellsXml, plotXml, set, stroke } from "../chart/markup.ts";
 import { chartColumns, colourAt, type Palette } from "../chart/series.ts";
 import type { ChartSpec } from "../chart/spec.ts";
-import { cleanText, escapeXml } from "../text.ts";
 import type { Sheet } from "./sheet.ts";
-import { columnFormat, isShort, RELATIONSHIPS } from "./worksheet.ts";
+import { columnFormat, isShort } from "./worksheet.ts";
 
-// Excel's own charts, which follow the cells. Each also holds its values, for a preview that reads no cells.
+// Excel's own charts, which follow the cells.
 
-const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 const MOST_POINTS = 2000;
 const ROWS_EACH = 22;
 const SIZE = 'cx="5760000" cy="3420000"';
 
-const set = (values: Record<string, string | number>): string =>
-  Object.entries(values)
-    .map(([name, value]) => `<c:${name} val="${value}"/>`)
-    .join("");
-const paint = (colour: string): string => `<a:solidFill><a:srgbClr val="${colour}"/></a:solidFill>`;
-const stroke = (colour: string, width = 9525): string => `<c:spPr><a:ln w="${width}">${paint(colour)}</a:ln></c:spPr>`;
+const rgb = (colour: string): XmlElement => xml`<a:srgbClr val="${colour}"/>`;
+const paint = (colour: string): XmlElement => xml`<a:solidFill>${rgb(colour)}</a:solidFill>`;
 
 export function sheetReference(sheet: Sheet): string {
-  return escapeXml(`'${sheet.name.replaceAll("'", "''")}'!`);
+  return `'${sheet.name.replaceAll("'", "''")}'!`;
 }
 
 export function chartXml(spec: ChartSpec, sheet: Sheet, palette: Palette): string {
@@ -33,69 +29,41 @@ export function chartXml(spec: ChartSpec, sheet: Sheet, palette: Palette): strin
     header,
     body.map((row) => row.map(({ value, isError }) => (isError ? null : value))),
   );
-  const numberFormat = (at: number): string => escapeXml(columnFormat(sheet, at));
-  const reference = (at: number, values: unknown[], top: number, kind: "num" | "str"): string => {
-    const points = values.map((value, index) =>
-      value === null ? "" : `<c:pt idx="${index}"><c:v>${escapeXml(String(value))}</c:v></c:pt>`,
-    );
-    const cells = `$${columnLetters(at)}$${top}:$${columnLetters(at)}$${top + values.length - 1}`;
-    const format = kind === "num" ? `<c:formatCode>${numberFormat(at)}</c:formatCode>` : "";
-    return `<c:${kind}Ref><c:f>${sheetReference(sheet)}${cells}</c:f><c:${kind}Cache>${format}${set({ ptCount: values.length })}${points.join("")}</c:${kind}Cache></c:${kind}Ref>`;
-  };
+  const cells = (kind: "num" | "str", column: number, top: number, values: unknown[]): XmlElement =>
+    cellsXml(kind, { sheet: sheetReference(sheet), column, top, values, format: columnFormat(sheet, column) });
   const names = body.map((row) => row[labels]?.value ?? null);
   const hasFigures = type === "pie" || (body.length * series.length <= 12 && type !== "line");
-  const figures = `<c:dLbls>${set({ dLblPos: "outEnd", showLegendKey: 0, showVal: Number(type !== "pie"), showCatName: 0, showSerName: 0, showPercent: Number(type === "pie"), showBubbleSize: 0 })}</c:dLbls>`;
-  const drawn = series
-    .map((at, index) => {
-      const colour = colourAt(palette, index);
-      const bar = `<c:spPr>${paint(colour)}</c:spPr>${set({ invertIfNegative: 0 })}`;
-      const look = {
-        bar,
-        column: bar,
-        line: `${stroke(colour, 28575)}<c:marker>${set({ symbol: "none" })}</c:marker>`,
-        pie: body
-          .map(
-            (_, row) =>
-              `<c:dPt>${set({ idx: row, bubble3D: 0 })}<c:spPr>${paint(colourAt(palette, row))}<a:ln>${paint("FFFFFF")}</a:ln></c:spPr></c:dPt>`,
-          )
-          .join(""),
-      }[type];
-      const values = body.map((row) => (typeof row[at]?.value === "number" ? row[at].value : null));
-      return `<c:ser>${[
-        set({ idx: index, order: index }),
-        `<c:tx>${reference(at, [header[at]], 1, "str")}</c:tx>`,
-        look,
-        hasFigures ? figures : "",
-        `<c:cat>${reference(labels, names, 2, names.every((name) => typeof name === "number") ? "num" : "str")}</c:cat>`,
-        `<c:val>${reference(at, values, 2, "num")}</c:val>`,
-        type === "line" ? set({ smooth: 0 }) : "",
-      ].join("")}</c:ser>`;
-    })
-    .join("");
-  const isBar = type === "bar";
-  const axisIds = set({ axId: 1 }) + set({ axId: 2 });
-  const ticks = (at: number, place: string): string =>
-    `<c:numFmt formatCode="${numberFormat(at)}" sourceLinked="1"/>${set({ majorTickMark: "none", minorTickMark: "none", tickLblPos: place })}`;
-  const axes = [
-    `<c:catAx>${set({ axId: 1 })}<c:scaling>${set({ orientation: isBar ? "maxMin" : "minMax" })}</c:scaling>${set({ delete: 0, axPos: isBar ? "l" : "b" })}${ticks(labels, "low")}${stroke("8A97AB")}${set({ crossAx: 2, crosses: "autoZero" })}</c:catAx>`,
-    // Left to itself, Excel starts bars above zero when they are much of a size.
-    `<c:valAx>${set({ axId: 2 })}<c:scaling>${set({ orientation: "minMax" })}${type !== "line" && body.every((row) => series.every((at) => !(Number(row[at]?.value) < 0))) ? set({ min: 0 }) : ""}</c:scaling>`,
-    `${set({ delete: 0, axPos: isBar ? "b" : "l" })}<c:majorGridlines>${stroke("E1E5EB")}</c:majorGridlines>${ticks(series[0] ?? 0, "nextTo")}<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>${set({ crossAx: 1, crosses: isBar ? "max" : "autoZero", crossBetween: "between" })}</c:valAx>`,
-  ].join("");
-  const plot =
-    type === "pie"
-      ? `<c:pieChart>${set({ varyColors: 1 })}${drawn}${set({ firstSliceAng: 0 })}</c:pieChart>`
-      : type === "line"
-        ? `<c:lineChart>${set({ grouping: "standard", varyColors: 0 })}${drawn}${set({ marker: 1 })}${axisIds}</c:lineChart>${axes}`
-        : `<c:barChart>${set({ barDir: isBar ? "bar" : "col", grouping: "clustered", varyColors: 0 })}${drawn}${set({ gapWidth: 70 })}${axisIds}</c:barChart>${axes}`;
-  const words = escapeXml(cleanText(spec.title ?? series.map((at) => header[at]).join(" / ")));
-  return `<c:chartSpace xmlns:c="${DRAWING}/chart" xmlns:a="${DRAWING}/main">${set({ roundedCorners: 0 })}<c:chart>${[
-    `<c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r><a:rPr sz="1200" b="1"/><a:t>${words}</a:t></a:r></a:p></c:rich></c:tx>${set({ overlay: 0 })}</c:title>`,
-    set({ autoTitleDeleted: 0 }),
-    `<c:plotArea><c:layout/>${plot}</c:plotArea>`,
-    type === "pie" || series.length > 1 ? `<c:legend>${set({ legendPos: "b", overlay: 0 })}</c:legend>` : "",
-    set({ plotVisOnly: 1, dispBlanksAs: "gap" }),
-  ].join("")}</c:chart><c:spPr>${paint("FFFFFF")}<a:ln>${paint("E1E5EB")}</a:ln></c:spPr></c:chartSpace>`;
+  const figures = xml`<c:dLbls>${set({ dLblPos: "outEnd", showLegendKey: false, showVal: type !== "pie", showCatName: false })}
+    ${set({ showSerName: false, showPercent: type === "pie", showBubbleSize: false })}</c:dLbls>`;
+  const lookOf = (colour: string): XmlElement[] => {
+    if (type === "line") return [stroke(rgb(colour), 28_575), xml`<c:marker>${set({ symbol: "none" })}</c:marker>`];
+    if (type !== "pie") return [xml`<c:spPr>${paint(colour)}</c:spPr>`, ...set({ invertIfNegative: false })];
+    return body.map(
+      (_, row) => xml`<c:dPt>${set({ idx: row, bubble3D: false })}<c:spPr>${paint(colourAt(palette, row))}
+        <a:ln>${paint("FFFFFF")}</a:ln></c:spPr></c:dPt>`,
+    );
+  };
+  const categories = cells(names.every((name) => typeof name === "number") ? "num" : "str", labels, 2, names);
+  const drawn = series.map((at, index) => {
+    const values = body.map((row) => (typeof row[at]?.value === "number" ? row[at].value : null));
+    return xml`<c:ser>${set({ idx: index, order: index })}<c:tx>${cells("str", at, 1, [header[at]])}</c:tx>
+      ${lookOf(colourAt(palette, index))}${hasFigures && figures}
+      <c:cat>${categories}</c:cat><c:val>${cells("num", at, 2, values)}</c:val>${type === "line" && set({ smooth: false })}</c:ser>`;
+  });
+  const formatOf = (at: number): XmlElement =>
+    xml`<c:numFmt formatCode="${columnFormat(sheet, at)}" sourceLinked="1"/>`;
+  const plot = plotXml(type, drawn, 70, {
+    labels: { format: formatOf(labels), look: [stroke(rgb("8A97AB"))] },
+    values: { format: formatOf(series[0] ?? 0), look: [], grid: stroke(rgb("E1E5EB")) },
+    hasNegatives: body.some((row) => series.some((at) => Number(row[at]?.value) < 0)),
+  });
+  const title = spec.title ?? series.map((at) => header[at]).join(" / ");
+  const legend = xml`<c:legend>${set({ legendPos: "b", overlay: false })}</c:legend>`;
+  return String(xml`<c:chartSpace xmlns:c="${DRAWING}/chart" xmlns:a="${DRAWING}/main">${set({ roundedCorners: false })}<c:chart>
+    <c:title><c:tx><c:rich><a:bodyPr/><a:p><a:r><a:rPr sz="1200" b="1"/><a:t>${title}</a:t></a:r></a:p></c:rich></c:tx>
+    ${set({ overlay: false })}</c:title>${set({ autoTitleDeleted: false })}<c:plotArea><c:layout/>${plot}</c:plotArea>
+    ${(type === "pie" || series.length > 1) && legend}${set({ plotVisOnly: true, dispBlanksAs: "gap" })}</c:chart>
+    <c:spPr>${paint("FFFFFF")}<a:ln>${paint("E1E5EB")}</a:ln></c:spPr></c:chartSpace>`);
 }
 
 /** Under a short table, where a phone shows them without scrolling sideways; beside a long one. */

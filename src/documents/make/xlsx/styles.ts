@@ -1,7 +1,7 @@
+import { SPREADSHEET } from "../../office/namespaces.ts";
 import type { Scheme } from "../brand.ts";
 import { escapeXml } from "../text.ts";
 
-export const MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const FIRST_OWN_FORMAT = 164;
 
 export interface Style {
@@ -47,7 +47,7 @@ export class Styles {
       const indent = align === "left" ? 1 : part === "header" ? 2 : 0;
       return `<xf numFmtId="${id}" ${looks[part]} xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"><alignment horizontal="${align}" vertical="center" indent="${indent}" wrapText="${Number(wraps)}"/></xf>`;
     });
-    return `<styleSheet xmlns="${MAIN}">${[
+    return `<styleSheet xmlns="${SPREADSHEET}">${[
       list(
         "numFmts",
         formats.map((format, at) => `<numFmt numFmtId="${FIRST_OWN_FORMAT + at}" formatCode="${escapeXml(format)}"/>`),

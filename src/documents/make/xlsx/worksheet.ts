@@ -1,11 +1,11 @@
 import { format as formatted, isDateFormat } from "numfmt";
 import stringWidth from "string-width";
+import { RELATIONSHIPS, SPREADSHEET } from "../../office/namespaces.ts";
 import { columnLetters } from "../../read/xlsx-cells.ts";
 import { escapeXml } from "../text.ts";
 import { type Cell, rowsOf, type Sheet } from "./sheet.ts";
-import { MAIN, type Style, type Styles } from "./styles.ts";
+import type { Style, Styles } from "./styles.ts";
 
-export const RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 const WIDEST = 60;
 const MEASURED_ROWS = 500;
 /** Functions newer than Excel 2007, which a file must name with a prefix. */
@@ -81,7 +81,7 @@ export function worksheetXml(sheet: Sheet, styles: Styles): string {
   };
   const isWide =
     (sheet.charts.length > 0 && !isShort(sheet)) || columns.reduce((sum, { width }) => sum + width, 0) > 90;
-  return `<worksheet xmlns="${MAIN}" xmlns:r="${RELATIONSHIPS}">${[
+  return `<worksheet xmlns="${SPREADSHEET}" xmlns:r="${RELATIONSHIPS}">${[
     '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
     `<dimension ref="A1:${columns.at(-1)?.letters}${rows.length}"/>`,
     '<sheetViews><sheetView showGridLines="0" workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>',

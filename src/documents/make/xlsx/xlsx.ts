@@ -1,6 +1,6 @@
-import { posix } from "node:path";
-import { strToU8, zipSync } from "fflate";
 import { Refusal } from "../../../base/refusal.ts";
+import { RELATIONSHIPS, SPREADSHEET } from "../../office/namespaces.ts";
+import { DECLARATION, EditablePackage } from "../../office/package.ts";
 import { type Brand, fontsOf, NO_BRAND, schemeOf } from "../brand.ts";
 import type { LoadFile, Made } from "../made.ts";
 import { causeOf, escapeXml } from "../text.ts";
@@ -8,11 +8,11 @@ import { chartXml, drawingXml, sheetReference } from "./charts.ts";
 import { calculate } from "./formulas.ts";
 import { buildSheet } from "./sheet.ts";
 import type { WorkbookSpec } from "./spec.ts";
-import { MAIN, Styles } from "./styles.ts";
-import { filterRange, RELATIONSHIPS, worksheetXml } from "./worksheet.ts";
+import { Styles } from "./styles.ts";
+import { filterRange, worksheetXml } from "./worksheet.ts";
 
 const MAX_CELLS = 1_500_000;
-const PACKAGE = "http://schemas.openxmlformats.org/package/2006";
+const BOOK = "xl/workbook.xml";
 const CONTENT_TYPES = {
   officeDocument: "spreadsheetml.sheet.main",
   worksheet: "spreadsheetml.worksheet",
@@ -20,9 +20,6 @@ const CONTENT_TYPES = {
   drawing: "drawing",
   chart: "drawingml.chart",
 };
-
-/** `from` is the part that links to it. A part's links are numbered rId1 and on, in order. */
-type Part = { path: string; type: keyof typeof CONTENT_TYPES; from: string; xml: string };
 
 export function makeXlsx(spec: WorkbookSpec, load: LoadFile, brand: Brand = NO_BRAND): Made {
   const scheme = schemeOf(brand.colours);
@@ -36,44 +33,35 @@ export function makeXlsx(spec: WorkbookSpec, load: LoadFile, brand: Brand = NO_B
     );
   const results = calculate(sheets);
   const styles = new Styles();
-  const book = "xl/workbook.xml";
-  const parts = sheets.flatMap((sheet, at): Part[] => {
+  const office = EditablePackage.empty("The workbook");
+  // The markup relies on a part's relationships being numbered rId1 and on, in the order in which they are added.
+  const add = (from: string, type: keyof typeof CONTENT_TYPES, path: string, xml: string): void => {
+    office.write(path, DECLARATION + xml, `application/vnd.openxmlformats-officedocument.${CONTENT_TYPES[type]}+xml`);
+    office.relate(from, type, path);
+  };
+  for (const [at, sheet] of sheets.entries()) {
     const [path, drawing] = [`xl/worksheets/sheet${at + 1}.xml`, `xl/drawings/drawing${at + 1}.xml`];
-    const charts = sheet.charts.map(
-      (chart, index): Part => ({
-        path: `xl/charts/chart${at * 10 + index + 1}.xml`,
-        type: "chart",
-        from: drawing,
-        xml: inSheet(sheet.name, () => chartXml(chart, sheet, scheme.series)),
-      }),
-    );
-    const own: Part = { path, type: "worksheet", from: book, xml: worksheetXml(sheet, styles) };
-    return charts.length > 0
-      ? [own, { path: drawing, type: "drawing", from: path, xml: drawingXml(sheet) }, ...charts]
-      : [own];
-  });
+    const charts = sheet.charts.map((chart) => inSheet(sheet.name, () => chartXml(chart, sheet, scheme.series)));
+    add(BOOK, "worksheet", path, worksheetXml(sheet, styles));
+    if (charts.length > 0) add(path, "drawing", drawing, drawingXml(sheet));
+    for (const chart of charts) add(drawing, "chart", office.freePath("xl/charts/chart1.xml"), chart);
+  }
   const entries = sheets.map(
     (sheet, at) => `<sheet name="${escapeXml(sheet.name)}" sheetId="${at + 1}" r:id="rId${at + 1}"/>`,
   );
   const names = sheets.map(
     (sheet, at) =>
-      `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">${sheetReference(sheet)}${filterRange(sheet)}</definedName>` +
-      `<definedName name="_xlnm.Print_Titles" localSheetId="${at}">${sheetReference(sheet)}$1:$1</definedName>`,
+      `<definedName name="_xlnm._FilterDatabase" localSheetId="${at}" hidden="1">${escapeXml(sheetReference(sheet))}${filterRange(sheet)}</definedName>` +
+      `<definedName name="_xlnm.Print_Titles" localSheetId="${at}">${escapeXml(sheetReference(sheet))}$1:$1</definedName>`,
   );
-  const xml = `<workbook xmlns="${MAIN}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${entries.join("")}</sheets><definedNames>${names.join("")}</definedNames></workbook>`;
-  parts.push(
-    {
-      path: "xl/styles.xml",
-      type: "styles",
-      from: book,
-      xml: styles.xml(scheme, brand.fonts.chinese ?? brand.fonts.latin ?? fontsOf(brand).chinese),
-    },
-    { path: book, type: "officeDocument", from: "", xml },
-  );
+  const xml = `<workbook xmlns="${SPREADSHEET}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews><sheets>${entries.join("")}</sheets><definedNames>${names.join("")}</definedNames></workbook>`;
+  const font = brand.fonts.chinese ?? brand.fonts.latin ?? fontsOf(brand).chinese;
+  add(BOOK, "styles", "xl/styles.xml", styles.xml(scheme, font));
+  add("", "officeDocument", BOOK, xml);
   const sizes = sheets.map(
     ({ name, header, body }) => `${name}: ${header.length} columns, rows 2 to ${body.length + 1}.`,
   );
-  return { bytes: zipped(parts), warnings: [...sizes, ...results] };
+  return { bytes: office.save(), warnings: [...sizes, ...results] };
 }
 
 function inSheet<Value>(name: string, work: () => Value): Value {
@@ -83,35 +71,4 @@ function inSheet<Value>(name: string, work: () => Value): Value {
     if (error instanceof Refusal) throw error;
     throw new Error(`In the sheet ${name}: ${causeOf(error)}.`);
   }
-}
-
-function zipped(parts: Part[]): Buffer {
-  const overrides = parts.map(
-    ({ path, type }) =>
-      `<Override PartName="/${path}" ContentType="application/vnd.openxmlformats-officedocument.${CONTENT_TYPES[type]}+xml"/>`,
-  );
-  const files = new Map<string, string>().set(
-    "[Content_Types].xml",
-    `<Types xmlns="${PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>${overrides.join("")}</Types>`,
-  );
-  for (const { path, from, xml } of parts.toReversed()) {
-    const folder = posix.dirname(from);
-    const links = parts
-      .filter((part) => part.from === from)
-      .map(
-        (part, at) =>
-          `<Relationship Id="rId${at + 1}" Type="${RELATIONSHIPS}/${part.type}" Target="${posix.relative(folder, part.path)}"/>`,
-      );
-    files.set(
-      posix.join(folder, "_rels", `${posix.basename(from)}.rels`),
-      `<Relationships xmlns="${PACKAGE}/relationships">${links.join("")}</Relationships>`,
-    );
-    files.set(path, xml);
-  }
-  const entries = [...files].map(([path, xml]) => [
-    path,
-    strToU8(`<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${xml}`),
-  ]);
-  // A fixed date, so that the same figures give the same bytes.
-  return Buffer.from(zipSync(Object.fromEntries(entries), { mtime: new Date(2000, 0, 1) }));
 }

@@ -1,4 +1,3 @@
-import { strToU8, zipSync } from "fflate";
 import { EditablePackage } from "../../../office/package.ts";
 import { type XmlElement, xml } from "../../../office/xml.ts";
 import { type Fonts, textOn } from "../../brand.ts";
@@ -16,14 +15,12 @@ const MAIN = "ppt/presentation.xml";
 const MASTER = "ppt/slideMasters/slideMaster1.xml";
 /** The ids of masters and layouts share one range, which starts here. */
 const FIRST_ID = 2 ** 31;
-const TYPES = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
-<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/></Types>`;
 
 const TITLE = xml`<p:ph type="title"/>`;
 const NUMBER = xml`<p:ph type="sldNum" sz="quarter" idx="4"/>`;
 
 export function houseTemplate(theme: Theme, fonts: Fonts, logo: Picture | undefined): EditablePackage {
-  const office = new EditablePackage("The deck", Buffer.from(zipSync({ "[Content_Types].xml": strToU8(TYPES) })));
+  const office = EditablePackage.empty("The deck");
   const isDark = textOn(theme.background) === "FFFFFF";
   const [white, accent, second] = [exactColour("FFFFFF"), schemeColour("accent1"), schemeColour("accent2")];
 

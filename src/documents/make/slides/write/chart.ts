@@ -1,11 +1,12 @@
+import { DRAWING } from "../../../office/namespaces.ts";
 import { type XmlElement, xml } from "../../../office/xml.ts";
-import { columnLetters } from "../../../read/xlsx-cells.ts";
+import { cellsXml, plotXml, set, stroke } from "../../chart/markup.ts";
 import { cleanText } from "../../text.ts";
 import { makeXlsx } from "../../xlsx/xlsx.ts";
 import { exactColour, type Palette, schemeColour } from "../design/palette.ts";
 import type { Chart } from "../layout/page.ts";
 import type { Box } from "../layout/text.ts";
-import { addPart, DRAWING, fill, rooted, type Sheet } from "./sheet.ts";
+import { addPart, fill, rooted, type Sheet } from "./sheet.ts";
 
 const SHEET = "Data";
 /** A pie with more slices has a legend, since their names would collide. */
@@ -23,10 +24,6 @@ export function checkChart({ type, labels, series }: Chart): void {
   }
 }
 
-const set = (values: Record<string, string | number | boolean>): XmlElement[] =>
-  Object.entries(values).map(
-    ([name, value]) => xml`<c:${name} val="${typeof value === "boolean" ? Number(value) : value}"/>`,
-  );
 const oneLine = (text: string): string => cleanText(text).replace(/\s+/g, " ");
 
 /** PowerPoint's own chart, with the workbook that Edit Data opens. */
@@ -65,8 +62,6 @@ function chartXml(sheet: Sheet, chart: Chart, box: Box, palette: Palette): XmlEl
     xml`<a:pPr><a:defRPr sz="${sheet.type(points)}" b="${Number(isBold)}">${fill(colour)}</a:defRPr></a:pPr>`;
   const font = (points: number, colour = palette.text, isBold = false): XmlElement =>
     xml`<c:txPr><a:bodyPr/><a:lstStyle/><a:p>${look(points, colour, isBold)}</a:p></c:txPr>`;
-  const stroke = (colour: XmlElement, width = 9525): XmlElement =>
-    xml`<c:spPr><a:ln w="${width}">${fill(colour)}</a:ln></c:spPr>`;
   const isNamed = isPie && labels.length <= MOST_NAMED;
   const figures = xml`<c:dLbls><c:numFmt formatCode="${isPie ? "0%" : format}" sourceLinked="0"/>
     <c:spPr><a:noFill/></c:spPr>${font(isPie ? size : (figureSize ?? size), palette.text, !isPie)}
@@ -87,33 +82,22 @@ function chartXml(sheet: Sheet, chart: Chart, box: Box, palette: Palette): XmlEl
       ${isLine && set({ smooth: false })}</c:ser>`;
   });
 
-  const ids = [...set({ axId: 1 }), ...set({ axId: 2 })];
-  const ticks = (place: string): XmlElement[] =>
-    set({ majorTickMark: "none", minorTickMark: "none", tickLblPos: place });
-  // Bars that do not start at zero exaggerate their differences.
-  const floor = !isLine && values.every((value) => value >= 0) && set({ min: 0 });
-  const axes = [
-    xml`<c:catAx>${set({ axId: 1 })}<c:scaling>${set({ orientation: isBar ? "maxMin" : "minMax" })}</c:scaling>
-      ${set({ delete: false, axPos: isBar ? "l" : "b" })}${ticks("low")}${stroke(palette.rule)}${font(size)}
-      ${set({ crossAx: 2, crosses: "autoZero" })}</c:catAx>`,
-    xml`<c:valAx>${set({ axId: 2 })}<c:scaling>${set({ orientation: "minMax" })}${floor}</c:scaling>
-      ${set({ delete: figureSize !== undefined, axPos: isBar ? "b" : "l" })}
-      ${!figureSize && xml`<c:majorGridlines>${stroke(palette.rule)}</c:majorGridlines>`}
-      <c:numFmt formatCode="${decimals > 0 ? "General" : format}" sourceLinked="0"/>${ticks("nextTo")}<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>
-      ${font(14, palette.muted)}${set({ crossAx: 1, crosses: isBar ? "max" : "autoZero", crossBetween: "between" })}</c:valAx>`,
-  ];
-  const plot = isPie
-    ? xml`<c:pieChart>${set({ varyColors: true })}${drawn}${set({ firstSliceAng: 0 })}</c:pieChart>`
-    : isLine
-      ? xml`<c:lineChart>${set({ grouping: "standard", varyColors: false })}${drawn}${set({ marker: true })}${ids}</c:lineChart>`
-      : xml`<c:barChart>${set({ barDir: isBar ? "bar" : "col", grouping: "clustered", varyColors: false })}${drawn}
-          ${set({ gapWidth: 60 })}${ids}</c:barChart>`;
+  const plot = plotXml(type, drawn, 60, {
+    labels: { look: [stroke(palette.rule), font(size)] },
+    values: {
+      format: xml`<c:numFmt formatCode="${decimals > 0 ? "General" : format}" sourceLinked="0"/>`,
+      look: [font(14, palette.muted)],
+      grid: figureSize ? undefined : stroke(palette.rule),
+      isHidden: figureSize !== undefined,
+    },
+    hasNegatives: values.some((value) => value < 0),
+  });
   const heading = xml`<c:title><c:tx><c:rich><a:bodyPr/><a:lstStyle/><a:p>${look(16, palette.muted)}
     <a:r><a:rPr sz="${sheet.type(16)}" b="0">${fill(palette.muted)}</a:rPr><a:t>${oneLine(title ?? "")}</a:t></a:r></a:p></c:rich></c:tx>
     ${set({ overlay: false })}</c:title>`;
   const legend = xml`<c:legend>${set({ legendPos: isPie ? "r" : "b", overlay: false })}${font(Math.min(size, 16))}</c:legend>`;
   return xml`<c:chart>${Boolean(title) && heading}${set({ autoTitleDeleted: !title })}
-    <c:plotArea><c:layout/>${plot}${!isPie && axes}<c:spPr><a:noFill/></c:spPr></c:plotArea>
+    <c:plotArea><c:layout/>${plot}<c:spPr><a:noFill/></c:spPr></c:plotArea>
     ${(isPie ? !isNamed : series.length > 1) && legend}${set({ plotVisOnly: true, dispBlanksAs: "gap" })}</c:chart>`;
 }
 
@@ -123,10 +107,6 @@ function colourAt(at: number, palette: Palette): XmlElement {
   return at < 6 ? colour : colour.append(xml`<a:lumMod val="${Math.round(100_000 * 0.6 ** Math.floor(at / 6))}"/>`);
 }
 
-/** Cells of one column of the workbook, with their values for a viewer that does not open it. A gap has no point. */
-function cells(kind: "str" | "num", column: number, top: number, values: (string | number | null)[]): XmlElement {
-  const letters = columnLetters(column);
-  const points = values.map((value, at) => value !== null && xml`<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`);
-  return xml`<c:${kind}Ref><c:f>${`${SHEET}!$${letters}$${top}:$${letters}$${top + values.length - 1}`}</c:f>
-    <c:${kind}Cache>${set({ ptCount: values.length })}${points}</c:${kind}Cache></c:${kind}Ref>`;
+function cells(kind: "str" | "num", column: number, top: number, values: unknown[]): XmlElement {
+  return cellsXml(kind, { sheet: `${SHEET}!`, column, top, values });
 }

@@ -1,10 +1,10 @@
 import type { EditablePackage } from "../../../office/package.ts";
 import { type XmlElement, xml } from "../../../office/xml.ts";
+import { addProperties } from "../../package-parts.ts";
 import type { Page } from "../layout/page.ts";
 import { addPart, colourMap, languageOf, rooted, Sheet } from "./sheet.ts";
 import { slideXml } from "./slide.ts";
 
-const PACKAGE = "http://schemas.openxmlformats.org/package/2006";
 const NOTES_MASTER = "ppt/notesMasters/notesMaster1.xml";
 const FIRST_SLIDE_ID = 256;
 const [PREVIEW, NOTES] = [xml`<p:ph type="sldImg" idx="2"/>`, xml`<p:ph type="body" idx="1"/>`];
@@ -27,10 +27,7 @@ export function writeDeck(office: EditablePackage, pages: Written[], about: { ti
   const notes = pages.some((page) => page.notes) ? [addNotesMaster(office)] : [];
   presentation.child("sldMasterIdLst")?.after(...notes, xml`<p:sldIdLst>${ids}</p:sldIdLst>`);
 
-  const properties = xml`<cp:coreProperties xmlns:cp="${PACKAGE}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/">
-    <dc:title>${about.title}</dc:title><dc:creator>Larkcrew</dc:creator></cp:coreProperties>`;
-  office.write("docProps/core.xml", properties, "application/vnd.openxmlformats-package.core-properties+xml");
-  office.relate("", `${PACKAGE}/relationships/metadata/core-properties`, "docProps/core.xml");
+  addProperties(office, about.title);
   return office.save();
 }
 

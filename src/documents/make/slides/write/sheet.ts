@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
-import { type EditablePackage, RELATIONSHIPS } from "../../../office/package.ts";
+import { DRAWING, PRESENTATION, RELATIONSHIPS } from "../../../office/namespaces.ts";
+import type { EditablePackage } from "../../../office/package.ts";
 import { type XmlElement, xml } from "../../../office/xml.ts";
+import { addPicture } from "../../package-parts.ts";
 import type { Picture } from "../../raster.ts";
 import { hasChinese } from "../../text.ts";
 import type { Outline } from "../layout/page.ts";
@@ -8,7 +9,6 @@ import type { Box } from "../layout/text.ts";
 
 // PowerPoint refuses elements that are out of the schema's order, so the order in all this markup matters.
 
-export const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 const CONTENT_TYPES: Record<string, string> = {
   officeDocument: `${OFFICE}.presentationml.presentation.main+xml`,
@@ -31,10 +31,7 @@ export function addPart(
 
 /** Declares the namespaces on a part's root. */
 export function rooted(root: XmlElement): XmlElement {
-  return root
-    .set("xmlns:a", `${DRAWING}/main`)
-    .set("xmlns:r", RELATIONSHIPS)
-    .set("xmlns:p", "http://schemas.openxmlformats.org/presentationml/2006/main");
+  return root.set("xmlns:a", `${DRAWING}/main`).set("xmlns:r", RELATIONSHIPS).set("xmlns:p", PRESENTATION);
 }
 
 export const fill = (colour: XmlElement): XmlElement => xml`<a:solidFill>${colour}</a:solidFill>`;
@@ -97,19 +94,13 @@ export class Sheet {
   }
 
   /** A box of another shape crops the picture, and never stretches it. */
-  picture(
-    { bytes, mediaType, width, height }: Picture,
-    box: Box,
-    description: string,
-    outline: Outline = "rect",
-  ): void {
-    const path = `ppt/media/${createHash("sha256").update(bytes).digest("hex").slice(0, 16)}.${mediaType.slice(6)}`;
-    this.office.write(path, bytes, mediaType);
+  picture(picture: Picture, box: Box, description: string, outline: Outline = "rect"): void {
+    const { width, height } = picture;
     const scale = Math.max(box.w / width, box.h / height);
     const [x, y] = [box.w / width, box.h / height].map((shown) => Math.round((1 - shown / scale) * 50_000));
     this.#shapes.push(xml`<p:pic><p:nvPicPr>${this.#name("Picture").set("descr", description)}
       <p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr>
-      <p:blipFill><a:blip r:embed="${this.office.relate(this.path, "image", path)}"/>
+      <p:blipFill><a:blip r:embed="${addPicture(this.office, "ppt", this.path, picture)}"/>
       <a:srcRect l="${x}" t="${y}" r="${x}" b="${y}"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>
       <p:spPr>${this.#place(box, outline)}</p:spPr></p:pic>`);
   }

@@ -13,6 +13,7 @@ import {
   showMoment,
   startOf,
 } from "../../src/calendar/index.ts";
+import { minutesOf } from "../../src/calendar/recurrence.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { ChatSchedule } from "../../src/chat/notices/recurring.ts";
 import { calendarOf, checkAhead } from "../../src/plans/pace.ts";
@@ -74,7 +75,7 @@ export function changedTiming(ctx: MessageContext, schedule: ChatSchedule, text:
   if (recurrence.kind === "once")
     return text.search(REPEATS) === 0 ? leadingTiming(ctx, text) : moved(ctx, recurrence.at, text);
   const old = recurrence.kind === "times" ? recurrence : undefined;
-  const times = old?.times.map((time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3)));
+  const times = old?.times.map(minutesOf);
   const read = repeatingIn(ctx, text, { days: old?.days ?? null, times });
   if (read instanceof Refusal) {
     if (read.code !== "when_unreadable" || text.search(REPEATS) === 0) throw read;

@@ -1,9 +1,9 @@
 import { Refusal } from "../base/refusal.ts";
 import type { Language } from "../base/text/locale.ts";
 import { withWeekday } from "../base/time.ts";
-import { END_OF_WORK, type Moment, type Reading, readOneMoment, START_OF_WORK } from "./read-moment.ts";
+import { END_OF_WORK, type Moment, type Reading, readOneMoment, START_OF_WORK } from "./read/moment.ts";
+import { Scanner, Unusable } from "./read/scanner.ts";
 import type { Calendar } from "./recurrence.ts";
-import { Scanner, Unusable } from "./scanner.ts";
 import { parseMoment } from "./when.ts";
 import { dayOf, timeOn } from "./zone.ts";
 

@@ -1,7 +1,7 @@
 import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import { readCron } from "./cron.ts";
 import { isWorkingDay } from "./holidays.ts";
-import { type Calendar, type Days, type Recurrence, range } from "./recurrence.ts";
+import { type Calendar, type Days, minutesOf, type Recurrence, range } from "./recurrence.ts";
 import { clockOn, dayOf } from "./zone.ts";
 
 /** Two leap days can be eight years apart. */
@@ -43,7 +43,7 @@ function timetableOf(
   calendar: Calendar,
 ): Timetable | undefined {
   if (recurrence.kind === "times") {
-    const times = recurrence.times.map((time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3)));
+    const times = recurrence.times.map(minutesOf);
     return { times, isEveryHour: false, isOn: (day) => isAmong(recurrence.days, day, calendar) };
   }
   const cron = readCron(recurrence.line);

@@ -1,10 +1,11 @@
 import { DAY_MS, MINUTE_MS, offsetAt } from "../base/time.ts";
 import { readCron, setsBothDays } from "./cron.ts";
 import { nextTime } from "./next.ts";
-import { ENGLISH_DAY, readDays } from "./read-days.ts";
-import { readInterval } from "./read-interval.ts";
-import { readDelay } from "./read-moment.ts";
-import { type Clock, readClock, skipPeriod } from "./read-times.ts";
+import { ENGLISH_DAY, readDays } from "./read/days.ts";
+import { readInterval } from "./read/interval.ts";
+import { readDelay } from "./read/moment.ts";
+import { NUMBER, Scanner, THROUGH, Unusable } from "./read/scanner.ts";
+import { type Clock, readClock, skipPeriod } from "./read/times.ts";
 import {
   type Calendar,
   DAY_MINUTES,
@@ -15,7 +16,6 @@ import {
   range,
   sortedOnce,
 } from "./recurrence.ts";
-import { NUMBER, Scanner, THROUGH, Unusable } from "./scanner.ts";
 import { dayOf } from "./zone.ts";
 
 const LEAST_MINUTES = 5;

@@ -40,6 +40,11 @@ export function dependsOnHolidays(recurrence: Recurrence): boolean {
   );
 }
 
+/** `09:30` as minutes since midnight. */
+export function minutesOf(time: string): number {
+  return Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
+}
+
 export function range(first: number, last: number, step: number = 1): number[] {
   return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, index) => first + index * step);
 }

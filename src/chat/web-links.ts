@@ -27,7 +27,7 @@ export function sign(board: Board, text: string): string {
   return createHmac("sha256", secret).update(text).digest("base64url");
 }
 
-export function isSigned(board: Board, text: string, signature: string): boolean {
+function isSigned(board: Board, text: string, signature: string): boolean {
   // With no secret no link was ever given, and a stranger's request must not cause a write.
   if (!board.store.setting(LINK_SECRET)) return false;
   return secretsMatch(signature, sign(board, text));

@@ -6,7 +6,7 @@ import type { Model } from "../models/model.ts";
 import { sampleFiles } from "./rehearsal-files.ts";
 import type { Move } from "./rehearsal-planner.ts";
 import { rehearsePlanner } from "./rehearsal-planner.ts";
-import { isSupplied } from "./tools/in-place.ts";
+import { isSupplied } from "./tools/documents/in-place.ts";
 import type { ToolContext } from "./tools/tool.ts";
 
 /** Slow enough that a newcomer sees the card move. */

@@ -47,7 +47,7 @@ export function findProgram(program: string): string | undefined {
 
 let strongest: Confinement | undefined;
 
-export function strongestConfinement(): Confinement {
+function strongestConfinement(): Confinement {
   strongest ??=
     (["bubblewrap", "namespace"] as const).find((confinement) => {
       const [command = "", ...args] = wrapped(confinement, "/bin/true", []);

@@ -50,11 +50,6 @@ export function runInPool(job: Pick<JobRequest, "url" | "name" | "input">, calle
   });
 }
 
-/** The pool's live processes. None before the first job, and none a little after the last. */
-export async function poolProcessIds(): Promise<number[]> {
-  return (await started)?.threads.map(({ threadId }) => threadId) ?? [];
-}
-
 async function ask(request: JobRequest, { seconds, megabytes, signal }: Caller & Caps): Promise<JobReply> {
   started ??= start();
   const pool = await started;

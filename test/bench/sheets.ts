@@ -51,7 +51,7 @@ function bare(path: string) {
 function ours(path: string, cache: string) {
   const built = (name: string) => JSON.stringify(pathToFileURL(join(PACKAGE_ROOT, "dist/src", name)).href);
   const order = { sources: [{ alias: "t", name: path, path, part: "" }], sql: SQL, cache };
-  return measure(`const { runQuery } = await import(${built("crew/tools/query.job.js")});
+  return measure(`const { runQuery } = await import(${built("crew/tools/documents/query.job.js")});
     const answer = await runQuery(${JSON.stringify(order)}, { folder: ${JSON.stringify(mkdtempSync(`${cache}-`))} }).then(({ text }) => text, String)`);
 }
 

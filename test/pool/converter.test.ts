@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startOf } from "../../src/crew/runners/external/processes.ts";
-import { convert } from "../../src/pool/convert.job.ts";
 import { needs } from "../support/needs.ts";
+import { convert } from "./convert.job.ts";
 
 const CALLER = { chat: null };
 const node = (script: string, confinement) => ({

@@ -12,7 +12,7 @@ interface MessageKind {
 }
 
 /** Every kind of message that the bot sends, by the purpose that its outbox row stores. */
-export const MESSAGE_KINDS = {
+const MESSAGE_KINDS = {
   answer: { awaits: "planner" },
   // Reminders start only once the card shows a draft or the planner's question: see `awaitPerson`.
   live: { buttons: ["start", "discard", "act"], awaits: "planner", isOpenToGuests: true },

@@ -26,7 +26,7 @@ import { dueMark } from "./todos.ts";
 
 const LIST_BYTES = 24_000;
 
-export const ICONS: Record<Status, string> = {
+const ICONS: Record<Status, string> = {
   triage: "📝",
   todo: "⏳",
   scheduled: "🕘",

@@ -51,7 +51,7 @@ export function thinkingLine(chatText: ChatText, task: Task): Element {
 }
 
 /** Each command is shown as it was run, with its own result, so that no model's account of it is needed. */
-export function actElements(chatText: ChatText, task: Task, view: string): Element[] {
+function actElements(chatText: ChatText, task: Task, view: string): Element[] {
   const room = { bytes: RESULTS_BYTES, tables: 0 };
   return shownActs(chatText.board, task).flatMap((act) => {
     const mark = { done: "✓", refused: "✗", offered: "?", pending: "" }[act.state];

@@ -1,7 +1,8 @@
 import { DAY_MS, formatDate, HOUR_MS } from "../../base/time.ts";
 import type { Chase } from "../../board/tasks/tasks.ts";
 import { type Calendar, isWorkingDay } from "../../calendar/index.ts";
-import { fromWallClock } from "../../calendar/when.ts";
+import { minutesOf } from "../../calendar/recurrence.ts";
+import { dayOf, timeOn } from "../../calendar/zone.ts";
 
 // When people hear of a deadline: only in working hours, and where it can be at the start or the end of a working
 // day, so that what falls due together is said together.
@@ -24,7 +25,7 @@ const MARGIN_MS = HOUR_MS;
 const DAYS_SEARCHED = 31;
 
 export function chaseStep(due: number, { since, isNudged }: Omit<Chase, "at">, now: number, hours: Hours): ChaseStep {
-  const [today, dueDay] = [dayOf(now, hours), dayOf(due, hours)];
+  const [today, dueDay] = [dayOf(now, hours.timeZone), dayOf(due, hours.timeZone)];
   const isInHours = opening(today, hours) <= now && now < closing(today, hours);
   if (due <= now) {
     const next = opening(workingDay(now < opening(today, hours) ? today : today + DAY_MS, 1, hours), hours);
@@ -39,18 +40,13 @@ export function chaseStep(due: number, { since, isNudged }: Omit<Chase, "at">, n
 
 /** The morning of the day; for an early hour or a day off, the end of the working day before; else a last call. */
 function nudgeTime(due: number, since: number, hours: Hours): number | undefined {
-  const day = dayOf(due, hours);
+  const day = dayOf(due, hours.timeZone);
   const morning = opening(day, hours);
   const eve = closing(workingDay(day - DAY_MS, -1, hours), hours) - MARGIN_MS;
   const lastCall = Math.min(due, closing(day, hours)) - MARGIN_MS;
   const onTheDay = lastCall >= morning ? [morning, lastCall] : [];
   const times = isWorked(day, hours) && onTheDay.length > 0 ? onTheDay : [eve, ...onTheDay];
   return times.find((time) => time >= since + MARGIN_MS);
-}
-
-/** A date, as midnight UTC. */
-function dayOf(time: number, { timeZone }: Hours): number {
-  return Date.parse(formatDate(time, timeZone));
 }
 
 function isWorked(day: number, hours: Hours): boolean {
@@ -64,13 +60,9 @@ function workingDay(from: number, direction: 1 | -1, hours: Hours): number {
 }
 
 function opening(day: number, hours: Hours): number {
-  return timeOn(day, hours.from, hours);
+  return timeOn(day, minutesOf(hours.from), hours.timeZone);
 }
 
 function closing(day: number, hours: Hours): number {
-  return timeOn(day, hours.until, hours);
-}
-
-function timeOn(day: number, time: string, { timeZone }: Hours): number {
-  return fromWallClock(day + Date.parse(`1970-01-01T${time}Z`), timeZone);
+  return timeOn(day, minutesOf(hours.until), hours.timeZone);
 }

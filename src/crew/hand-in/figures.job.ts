@@ -32,7 +32,7 @@ export const untracedJob = defineJob(import.meta.url, {
       if (!TABLE_FILE.test(file.name) || text.length <= TABLE_CHARS) stated.push(text);
     }
     for (const file of work.files.filter(({ name, size }) => /\.xlsx$/i.test(name) && size <= LARGEST_SCANNED)) {
-      const { openWorkbook } = await import("../../documents/read/xlsx-cells.ts");
+      const { openWorkbook } = await import("../../documents/read/xlsx/cells.ts");
       stated.push(
         openWorkbook(file.name, store.read(file), "stored")
           .flatMap((sheet) => sheet.read().computed)

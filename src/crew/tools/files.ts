@@ -15,8 +15,8 @@ import { scannedPages } from "../../documents/read/pdf/scans.ts";
 import { unpackJob } from "../../documents/read/read.job.ts";
 import { drawPageJob, recogniseJob } from "../../documents/read/scan.job.ts";
 import type { Caller } from "../../pool/pool.ts";
-import { checkMayMake, isSupplied, saveEdited } from "./in-place.ts";
-import { shapeOfLongTable } from "./query.ts";
+import { checkMayMake, isSupplied, saveEdited } from "./documents/in-place.ts";
+import { shapeOfLongTable } from "./documents/query.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
 
 const PAGE_CHARS = 20_000;

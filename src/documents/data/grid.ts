@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { decodeText } from "../../base/text/decode.ts";
 import { toCurrentFormat } from "../read/old-formats.ts";
-import { type Cells, columnLetters, eachCovered, openWorkbook, usedColumns } from "../read/xlsx-cells.ts";
+import { type Cells, columnLetters, eachCovered, openWorkbook, usedColumns } from "../read/xlsx/cells.ts";
 import { htmlCells } from "./html-table.ts";
 import { parseNumber } from "./spellings.ts";
 

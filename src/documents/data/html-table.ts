@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
 import { checkGrid } from "../read/bounds.ts";
-import type { Cells } from "../read/xlsx-cells.ts";
-import { columnLetters } from "../read/xlsx-cells.ts";
+import type { Cells } from "../read/xlsx/cells.ts";
+import { columnLetters } from "../read/xlsx/cells.ts";
 import type { Element } from "../read/xml.ts";
 
 /** Banks and ERP systems export a web page and name it .xls. Its tables, one under another, are read as a sheet. */

@@ -1,5 +1,5 @@
 import { oneLine } from "../../base/text/shorten.ts";
-import type { Range } from "../read/xlsx-cells.ts";
+import type { Range } from "../read/xlsx/cells.ts";
 import { type Database, identifier, rowsOf } from "./database.ts";
 import type { Grid } from "./grid.ts";
 import type { Line } from "./layout.ts";

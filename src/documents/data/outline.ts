@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorText, oneLine } from "../../base/text/shorten.ts";
-import { columnLetters, type Range } from "../read/xlsx-cells.ts";
+import { columnLetters, type Range } from "../read/xlsx/cells.ts";
 import { type Database, literal, rowsOf } from "./database.ts";
 import type { Grid } from "./grid.ts";
 import { findFootnotes, findHeader, headerNames, isTotal, type Line, TOTAL_HINT } from "./layout.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** A query's result as `save_as` keeps it, for `make_xlsx` and `make_chart`. Dates and wide numbers are text. */
-export const resultSchema = z.object({
+const resultSchema = z.object({
   columns: z.array(z.object({ name: z.string(), type: z.enum(["text", "number", "date"]) })),
   rows: z.array(z.array(z.union([z.string(), z.number(), z.boolean(), z.null()]))),
 });

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { errorText } from "../../base/text/shorten.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { sha256 } from "../../store/files.ts";
-import { rangeOf } from "../read/xlsx-cells.ts";
+import { rangeOf } from "../read/xlsx/cells.ts";
 import { unpack } from "../read/zip-entries.ts";
 import { type Database, identifier, literal } from "./database.ts";
 import { type Book, openBook } from "./grid.ts";

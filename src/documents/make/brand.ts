@@ -17,7 +17,6 @@ export interface Fonts {
 }
 
 export const BRAND_FILES = ["logo", "pptx", "docx"] as const;
-export type BrandFile = (typeof BRAND_FILES)[number];
 
 export const NO_BRAND: Brand<never> = { colours: [], fonts: {} };
 

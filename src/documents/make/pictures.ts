@@ -10,7 +10,7 @@ const DOCUMENT_SIDE = 2400;
 const LOGO_SIDE = 1000;
 
 /** A bitmap, or an SVG that names no other file, such as a brand's logo. */
-export async function pictureFrom(bytes: Buffer, maxSide: number = DOCUMENT_SIDE): Promise<Picture> {
+async function pictureFrom(bytes: Buffer, maxSide: number = DOCUMENT_SIDE): Promise<Picture> {
   const noFiles: LoadFile = () => {
     throw new Error("render the SVG to a PNG, and use that");
   };

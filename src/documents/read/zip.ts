@@ -4,7 +4,7 @@ import { OfficePackage, xmlParts } from "./office-package.ts";
 import { readPptx } from "./pptx.ts";
 import { passwordProtected, unsupported } from "./problems.ts";
 import { readDocx } from "./word/docx.ts";
-import { readXlsx } from "./xlsx.ts";
+import { readXlsx } from "./xlsx/xlsx.ts";
 import { checkUnpackedSize, hasPassword, listEntries, type ZipEntry } from "./zip-entries.ts";
 
 /** Folders, and what macOS and Windows add to them. */

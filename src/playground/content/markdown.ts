@@ -25,6 +25,7 @@ const feishuTags: TokenizerExtension = {
   },
 };
 
+// The bot reads Markdown with markdown-it. Standing in for Feishu with the same parser would hide the bot's mistakes.
 // Feishu's markdown has no HTML but its own few tags, so marked's two HTML rules never match.
 const parser = new Marked({
   breaks: true,

@@ -2,7 +2,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { makeXlsx } from "../../../src/documents/make/xlsx/xlsx.ts";
 import { EditablePackage } from "../../../src/documents/office/package.ts";
 import { parseElement } from "../../../src/documents/office/xml.ts";
-import { openWorkbook } from "../../../src/documents/read/xlsx-cells.ts";
+import { openWorkbook } from "../../../src/documents/read/xlsx/cells.ts";
 
 export const SHEET = "xl/worksheets/sheet1.xml";
 export const CHART = "xl/charts/chart1.xml";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { chartSvg } from "../../../src/documents/make/chart/chart.ts";
 import { makeXlsx } from "../../../src/documents/make/xlsx/xlsx.ts";
 import { convertOffice } from "../../../src/documents/programs/libreoffice.ts";
-import { openWorkbook } from "../../../src/documents/read/xlsx-cells.ts";
+import { openWorkbook } from "../../../src/documents/read/xlsx/cells.ts";
 import { needs } from "../../support/needs.ts";
 import { tempFolder } from "../../support/temp.ts";
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { extractText } from "unpdf";
 import { expect, onTestFinished, test } from "vitest";
-import { pagesNamed } from "../../../src/crew/tools/pages.ts";
+import { pagesNamed } from "../../../src/crew/tools/documents/pages.ts";
 import { PageCache, prunePages } from "../../../src/documents/pages/cache.ts";
 import { drawPages } from "../../../src/documents/pages/pages.ts";
 import { officeFormatOf } from "../../../src/documents/pages/to-pdf.ts";

@@ -1,7 +1,7 @@
 import type { Value } from "../../make/xlsx/formulas.ts";
 import { elementLike } from "../../office/package.ts";
 import type { XmlElement } from "../../office/xml.ts";
-import { serialOf, unescaped } from "../../read/xlsx-values.ts";
+import { serialOf, unescaped } from "../../read/xlsx/values.ts";
 import { isTrue } from "../../read/xml.ts";
 import { addressOf } from "./references.ts";
 

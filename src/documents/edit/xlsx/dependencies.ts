@@ -1,5 +1,5 @@
-import type { Range } from "../../read/xlsx-cells.ts";
-import { unescaped } from "../../read/xlsx-values.ts";
+import type { Range } from "../../read/xlsx/cells.ts";
+import { unescaped } from "../../read/xlsx/values.ts";
 import type { Cell } from "./cell.ts";
 import { addressOf, areaOf, holds, isOneCell, prefixFor, sheetOf, type Token, tokensOf } from "./references.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,4 +1,4 @@
-import { columnLetters, type Range, rangeOf } from "../../read/xlsx-cells.ts";
+import { columnLetters, type Range, rangeOf } from "../../read/xlsx/cells.ts";
 
 // The references in a formula, as a file spells them.
 

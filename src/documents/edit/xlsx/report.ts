@@ -1,6 +1,6 @@
 import { quoteStart } from "../../make/text.ts";
 import type { Value } from "../../make/xlsx/formulas.ts";
-import { DAYS_FROM_1900_TO_1904 } from "../../read/xlsx-values.ts";
+import { DAYS_FROM_1900_TO_1904 } from "../../read/xlsx/values.ts";
 import type { Cell } from "./cell.ts";
 import type { Insertion } from "./insert.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,6 +1,6 @@
 import { type EditablePackage, elementLike } from "../../office/package.ts";
 import type { XmlElement } from "../../office/xml.ts";
-import type { Range } from "../../read/xlsx-cells.ts";
+import type { Range } from "../../read/xlsx/cells.ts";
 import { isTrue } from "../../read/xml.ts";
 import { Cell } from "./cell.ts";
 import { addressOf, areaOf, copied } from "./references.ts";

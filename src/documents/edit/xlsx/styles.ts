@@ -1,7 +1,7 @@
 import { format as formatted, isDateFormat } from "numfmt";
 import { elementLike } from "../../office/package.ts";
 import type { XmlElement } from "../../office/xml.ts";
-import { patternsByStyle } from "../../read/xlsx-values.ts";
+import { patternsByStyle } from "../../read/xlsx/values.ts";
 import { isTrue, parseXml } from "../../read/xml.ts";
 
 const TEXT_FORMAT = 49;

@@ -1,5 +1,5 @@
 import { type XmlElement, xml } from "../../office/xml.ts";
-import { columnLetters } from "../../read/xlsx-cells.ts";
+import { columnLetters } from "../../read/xlsx/cells.ts";
 import type { ChartSpec } from "./spec.ts";
 
 // Office's own charts, in a workbook and on a slide alike. Office refuses elements out of the schema's order.

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { initSync, Model } from "@ironcalc/wasm";
-import { columnLetters } from "../../read/xlsx-cells.ts";
+import { columnLetters } from "../../read/xlsx/cells.ts";
 import { rowsOf, type Sheet } from "./sheet.ts";
 
 // Works out each formula's result. A phone's preview does not calculate, and shows only what the file has saved.

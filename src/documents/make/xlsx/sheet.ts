@@ -1,7 +1,7 @@
 import { isValidFormat } from "numfmt";
 import { loadResult, type Result } from "../../data/result.ts";
-import { columnLetters } from "../../read/xlsx-cells.ts";
-import { serialOf } from "../../read/xlsx-values.ts";
+import { columnLetters } from "../../read/xlsx/cells.ts";
+import { serialOf } from "../../read/xlsx/values.ts";
 import { columnNamed } from "../chart/series.ts";
 import type { ChartSpec } from "../chart/spec.ts";
 import type { LoadFile } from "../made.ts";

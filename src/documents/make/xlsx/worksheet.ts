@@ -1,7 +1,7 @@
 import { format as formatted, isDateFormat } from "numfmt";
 import stringWidth from "string-width";
 import { RELATIONSHIPS, SPREADSHEET } from "../../office/namespaces.ts";
-import { columnLetters } from "../../read/xlsx-cells.ts";
+import { columnLetters } from "../../read/xlsx/cells.ts";
 import { escapeXml } from "../text.ts";
 import { type Cell, rowsOf, type Sheet } from "./sheet.ts";
 import type { Style, Styles } from "./styles.ts";

@@ -1,8 +1,8 @@
-import { comment, joinBlocks, table } from "./markdown.ts";
-import type { OfficePackage } from "./office-package.ts";
-import { type Cells, columnLetters, eachCovered, rangeOf, sheetsOf, usedColumns } from "./xlsx-cells.ts";
-import { richText } from "./xlsx-values.ts";
-import { child, findAll, isTrue } from "./xml.ts";
+import { comment, joinBlocks, table } from "../markdown.ts";
+import type { OfficePackage } from "../office-package.ts";
+import { child, findAll, isTrue } from "../xml.ts";
+import { type Cells, columnLetters, eachCovered, rangeOf, sheetsOf, usedColumns } from "./cells.ts";
+import { richText } from "./values.ts";
 
 export function readXlsx(office: OfficePackage, main: string): string {
   return joinBlocks(

@@ -1,8 +1,8 @@
-import { DAY_MS } from "../base/time.ts";
-import { isWorkingDay } from "./holidays.ts";
-import { ENGLISH_DAY, WEEK, WORKDAY, weekdayFrom } from "./read-days.ts";
-import { AMOUNT, amountFrom } from "./read-interval.ts";
-import type { Calendar } from "./recurrence.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { isWorkingDay } from "../holidays.ts";
+import type { Calendar } from "../recurrence.ts";
+import { ENGLISH_DAY, WEEK, WORKDAY, weekdayFrom } from "./days.ts";
+import { AMOUNT, amountFrom } from "./interval.ts";
 import { NUMBER, numberFrom, type Scanner, Unusable } from "./scanner.ts";
 
 // Days here are wall times: a zone's midnight, written as if it were UTC.

@@ -1,6 +1,6 @@
 import { format, isDateFormat } from "numfmt";
-import type { OfficePackage } from "./office-package.ts";
-import { child, type Element, findAll, isTrue, val } from "./xml.ts";
+import type { OfficePackage } from "../office-package.ts";
+import { child, type Element, findAll, isTrue, val } from "../xml.ts";
 
 export const DAYS_FROM_1900_TO_1904 = 1462;
 const UNIX_EPOCH_SERIAL = 25569;

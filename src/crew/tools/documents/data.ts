@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { verbatimInReview } from "../../board/review/versions.ts";
-import { resultFile } from "../../documents/data/result.ts";
-import { cellEditSchema } from "../../documents/edit/xlsx/spec.ts";
-import { pictureSchema } from "../../documents/make/chart/spec.ts";
-import { workbookSchema } from "../../documents/make/xlsx/spec.ts";
-import { noteQuery } from "../hand-in/queries.ts";
+import { verbatimInReview } from "../../../board/review/versions.ts";
+import { resultFile } from "../../../documents/data/result.ts";
+import { cellEditSchema } from "../../../documents/edit/xlsx/spec.ts";
+import { pictureSchema } from "../../../documents/make/chart/spec.ts";
+import { workbookSchema } from "../../../documents/make/xlsx/spec.ts";
+import { noteQuery } from "../../hand-in/queries.ts";
+import { bytesAt } from "../files.ts";
+import { callerOf, defineTool } from "../tool.ts";
 import { chartJob, editCellsJob, xlsxJob } from "./data.job.ts";
 import { asJson, makeFile, shown } from "./documents.ts";
-import { bytesAt } from "./files.ts";
 import { checkMayMake, saveEdited } from "./in-place.ts";
 import { queryData } from "./query.ts";
-import { callerOf, defineTool } from "./tool.ts";
 
 const path = z.string().describe("The file to make");
 

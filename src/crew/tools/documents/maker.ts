@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
-import type { Board } from "../../board/board.ts";
-import type { Task } from "../../board/tasks/tasks.ts";
-import { BRAND_FILES, type Brand, NO_BRAND } from "../../documents/make/brand.ts";
-import type { LoadFile, Made } from "../../documents/make/made.ts";
-import { brandOf } from "../../memory/brand.ts";
-import { defineJob, type Job, type JobContext } from "../../pool/job.ts";
-import type { Caps } from "../../pool/pool.ts";
-import { FileStore, type StoredFile, sha256 } from "../../store/files.ts";
-import { Folder } from "../workspace/folder.ts";
+import type { Board } from "../../../board/board.ts";
+import type { Task } from "../../../board/tasks/tasks.ts";
+import { BRAND_FILES, type Brand, NO_BRAND } from "../../../documents/make/brand.ts";
+import type { LoadFile, Made } from "../../../documents/make/made.ts";
+import { brandOf } from "../../../memory/brand.ts";
+import { defineJob, type Job, type JobContext } from "../../../pool/job.ts";
+import type { Caps } from "../../../pool/pool.ts";
+import { FileStore, type StoredFile, sha256 } from "../../../store/files.ts";
+import { Folder } from "../../workspace/folder.ts";
 
 export interface Order {
   /** The task's folder. */
@@ -30,7 +30,7 @@ export function brandFor({ board, task }: { board: Board; task: Task }): StoredB
 export type OpenedOrder = Omit<Order, "brand"> & { brand: Brand };
 
 /** For use in the pool. Each file is read when a maker first asks for it. */
-export function openBrand(stored: StoredBrand | undefined): Brand {
+function openBrand(stored: StoredBrand | undefined): Brand {
   if (!stored) return NO_BRAND;
   const brand: Brand = { colours: stored.colours, fonts: stored.fonts };
   for (const kind of BRAND_FILES) {

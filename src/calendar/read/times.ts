@@ -1,4 +1,4 @@
-import { DAY_MINUTES } from "./recurrence.ts";
+import { DAY_MINUTES } from "../recurrence.ts";
 import { AND, NUMBER, numberFrom, type Scanner, THROUGH, Unusable } from "./scanner.ts";
 
 /** The hours that a word for part of the day can mean, from the first up to the last. 24 is the midnight after. */

@@ -1,5 +1,5 @@
-import { AMOUNT, amountFrom } from "./read-interval.ts";
-import { type Days, range, sortedOnce } from "./recurrence.ts";
+import { type Days, range, sortedOnce } from "../recurrence.ts";
+import { AMOUNT, amountFrom } from "./interval.ts";
 import { AND, NUMBER, numberFrom, type Scanner, THROUGH, Unusable } from "./scanner.ts";
 
 const EVERY = String.raw`(?:(?:每[个逢]?|(?:on\s+)?(?:every|each)\b|on\b)\s*)?`;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { ContentsKind } from "../../documents/make/docx/contents.ts";
-import { deckSchema } from "../../documents/make/slides/deck.ts";
-import { OFFICE_CAPS } from "../../documents/pages/pages.job.ts";
-import { Folder } from "../workspace/folder.ts";
+import type { ContentsKind } from "../../../documents/make/docx/contents.ts";
+import { deckSchema } from "../../../documents/make/slides/deck.ts";
+import { OFFICE_CAPS } from "../../../documents/pages/pages.job.ts";
+import { Folder } from "../../workspace/folder.ts";
 import { defineMaker } from "./maker.ts";
 
 /** `contents` is `pages` for a file that is only made to become a PDF. */
@@ -10,7 +10,7 @@ export const docxJob = defineMaker<{ contents?: ContentsKind }>(
   import.meta.url,
   "make docx",
   async ({ text, brand, contents }, load) =>
-    (await import("../../documents/make/docx/docx.ts")).makeDocx(text, load, brand, contents),
+    (await import("../../../documents/make/docx/docx.ts")).makeDocx(text, load, brand, contents),
   { seconds: 120, megabytes: 1536 },
 );
 
@@ -19,7 +19,7 @@ export const pdfJob = defineMaker<{ from: string | Buffer }>(
   import.meta.url,
   "make pdf",
   async ({ name, from }, load, { folder }) => {
-    const { toPdf } = await import("../../documents/pages/to-pdf.ts");
+    const { toPdf } = await import("../../../documents/pages/to-pdf.ts");
     const made = typeof from === "string" ? toPdf(from, load(from), folder) : toPdf(name, from, folder);
     return { bytes: await made, warnings: [] };
   },
@@ -27,13 +27,13 @@ export const pdfJob = defineMaker<{ from: string | Buffer }>(
 );
 
 export const htmlJob = defineMaker<{ accent?: string | null }>(import.meta.url, "make html", async (order, load) => {
-  const { accentOf, makeHtml } = await import("../../documents/make/html/html.ts");
+  const { accentOf, makeHtml } = await import("../../../documents/make/html/html.ts");
   const { root, name, text, accent, brand } = order;
   return makeHtml(text, load, accent ?? (new Folder(root).has(name) ? accentOf(load(name)) : undefined), brand);
 });
 
 export const svgJob = defineMaker<{ width?: number | null }>(import.meta.url, "render svg", async (order, load) => {
-  const { renderSvg } = await import("../../documents/make/svg/svg.ts");
+  const { renderSvg } = await import("../../../documents/make/svg/svg.ts");
   // A size in the file's name holds for whoever makes the picture again.
   const [, width, height] = /(?<!\d)([1-9]\d{2,3})[x×]([1-9]\d{2,3})\.png$/.exec(order.name)?.map(Number) ?? [];
   const made = await renderSvg(order.text, load, { width: width ?? order.width ?? undefined });
@@ -47,5 +47,5 @@ export const svgJob = defineMaker<{ width?: number | null }>(import.meta.url, "r
 export const slidesJob = defineMaker(import.meta.url, "make slides", async ({ text, brand }, load) => {
   const parsed = deckSchema.safeParse(JSON.parse(text));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-  return (await import("../../documents/make/slides/slides.ts")).makeSlides(parsed.data, load, brand);
+  return (await import("../../../documents/make/slides/slides.ts")).makeSlides(parsed.data, load, brand);
 });

@@ -1,9 +1,9 @@
-import { partKey } from "../office/parts.ts";
-import { checkGrid } from "./bounds.ts";
-import { OfficePackage } from "./office-package.ts";
-import { type CellReader, cellReader, type Spelling } from "./xlsx-values.ts";
-import { child, type Element, findAll, isTrue } from "./xml.ts";
-import { listEntries } from "./zip-entries.ts";
+import { partKey } from "../../office/parts.ts";
+import { checkGrid } from "../bounds.ts";
+import { OfficePackage } from "../office-package.ts";
+import { child, type Element, findAll, isTrue } from "../xml.ts";
+import { listEntries } from "../zip-entries.ts";
+import { type CellReader, cellReader, type Spelling } from "./values.ts";
 
 // A workbook's cells by position, for the reader that writes them out and for the loader that computes with them.
 

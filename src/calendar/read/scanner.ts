@@ -1,4 +1,4 @@
-import type { Problem } from "./recurrence.ts";
+import type { Problem } from "../recurrence.ts";
 
 /** Pattern sources that the readers share. */
 export const NUMBER = String.raw`(?:\d{1,4}(?!\d)|[二三四五]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九]|[零〇])`;

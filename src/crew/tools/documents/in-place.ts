@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { posix } from "node:path";
-import { checkFileSize } from "../../board/board.ts";
-import { rendersOf, saveEdit, saveRender } from "../../board/review/renders.ts";
-import { suppliedAmong } from "../workspace/supplied.ts";
-import type { ToolContext } from "./tool.ts";
+import { checkFileSize } from "../../../board/board.ts";
+import { rendersOf, saveEdit, saveRender } from "../../../board/review/renders.ts";
+import { suppliedAmong } from "../../workspace/supplied.ts";
+import type { ToolContext } from "../tool.ts";
 
 // Edit, never rebuild: a person's file is changed in place, and a made file never parts from its source in silence.
 

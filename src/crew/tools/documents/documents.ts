@@ -1,20 +1,20 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { pictureType } from "../../base/file-types.ts";
-import { decodeText } from "../../base/text/decode.ts";
-import { fileSize } from "../../base/text/shorten.ts";
-import { checkFileSize } from "../../board/board.ts";
-import type { Made } from "../../documents/make/made.ts";
-import { deckSchema } from "../../documents/make/slides/deck.ts";
-import type { Caller, Job } from "../../pool/job.ts";
-import { sha256 } from "../../store/files.ts";
-import { noteRender } from "../hand-in/renders.ts";
+import { pictureType } from "../../../base/file-types.ts";
+import { decodeText } from "../../../base/text/decode.ts";
+import { fileSize } from "../../../base/text/shorten.ts";
+import { checkFileSize } from "../../../board/board.ts";
+import type { Made } from "../../../documents/make/made.ts";
+import { deckSchema } from "../../../documents/make/slides/deck.ts";
+import type { Caller, Job } from "../../../pool/job.ts";
+import { sha256 } from "../../../store/files.ts";
+import { noteRender } from "../../hand-in/renders.ts";
+import { pictureOf } from "../files.ts";
+import { callerOf, defineTool, type ToolContext, type ToolOutput } from "../tool.ts";
 import { docxJob, htmlJob, pdfJob, slidesJob, svgJob } from "./documents.job.ts";
-import { pictureOf } from "./files.ts";
 import { checkMayMake } from "./in-place.ts";
 import { brandFor, type MadeFile, type Order } from "./maker.ts";
 import { withOverview } from "./pages.ts";
-import { callerOf, defineTool, type ToolContext, type ToolOutput } from "./tool.ts";
 
 // Each made file keeps its source beside it, so that the reviewer can edit that and make the file again.
 
@@ -156,7 +156,7 @@ export const documentTools = {
     async run(input, context) {
       const { board, config, workspace, task, signal } = context;
       const stem = workspace.nameOf(workspace.pathOf(input.path)).replace(/\.(png|jpe?g|webp)$/i, "");
-      const { generateImage } = await import("../../fetch/images.ts");
+      const { generateImage } = await import("../../../fetch/images.ts");
       const bytes = await generateImage(input.prompt, input.size ?? undefined, config.images, {
         allow: config.fetch.allow_private,
         proxy: config.proxy,

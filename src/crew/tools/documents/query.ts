@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { TABLE_FILE } from "../../base/file-types.ts";
-import { checkFileSize } from "../../board/board.ts";
-import { resultFile } from "../../documents/data/result.ts";
-import type { TableSource } from "../../documents/data/tables.ts";
-import { noteQuery } from "../hand-in/queries.ts";
+import { TABLE_FILE } from "../../../base/file-types.ts";
+import { checkFileSize } from "../../../board/board.ts";
+import { resultFile } from "../../../documents/data/result.ts";
+import type { TableSource } from "../../../documents/data/tables.ts";
+import { noteQuery } from "../../hand-in/queries.ts";
+import { callerOf, type ToolContext } from "../tool.ts";
 import { queryJob } from "./query.job.ts";
-import { callerOf, type ToolContext } from "./tool.ts";
 
 const MOST_TABLES = 24;
 /** Some hundreds of rows. */

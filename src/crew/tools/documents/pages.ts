@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { BATCH, PageCache, type Pages } from "../../documents/pages/cache.ts";
-import { sheetJob } from "../../documents/pages/pages.job.ts";
-import { drawPages, pageRange, showsPages } from "../../documents/pages/pages.ts";
-import { forModel } from "./call.ts";
-import { bytesAt } from "./files.ts";
-import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
+import { BATCH, PageCache, type Pages } from "../../../documents/pages/cache.ts";
+import { sheetJob } from "../../../documents/pages/pages.job.ts";
+import { drawPages, pageRange, showsPages } from "../../../documents/pages/pages.ts";
+import { forModel } from "../call.ts";
+import { bytesAt } from "../files.ts";
+import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "../tool.ts";
 
 const SHEET_WIDTH = 1536;
 const FINDINGS_LISTED = 25;

@@ -1,11 +1,11 @@
-import { DAY_MS, MINUTE_MS } from "../base/time.ts";
-import { type Day, readDate } from "./read-date.ts";
-import { WEEK } from "./read-days.ts";
-import { AMOUNT, amountFrom, UNITS } from "./read-interval.ts";
-import { LAST_AMBIGUOUS_HOUR, readPeriod, readTime, type Time } from "./read-times.ts";
-import { type Calendar, DAY_MINUTES } from "./recurrence.ts";
+import { DAY_MS, MINUTE_MS } from "../../base/time.ts";
+import { type Calendar, DAY_MINUTES } from "../recurrence.ts";
+import { dayOf, timeOn } from "../zone.ts";
+import { type Day, readDate } from "./date.ts";
+import { WEEK } from "./days.ts";
+import { AMOUNT, amountFrom, UNITS } from "./interval.ts";
 import { NUMBER, type Scanner, THROUGH, Unusable } from "./scanner.ts";
-import { dayOf, timeOn } from "./zone.ts";
+import { LAST_AMBIGUOUS_HOUR, readPeriod, readTime, type Time } from "./times.ts";
 
 export interface Moment {
   /** Unix milliseconds. With no time of day, the start of the day. */

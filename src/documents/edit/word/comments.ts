@@ -8,7 +8,7 @@ import { tag } from "./tags.ts";
 
 const CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml";
 
-/** Puts a comment in the margin, on the runs from `first` to `last`. */
+/** Puts a comment in the margin, beside these runs. */
 export function addComment(office: EditablePackage, runs: XmlElement[], text: string, signature: Signature): void {
   const [first, last] = [runs[0], runs.at(-1)]
     .map((run) => run && inBody(office, run))

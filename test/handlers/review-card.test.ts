@@ -106,3 +106,21 @@ test("a card whose tweak was cancelled before any delivery says so", async () =>
   await world.message("第 1 版 · 修改已取消");
   expect(world.status()).toBe("cancelled");
 });
+
+test("a change to a page made from Markdown is shown once, without tags", async () => {
+  const world = await startWorld({
+    script: ({ isReview, step, brief }) => {
+      if (isReview) return call("kanban_approve", { comment: "看过了" });
+      if (step > 0) return call("kanban_complete", { summary: "排好版了" });
+      return call("make_html", {
+        path: "正文.html",
+        markdown: `# 上新\n\n一盒 ${brief.includes("降价") ? 29 : 39} 元。\n`,
+      });
+    },
+  });
+  await world.write();
+  await world.say("@bot 改 降价");
+  expect((await world.review("T1", 2)).text).toMatch(
+    /降价\s+正文.md 有改动\s+－ 一盒 39 元。\s+＋ 一盒 29 元。\s+包拯的意见/,
+  );
+});

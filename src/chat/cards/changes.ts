@@ -21,7 +21,16 @@ const MAX_EDITS = 300;
 
 /** What differs between two versions' files, as card Markdown. */
 export function changesBetween(chatText: ChatText, before: Round, after: Round): string {
-  const lines = linesFor(chatText, changedFiles(before.files, after.files), after.files.length > 1);
+  const pairs = changedFiles(before.files, after.files);
+  const edited = pairs.flatMap(({ old, now }) => (old && now ? now.name : []));
+  // A page made from Markdown would repeat its source's changes, in tags.
+  const repeats = ({ old, now }: FilePair): boolean =>
+    Boolean(old && now?.name.endsWith(".html") && edited.includes(now.name.replace(/html$/, "md")));
+  const lines = linesFor(
+    chatText,
+    pairs.filter((pair) => !repeats(pair)),
+    after.files.length > 1,
+  );
   return lines || chatText.rich(before.text === after.text ? "changes.none" : "changes.text_only");
 }
 

@@ -1,5 +1,6 @@
 import type { Chat } from "../../src/board/chats.ts";
 import { type Card, card, type Element, footnote, markdown, panel } from "../../src/chat/cards/elements.ts";
+import { escapeMarkdown } from "../../src/chat/cards/escape.ts";
 import { section } from "../../src/chat/cards/parts.ts";
 import type { ChatText } from "../../src/chat/chat-text.ts";
 import type { Command } from "../../src/chat/language/command.ts";
@@ -19,7 +20,7 @@ export function helpCommand(groups: CommandGroups): Command {
 
 function helpCard(chatText: ChatText, groups: CommandGroups): Card {
   return card({ title: chatText.text("help.title"), colour: "indigo" }, [
-    markdown(chatText.rich("help.examples")),
+    examples(chatText),
     markdown(chatText.rich("help.follow_up")),
     allCommands(chatText, groups),
   ]);
@@ -27,12 +28,17 @@ function helpCard(chatText: ChatText, groups: CommandGroups): Card {
 
 export function onJoin(chatText: ChatText, chat: Chat, groups: CommandGroups): void {
   const welcome = card({ title: chatText.text("welcome.title"), colour: "indigo" }, [
-    markdown(chatText.rich("help.examples")),
+    examples(chatText),
     markdown(chatText.rich("welcome.body", { writer: chatText.role("writer"), reviewer: chatText.role("reviewer") })),
     allCommands(chatText, groups),
     chat.history === "on" && footnote(chatText.text("welcome.history")),
   ]);
   enqueue(chatText.board, { chatId: chat.id, purpose: "answer" }, { type: "card", card: welcome });
+}
+
+function examples(chatText: ChatText): Element {
+  const [lead, ...sentences] = chatText.text("help.examples").split("\n").map(escapeMarkdown);
+  return markdown([lead, ...sentences].join("\n- "));
 }
 
 /** Lists every command that has `usage.<name>` and `help.<name>` in the locale. */

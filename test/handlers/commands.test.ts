@@ -7,8 +7,10 @@ test("the bot greets a group that it joins, and /help lists the commands", async
   await world.feishu.inviteBot(world.feishu.group);
   expect((await world.message("AI 小队")).text).toContain("@Larkcrew 把刚才的讨论整理成纪要");
   const help = await world.ask("@bot /help");
-  for (const name of ["write", "reviewers", "admin", "board", "show", "comment", "cancel"])
-    expect(help).toContain(`/${name}`);
+  for (const name of ["写", "审核人", "管理员", "看板", "查看", "评论", "取消"]) expect(help).toContain(`/${name}`);
+  const listed = [...help.matchAll(/^\/\S+/gm)].map(([name]) => name);
+  expect(listed.length).toBeGreaterThan(30);
+  for (const name of listed) expect(await world.ask(`@bot ${name}`)).not.toContain("这个命令");
 });
 
 test("chatter gets silence and is not kept; a slip gets a suggestion", async () => {

@@ -44,3 +44,9 @@ test.each([
   expect(links).not.toEqual([]);
   expect(links.filter(({ link }) => !resolves(link))).toEqual([]);
 });
+
+test("Chinese messages name only Chinese pages", () => {
+  const pages = filesIn("config/locales", /zh-CN\.json$/).flatMap(pagesNamedIn);
+  expect(pages).not.toEqual([]);
+  expect(pages.filter((page) => !page.startsWith("docs/zh/"))).toEqual([]);
+});

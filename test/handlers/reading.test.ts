@@ -133,7 +133,7 @@ test.for([true, false])("the main job needs only the minimum scopes (a quote add
   await world.say("@bot Approve T1.");
   await until(() => world.deliveries().length === 1);
   await world.settled();
-  const hints = world.fromBot().flatMap(({ text }) => text.match(/(?:@Larkcrew )?(?:\/[a-z]+|通过|驳回) T1/g) ?? []);
+  const hints = world.fromBot().flatMap(({ text }) => text.match(/(?:@Larkcrew )?(?:\/\p{L}+|通过|驳回) T1/gu) ?? []);
   expect(hints.length).toBeGreaterThan(0);
   expect(hints.filter((hint) => !hint.startsWith("@"))).toEqual([]);
 });

@@ -11,9 +11,10 @@ test("the 修改 button tweaks; the author is told to leave the rest, and the re
   const world = await startWorld();
   const card = await world.write();
   expect((await world.click(card, "修改")).toast?.type).toBe("warning");
+  // The old card says so only until the new version comes, so the author waits for that.
+  world.model.script = () => world.message("第 1 版 · 修改中").then(() => (world.model.script = undefined));
   await world.click(card, "修改", { reason: "要写上价格" });
   expect((await world.review("T1", 2)).text).toContain("修改要求：要写上价格");
-  await world.message("第 1 版 · 修改中");
   expect(briefs(world, false)[1]).toMatch(/要写上价格.*change only what is asked/s);
   expect(briefs(world, true)[1]).toMatch(/Only a tweak.*- 要写上价格.*\+每人每月 29 元/s);
   expect(briefs(world, true)[0]).not.toContain("Only a tweak");

@@ -16,6 +16,7 @@ const drawn = new Map();
 let shownChatId;
 let following = true;
 let lastScrollTop = 0;
+let followedHeight = 0;
 let composingIn;
 
 export function followLatest() {
@@ -23,14 +24,16 @@ export function followLatest() {
   jump.hidden = true;
   scroller.scrollTop = scroller.scrollHeight;
   lastScrollTop = scroller.scrollTop;
+  followedHeight = scroller.scrollHeight;
 }
 
 export function setUpConversation() {
   jump.addEventListener("click", followLatest);
   scroller.addEventListener("scroll", () => {
     const atBottom = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_BOTTOM_PX;
-    // Growing content also moves the bottom away. Only scrolling up means that the reader has left it.
-    following = atBottom || (following && scroller.scrollTop >= lastScrollTop);
+    // Content that changes size also moves the view. Only scrolling up in settled content means that the reader has left.
+    const hasLeft = scroller.scrollTop < lastScrollTop && scroller.scrollHeight === followedHeight;
+    following = atBottom || (following && !hasLeft);
     lastScrollTop = scroller.scrollTop;
     if (following) jump.hidden = true;
   });

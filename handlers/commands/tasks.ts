@@ -18,7 +18,7 @@ export const taskCommands: Command[] = [
   {
     name: "board",
     aliases: ["看板"],
-    guide: ": shows the chat's tasks",
+    guide: ": shows the chat's tasks, and each person's to-dos",
     inWords: "run",
     hasNoFreeText: true,
     run: (ctx) => ctx.show(boardCard(ctx.chatText, ctx.chat.id)),

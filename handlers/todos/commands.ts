@@ -7,7 +7,7 @@ import { assignTask } from "../../src/board/tasks/edit.ts";
 import { findTask, isOpen, type Task, tasksOf } from "../../src/board/tasks/tasks.ts";
 import { setDeadline } from "../../src/board/todos/deadlines.ts";
 import { closeTodo, countWaitingTodos, waitingTodos } from "../../src/board/todos/todos.ts";
-import { isWithdrawn, MOST_OFFERED, type Offer, offerCard } from "../../src/chat/cards/todo-offer.ts";
+import { isWithdrawn, MOST_OFFERED, type Offer, offerCard, repeatsIn } from "../../src/chat/cards/todo-offer.ts";
 import { type Call, TODOS_PER_CARD } from "../../src/chat/cards/todos.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { Command } from "../../src/chat/language/command.ts";
@@ -93,7 +93,11 @@ function offerMinutes(ctx: MessageContext, roundId: number): void {
 function showOffer(ctx: MessageContext, proposed: Offer, view: string): boolean {
   if (proposed.items.length > MOST_OFFERED) throw new Refusal("too_many_todos", { limit: MOST_OFFERED });
   const offer = makeTodos(ctx.chatText, proposed, placeOf(ctx));
-  if (offer.items.every(({ taskId }) => taskId)) return false;
+  if (offer.items.every(({ taskId }) => taskId)) {
+    const tasks = repeatsIn(offer);
+    if (tasks.length > 0) ctx.answer("offer.repeats", { tasks });
+    return false;
+  }
   const addressee = offer.items.some(({ owner }) => !owner) ? offer.requester : undefined;
   ctx.show(offerCard(ctx.chatText, offer, view), { purpose: "todo_offer", view, memo: offer, addressee });
   return true;

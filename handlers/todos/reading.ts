@@ -1,7 +1,7 @@
 import { Refusal } from "../../src/base/refusal.ts";
 import { nameOf, rememberName } from "../../src/board/chats.ts";
 import type { Deadline } from "../../src/board/tasks/tasks.ts";
-import { findMoment } from "../../src/calendar/index.ts";
+import { findMoment, parseRecurrence } from "../../src/calendar/index.ts";
 import type { Offered } from "../../src/chat/cards/todo-offer.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import { takeMentions } from "../../src/chat/language/mentions.ts";
@@ -12,6 +12,7 @@ import { leadingName, membersCalled } from "../../src/chat/todos/names.ts";
 import { checkAhead, deadlineFor } from "../../src/plans/due-dates.ts";
 import { calendarOf } from "../../src/plans/pace.ts";
 import { dueFrom } from "../../src/verbs/values.ts";
+import { REPEATS } from "../schedules/timing.ts";
 
 // From the words for a to-do, typed or in minutes, to its owner, its text and its date.
 
@@ -110,12 +111,26 @@ export function readTyped(ctx: MessageContext, args: string, people: People): Of
 function withDeadline(ctx: MessageContext, words: string): Pick<Offered, "text" | "deadline"> {
   const { board, services, chatText } = ctx;
   const [text, when] = splitAtDue(words);
+  if (isRepeating(ctx, when ?? text)) throw new Refusal("todo_repeats");
   if (when !== undefined) return { text, deadline: dueFrom({ ...services, locale: chatText.locale }, when) };
   const { timezone } = services.config;
   const found = findMoment(text, board.now(), calendarOf(services.config));
   if (!found) return { text, deadline: null };
   const deadline = deadlineFor(found, board.now(), timezone);
   return { text: found.rest, deadline: checkAhead(deadline, board.now(), timezone, chatText.locale) };
+}
+
+/** 每周五交周报 and 周报每周五交 repeat. In 整理每日数据 and 明天核对每周五的报表 the words describe the work. */
+function isRepeating({ board, services }: MessageContext, text: string): boolean {
+  const [start, calendar] = [text.search(REPEATS), calendarOf(services.config)];
+  if (start === -1 || "problem" in parseRecurrence(text.slice(start), board.now(), calendar, { times: [0] }))
+    return false;
+  try {
+    return !findMoment(text, board.now(), calendar) && start === 0;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return true;
+  }
 }
 
 /** `writtenAt` is what 周五 is counted from. A date that cannot be read stays in the text, since nobody is there to ask. */

@@ -109,9 +109,12 @@ function mentionsIn(text: string, now: number, calendar: Calendar): Mention[] {
     const { end, reading } = mention;
     const standsApart = /[\s,，]$/.test(before) && /^(?:[\s,，。]|$)/.test(text.slice(end));
     const followsUnknownDay = /[日天节号周月年]的?$/.test(before) && "at" in reading && !reading.hasDay;
+    const [qualifier = ""] = QUALIFIER.exec(before) ?? [];
     if (start === 0 || standsApart || !DOUBTFUL.test(text.slice(start, end).trim()))
       mentions.push(
-        QUALIFIER.test(before) || followsUnknownDay ? { ...mention, reading: new Unusable("unreadable") } : mention,
+        qualifier || followsUnknownDay
+          ? { start: start - qualifier.length, end, reading: new Unusable("unreadable") }
+          : mention,
       );
     start = Math.max(start, end - 1);
   }

@@ -2,16 +2,17 @@ import { raw } from "hono/html";
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Locale } from "../base/text/locale.ts";
-import type { Status } from "../board/tasks/tasks.ts";
+import type { ShownStatus } from "../board/tasks/wait-reasons.ts";
 import { BOARD_PATH } from "../chat/web-links.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** The playground's names for colours, as `data-ink` and `data-paper` take them. */
-export const STATUS_COLOURS: Record<Status, string> = {
+export const STATUS_COLOURS: Record<ShownStatus, string> = {
   triage: "grey",
   todo: "grey",
   scheduled: "indigo",
   ready: "wathet",
+  todos: "orange",
   running: "blue",
   review: "orange",
   blocked: "red",
@@ -20,7 +21,7 @@ export const STATUS_COLOURS: Record<Status, string> = {
   archived: "grey",
 };
 
-export function StatusChip({ viewer, status }: { viewer: Viewer; status: Status }): JSX.Element {
+export function StatusChip({ viewer, status }: { viewer: Viewer; status: ShownStatus }): JSX.Element {
   return (
     <span class="chip" data-ink={STATUS_COLOURS[status]} data-paper={STATUS_COLOURS[status]}>
       {viewer.text(`status.${status}`)}

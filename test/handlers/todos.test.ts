@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { call, FILE } from "../support/model-server.ts";
-import { act, planning } from "../support/planner.ts";
-import { startWorld, type WorldOptions } from "../support/world.ts";
+import { act, messageOf, planning } from "../support/planner.ts";
+import { startWorld, until, type WorldOptions } from "../support/world.ts";
 import { enter, linkOfChat } from "../web/visit.ts";
 
 /** It starts on Monday 2 March 2026. */
@@ -56,6 +56,11 @@ test("what cannot be a to-do is refused with its cause, and words stay words", a
     "@赵敏 交表 --due 昨天": "已经过去了",
     "@赵敏 交表 --due 节后": "是哪一天",
     "@赵敏 明天3点交表": "上午还是下午",
+    "@赵敏 每周五交周报": "设成提醒",
+    "@赵敏 周报每周五下午3点交": "设成提醒",
+    "@赵敏 每天交日报": "设成提醒",
+    "@赵敏 对账 --due 每月5号": "设成提醒",
+    "@赵敏 农历3月5日交表": "「农历3月5日」",
     "T9 改到明天": "T9",
   };
   for (const [rest, words] of Object.entries(refused))
@@ -117,12 +122,21 @@ test("nudges that fall together are one message, and every list shows dates and 
     [zhao.openId, fang.openId, wang.openId].sort(),
   ]);
   for (const time of ["03-05T09:00", "03-06T09:00"]) await moveTo(time);
-  expect(calls().slice(1)).toMatchObject([{ mentioned: [world.requester.openId] }]);
+  expect(
+    calls()
+      .slice(1)
+      .map(({ mentioned }) => mentioned.toSorted()),
+  ).toEqual([[zhao, fang, wang, world.requester].map(({ openId }) => openId).sort()]);
 
   expect((await world.ask("@bot /board")).match(/已逾期 · 2026-03-04/g)).toHaveLength(3);
   expect(await world.ask("@bot /mine", { from: fang })).toContain("T2 订会议室 · 已逾期 · 2026-03-04 15:00 周三 截止");
   const page = await (await (await enter(linkOfChat(world)))("/board")).text();
   expect(page).toContain("已逾期 · 2026-03-04 15:00 周三 截止");
+  const column = (name: string) => new RegExp(`id="column-${name}".*?</section>`, "s").exec(page)?.[0];
+  expect(["todos", "ready"].map((name) => column(name)?.match(/(?<="count">)\d+|(?<="card-)T\d/g))).toEqual([
+    ["2", "T1", "T2"],
+    ["1", "T3"],
+  ]);
   await world.ask("@bot /kanban edit T2 --due none");
   expect(await world.ask("@bot /mine", { from: fang })).not.toContain("截止");
 });
@@ -137,4 +151,87 @@ test("a date in minutes that is unclear, or disagrees with its weekday, is kept 
   expect((await world.message("里的待办")).text).toContain(
     "名单\n赵敏 2026-03-06 周五 截止\n名单（3月6日（周四））\n赵敏 未定日期\n名单（3月5日-3月9日）\n赵敏 未定日期",
   );
+});
+
+test("a to-do that is open already is not made again, and only work on the talk is shown the open ones", async () => {
+  const rows = ["赵敏 | 交报价。 | 3月6日", "赵敏 | 交报价 | 3月13日", "王芳 | 交报价 | 3月6日"];
+  const content = ["## 待办", "| 负责人 | 事项 | 截止 |", "|-|-|-|", ...rows.map((row) => `| ${row} |`)].join("\n");
+  const { world, todos } = await office({
+    script: ({ isReview, step }) => (isReview || step > 0 ? undefined : call("write_file", { path: FILE, content })),
+  });
+  await world.ask("@bot 待办 @赵敏 周五中午前交报价");
+  expect(await world.ask("@bot 待办 @赵敏 交报价")).toBe("已经有了，不再重复建立：T1 交报价");
+  await world.say("报价的事再对一下");
+  await world.say("@bot 流程 纪要");
+  await world.click(await world.review("P1"), "通过");
+  await world.click(await world.message("不再重复建立：T1", "里的待办"), "全部建立（2 项）");
+  await world.message("已建立：T3、T4", "不再重复建立：T1");
+  expect(todos()).toEqual(["赵敏 交报价", "赵敏 交报价", "王芳 交报价"]);
+
+  await world.say("@bot /write 通知");
+  await world.review("T5");
+  const told = world.model.requests.filter(({ brief }) => brief.includes("- 赵敏 | 交报价 | 2026-03-06 12:00"));
+  expect([...new Set(told.map(({ task, isReview }) => `${task} ${isReview}`))]).toEqual(["T2 false", "T2 true"]);
+});
+
+test("cards too old to edit are not posted again when their to-do turns late", async () => {
+  const { world, moveTo } = await office();
+  await world.ask("@bot 待办 @赵敏 周五前交报价");
+  await world.ask("@bot 待办 T1 改到下周一");
+  await world.settled();
+  const before = world.fromBot().length;
+  await moveTo("03-24T10:00");
+  await world.settled();
+  expect(world.store.values("SELECT error FROM outbox WHERE error IS NOT NULL")).toEqual(
+    Array(2).fill(expect.stringContaining("14 days")),
+  );
+  expect(world.fromBot().slice(before)).toMatchObject([{ text: expect.stringContaining("到期还没完成") }]);
+});
+
+test("a to-do whose words fit no one day asks for it, and the board lists every to-do under its owner", async () => {
+  const { world } = await office();
+  const vague = ["节后交方案", "下周整理名单", "预算月初给财务", "尽快回电话"];
+  const plain = ["春节海报", "3月报表", "下周的排班", "写节后复工通知", "整理每日数据", "明天核对每周五的报表"];
+  const lines = [...vague, ...plain].map((text, at) => `${at % 2 ? "@王芳" : "@赵敏"} ${text}`);
+  await world.ask(`@bot /todo ${lines.join("\n")}`);
+  const card = (await world.message("请跟进")).text;
+  expect(card.match(/(?<=「).*(?=」具体是哪天)/g)).toEqual(["节后", "下周", "月初", "尽快"]);
+  await world.ask("@bot 待办 T1 改到周五");
+  expect((await world.message("截止日期改了")).text).not.toContain("具体是哪天");
+  expect((await world.ask("@bot /board")).match(/王芳|赵敏|T\d+/g)?.join(" ")).toBe(
+    "王芳 T10 T2 T4 T6 T8 赵敏 T1 T3 T5 T7 T9",
+  );
+});
+
+test("an answer goes to the latest question, whoever asked it, and an earlier one waits to be quoted", async () => {
+  let isSecondAsked = false;
+  const { world } = await office({
+    script: planning(async (asked) => {
+      const words = messageOf(asked);
+      if (asked.step > 0 || words === "你好") return { text: "好" };
+      await until(() => isSecondAsked);
+      if (words === "过几天提醒我看下预算") return call("kanban_block", { reason: "哪天看预算？" });
+      return act(words === "下午5点吧" ? "/remind 今天下午5点 报销" : "/remind 周五9点 看预算");
+    }),
+  });
+  const tell = async (...words: Parameters<typeof world.say>) => {
+    await world.say(...words);
+    await world.settled();
+  };
+  await world.ask("@bot 过几天提醒我看下预算");
+  expect(await world.ask("@bot 今天提醒我报销")).toContain("是几点？");
+  isSecondAsked = true;
+  await world.message("哪天看预算？");
+  await tell("@bot 下午5点吧");
+  expect(world.model.requests.at(-1)?.brief).toContain("The last thing that you asked them: 「今天」是几点？");
+  await tell("@bot 你好");
+  await tell("周五", { quote: await world.message("哪天看预算？") });
+  expect(
+    world.model.requests
+      .filter(({ step }) => step === 0)
+      .map(messageOf)
+      .slice(1),
+  ).toEqual(["下午5点吧", "你好", "过几天提醒我看下预算\n\n[哪天看预算？] 周五"]);
+  for (const words of ["报销", "看预算"])
+    expect((await world.message("✓ 已设定", words)).text).not.toContain("/remind");
 });

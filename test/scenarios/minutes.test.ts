@@ -111,7 +111,7 @@ test("from a group's talk to minutes, four to-dos, one nudge and one late notice
   await feishu.click({ from: zhou, messageId: given.id, label: "完成" });
   await passTo("2027-01-11T10:00");
   expect(calls().slice(1)).toMatchObject([
-    { text: expect.stringMatching(/到期还没完成.*T4.*已逾期/s), mentioned: [lin.openId] },
+    { text: expect.stringMatching(/到期还没完成.*T4.*已逾期/s), mentioned: [zhao.openId, lin.openId] },
   ]);
   expect([2, 3, 4, 5].map(world.status)).toEqual(["done", "done", "ready", "done"]);
   expect([world.deliveries().length, world.model.requests.length]).toEqual([1, modelCalls]);

@@ -254,7 +254,7 @@ test("what is asked for in words is done, and said in the command's own words", 
   });
   await world.ask("@bot /flow serial 甲");
   await world.say("@bot 暂停一下");
-  await world.message("✓ /pause", "P1 已暂停");
+  await world.message("✓ P1 已暂停");
   await world.say("@bot 记住以后都用简体");
   await world.message("记住了（R");
   expect(await world.ask("@bot /every 每天 /write 日报")).toContain("几点？");
@@ -337,7 +337,7 @@ test("killed between an act and its result, the bot acts once", async () => {
   await world.bot().kill();
   stop();
   await world.start();
-  await world.message("✓ /attach T1");
+  await world.message("✓ ", "T1");
   await world.settled();
   expect(world.comments().filter((comment) => comment.includes("按价目"))).toHaveLength(1);
   expect(world.model.requests.filter(isPlanner)).toHaveLength(1);

@@ -69,6 +69,12 @@ export function setAside(board: Board, taskId: number): void {
   board.store.run("UPDATE conversation SET is_aside = 1 WHERE task_id = ? AND kind = 'said'", taskId);
 }
 
+export function hasSpokenSince(board: Board, person: string, { id, chatId, threadId }: Line): boolean {
+  const sql =
+    "SELECT 1 FROM conversation WHERE chat_id IS ? AND thread_id IS ? AND id > ? AND person = ? AND kind = 'said'";
+  return board.store.value(sql, chatId, threadId, id, person) === 1;
+}
+
 /** Oldest first. */
 export function recentLines(board: Board, { chatId, threadId }: Place, since: number, limit: number): Line[] {
   const sql = "SELECT * FROM conversation WHERE chat_id IS ? AND thread_id IS ? ORDER BY id DESC LIMIT ?";

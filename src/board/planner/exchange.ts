@@ -2,18 +2,22 @@ import type { Board } from "../board.ts";
 import { planOf } from "../requests.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { isOpen, planningTasksOf } from "../tasks/tasks.ts";
-import { replyIn, saidIn } from "./conversation.ts";
+import { type Line, replyIn, saidIn } from "./conversation.ts";
 
 // Where a request stands with the planner, read from its conversation.
 
 /** What a request waits for from its requester before any work starts. */
 export function awaitedOf(board: Board, requestId: number): "draft" | "question" | undefined {
-  const tasks = planningTasksOf(board, requestId);
-  if (tasks.some(isOpen)) return undefined;
+  if (planningTasksOf(board, requestId).some(isOpen)) return undefined;
   const plan = planOf(board, requestId);
   if (plan) return plan.status === "draft" ? "draft" : undefined;
-  const last = tasks.findLast(({ id }) => !saidIn(board, id)?.isAside);
-  return last && replyIn(board, last.id)?.kind === "question" ? "question" : undefined;
+  const taskId = lastSaidIn(board, requestId)?.taskId;
+  return taskId && replyIn(board, taskId)?.kind === "question" ? "question" : undefined;
+}
+
+export function lastSaidIn(board: Board, requestId: number): Line | undefined {
+  const last = planningTasksOf(board, requestId).findLast(({ id }) => !saidIn(board, id)?.isAside);
+  return last && saidIn(board, last.id);
 }
 
 /** The person's own words for what the task is to settle: all since the planner last settled anything in its request. */

@@ -2,9 +2,10 @@ import { type Board, REVIEWER } from "../board.ts";
 import type { Chat } from "../chats.ts";
 import { inChat } from "../chats.ts";
 import type { Plan } from "../requests.ts";
-import { getTask, STATUSES, type Status, type Task } from "../tasks/tasks.ts";
+import { getTask, STATUSES, type Task } from "../tasks/tasks.ts";
 import { OPEN_STATUSES } from "../tasks/transitions.ts";
-import { countTasks } from "./listing.ts";
+import type { ShownStatus } from "../tasks/wait-reasons.ts";
+import { countShown } from "./listing.ts";
 
 // Pages of the board. Each read of a column is bounded, so that a look costs the same however large the board is.
 
@@ -28,7 +29,7 @@ export interface ColumnFilter {
 export type Place = Pick<Task, "since" | "id">;
 
 export interface Column {
-  status: Status;
+  status: ShownStatus;
   /** Open ones by the longest wait, closed ones by the latest. */
   tasks: Task[];
   /** All that match. Those that had to be searched for are counted from this page on. */
@@ -43,9 +44,15 @@ export interface Column {
 
 type Clause = [sql: string, ...params: (string | number)[]];
 
-export function readColumn(board: Board, filter: ColumnFilter, status: Status, size: number, after?: Place): Column {
+export function readColumn(
+  board: Board,
+  filter: ColumnFilter,
+  status: ShownStatus,
+  size: number,
+  after?: Place,
+): Column {
   const { chatId, requestId, role, words = [] } = filter;
-  const isClosed = !OPEN_STATUSES.some((open) => open === status);
+  const isClosed = status !== "todos" && !OPEN_STATUSES.some((open) => open === status);
   const [order, onward, back] = isClosed ? ["since DESC, id DESC", "<", ">="] : ["since, id", ">", "<="];
   const index = requestId !== undefined ? "request" : chatId !== null ? "chat_wait" : "wait";
   const select = (clauses: Clause[], limit: number, offset: number = 0): Place[] =>
@@ -56,7 +63,8 @@ export function readColumn(board: Board, filter: ColumnFilter, status: Status, s
       limit,
       offset,
     );
-  const scope: Clause[] = [["status = ?", status]];
+  const scope: Clause[] = [["status = ?", status === "todos" ? "ready" : status]];
+  if (status === "ready" || status === "todos") scope.push(["is_todo = ?", Number(status === "todos")]);
   if (chatId !== null) scope.push(["chat_id = ?", chatId]);
   if (requestId !== undefined) scope.push(["request_id = ?", requestId]);
   if (after) scope.push([`(since, id) ${onward} (?, ?)`, after.since, after.id]);
@@ -66,7 +74,7 @@ export function readColumn(board: Board, filter: ColumnFilter, status: Status, s
   const isChecking = role === REVIEWER && status === "review";
   if (role) tests.unshift([`(assignee = ? ${isChecking ? "OR phase = 'agent_review'" : ""})`, role]);
   const isTallied = requestId === undefined && words.length === 0 && !isChecking;
-  const tallied = isTallied ? countTasks(board, status, chatId, role) : undefined;
+  const tallied = isTallied ? countShown(board, status, chatId, role) : undefined;
   if (tallied === 0) return { status, tasks: [], count: 0, isPartial: false, isCut: false };
 
   const [last, unsearched] = tests.length > 0 ? select(scope, 2, MOST_SEARCHED - 1) : [];

@@ -1,6 +1,7 @@
 import type { Board } from "../board.ts";
 import { inChat } from "../chats.ts";
 import type { Status, Task } from "../tasks/tasks.ts";
+import type { ShownStatus } from "../tasks/wait-reasons.ts";
 import { countWaitingTodos } from "../todos/todos.ts";
 
 const ORDERS = {
@@ -65,6 +66,11 @@ export function countTasks(board: Board, status: Status, chatId: string | null =
   return board.store.value(sql, status, chatId, assignee ?? null) ?? 0;
 }
 
+export function countShown(board: Board, status: ShownStatus, chatId: string | null, assignee?: string): number {
+  const todos = status === "ready" || status === "todos" ? countWaitingTodos(board, chatId, assignee) : 0;
+  return status === "todos" ? todos : countTasks(board, status, chatId, assignee) - todos;
+}
+
 export function oldestReady(board: Board): number | undefined {
   return board.store.value("SELECT min(created_at) FROM tasks WHERE kind = 'work' AND status = 'ready'");
 }
@@ -88,6 +94,5 @@ export function columnOf(
 ): { tasks: Task[]; count: number } {
   const sql = `SELECT * FROM tasks WHERE chat_id = ? AND status = ? AND kind = 'work'
     AND NOT (is_todo AND status = 'ready') ORDER BY id DESC LIMIT ?`;
-  const todos = status === "ready" ? countWaitingTodos(board, chatId) : 0;
-  return { tasks: board.store.all(sql, chatId, status, limit), count: countTasks(board, status, chatId) - todos };
+  return { tasks: board.store.all(sql, chatId, status, limit), count: countShown(board, status, chatId) };
 }

@@ -41,7 +41,11 @@ export function needsPerson(wait: Wait | undefined): boolean {
   return NEEDS_PERSON[wait.kind === "time" && wait.at === null ? "parked" : wait.kind];
 }
 
+/** A to-do that waits for its owner is `ready`, but is in no queue, so it is shown apart. */
+export type ShownStatus = Status | "todos";
+
 /** A run that cannot go on without a person, as with a bad key, is shown with the blocked tasks. */
-export function shownStatus(board: Board, task: Task): Status {
+export function shownStatus(board: Board, task: Task): ShownStatus {
+  if (task.isTodo && task.status === "ready") return "todos";
   return task.status === "running" && needsPerson(waitingFor(board, task)) ? "blocked" : task.status;
 }

@@ -1,4 +1,5 @@
 import type { Actor, Board } from "../board.ts";
+import { inChat } from "../chats.ts";
 import type { Origin } from "../requests.ts";
 import { reopenTasks } from "../review/reopen.ts";
 import { completeAsPerson } from "../runs/manual-runs.ts";
@@ -32,17 +33,18 @@ export function reopenTodo(board: Board, actor: Actor, task: Task): void {
   reopenTasks(board, actor, [task.id]);
 }
 
-const WAITING = "FROM tasks INDEXED BY todos_by_deadline WHERE is_todo AND status = 'ready' AND chat_id = ?";
+const WAITING = "FROM tasks INDEXED BY todos_by_deadline WHERE is_todo AND status = 'ready'";
 
 /** The chat's to-dos that wait for their owners, or for this one, the most urgent first. */
 export function waitingTodos(board: Board, chatId: string, limit: number, owner?: string): Task[] {
-  const sql = `SELECT * ${WAITING} AND assignee = coalesce('@' || ?, assignee)
+  const sql = `SELECT * ${WAITING} AND chat_id = ? AND assignee = coalesce('@' || ?, assignee)
     ORDER BY coalesce(deadline_json ->> 'at', 9e15), id LIMIT ?`;
   return board.store.all(sql, chatId, owner ?? null, limit);
 }
 
-export function countWaitingTodos(board: Board, chatId: string): number {
-  return board.store.value<number>(`SELECT count(*) ${WAITING}`, chatId) ?? 0;
+export function countWaitingTodos(board: Board, chatId: string | null, assignee?: string): number {
+  const sql = `SELECT count(*) ${WAITING} AND ${inChat(chatId)} AND assignee = coalesce(?, assignee)`;
+  return board.store.value<number>(sql, chatId, assignee ?? null) ?? 0;
 }
 
 export function isTodoRequest(board: Board, requestId: number): boolean {

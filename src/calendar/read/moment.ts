@@ -28,17 +28,25 @@ const NAMED_TIMES: [pattern: string, minutes: number][] = [
 const LEAD = String.raw`(?:最[晚迟]|截[止至](?:时间|日期)?[到于:]?|不晚于|[在于]|(?:due(?:\s+(?:by|on))?|by|before|on|no\s+later\s+than)\b)`;
 const TAIL = "左右|准时|[之以]?前(?![往端台后])|[之以]后|后(?![台端续勤])|之?内(?![部容测审存])|为止|截止";
 /** A stretch of days, or a day that no rule here can place. */
-const VAGUE = [
-  `(?:下下|[下本这])个?(?:${WEEK}末?|月[初中]?|季度)|周末|(?:${NUMBER})?月(?:[初中]|[上中下]旬)|${NUMBER}月份?|[明今]年|年[初中]`,
-  "(?:元旦|春节|除夕|清明|五一|端午|中秋|国庆)节?|[节年][前后]|改天|过几天|[等待]会儿?|一会儿?|稍后|晚点|尽快",
+const SOME_DAY = [
+  `(?:下下|[下本这])个?(?:${WEEK}末?|月[初中]?|季度)|周末|(?:${NUMBER})?月(?:[初中]|[上中下]旬)|年[初中]`,
+  "[节年][前后]|改天|过几天|[等待]会儿?|一会儿?|稍后|晚点|尽快",
   String.raw`(?:next|this)\s+(?:week(?:end)?|month|quarter|year)\b|\d\d?/\d\d?(?:/\d+)?`,
 ].join("|");
+/** With those that as often name the work: 3月报表, 春节海报. */
+const VAGUE = `${SOME_DAY}|${NUMBER}月份?|[明今]年|(?:元旦|春节|除夕|清明|五一|端午|中秋|国庆)节?`;
+const VAGUE_DEADLINE = new RegExp(`^(?:${SOME_DAY})(?!.?的)|(?:${VAGUE})(?=提?交|给|发(?!布会)|完成|做完)`, "i");
 /** More about the time, in words that are not understood. To take it for the work would act at the wrong time. */
 const UNREAD = [
   String.raw`(?:${THROUGH}|[或和、]者?|or\b|and\b)\s*(?:[上下]午|晚上)?(?:${NUMBER}\s*(?:[点号日月:]|[ap]m\b)|下?${WEEK}[一二三四五六日天]|[明后]天)`,
   String.raw`[:.]\d|${NUMBER}\s*(?:点|:\d|[ap]m\b)|前后|的?[前后](?:一|两|\d)天`,
   String.raw`[,(]?\s*(?:(?:北京|美[东西国]|纽约|伦敦|东京|当地)时间|(?:utc|gmt|[ecmp][sd]?t|[ap]m)\b)`,
 ].join("|");
+
+/** Words that may say when, and fit no one day: the 节后 of 节后交方案. */
+export function vagueDayIn(text: string): string | undefined {
+  return VAGUE_DEADLINE.exec(text)?.[0];
+}
 
 /** Reads one moment from where the scanner stands. */
 export function readOneMoment(scanner: Scanner, now: number, calendar: Calendar): Reading | undefined {

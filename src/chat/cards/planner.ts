@@ -35,7 +35,12 @@ export function plannerCard(chatText: ChatText, task: Task, view: string): Card 
       ? chatText.rich("planner.failed", { error: oneLine(reply.text, 300) })
       : excerpt(reply.text, REPLY_BYTES);
   const isReplyFirst = last?.origin !== "planner";
-  const summary = oneLine(reply.text || last?.result || last?.command || chatText.text("question.settled"), 80);
+  const summary = oneLine(
+    reply.text ||
+      last?.result ||
+      (last?.state === "offered" ? last.command : chatText.text(last ? "planner.acted" : "question.settled")),
+    80,
+  );
   return card({ summary }, [
     ...(isReplyFirst ? [] : acts),
     (words !== "" || acts.length === 0) && markdown(words || chatText.rich("question.settled")),
@@ -50,18 +55,15 @@ export function thinkingLine(chatText: ChatText, task: Task): Element {
   return markdown(coloured("grey", isAtWork ? chatText.rich("planner.thinking") : chatText.rich(key, params)));
 }
 
-/** Each command is shown as it was run, with its own result, so that no model's account of it is needed. */
+/** Each command that was run is shown by its own result, so that no model's account of it is needed. */
 function actElements(chatText: ChatText, task: Task, view: string): Element[] {
   const room = { bytes: RESULTS_BYTES, tables: 0 };
   return shownActs(chatText.board, task).flatMap((act) => {
-    const mark = { done: "✓", refused: "✗", offered: "?", pending: "" }[act.state];
-    const line =
-      act.state === "offered"
-        ? offerLine(chatText, act)
-        : coloured("grey", escapeMarkdown(`${mark} ${oneLine(act.command, 80)}`));
+    const line = act.state === "offered" ? offerLine(chatText, act) : "";
+    const mark = { done: "✓ ", refused: "✗ ", offered: "", pending: "" }[act.state];
     // A command whose effect shows on another card says nothing itself.
     const result = act.result || (act.state === "done" ? chatText.text("planner.acted") : "");
-    const text = [line, fitPlain(result, room).markdown].filter(Boolean).join("\n");
+    const text = [line, fitPlain(mark + result, room).markdown].filter(Boolean).join("\n");
     const tap =
       act.state === "offered" &&
       button(

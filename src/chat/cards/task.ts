@@ -15,11 +15,11 @@ import { coloured, escapeMarkdown } from "./escape.ts";
 import { stateLine, taskLine } from "./live.ts";
 import { fitPlain } from "./markdown.ts";
 import { fileList, section, titleOf } from "./parts.ts";
-import { todoLine } from "./todos.ts";
+import { linesByOwner } from "./todos.ts";
 
 const COMMENTS_SHOWN = 8;
 const UNSENT_SHOWN = 5;
-const TODOS_SHOWN = 8;
+const TODOS_SHOWN = 40;
 const COMMENT_BYTES = 1500;
 const BODY_BYTES = 4000;
 /** What needs a person comes first. */
@@ -80,9 +80,11 @@ export function boardCard(chatText: ChatText, chatId: string): Card {
   const { board } = chatText;
   const listed = (label: string, lines: string[], count: number): Element[] =>
     count === 0 ? [] : [section(`${label} · ${count}`, [...lines, ...(count > lines.length ? ["…"] : [])].join("\n"))];
-  const todos = waitingTodos(board, chatId, TODOS_SHOWN).map((task) => todoLine(chatText, task, 30));
+  const todos = linesByOwner(chatText, waitingTodos(board, chatId, TODOS_SHOWN));
+  const waiting = countWaitingTodos(board, chatId);
+  if (waiting > TODOS_SHOWN) todos.push(chatText.rich("todo.more", { count: waiting - TODOS_SHOWN }));
   const sections = [
-    ...listed(chatText.text("todo.title"), todos, countWaitingTodos(board, chatId)),
+    ...(waiting > 0 ? [section(`${chatText.text("status.todos")} · ${waiting}`, todos.join("\n"))] : []),
     ...COLUMNS.flatMap(([status, shown]) => {
       const { tasks, count } = columnOf(board, chatId, status, shown);
       return listed(

@@ -19,6 +19,8 @@ export interface Offered {
   deadline: Deadline | null;
   /** Set once it has been made. */
   taskId?: number;
+  /** `taskId` was open already, so nothing was made. */
+  isRepeat?: boolean;
 }
 
 export interface Offer {
@@ -42,6 +44,12 @@ export function isWithdrawn(board: Board, { roundId }: Offer): boolean {
   return roundId !== undefined && getRound(board, roundId)?.state !== "approved";
 }
 
+export function repeatsIn({ items }: Offer): string[] {
+  return items.flatMap(({ taskId, isRepeat, text }) =>
+    taskId && isRepeat ? `${taskRef(taskId)} ${oneLine(text, 20)}` : [],
+  );
+}
+
 export function offerCard(chatText: ChatText, offer: Offer, view: string): Card {
   const { board } = chatText;
   const { items, isAccepted, roundId } = offer;
@@ -49,9 +57,14 @@ export function offerCard(chatText: ChatText, offer: Offer, view: string): Card 
   const title = round
     ? chatText.text("offer.title_of", { ref: roundHeading(board, round).ref, version: round.number })
     : chatText.text("todo.title");
-  const made = items.flatMap(({ taskId }) => (taskId ? taskRef(taskId) : []));
+  const made = items.flatMap(({ taskId, isRepeat }) => (taskId && !isRepeat ? taskRef(taskId) : []));
+  const repeats = repeatsIn(offer);
   const left = items.filter(({ owner, taskId }) => owner !== null && !taskId);
-  const madeLine = made.length > 0 && markdown(chatText.rich("offer.made", { tasks: made }));
+  const settled = [
+    ...(made.length > 0 ? [chatText.rich("offer.made", { tasks: made })] : []),
+    ...(repeats.length > 0 ? [chatText.rich("offer.repeats", { tasks: repeats })] : []),
+  ];
+  const madeLine = settled.length > 0 && markdown(settled.join("\n"));
   if (left.length === 0)
     return card({ title, colour: "grey" }, [madeLine || markdown(chatText.rich("offer.none_made"))]);
   if (isWithdrawn(board, offer))

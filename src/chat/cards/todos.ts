@@ -2,6 +2,7 @@ import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { getTask, isAbandoned, isOpen, type Task } from "../../board/tasks/tasks.ts";
 import { isLate } from "../../board/todos/deadlines.ts";
+import { vagueDayIn } from "../../calendar/read/moment.ts";
 import { dueText } from "../../plans/due-dates.ts";
 import type { ChatText } from "../chat-text.ts";
 import { beside, button, type Card, card, type Element, footnote, markdown } from "./elements.ts";
@@ -15,6 +16,8 @@ export interface Call {
   taskId: number;
   reason: (typeof REASONS)[number];
   person?: string;
+  /** Called as well, where `person` is the requester. */
+  owner?: string;
 }
 
 /** Feishu takes 200 elements, and each line has six. */
@@ -28,7 +31,7 @@ export function todosCard(chatText: ChatText, calls: Call[], view: string): Card
   const reasons = REASONS.filter((reason) => calls.some((call) => call.reason === reason));
   const sections = reasons.flatMap((reason) => {
     const own = calls.filter((call) => call.reason === reason);
-    const people = [...new Set(own.flatMap(({ person }) => person ?? []))];
+    const people = [...new Set(own.flatMap(({ owner, person }) => [owner ?? [], person ?? []].flat()))];
     const lines = own.map(({ taskId }) => lineOf(chatText, getTask(board, taskId), view, calls.length === 1));
     return reason === "listed"
       ? lines
@@ -58,19 +61,31 @@ export function todosCard(chatText: ChatText, calls: Call[], view: string): Card
 }
 
 function lineOf(chatText: ChatText, task: Task, view: string, isAlone: boolean): Element {
-  const line = markdown(todoLine(chatText, task, isAlone ? chatText.board.limits.title_chars : TITLE_CHARS));
+  const value = isOpen(task) && !task.deadline && vagueDayIn(task.title);
+  const question = value ? `\n${chatText.rich("todo.which_day", { value })}` : "";
+  const line = markdown(todoLine(chatText, task, isAlone ? chatText.board.limits.title_chars : TITLE_CHARS) + question);
   if (!task.isTodo || !isOpen(task)) return line;
   const action = { action: "done", view, item: task.id } as const;
   return beside(line, button(chatText.text("button.done"), action, isAlone ? "primary_filled" : "default"));
 }
 
 /** Its id and title, over its owner and its date or how it ended. */
-export function todoLine(chatText: ChatText, task: Task, titleChars: number): string {
+function todoLine(chatText: ChatText, task: Task, titleChars: number): string {
   const state = isOpen(task)
     ? (dueMark(chatText, task) ?? coloured("grey", chatText.rich("due.none")))
     : coloured(isAbandoned(task) ? "grey" : "green", chatText.rich(`status.${task.status}`));
   const title = escapeMarkdown(oneLine(task.title, titleChars));
   return `**${taskRef(task.id)}** ${title}\n${chatText.who(task.assignee)} ${state}`;
+}
+
+/** Open to-dos under their owners' names, in the order given. */
+export function linesByOwner(chatText: ChatText, tasks: Task[]): string[] {
+  const line = (task: Task): string =>
+    `**${taskRef(task.id)}** ${escapeMarkdown(oneLine(task.title, 30))} ${dueMark(chatText, task) ?? ""}`.trim();
+  return [...new Set(tasks.map(({ assignee }) => assignee))].flatMap((owner) => [
+    chatText.who(owner),
+    ...tasks.filter(({ assignee }) => assignee === owner).map((task) => `　${line(task)}`),
+  ]);
 }
 
 /** When an open task is due, in red once it is late. */

@@ -3,6 +3,7 @@ import type { Board } from "../../board/board.ts";
 import { getChat, nameOf } from "../../board/chats.ts";
 import { getRequest, headingOf } from "../../board/requests.ts";
 import type { StoredFile } from "../../store/files.ts";
+import { kindOf } from "../cards/kinds.ts";
 import { liveView } from "../cards/live.ts";
 import { controlsOf, wordsOf } from "../cards/simpler.ts";
 import type { MessengerError } from "../messenger.ts";
@@ -94,10 +95,13 @@ function simplify(board: Board, row: Outgoing, failure: MessengerError, locale: 
   return state === "pending" && update({ content_json: { type: "text", ...wordsOf(content.card) } });
 }
 
-/** For a card that can no longer be edited. Its old row stays, so that a reply to the old card still counts. */
+/**
+ * For a card that can no longer be edited, if it waits for a person. One that only told of something, as a to-do's
+ * does, would be old news. Its old row stays, so that a reply to the old card still counts.
+ */
 function postAnew(board: Board, row: Outgoing): void {
   const { content, view, purpose } = row;
-  if (content.type !== "card" || view === null) return;
+  if (content.type !== "card" || view === null || !kindOf(purpose).awaits) return;
   if (purpose !== "live" && controlsOf(content.card).length === 0) return;
   retireView(board, view);
   enqueue(board, row, content);

@@ -1,3 +1,5 @@
+import { hasSpokenSince } from "../../board/planner/conversation.ts";
+import { lastSaidIn } from "../../board/planner/exchange.ts";
 import type { Purpose } from "../cards/kinds.ts";
 import type { MessageContext } from "../context.ts";
 import type { Outgoing } from "../outbound/outbox.ts";
@@ -24,12 +26,21 @@ export function promptsAwaiting(ctx: MessageContext): Asked[] {
   const rows = isInThread || message.quotedId === null ? promptsHere(ctx) : [ctx.quoted() ?? []].flat();
   const asked = rows.flatMap((row) => {
     const pending = pendingOn(board, row);
-    return pending ? { ...pending, row, isQuoted: message.quotedId !== null } : [];
+    return pending && !isLeftBehind(ctx, pending) ? { ...pending, row, isQuoted: message.quotedId !== null } : [];
   });
   // Anyone may answer by quoting, and in a thread an @ does for the quote.
   // Reviewers talk among themselves in a review's thread, so that asks nothing of them until they use the @.
   const isTheirs = ({ kind, people }: Asked): boolean => kind !== "review" && people.includes(message.senderId);
   return asked.filter((one) => !isInThread || ctx.isAddressed || isTheirs(one));
+}
+
+/**
+ * Unquoted words are joined to the planner's question only if it is about the person's latest message. Its card stands
+ * under the message that it is about, however late the question is written into it.
+ */
+function isLeftBehind({ board, message }: MessageContext, { kind, requestId }: Pending): boolean {
+  const said = kind === "planner_question" && message.quotedId === null && lastSaidIn(board, requestId as number);
+  return said ? hasSpokenSince(board, message.senderId, said) : false;
 }
 
 function promptsHere(ctx: MessageContext): Outgoing[] {

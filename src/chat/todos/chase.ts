@@ -13,7 +13,7 @@ import { postTodos, redrawTodos } from "./posting.ts";
 const AT_ONCE = 1000;
 
 /**
- * Nudges owners before a deadline and tells requesters after it, in one card for each chat.
+ * Nudges owners before a deadline and tells them and the requesters after it, in one card for each chat.
  * The card is committed with the note that it was said, so each is said once whenever the process dies.
  */
 export function chaseDeadlines(services: ChatServices): void {
@@ -38,7 +38,8 @@ function chase({ board, config }: ChatServices, task: Task): Call | undefined {
   // Work that is in review is looked at again, since it may yet be sent back.
   if (say === "late" && isLate(board, task)) {
     moveChase(board, task.id, null);
-    return { taskId: task.id, reason: "late", person: getRequest(board, task.requestId).requester ?? undefined };
+    const person = getRequest(board, task.requestId).requester ?? undefined;
+    return { taskId: task.id, reason: "late", person, owner: personAssigned(task.assignee) };
   }
   moveChase(board, task.id, { ...state, at: next, isNudged: state.isNudged || say === "soon" });
   const person = task.status === "ready" ? personAssigned(task.assignee) : undefined;

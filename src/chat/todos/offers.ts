@@ -1,17 +1,21 @@
+import { formatDate, formatTime } from "../../base/time.ts";
 import type { Actor, Board } from "../../board/board.ts";
 import { personAssigned } from "../../board/ids.ts";
 import { getRequest } from "../../board/requests.ts";
 import { getRound } from "../../board/review/rounds.ts";
-import { isOpen } from "../../board/tasks/tasks.ts";
+import { isOpen, type Task } from "../../board/tasks/tasks.ts";
 import { setDeadline } from "../../board/todos/deadlines.ts";
-import { createTodo } from "../../board/todos/todos.ts";
+import { createTodo, waitingTodos } from "../../board/todos/todos.ts";
 import { isWithdrawn, type Offer, type Offered, offerCard } from "../cards/todo-offer.ts";
 import type { Call } from "../cards/todos.ts";
 import type { ChatText } from "../chat-text.ts";
+import { normalise, withoutFullStop } from "../language/normalise.ts";
 import { type Outgoing, redraw } from "../outbound/outbox.ts";
 import { postTodos } from "./posting.ts";
 
 // An offer is a list of to-dos that waits for a tap, or for the answer to "who is that?". It lives in its card's memo.
+
+const TODOS_COMPARED = 200;
 
 export interface Place {
   chatId: string;
@@ -32,10 +36,20 @@ export function makeTodos(chatText: ChatText, offer: Offer, place: Place): Offer
   const { board } = chatText;
   const actor: Actor = { kind: "person", id: offer.requester };
   const calls: Call[] = [];
-  const items = offer.items.map((item): Offered => {
+  const checked = offer.items.map((item): Offered => {
+    const same = item.taskId ? undefined : sameTodo(chatText, place.chatId, offer, item);
+    return same ? { ...item, taskId: same.id, isRepeat: true } : item;
+  });
+  const items = checked.map((item): Offered => {
     const { owner, text, deadline } = item;
     if (!offer.isAccepted || !owner || item.taskId) return item;
-    const todo = { owner, text, body: offer.body, deadline, idempotencyKey: keyOf(board, offer, item) };
+    const todo = {
+      owner,
+      text,
+      body: offer.body,
+      deadline,
+      idempotencyKey: keyOf(board, { ...offer, items: checked }, item),
+    };
     const task = createTodo(board, actor, todo, { ...place, requester: offer.requester });
     const isNew = getRequest(board, task.requestId).messageId === place.messageId;
     if (isNew) calls.push({ taskId: task.id, reason: "given", person: personAssigned(task.assignee) });
@@ -44,6 +58,21 @@ export function makeTodos(chatText: ChatText, offer: Offer, place: Place): Offer
   });
   postTodos(chatText, { chatId: place.chatId, replyTo: place.threadId && place.messageId }, calls);
   return { ...offer, items };
+}
+
+/** The owner's open to-do with the same words, whose date agrees with as much of one as is given. */
+function sameTodo({ board, services }: ChatText, chatId: string, offer: Offer, item: Offered): Task | undefined {
+  const { owner, text, deadline } = item;
+  const shown = (at: number): string => (deadline?.hasTime ? formatTime : formatDate)(at, services.config.timezone);
+  const words = (title: string): string => withoutFullStop(normalise(title));
+  // 跟进一下 under two quoted messages is two to-dos.
+  const quoted = offer.roundId === undefined && offer.body;
+  return (owner ? waitingTodos(board, chatId, TODOS_COMPARED, owner) : []).find(
+    (task) =>
+      words(task.title) === words(text) &&
+      (!deadline || (task.deadline && shown(task.deadline.at) === shown(deadline.at))) &&
+      (!quoted || task.body === quoted),
+  );
 }
 
 /** A later version of the same minutes brings an earlier one's to-dos up to date, and does not make them again. */

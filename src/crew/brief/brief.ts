@@ -26,7 +26,7 @@ import { documentSections } from "./documents.ts";
 import { askedOf, commentLine, fileLine, HANDOFF_CHARS, handoff, noteLine } from "./lines.ts";
 import { plannerSections } from "./planner.ts";
 import type { Section } from "./surroundings.ts";
-import { crewSection, shelfSection, speakerLine } from "./surroundings.ts";
+import { crewSection, shelfSection, speakerLine, todoSection } from "./surroundings.ts";
 import { reviewScope, TWEAK_FOR_AUTHOR } from "./tweaks.ts";
 
 // What an agent is told. Models read it and people do not, so it is English whatever the chat speaks.
@@ -132,7 +132,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
     ...documentSections(board, task, laid, run.isReview),
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],
-    ...(task.kind === "planner" ? plannerSections(runtime, task, parts.talk) : []),
+    ...(task.kind === "planner" ? plannerSections(runtime, task, parts.talk) : [todoSection(runtime, task, laid)]),
     ...(run.isReview ? [] : [crewSection(runtime, parts.isSetUp ?? (() => true), run.role)]),
     shelfSection(runtime, task, laid),
     ...memorySections(runtime, task),

@@ -18,17 +18,15 @@ import type { Status } from "../../board/tasks/transitions.ts";
 import { OPEN_STATUSES } from "../../board/tasks/transitions.ts";
 import { waitPhrase } from "../../board/tasks/wait-phrase.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
-import { waitingTodos } from "../../board/todos/todos.ts";
 import { inLanguage } from "../../config/flows.ts";
 import { dueText } from "../../plans/due-dates.ts";
 import type { Runtime } from "../../runtime.ts";
 import type { Section } from "./surroundings.ts";
-import { speakerName } from "./surroundings.ts";
+import { openTodos, speakerName } from "./surroundings.ts";
 
 // What the planner is told of the situation, beyond what any role's brief holds.
 
 const TASKS_PER_STATUS = 8;
-const TODOS_LISTED = 20;
 const LINES_RECALLED = 12;
 
 const QUOTED: Record<string, string> = {
@@ -72,7 +70,10 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
   const earlier = said ? recentLines(board, said, board.now() - DAY_MS, LINES_RECALLED + 1) : [];
   const schedules = chatId === null ? [] : schedulesOf<unknown, { text: string }>(board, chatId);
   return [
-    ["What it may be about; it may as well be something new", situationLines(said?.context)],
+    [
+      "What it may be about; it may as well be something new",
+      [...situationLines(said?.context), ...lastQuestion(said, earlier)],
+    ],
     [
       "The draft that this message is about. To change it, call propose_plan with the whole plan",
       draftLines(runtime, task),
@@ -90,10 +91,7 @@ export function plannerSections(runtime: Runtime, task: Task, talk?: string[]): 
       "Open work in this chat, and what each task waits for",
       OPEN_STATUSES.flatMap(column).map((one) => workLine(runtime, one)),
     ],
-    [
-      "Open to-dos",
-      chatId === null ? [] : waitingTodos(board, chatId, TODOS_LISTED).map((one) => workLine(runtime, one)),
-    ],
+    ["Open to-dos", openTodos(runtime, task).map((one) => workLine(runtime, one))],
     ["Finished lately", column("done").map((one) => workLine(runtime, one))],
     [
       "Flows",
@@ -119,6 +117,14 @@ function situationLines(context: SpeechContext | null | undefined): string[] {
     ...(quoted ? [`- It ${quoted.isThread ? "is in a thread on" : "quotes"} ${what}`] : []),
     ...asked.map(({ kind, ref }) => `- ${ASKED[kind]?.(ref)}`),
   ];
+}
+
+/** A command may ask too, as in 「月底前」是几点？, and then no request waits for the answer. */
+function lastQuestion(said: Line | undefined, earlier: Line[]): string[] {
+  const last = said && paired(earlier).findLast(({ id, person }) => id < said.id && person === said.person);
+  return last?.kind === "answer" && /[?？]/.test(last.text) && !said?.context?.quoted
+    ? [`- The last thing that you asked them: ${oneLine(last.text, 200)}`]
+    : [];
 }
 
 function draftLines({ board, config }: Runtime, task: Task): string[] {

@@ -4,9 +4,13 @@ import type { Board } from "../../board/board.ts";
 import { PLANNER, REVIEWER } from "../../board/board.ts";
 import { recentDeliveries, type SentFile, sentFiles } from "../../board/chat-files.ts";
 import { getChat, nameOf } from "../../board/chats.ts";
+import { personAssigned } from "../../board/ids.ts";
 import { getRequest } from "../../board/requests.ts";
 import { roundHeading } from "../../board/review/rounds.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import { waitingTodos } from "../../board/todos/todos.ts";
+import { showMoment } from "../../calendar/index.ts";
+import { TALK_INPUT } from "../../config/flows.ts";
 import type { Role } from "../../config/roles.ts";
 import { abilityOf } from "../../config/tool-names.ts";
 import type { Runtime } from "../../runtime.ts";
@@ -16,6 +20,7 @@ import type { LaidFile } from "../workspace/layout.ts";
 
 const FILES_NAMED = 5;
 const DELIVERIES_NAMED = 4;
+const TODOS_LISTED = 20;
 
 export type Section = [title: string, lines: string[]];
 
@@ -40,6 +45,21 @@ export function shelfSection({ board, config }: Runtime, task: Task, laid: reado
       return `- ${ref} ${oneLine(name, 40)}: delivered ${when(round.closedAt ?? round.openedAt)}, as ${names}`;
     });
   return [title, [...files, ...deliveries]];
+}
+
+export function openTodos({ board }: Runtime, { chatId }: Task): Task[] {
+  return chatId === null ? [] : waitingTodos(board, chatId, TODOS_LISTED);
+}
+
+/** Only for work on the talk, such as minutes, where the same to-dos come up again. */
+export function todoSection(runtime: Runtime, task: Task, laid: readonly LaidFile[]): Section {
+  const { board, config } = runtime;
+  const line = ({ assignee, title, deadline }: Task): string =>
+    `- ${speakerName(board, personAssigned(assignee) ?? "")} | ${oneLine(title, 60)} | ${deadline ? showMoment(deadline, config.timezone, "en") : "no date"}`;
+  return [
+    "To-dos already open here. If you list one again, keep its words, so that it is not made twice",
+    laid.some(({ source }) => source === TALK_INPUT) ? openTodos(runtime, task).map(line) : [],
+  ];
 }
 
 /** From the tools that each role has and that are set up, so that nobody promises a file that cannot be made. */

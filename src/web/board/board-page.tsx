@@ -2,8 +2,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import type { Board } from "../../board/board.ts";
 import type { ColumnFilter, Place } from "../../board/reports/columns.ts";
 import { type Column, MOST_SEARCHED, readColumn } from "../../board/reports/columns.ts";
-import type { Status } from "../../board/tasks/tasks.ts";
-import { shownStatus } from "../../board/tasks/wait-reasons.ts";
+import { type ShownStatus, shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { Layout, STATUS_COLOURS } from "../layout.tsx";
 import { Undelivered } from "../unsent.tsx";
 import type { Viewer } from "../viewer.ts";
@@ -13,13 +12,20 @@ import { Found } from "./found.tsx";
 import { addressWith, type BoardQuery, placeText, readQuery } from "./query.ts";
 
 /** Columns that share a strip of the page. What people must act on is first, which on a phone is the top. */
-const LANES: Status[][] = [
-  ["blocked", "review"],
+const LANES: ShownStatus[][] = [
+  ["blocked", "review", "todos"],
   ["running", "ready"],
   ["todo", "scheduled", "triage"],
   ["done", "cancelled", "archived"],
 ];
-const PREVIEW: Partial<Record<Status, number>> = { blocked: 8, review: 8, running: 8, cancelled: 2, archived: 2 };
+const PREVIEW: Partial<Record<ShownStatus, number>> = {
+  blocked: 8,
+  review: 8,
+  todos: 8,
+  running: 8,
+  cancelled: 2,
+  archived: 2,
+};
 const USUAL_PREVIEW = 5;
 const PAGE = 30;
 const MOST_STUCK = 200;
@@ -78,7 +84,10 @@ export function BoardPage({ viewer }: { viewer: Viewer }): JSX.Element {
 }
 
 /** Reads columns, with the running tasks that need a person moved to the first page of the blocked ones. */
-function columnReader(board: Board, filter: ColumnFilter): (status: Status, size: number, before?: Place) => Column {
+function columnReader(
+  board: Board,
+  filter: ColumnFilter,
+): (status: ShownStatus, size: number, before?: Place) => Column {
   const stuck = readColumn(board, filter, "running", MOST_STUCK).tasks.filter(
     (task) => shownStatus(board, task) === "blocked",
   );
@@ -97,7 +106,7 @@ const hasAny = ({ count, isPartial }: Column): boolean => count > 0 || isPartial
 const countOf = ({ count, isPartial }: Column): string => `${count}${isPartial ? "+" : ""}`;
 
 function Tabs({ viewer, query, columns }: Props & { columns: Column[] }): JSX.Element {
-  const link = (status?: Status): Record<string, string | undefined> => ({
+  const link = (status?: ShownStatus): Record<string, string | undefined> => ({
     id: `tab-${status ?? "all"}`,
     href: addressWith(viewer, { status, before: undefined }),
     "aria-current": status === query.status ? "page" : undefined,

@@ -2,7 +2,8 @@ import { findChat } from "../../board/chats.ts";
 import { taskRef } from "../../board/ids.ts";
 import type { Place } from "../../board/reports/columns.ts";
 import type { Plan } from "../../board/requests.ts";
-import { STATUSES, type Status } from "../../board/tasks/tasks.ts";
+import { STATUSES } from "../../board/tasks/tasks.ts";
+import type { ShownStatus } from "../../board/tasks/wait-reasons.ts";
 import { NotFound, type Viewer } from "../viewer.ts";
 
 export const LONGEST_SEARCH = 200;
@@ -15,7 +16,7 @@ export interface BoardQuery {
   search: string;
   words: string[];
   /** One column alone, a page at a time. */
-  status?: Status;
+  status?: ShownStatus;
   /** The place of the last task on the page before. */
   before?: Place;
 }
@@ -28,7 +29,7 @@ export function chosenChat({ isAdmin, chatId, runtime }: Viewer): string | null 
 export function readQuery(viewer: Viewer): BoardQuery {
   const given = (name: string): string | undefined => viewer.url.searchParams.get(name) || undefined;
   const [plan, before] = [given("plan"), given("before")];
-  const status = STATUSES.find((known) => known === given("status"));
+  const status = [...STATUSES, "todos" as const].find((known) => known === given("status"));
   if (given("status") !== status || (before && !(status && /^\d{1,15}(\.\d{1,15})?$/.test(before))))
     throw new NotFound();
   const search = (given("q") ?? "")

@@ -2,8 +2,8 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 import { oneLine } from "../../base/text/shorten.ts";
 import { taskRef } from "../../board/ids.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
-import type { Status, Task } from "../../board/tasks/tasks.ts";
-import { shownStatus } from "../../board/tasks/wait-reasons.ts";
+import type { Task } from "../../board/tasks/tasks.ts";
+import { type ShownStatus, shownStatus } from "../../board/tasks/wait-reasons.ts";
 import { STATUS_COLOURS } from "../layout.tsx";
 import type { Redaction } from "../task/redaction.ts";
 import { taskPath, type Viewer } from "../viewer.ts";
@@ -94,11 +94,12 @@ export function PlanGraph({ viewer, tasks, hide }: PlanScene): JSX.Element {
   return <div class="graph">{[picture("desk"), picture("phone")]}</div>;
 }
 
-const MARKS: Record<Status, string> = {
+const MARKS: Record<ShownStatus, string> = {
   triage: "✎",
   todo: "○",
   scheduled: "◷",
   ready: "◌",
+  todos: "○",
   running: "●",
   review: "◐",
   blocked: "!",

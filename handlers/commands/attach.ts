@@ -17,7 +17,7 @@ import { broughtBy } from "../review/own-versions.ts";
 export const attachCommand: Command = {
   name: "attach",
   aliases: ["补充"],
-  guide: "ID [TEXT]: gives the message's or the quoted files to work under way",
+  guide: "ID [TEXT]: gives files to work under way",
   inWords: "run",
   withoutSlash: "reply",
   run: attach,

@@ -17,7 +17,7 @@ export const brandCommand: Command = {
   name: "brand",
   aliases: ["品牌"],
   guide:
-    "[#RRGGBB…] [logo|template] [font NAME, NAME] | clear [colours|fonts|logo|ppt|word]: shows or sets the look of all files made here. A logo or template is the quoted file",
+    "[#RRGGBB…] [logo|template] [font NAME, NAME] | clear [colours|fonts|logo|ppt|word]: shows or sets the look of all files made here. A logo or template needs its file",
   inWords: (args) => (readBrandWords(args).isClearing ? "offer" : "run"),
   // 品牌 also opens many a request, so with no slash it counts only alone.
   withoutSlash: "plan",
@@ -30,11 +30,14 @@ export const brandCommand: Command = {
     const brand = words.isClearing ? without(before, words.parts) : changed(before, words, pieces);
     const isChanged = JSON.stringify(brand) !== JSON.stringify(before);
     if (isChanged) saveBrand(board, chat.id, brand);
-    const lines = linesOf(ctx, brand);
+    const isNew = (part: BrandPart): boolean =>
+      pieces.some(({ kind }) => kind === part) || JSON.stringify(brand[part]) !== JSON.stringify(before[part]);
+    const isSet = isChanged && !words.isClearing;
+    const lines = linesOf(ctx, brand, isSet ? PARTS.filter(isNew) : PARTS);
     if (lines.length === 0) return ctx.answer(isChanged ? "brand.cleared" : "brand.none");
-    const heading = chatText.text(isChanged ? "brand.saved" : "brand.shown");
+    const heading = chatText.text(isSet ? "brand.saved" : "brand.shown");
     const cautions = pieces.flatMap((piece) => cautionsOf(ctx, piece));
-    ctx.tell([heading, ...lines, ...cautions, "", chatText.text("brand.limits")].join("\n"));
+    ctx.tell([heading, ...lines, ...cautions, ...(isChanged ? [] : ["", chatText.text("brand.limits")])].join("\n"));
   },
 };
 
@@ -74,15 +77,15 @@ function piecesOf(ctx: MessageContext, { parts }: BrandWords, isBare: boolean): 
 
 /** Unless the words name a file, none is taken from a thread's root, a card's work, or what the planner was shown. */
 function filesMeant(ctx: MessageContext, isNamed: boolean, isBare: boolean): StoredFile[] {
-  const { threadId, act } = ctx.message;
-  if (isNamed) return readInputs(ctx).files;
+  const { threadId, act, files } = ctx.message;
+  if (isNamed || files) return readInputs(ctx).files;
   if (act) return [];
   const ours = ctx.quoted();
   const isAboutWork = Boolean(ours?.requestId) && ours?.content.type !== "file";
   return isAboutWork || (threadId !== null && !isBare) ? readOwnFiles(ctx) : readInputs(ctx).files;
 }
 
-function linesOf({ chatText }: MessageContext, brand: ChatBrand): string[] {
+function linesOf({ chatText }: MessageContext, brand: ChatBrand, parts: BrandPart[]): string[] {
   const values: Record<BrandPart, (string | false | undefined)[]> = {
     colours: brand.colours.map((colour) => `#${colour}`),
     fonts: (["chinese", "latin"] as const).map(
@@ -92,9 +95,10 @@ function linesOf({ chatText }: MessageContext, brand: ChatBrand): string[] {
     pptx: [brand.pptx?.name],
     docx: [brand.docx?.name],
   };
-  return PARTS.flatMap((part) => {
+  return parts.flatMap((part) => {
     const value = values[part].filter((each): each is string => Boolean(each));
-    return value.length > 0 ? chatText.text(`brand.${part}`, { value }) : [];
+    const line = part === "logo" && brand.docx ? "logo_on_decks" : part;
+    return value.length > 0 ? chatText.text(`brand.${line}`, { value }) : [];
   });
 }
 

@@ -10,7 +10,7 @@ import type { Command } from "../../src/chat/language/command.ts";
 import { type Subject, takeSubject, tasksIn } from "../../src/chat/situation/subjects.ts";
 import { cancel, comment, retry } from "../../src/verbs/kanban/steering.ts";
 import type { Verb } from "../../src/verbs/verb.ts";
-import { readOwnFiles } from "../inputs/inputs.ts";
+import { bringsFiles, readOwnFiles } from "../inputs/inputs.ts";
 import { namingFiles } from "../inputs/material.ts";
 import { runVerb } from "../verbs.ts";
 
@@ -76,7 +76,7 @@ function shorthand(verb: Verb, aliases: string[]): Omit<Command, "guide" | "inWo
     aliases,
     run(ctx, args) {
       const subject = takeSubject(ctx, args, verb.name);
-      const hasFiles = verb !== cancel && ctx.message.resources.length > 0;
+      const hasFiles = verb !== cancel && bringsFiles(ctx);
       runOn(ctx, verb, subject, hasFiles ? withAttachments(ctx, subject, subject.rest) : subject.rest);
     },
   };

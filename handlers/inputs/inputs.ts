@@ -45,6 +45,10 @@ export function originOf({ chat, message }: MessageContext, reviewers: string[] 
   };
 }
 
+export function bringsFiles({ message }: MessageContext): boolean {
+  return (message.files ?? message.resources).length > 0;
+}
+
 /** The files in the message itself, and the documents that it links to. */
 export function readOwnFiles(ctx: MessageContext): StoredFile[] {
   const attached = readAttached(ctx);
@@ -54,7 +58,8 @@ export function readOwnFiles(ctx: MessageContext): StoredFile[] {
 }
 
 function readAttached(ctx: MessageContext): StoredFile[] {
-  const { id, resources } = ctx.message;
+  const { id, resources, files } = ctx.message;
+  if (files) return files;
   return resources.length > 0 ? valueOrRefuse(ctx.know({ kind: "files", messageId: id, resources })) : [];
 }
 
@@ -70,7 +75,7 @@ export function ownWords({ board, message, services }: MessageContext): string {
  * The planner is told what was quoted and can read the thread, so it is spared the refusals that stand in for that.
  */
 export function readInputs(ctx: MessageContext, { isForPlanner = false } = {}): Inputs {
-  const quoted = readQuoted(ctx, isForPlanner);
+  const quoted = { ...readQuoted(ctx, isForPlanner), ...(ctx.message.files && { files: [] }) };
   // A link in the bot's own words may be an agent's choice, and agents open no documents.
   const theirs = ctx.quoted() ? "" : quoted.text;
   const isAside = ctx.message.threadId !== null && !pointsBack(ctx.text);

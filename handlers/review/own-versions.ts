@@ -23,7 +23,7 @@ import { type Inputs, readInputs, readOwnFiles } from "../inputs/inputs.ts";
 export const replaceCommand: Command = {
   name: "replace",
   aliases: ["定稿"],
-  guide: "ID: makes the message's or the quoted file the work's next version, as it is",
+  guide: "ID: makes a person's file the work's next version, as it is",
   inWords: "run",
   withoutSlash: "reply",
   run: replace,

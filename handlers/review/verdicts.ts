@@ -13,7 +13,7 @@ import { type Reading, readApproval, readVerdict, takeRejected } from "../../src
 import { isAcknowledgement, isYes } from "../../src/chat/language/vocabulary.ts";
 import { isUnshown, messagesOfRound } from "../../src/chat/outbound/outbox.ts";
 import { hasSeenDelivery, roundsMeant, shownHere } from "../../src/chat/situation/round-lookup.ts";
-import { readOwnFiles } from "../inputs/inputs.ts";
+import { bringsFiles, readOwnFiles } from "../inputs/inputs.ts";
 import { readLinkedDocuments } from "../inputs/linked-documents.ts";
 import { attachForTasks, namingFiles, withMaterial } from "../inputs/material.ts";
 import { answersLostCard } from "./lost-cards.ts";
@@ -136,7 +136,7 @@ function askWhich(ctx: MessageContext, rounds: Round[], reading: Reading): void 
 export function keepAndAsk(ctx: MessageContext, round: Round): void {
   const { board, actor } = ctx;
   const { requestId } = round;
-  const sent = ctx.message.resources.length > 0 ? readOwnFiles(ctx) : undefined;
+  const sent = bringsFiles(ctx) ? readOwnFiles(ctx) : undefined;
   // A remark is worth keeping even if its link cannot be read.
   const files = sent ?? readLinkedDocuments(ctx, "", ctx.text);
   for (const file of files) attachFile(board, actor, { requestId }, file);

@@ -1,3 +1,5 @@
+import type { Input } from "../board/tasks/attachments.ts";
+
 export interface Mention {
   /** The placeholder that stands for it in the text, such as `@_user_1`. */
   key: string;
@@ -46,6 +48,8 @@ export interface Message extends Content {
   roundId?: number;
   /** Set on a command that stands for what the person said in words: run by the planner, or by a tap on its offer. */
   act?: { id: number; isTapped?: true };
+  /** Set on an act: files of the chat that the planner chose, in place of those that the message brought or quoted. */
+  files?: Input[];
 }
 
 export interface Click {

@@ -15,7 +15,7 @@ export function chatAccess(parts: RoomParts, commands: Command[] | undefined): C
       guide: commands.flatMap(({ name, guide, inWords }) =>
         guide === "" ? [] : `/${name}${guide.startsWith(":") ? "" : " "}${guide}${inWords === "offer" ? " *" : ""}`,
       ),
-      act: (run, command, signal) => actForSpeaker(parts.board, parts.messenger, run, command, signal),
+      act: (run, command, files, signal) => actForSpeaker(parts.board, parts.messenger, run, command, files, signal),
     },
   };
 }

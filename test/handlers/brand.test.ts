@@ -40,7 +40,7 @@ test("a chat's files wear its brand unasked, and another chat's do not", async (
   const world = await startWorld({ script: brandedCrew });
   const logo = await world.feishu.attach({ from: world.colleague, name: "logo.png", bytes: LOGO });
   expect(await world.ask("@bot /品牌 #1F6B4A 字体 思源宋体", { quote: logo, from: world.colleague })).toMatch(
-    /已更新.*#1F6B4A.*中文 思源宋体.*Logo：.*不受影响/s,
+    /已更新.*#1F6B4A.*中文 思源宋体.*Logo：/s,
   );
   await world.say("@bot /write 介绍");
   const parts = await deliveredParts(world);
@@ -72,7 +72,10 @@ test("a file is taken for what it holds, and one that cannot be used changes not
   const white = await sharp({ create: { width: 40, height: 20, channels: 4, background: "#fff" } })
     .png()
     .toBuffer();
-  expect(await offer("白.png", white)).toContain("几乎是白色");
+  const reply = await offer("白.png", white);
+  expect(reply).toMatch(/放在 PPT 里.*几乎是白色/s);
+  expect(reply).not.toMatch(/信纸|页眉|清除/);
+  expect(await world.ask("@bot /brand")).toMatch(/Logo.*信纸.*红头不会带上.*清除/s);
 });
 
 test("the planner sets the brand from plain words, and only offers to clear it", async () => {

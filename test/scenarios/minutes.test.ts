@@ -38,7 +38,7 @@ test("from a group's talk to minutes, four to-dos, one nudge and one late notice
       if (step === 0) return call("read_file", { path: "聊天记录.txt" });
       if (step > 1) return call("kanban_complete", { summary: "纪要写好了" });
       read = lastResult;
-      return call("write_file", { path: "纪要.md", content: MINUTES });
+      return call("make_docx", { path: "纪要.docx", markdown: MINUTES });
     },
   });
   const { feishu } = world;
@@ -68,6 +68,10 @@ test("from a group's talk to minutes, four to-dos, one nudge and one late notice
   expect(read).toMatch(/老周.*我明天下单[\s\S]*林岚.*我周四前把详情页定稿/);
 
   const offer = await world.message("P1 第 1 版里的待办");
+  expect(world.model.requests[0]?.brief).toContain("用 make_docx 做成 Word");
+  expect(new Set(world.fromBot().flatMap(({ file }) => file?.name ?? []))).toEqual(
+    new Set(["纪要.v1.docx", "纪要.docx"]),
+  );
   expect(world.status(2)).toBeUndefined();
   await world.click(offer, "全部建立（4 项）", undefined, lin);
   const given = await world.message("请跟进");

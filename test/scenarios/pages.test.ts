@@ -58,6 +58,19 @@ test("a deck is seen by its author, on its card and on a phone's web board, from
   expect(readdirSync(join(world.home, "pages"))).toHaveLength(1);
 });
 
+test("a report's pages take the place of its Markdown and its chart on the card", async (context) => {
+  needs(context, "libreoffice");
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="100"><rect width="90" height="90"/></svg>';
+  const report: Call = ["make_docx", { path: "报告.docx", markdown: "# 报告\n\n营收稳步增长。\n\n![图](图.png)" }];
+  const script = crew(["render_svg", { path: "图.png", svg }], report);
+  const [drawn, plain] = [await startWorld({ config, script }), await startWorld({ script })];
+  for (const world of [drawn, plain]) await world.say("@bot /design 报告");
+  const card = await drawn.message("待审核", "全部 1 页");
+  expect([picturesOn(card), card.text.includes("营收")]).toEqual([1, false]);
+  expect(drawn.fromBot().flatMap(({ file }) => file?.name ?? [])).toEqual(["报告.v1.docx"]);
+  expect((await plain.review()).text).toContain("营收稳步增长");
+});
+
 test("a PDF carries its Chinese, cannot be handed in stale, and its card shows how it starts", async (context) => {
   needs(context, "libreoffice");
   await needsChineseFont(context);

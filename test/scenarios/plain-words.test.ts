@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { DAY_MS } from "../../src/base/time.ts";
 import { awaitedOf } from "../../src/board/planner/exchange.ts";
 import { prune } from "../../src/upkeep/prune.ts";
+import { LOGO } from "../support/brand.ts";
 import { call, FILE, forever, relayCrew, type Script } from "../support/model-server.ts";
 import { samplesFolder } from "../support/needs.ts";
 import { act, isPlanner, messageOf, planning, step, TWO_STEPS } from "../support/planner.ts";
@@ -93,6 +94,61 @@ test("a file sent a moment ago is an input, for the planner or for an author; a 
     .filter(({ task, isReview }) => task === "T2" && !isReview)
     .map(({ lastResult }) => lastResult);
   expect(results.slice(1)).toEqual([expect.stringContaining("recalled"), "In your folder: 资料.txt", "每月 29 元"]);
+});
+
+test("an act uses the file that the planner names or took, and a lesser act does not hide a refusal", async () => {
+  const steps =
+    (...calls: [string, object][]): Script =>
+    ({ step }) =>
+      calls[step] ? call(...calls[step]) : { text: "好了" };
+  const world = await startWorld({
+    script: hearing({
+      用这个色和标: steps(["act", { command: "/brand #1F6B4A logo" }], ["act", { command: "/brand #1F6B4A" }]),
+      这是我们的标: ({ step, brief }) =>
+        call("act", { command: "/brand logo", files: step === 0 ? [] : brief.match(/image-\w+/) }),
+      照法务的改色: steps(["take_input", { input: "法务.txt" }], ["act", { command: "/brand #112233" }]),
+      以法务这版为准: steps(["take_input", { input: "法务.txt" }], ["act", { command: "/replace T1" }]),
+    }),
+  });
+  await world.write("合同");
+  await world.feishu.attach({ from: world.colleague, name: "标.png", bytes: LOGO });
+  await post(world, "法务.txt", "付款期限 60 天");
+  await world.say("@bot 用这个色和标");
+  await world.message("✗ /brand #1F6B4A logo", "✓ /brand #1F6B4A");
+  await world.say("@bot 这是我们的标");
+  expect((await world.message("✓ /brand logo 📎 image-", "Logo：image-")).text).not.toContain("✗");
+  await world.say("@bot 照法务的改色");
+  expect((await world.message("✓ /brand #112233")).text).not.toContain("📎");
+  await world.say("@bot 以法务这版为准");
+  expect((await world.message("✓ /replace T1 📎 法务.txt")).text).not.toContain("✗");
+  await world.message("待审核", "付款期限 60 天");
+});
+
+test("what an author fetches reaches later steps and their reviewer, is listed once, and is no news to it", async () => {
+  const calls = [
+    ["read_chat", {}],
+    ["take_input", { input: "T1" }],
+    ["take_input", { input: "价目.txt" }],
+    ["write_file", { path: "调研.md", content: "29 元" }],
+    ["kanban_complete", { summary: "好了" }],
+  ];
+  const [first, second] = TWO_STEPS.tasks;
+  const tasks = [first, { ...second, inputs: ["价目.txt"] }];
+  const world = await startWorld({
+    script: hearing({ 做方案: call("propose_plan", { title: "方案", tasks }) }, (asked) =>
+      asked.task === "T2" && asked.step === 0 ? { calls } : relayCrew(asked),
+    ),
+  });
+  await world.click(await world.write("旧稿"), "通过");
+  await post(world, "价目.txt", "每月 29 元");
+  await tell(world, "@bot 做方案");
+  await world.say("@bot /start P1");
+  await world.review("P1");
+  expect(world.model.requests.filter(({ task }) => task === "T2")).toHaveLength(1);
+  const { brief } = world.model.requests.at(-1);
+  expect(brief).toMatch(/# Review T3.*- 聊天记录.txt \(.*made by the crew for T1/s);
+  expect(brief.match(/- 价目.txt/g)).toHaveLength(1);
+  expect(brief).not.toContain("not in your folder");
 });
 
 test("delivered work is the input of new work, and the source of an answer", async () => {

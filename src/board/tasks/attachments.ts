@@ -11,6 +11,7 @@ export interface Input extends StoredFile {
 
 export interface Attachment extends Input {
   id: number;
+  taskId: number | null;
   contentType: string | null;
   addedBy: string;
   createdAt: number;

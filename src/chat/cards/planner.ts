@@ -78,10 +78,9 @@ function actElements(chatText: ChatText, task: Task, view: string): Element[] {
 function shownActs(board: Board, task: Task): Act[] {
   const acts = actsOf(board, task.id);
   const own = acts.filter(({ origin, state }) => origin === "planner" && state !== "pending");
-  const nameOf = ({ command }: Act): string | undefined => command.split(/\s/, 1)[0];
   // A refusal that the planner went on to put right is no news.
   const results = own.filter(
-    (act) => act.state !== "refused" || !own.some((later) => later.id > act.id && nameOf(later) === nameOf(act)),
+    (act) => act.state !== "refused" || !own.some((later) => later.id > act.id && corrects(later, act)),
   );
   const tapped = acts.filter(({ origin, state }) => origin !== "planner" && state === "done");
   const reply = replyIn(board, task.id);
@@ -92,6 +91,21 @@ function shownActs(board: Board, task: Task): Act[] {
   const isShown = ({ origin }: Act): boolean =>
     (origin === "quote" && !isOpen(task)) || (origin !== "planner" && hasNoModel);
   return [...results, ...acts.filter(isShown)];
+}
+
+/** The same command about the same thing. One that asks for less, or for something else, leaves the refusal standing. */
+function corrects(later: Act, refused: Act): boolean {
+  // A wrong id or time is corrected by another number.
+  const wordsOf = ({ command }: Act): string[] =>
+    command
+      .replace(/ 📎 .*/s, "")
+      .replace(/\d+/g, "0")
+      .split(/\s+/);
+  const [name, ...asked] = wordsOf(refused);
+  const [laterName, ...kept] = wordsOf(later);
+  const countOf = ({ command }: Act): number => command.split(/\s+(?!📎)/).length;
+  const isAlike = asked.length === 0 || asked.some((word) => kept.includes(word));
+  return name === laterName && isAlike && countOf(later) >= countOf(refused);
 }
 
 /** What the planner offers is spelt out whole, with the title of the work that it names. */

@@ -15,7 +15,7 @@ import { approvalsOf, holdersOf, peopleDue, signingOf } from "../../board/review
 import { notesOn, requestsBefore, tasksBehind, tasksSentBack } from "../../board/review/verdicts.ts";
 import { getTask, isOpen } from "../../board/tasks/tasks.ts";
 import type { ChatText } from "../chat-text.ts";
-import { readingCopyElements } from "../notices/review-material.ts";
+import { besidePages, readingCopyElements } from "../notices/review-material.ts";
 import { chatLink } from "../web-links.ts";
 import { changesBetween, changesToOriginals } from "./changes.ts";
 import { type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
@@ -44,7 +44,10 @@ export function reviewCard(
 ): { card: Card; unshown: RoundFile[] } {
   const heading = roundHeading(chatText.board, round);
   const subtitle = stateOf(chatText, round);
-  const { elements, unshown } = preview(chatText, round.files);
+  const whole = preview(chatText, round.files);
+  const { unshown } = whole;
+  const rest = besidePages(chatText, round, unshown);
+  const { elements } = rest.length < round.files.length ? preview(chatText, rest) : whole;
   const isOpen = round.state === "open";
   // The link opens all of the chat's work, which a private reader may not see.
   const link = isPrivate ? undefined : chatLink(chatText.services, round.chatId ?? "", round.openedAt, heading.ref);

@@ -1,14 +1,16 @@
 import { safeName, withSuffix } from "../../base/file-names.ts";
 import { oneLine } from "../../base/text/shorten.ts";
+import { rendersOf } from "../../board/review/renders.ts";
 import { type Round, type RoundFile, roundHeading } from "../../board/review/rounds.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { type Element, footnote } from "../cards/elements.ts";
-import { pageElements } from "../cards/pages.ts";
+import { pageElements, pictured, stripsOf } from "../cards/pages.ts";
 import { fileList, fitRoundText, MARKDOWN, textOf } from "../cards/parts.ts";
 import type { ChatText } from "../chat-text.ts";
 import type { CopyMemo } from "../cloud-docs/copy-making.ts";
 import { copyPlaceholder } from "../cloud-docs/reading-copies.ts";
 import { type Address, enqueue } from "../outbound/outbox.ts";
+import { canShow } from "../outbound/pictures.ts";
 import { filesToSend } from "./attachments.ts";
 
 /** A page flows as a card does. A Word file has pages of its own, which only the file can show. */
@@ -66,6 +68,16 @@ export function readingCopyElements(chatText: ChatText, round: Round, unshown: R
     ...pages,
     ...(others.length > 0 ? [footnote(note), fileList(chatText, others)] : []),
   ];
+}
+
+/** The files left to preview. A document's pages, once drawn, stand for the Markdown and pictures that it was made from. */
+export function besidePages(chatText: ChatText, round: Round, unshown: RoundFile[]): RoundFile[] {
+  const { board, services } = chatText;
+  const drawn = pictured(materialOf(chatText, round, unshown).others)
+    .map(({ file }) => file)
+    .filter((file) => stripsOf(board, services.bot.appId, file).length > 0);
+  const sources = new Set(rendersOf(board, drawn).map(({ sourceHash }) => sourceHash));
+  return round.files.filter((file) => !(sources.has(file.hash) && (file.isSource || canShow(file))));
 }
 
 /** A round's text that no card can hold travels as a file. */

@@ -6,6 +6,7 @@ import { actsOf, addAct, findAct } from "../../board/planner/acts.ts";
 import { saidIn } from "../../board/planner/conversation.ts";
 import type { Run } from "../../board/runs/runs.ts";
 import { asRun } from "../../board/runs/runs.ts";
+import type { Input } from "../../board/tasks/attachments.ts";
 import { storeEvent } from "../inbound/inbox.ts";
 import type { Mention, Message } from "../message.ts";
 import type { Member, Messenger } from "../messenger.ts";
@@ -23,11 +24,18 @@ export async function actForSpeaker(
   messenger: Messenger,
   run: Run,
   typed: string,
+  files: Input[],
   signal: AbortSignal,
 ): Promise<Act> {
   const said = saidIn(board, run.taskId)?.context?.message as Message;
-  const command = typed.trim().replace(/^[/／]?/, "/");
-  const message = { ...said, ...(await withMentions(board, messenger, said, command)) };
+  const line = typed.trim().replace(/^[/／]?/, "/");
+  const message = {
+    ...said,
+    ...(await withMentions(board, messenger, said, line)),
+    ...(files.length > 0 && { files }),
+  };
+  // The speaker sees which files were used, and the same words with other files are another act.
+  const command = [line, ...files.map(({ name }) => name)].join(" 📎 ");
   const { id } = asRun(board, run.id, () => {
     if (actsOf(board, run.taskId).filter(({ origin }) => origin === "planner").length >= MOST_ACTS)
       throw new Error(`One message can lead to ${MOST_ACTS} commands at most.`);

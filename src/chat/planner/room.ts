@@ -20,7 +20,7 @@ import { markOf, transcript } from "../transcript.ts";
 import { offerHistory, tellOfHistoryScope } from "./history-notices.ts";
 import { noteFiles, sentName } from "./sent-files.ts";
 
-// The chat's talk is read from Feishu when a request needs it, and is kept only in the run that read it.
+// The chat's talk is read from Feishu when a request needs it, and is kept only with the work that read it.
 
 const RECENT = { limit: 30, withinMs: DAY_MS, chars: 300 };
 const MOST_MESSAGES = 300;

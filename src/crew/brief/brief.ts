@@ -105,6 +105,8 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
   );
   const lines = (chosen: Comment[], limit?: number): string[] =>
     chosen.map((comment) => commentLine(board, comment, limit));
+  // One file may have come by two ways, such as with the request and as a step's input.
+  const files = laid.slice(0, FILES_SHOWN).filter((file) => file === laid.find(({ name }) => name === file.name));
   const sections: Section[] = [
     ["Acceptance criteria", [task.acceptance]],
     [
@@ -128,7 +130,7 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
       "Figures that are in no query result, input or request: compute each with query_data, and mend or remove it. Only sizes were traced, so check every rise or fall yourself",
       parts.untraced ?? [],
     ],
-    ["Files in your folder", laid.slice(0, FILES_SHOWN).map((file) => fileLine(board, task, file, run.isReview))],
+    ["Files in your folder", files.map((file) => fileLine(board, task, file, run.isReview))],
     ...documentSections(board, task, laid, run.isReview),
     ["Comments so far", lines(history.slice(-COMMENTS_SHOWN))],
     ["Notes from the crew", notesFor(board, task.id, run.role).slice(-COMMENTS_SHOWN).map(noteLine)],

@@ -1,4 +1,5 @@
 import { takeNotes } from "../../board/runs/mailbox.ts";
+import { attachmentsOf } from "../../board/tasks/attachments.ts";
 import { commentsOf } from "../../board/tasks/comments.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import { sha256 } from "../../store/files.ts";
@@ -49,6 +50,7 @@ export class News {
       attachmentId: files.at(-1)?.attachmentId ?? heard.attachmentId,
       fields,
     };
+    const taken = attachmentsOf(board, task).flatMap(({ id, addedBy }) => (addedBy === actor.id ? id : []));
     const list = (title: string, lines: string[]): string => (lines.length > 0 ? `${title}\n${lines.join("\n")}` : "");
     return [
       ...EDITABLE.filter((_, at) => fields[at] !== heard.fields[at]).map(
@@ -61,7 +63,7 @@ export class News {
       list("New notes from the crew:", notes.filter(({ id }) => !heard.noteIds.includes(id)).map(noteLine)),
       list(
         "New files in your folder:",
-        files.map(({ name }) => name),
+        files.filter(({ attachmentId = 0 }) => !taken.includes(attachmentId)).map(({ name }) => name),
       ),
     ]
       .filter(Boolean)

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { oneLine } from "../../base/text/shorten.ts";
 import { formatMoment } from "../../base/time.ts";
 import type { Board } from "../../board/board.ts";
@@ -6,7 +7,9 @@ import { recentDeliveries, type SentFile, sentFiles } from "../../board/chat-fil
 import { getChat, nameOf } from "../../board/chats.ts";
 import { personAssigned } from "../../board/ids.ts";
 import { getRequest } from "../../board/requests.ts";
+import { filesForChat } from "../../board/review/forms.ts";
 import { roundHeading } from "../../board/review/rounds.ts";
+import { attachmentsOfRequest } from "../../board/tasks/attachments.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import { waitingTodos } from "../../board/todos/todos.ts";
 import { showMoment } from "../../calendar/index.ts";
@@ -14,6 +17,7 @@ import { TALK_INPUT } from "../../config/flows.ts";
 import type { Role } from "../../config/roles.ts";
 import { abilityOf } from "../../config/tool-names.ts";
 import type { Runtime } from "../../runtime.ts";
+import type { StoredFile } from "../../store/files.ts";
 import type { LaidFile } from "../workspace/layout.ts";
 
 // What every brief says of the chat around the task, and of the crew.
@@ -32,13 +36,17 @@ export function shelfSection({ board, config }: Runtime, task: Task, laid: reado
   const title = "Lately in this chat, and not in your folder: take_input brings one, if the request means it";
   if (task.chatId === null) return [title, []];
   const when = (time: number): string => formatMoment(time, config.timezone);
-  const given = new Set(laid.flatMap(({ name, versionId }) => (versionId ? [] : name)));
-  const isInFolder = ({ name, createdAt }: SentFile): boolean => given.has(name) && createdAt <= task.createdAt;
+  const held = new Set(laid.map(({ hash }) => hash));
+  const isHeld = (files: StoredFile[]): boolean => files.length > 0 && files.every(({ hash }) => held.has(hash));
+  const given = attachmentsOfRequest(board, task.requestId).filter(({ hash, source }) => held.has(hash) && !source);
+  // A picture gains its extension when it is downloaded.
+  const isInFolder = ({ name, createdAt }: SentFile): boolean =>
+    given.some((file) => [file.name, posix.parse(file.name).name].includes(name) && createdAt <= file.createdAt);
   const files = sentFiles(board, task.chatId, FILES_NAMED)
     .filter((file) => !isInFolder(file))
     .map(({ name, sender, createdAt }) => `- ${name}: sent by ${speakerName(board, sender)}, ${when(createdAt)}`);
   const deliveries = recentDeliveries(board, task.chatId, DELIVERIES_NAMED)
-    .filter(({ requestId }) => requestId !== task.requestId)
+    .filter((round) => round.requestId !== task.requestId && !isHeld(filesForChat(round)))
     .map((round) => {
       const { ref, title: name } = roundHeading(board, round);
       const names = oneLine(round.files.map((file) => file.name).join(", "), 200);
@@ -84,7 +92,7 @@ export function crewSection({ roles }: Runtime, isSetUp: (tool: string) => boole
   const others = crew.filter(({ id }) => id !== readerId && id !== REVIEWER);
   return [
     `The crew, and what each adds to your tools. ${limits}`,
-    others.map((role) => `- ${role.id}: ${abilities(role, own) || "nothing"}`),
+    others.map((role) => [`- ${role.id}`, abilities(role, own)].filter(Boolean).join(": ")),
   ];
 }
 

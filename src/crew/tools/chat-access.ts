@@ -1,6 +1,7 @@
 import type { SentFile } from "../../board/chat-files.ts";
 import type { Act } from "../../board/planner/acts.ts";
 import type { Run } from "../../board/runs/runs.ts";
+import type { Input } from "../../board/tasks/attachments.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
 import type { StoredFile } from "../../store/files.ts";
 
@@ -16,6 +17,6 @@ export interface ChatAccess {
   commands?: {
     /** A line for each command that may be asked for in words. */
     guide: string[];
-    act(run: Run, command: string, signal: AbortSignal): Promise<Act>;
+    act(run: Run, command: string, files: Input[], signal: AbortSignal): Promise<Act>;
   };
 }

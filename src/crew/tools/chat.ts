@@ -34,7 +34,11 @@ export const chatTools: Tools = {
         (line) => words.length === 0 || words.some((word) => line.toLowerCase().includes(word)),
       );
       const text = found.join("\n") || "No such messages.";
-      return text.length > TALK_CHARS ? `[Earlier messages are left out.]\n…${text.slice(-TALK_CHARS)}` : text;
+      const read = text.length > TALK_CHARS ? `[Earlier messages are left out.]\n…${text.slice(-TALK_CHARS)}` : text;
+      // The reviewer checks the work against what its author read.
+      if (found.length > 0 && context.task.kind !== "planner" && !context.run.isReview)
+        take(context, [talkFile(context, read)]);
+      return read;
     },
   }),
 
@@ -50,31 +54,39 @@ export const chatTools: Tools = {
     isReadOnly: true,
     isAvailable: ({ task }) => task.chatId !== null,
     async run({ input }, context) {
-      const { board, actor, run, task, workspace } = context;
+      const { workspace } = context;
       const files = await resolveInput(context, input);
-      // What the planner takes goes with whatever work comes of the request.
-      const to = { requestId: task.requestId, taskId: task.kind === "planner" ? undefined : task.id };
-      asRun(board, run.id, () => {
-        const had = attachmentsOf(board, task);
-        for (const file of files) if (!had.some(({ hash }) => hash === file.hash)) attachFile(board, actor, to, file);
-      });
-      workspace.layNewAttachments();
+      take(context, files);
       const names = files.map(({ hash, name }) => workspace.laid.findLast((laid) => laid.hash === hash)?.name ?? name);
       return `In your folder: ${names.join(", ")}`;
     },
   }),
 };
 
+function take({ board, actor, run, task, workspace }: ToolContext, files: Input[]): void {
+  // What the planner takes goes with whatever work comes of the request.
+  const to = { requestId: task.requestId, taskId: task.kind === "planner" ? undefined : task.id };
+  asRun(board, run.id, () => {
+    const had = attachmentsOf(board, task);
+    for (const file of files) if (!had.some(({ hash }) => hash === file.hash)) attachFile(board, actor, to, file);
+  });
+  workspace.layNewAttachments();
+}
+
+function talkFile({ board, locales, task }: ToolContext, talk: string): Input {
+  const name = locales.get(getChat(board, task.chatId as string).language).text("history.file");
+  return { ...board.files.put(name, Buffer.from(`${talk}\n`)), source: TALK_INPUT };
+}
+
 /** The files that an input's name stands for. It never reaches outside the task's chat. */
 export async function resolveInput(context: ToolContext, name: string): Promise<Input[]> {
-  const { board, task, locales } = context;
+  const { board, task } = context;
   const { chatId } = task;
   if (chatId === null) throw new Error("This task belongs to no chat, so it has no inputs to take.");
   if (name.toLowerCase() === TALK_INPUT) {
     const talk = (await talkSince(context)).join("\n");
     if (talk === "") throw new Error(`Nothing was said in this chat in the last ${TALK_DAYS} days.`);
-    const fileName = locales.get(getChat(board, chatId).language).text("history.file");
-    return [{ ...board.files.put(fileName, Buffer.from(`${talk}\n`)), source: TALK_INPUT }];
+    return [talkFile(context, talk)];
   }
   const planId = parsePlanRef(name);
   if (planId === undefined && parseTaskRef(name) === undefined) return [await fileNamed(context, chatId, name)];

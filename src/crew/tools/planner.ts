@@ -4,7 +4,7 @@ import { actsOf } from "../../board/planner/acts.ts";
 import { saidIn } from "../../board/planner/conversation.ts";
 import { replyAsPlanner } from "../../board/planner/planning.ts";
 import { proposePlan } from "../../board/planner/proposals.ts";
-import type { Input } from "../../board/tasks/attachments.ts";
+import { attachmentsOf, type Input } from "../../board/tasks/attachments.ts";
 import { paceFrom, startFrom } from "../../plans/pace.ts";
 import { resolveInput } from "./chat.ts";
 import type { ToolContext, Tools } from "./tool.ts";
@@ -79,16 +79,27 @@ export const plannerTools: Tools = {
       "Run one chat command as the speaker. They are shown the command and its own result, and your run ends.",
     input: z.object({
       command: text.describe("As a person would type it, such as /pause P3"),
+      files: z
+        .array(text)
+        .nullish()
+        .describe("Names of this chat's files for it to use, if not sent with it or quoted"),
       more: z.boolean().nullish().describe("Set if you have more to do or say once you have seen the result"),
     }),
     isAvailable: canAct,
     endsRun: (input) => !(input as { more?: boolean }).more,
-    async run({ command }, { chatAccess, run, signal }) {
-      const act = await chatAccess?.commands?.act(run, command, signal);
+    async run({ command, files }, context) {
+      const { board, actor, chatAccess, run, task, signal } = context;
+      const named: Input[] = [];
+      for (const name of new Set(files)) named.push(...(await resolveInput(context, name)));
+      const taken = attachmentsOf(board, task).filter(({ addedBy, source }) => addedBy === actor.id && !source);
+      let act = await chatAccess?.commands?.act(run, command, named, signal);
+      // A file may have been taken only to be read, so it goes only to a command that cannot do without.
+      if (act?.state === "refused" && named.length === 0 && taken.length > 0)
+        act = await chatAccess?.commands?.act(run, command, taken, signal);
       if (act?.state === "offered") return "Not done: the speaker has been offered a button for it.";
       if (act?.state === "done") return `Done. ${act.result}`;
       throw new Error(
-        `refused: ${act?.result}\nCorrect the command, or ask with kanban_block. If you just reply, the speaker is shown this refusal instead.`,
+        `refused: ${act?.result}\nCorrect the command (a file is named in \`files\`, not in the command), or ask with kanban_block. If you just reply, the speaker is shown this refusal instead.`,
       );
     },
   }),

@@ -6,7 +6,8 @@ import { taskRef } from "../../board/ids.ts";
 import { parentVersionsOf } from "../../board/review/lineage.ts";
 import { getVersion, type Version, verbatimInReview, versionsOf } from "../../board/review/versions.ts";
 import type { RunInputs } from "../../board/runs/runs.ts";
-import { type Attachment, attachmentsOf } from "../../board/tasks/attachments.ts";
+import { type Attachment, attachmentsOfRequest } from "../../board/tasks/attachments.ts";
+import { ancestorsOf } from "../../board/tasks/graph.ts";
 import { getTask, type Task } from "../../board/tasks/tasks.ts";
 import { brandOf } from "../../memory/brand.ts";
 import { filesOf } from "../../memory/files.ts";
@@ -164,10 +165,12 @@ export function addAttachments(
   );
 }
 
-/** A task that an agent split off has what people gave that agent. */
+/** A task has what the earlier steps of its request worked from, and what people gave the agent that split it off. */
 function attachmentsFor(board: Board, task: Task): Attachment[] {
   const { madeBy } = task.options;
-  const all = [...(madeBy ? attachmentsFor(board, getTask(board, madeBy)) : []), ...attachmentsOf(board, task)];
+  const steps = new Set([task, ...ancestorsOf(board, [task.id])].map(({ id }) => id));
+  const own = attachmentsOfRequest(board, task.requestId).filter(({ taskId }) => taskId === null || steps.has(taskId));
+  const all = [...(madeBy ? attachmentsFor(board, getTask(board, madeBy)) : []), ...own];
   return [...new Map(all.map((file) => [file.id, file])).values()].sort((a, b) => a.id - b.id);
 }
 

@@ -26,9 +26,9 @@ export function checkDatabase(home: Home, locale: Locale): Finding {
       store.close();
     }
   } catch (error) {
-    const isNewer = error instanceof Refusal && error.code === "database_newer";
-    const text = explain(error, locale);
-    return fail("database", "error", isNewer ? "upgrade" : "database", { path, error: text });
+    const code = error instanceof Refusal ? error.code : undefined;
+    const remedy = code === "database_newer" ? "upgrade" : code === "sqlite_unbuilt" ? "install" : "database";
+    return fail("database", "error", remedy, { path, error: explain(error, locale) });
   }
 }
 

@@ -8,8 +8,9 @@ import { backupName, backupsOf, makeBackup } from "./backup.ts";
 import { migrations } from "./migrations.ts";
 import { Store } from "./store.ts";
 
+const require = createRequire(import.meta.url);
 // `require` skips the scan for named exports, which every CLI call would pay for.
-const Sqlite = createRequire(import.meta.url)("better-sqlite3") as typeof BetterSqlite3;
+const Sqlite = require("better-sqlite3") as typeof BetterSqlite3;
 
 const BACKUPS_OF_A_FORMAT = 3;
 
@@ -21,9 +22,9 @@ export interface Opening {
 }
 
 export function openStore(path: string, opening: Opening = {}): Store {
-  if (opening.isReadOnly) return new Store(new Sqlite(path, { readonly: true }));
+  if (opening.isReadOnly) return new Store(connect(path, { readonly: true }));
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const db = new Sqlite(path);
+  const db = connect(path);
   try {
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
@@ -80,6 +81,20 @@ export function isDamage(error: unknown): boolean {
   return /^SQLITE_(NOTADB|CORRUPT)/.test(sqliteCode(error) ?? "");
 }
 
+/** The first connection loads SQLite's binary, which is missing if npm blocked its script, and fits one Node major. */
+function connect(path: string, options?: BetterSqlite3.Options): BetterSqlite3.Database {
+  try {
+    return new Sqlite(path, options);
+  } catch (error) {
+    // `tries` lists the paths at which the binary was looked for.
+    const isUnbuilt =
+      error instanceof Error && ("tries" in error || ("code" in error && error.code === "ERR_DLOPEN_FAILED"));
+    if (!isUnbuilt) throw error;
+    const folder = join(require.resolve("better-sqlite3/package.json"), "../../..");
+    throw new Refusal("sqlite_unbuilt", { folder, node: process.version });
+  }
+}
+
 function migrate(db: BetterSqlite3.Database, path: string, { steps = migrations, beforeMigrating }: Opening): void {
   const version = (): number => db.pragma("user_version", { simple: true }) as number;
   const found = version();
@@ -99,7 +114,7 @@ function migrate(db: BetterSqlite3.Database, path: string, { steps = migrations,
  */
 export function tryLock(path: string): (() => void) | undefined {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const db = new Sqlite(path, { timeout: 0 });
+  const db = connect(path, { timeout: 0 });
   try {
     db.exec("BEGIN EXCLUSIVE");
     return () => db.close();

@@ -1,6 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { PACKAGE_ROOT } from "../../src/base/paths.ts";
 import { runProgram } from "../support/program.ts";
 import { tempFolder } from "../support/temp.ts";
 import { startWorld } from "../support/world.ts";
@@ -23,6 +25,30 @@ test.for([
     code: 1,
     stderr: expect.stringMatching(message),
   });
+});
+
+test("with SQLite's binary missing or unloadable, serve and doctor say to rebuild it, and not to restore", () => {
+  const outer = tempFolder();
+  const folder = join(outer, "installed");
+  const sqlite = "node_modules/better-sqlite3";
+  symlinkSync(join(PACKAGE_ROOT, "node_modules"), join(outer, "node_modules"));
+  for (const path of ["dist", "config", "package.json", `${sqlite}/lib`, `${sqlite}/package.json`])
+    cpSync(join(PACKAGE_ROOT, path), join(folder, path), { recursive: true });
+  const run = (command: string) =>
+    spawnSync(process.execPath, ["dist/src/cli/main.js", command], {
+      cwd: folder,
+      env: { LARKCREW_HOME: join(outer, "home"), LARKCREW_PORT: "0" },
+      encoding: "utf8",
+      timeout: 20_000,
+    });
+  const advice = expect.stringContaining(`请在 ${folder} 里运行 npm rebuild better-sqlite3`);
+  expect(run("serve")).toMatchObject({ status: 1, stderr: advice });
+
+  mkdirSync(join(folder, sqlite, "build"));
+  writeFileSync(join(folder, sqlite, "build/better_sqlite3.node"), "for another Node");
+  const doctor = run("doctor");
+  expect(doctor).toMatchObject({ status: 1, stdout: advice });
+  expect(doctor.stdout).not.toContain("restore");
 });
 
 test.for([

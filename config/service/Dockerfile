@@ -7,7 +7,7 @@ COPY config config
 COPY docs docs
 COPY handlers handlers
 COPY src src
-RUN npm pack && npm install --global --prefix /opt/larkcrew ./larkcrew-*.tgz
+RUN npm pack && npm install --global --prefix /opt/larkcrew --allow-scripts=better-sqlite3 ./larkcrew-*.tgz
 
 FROM node:24-bookworm-slim
 RUN apt-get update \

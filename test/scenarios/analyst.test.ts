@@ -130,7 +130,7 @@ test("a person's workbook comes back edited, and the results that the edit repla
     files: [{ name: "报价.xlsx", bytes: quotation() }],
   });
   const card = await world.review();
-  expect(card.text).toMatch(/相比原件的改动.*－ .*乌龙.*＋ .*乌龙 \| 5 .*＋ .*合计.*530/s);
+  expect(card.text).toMatch(/相比原件的改动.*－ .*乌龙.*＋ .*乌龙 · 数量 5 .*＋ .*合计.*530/s);
   const page = await (await (await enter(linkOfChat(world)))("/board/task/T1")).text();
   expect(page).toContain("<ins>530</ins>");
   await world.say("通过", { quote: card });

@@ -53,6 +53,56 @@ test("a person's contract cannot be made anew, and comes back with tracked chang
   expect(await textOf(result)).toMatch(/\{--5--\}\{\+\+15\+\+\}.*Comment by 包拯: 偏高/s);
   expect(textIn(result, RED)).toBe("违约金10%");
   expect(changedParts(contract, result)).not.toContain("word/header.xml");
+  expect(results).toContainEqual(expect.stringContaining('now reads "签订后15个工作日内付款。"'));
+  const delivery = world.feishu.messages().findLast(({ text }) => text.includes("📎 合同.docx"));
+  for (const { text } of [second, delivery]) expect(text).toContain("合同.docx 带有修订痕迹");
+});
+
+test("a contract is made clean, swapped for a colleague's and brought back, and each time all are told what differs", async () => {
+  const [path, theirs] = ["合同.docx", "法务版.docx"];
+  const terms = (penalty: string) => word(p("30天内付款。") + p(`违约金${penalty}。`) + p("服务到6月。"));
+  const { world } = await startWith(
+    [["edit_file", { path, old: "30天", new: "45天" }], DONE],
+    [APPROVE],
+    [["edit_file", { path, clean: true }], ["write_file", { path: "说明.txt", content: "请盖章" }], DONE],
+    [APPROVE],
+    [["edit_file", { path: theirs, old: "6月", new: "9月", clean: true }], ["delete_file", { path }], DONE],
+    [APPROVE],
+  );
+  const lastBrief = () => world.model.requests.findLast(({ isReview }) => isReview).brief;
+  await world.write("付款改为 45 天", { quote: await attach(world, path, terms("20%")) });
+  await world.say("@bot /revise T1 去掉修订痕迹");
+  const clean = await world.review("T1", 2);
+  expect(clean.text).toContain("合同.docx 已不带修订痕迹");
+  expect(clean.text).not.toContain("带有修订痕迹");
+  expect(lastBrief()).toContain("New file: 说明.txt\nFiles differ: 合同.docx");
+
+  await world.say("@bot /revise T1 以法务版为准，服务到9月", { quote: await attach(world, theirs, terms("5%")) });
+  await world.review("T1", 3);
+  expect(lastBrief()).toMatch(
+    /法务版.docx takes the place of 合同.docx.*3 change.*45天内付款。 → 30天.*1 change\(s\) since the original/s,
+  );
+  await world.say("@bot /restore T1 v1");
+  expect((await world.review("T1", 4)).text).toMatch(
+    /法务版.docx 换成了 合同.docx\s+－ 30天内付款。\s+＋ 45天内付款。/,
+  );
+});
+
+test("a card shows whole changes, and counts those that it leaves out", async () => {
+  const path = "报价.docx";
+  const lines = (price: number) => [..."甲乙丙丁戊己庚辛壬癸"].map((name) => `${name}${price}元`);
+  const edit: Call = ["edit_file", { path, old: "5元", new: "6元", nth: 0 }];
+  const { world } = await startWith([edit, DONE], [APPROVE]);
+  const quote = await attach(
+    world,
+    path,
+    word(
+      lines(5)
+        .map((line) => p(line))
+        .join(""),
+    ),
+  );
+  expect((await world.write("涨价", { quote })).text).toMatch(/－ 辛5元\s+＋ 辛6元\s+……还有 2 处/);
 });
 
 test("a made file is changed through its source, and a colleague's own version in place", async () => {

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { extractText } from "unpdf";
 import { expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read/index.ts";
 import { failOnce } from "../support/faults.ts";
@@ -7,7 +8,7 @@ import { type Call, call, type Script } from "../support/model-server.ts";
 import { needs, needsChineseFont } from "../support/needs.ts";
 import { writeFiles } from "../support/shell.ts";
 import { tempFolder } from "../support/temp.ts";
-import { startWorld, type World } from "../support/world.ts";
+import { startWorld, until, type World } from "../support/world.ts";
 import { useBrowser } from "../web/task-browser.ts";
 import { linkOfChat } from "../web/visit.ts";
 
@@ -87,6 +88,29 @@ test("a PDF carries its Chinese, cannot be handed in stale, and its card shows h
   const bytes = world.fromBot().find(({ file }) => file?.name === "报告.pdf")?.file?.bytes as Buffer;
   expect(await readDocument("报告.pdf", bytes, { chat: null })).toMatch(/年度报告.*营收稳步增长/s);
   expect(bytes.toString("latin1")).toContain("/FontFile");
+});
+
+test("a Word file's contents give the pages of its PDF, and a PDF of a marked-up file is flagged", async (context) => {
+  needs(context, "libreoffice");
+  const markdown = `# Report\n\n[TOC]\n\n${["Sales", "Costs", "Plans"].map((name) => `## ${name}\n\n${"Text.\n\n".repeat(40)}`).join("")}`;
+  const path = "report.docx";
+  const world = await startWorld({
+    script: crew(
+      ["make_docx", { path, markdown }],
+      ["delete_file", { path: "report.md" }],
+      ["edit_file", { path, old: "Report", new: "Review", track: true }],
+      ["make_pdf", { path: "report.pdf", source: path }],
+    ),
+  });
+  await world.write("报告");
+  await world.message("待审核", "report.docx、report.pdf 带有修订痕迹");
+  expect(results(world)[3]).toContain("clean: true");
+  const { bytes } = await until(() => world.fromBot().find(({ file }) => file?.name.endsWith(".pdf"))?.file);
+  const { text: pages } = await extractText(new Uint8Array(bytes));
+  const pageOf = (name: string) => pages.findLastIndex((page) => page.includes(name)) + 1;
+  expect(pageOf("Plans")).toBeGreaterThan(2);
+  for (const name of ["Sales", "Costs", "Plans"])
+    expect(pages[0]).toMatch(new RegExp(`${name}[. ]+${pageOf(name)}\\b`));
 });
 
 test("without Writer and Impress a deck is made and reviewed, and the tools say what to install", async () => {

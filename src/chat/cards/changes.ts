@@ -1,21 +1,22 @@
 import { diffArrays } from "diff";
 import { oneLine } from "../../base/text/shorten.ts";
 import { withOriginals } from "../../board/review/originals.ts";
+import { rendersOf } from "../../board/review/renders.ts";
 import type { Round } from "../../board/review/rounds.ts";
-import { changedFiles, type FilePair } from "../../documents/compare/compare.ts";
-import { type ChangedPassage, findComparison } from "../../documents/compare/passages.ts";
+import { changedFiles, type FilePair, isDocument } from "../../documents/compare/compare.ts";
+import type { ChangedPassage } from "../../documents/compare/passages.ts";
+import { findComparison, isMarkedUp } from "../../documents/compare/records.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { ChatText } from "../chat-text.ts";
+import { type Element, markdown } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { textOf } from "./parts.ts";
 
-const LINES_SHOWN = 8;
-const SENTENCE_CHARS = 80;
+const CHANGES_SHOWN = 8;
 const PASSAGE_CHARS = 160;
-/** Markdown's, and those that stand for merged cells. */
-const MARKS = /^(#+|[-*>])\s+|\*\*| \[(merged with|Same cell as)[^\]]*\] \|/g;
-const BYTES_SHOWN = 2500;
+const MARKS = /^(#+|[-*>])\s+|\*\*/g;
+const BYTES_SHOWN = 3500;
 /** Past this many changed sentences it is a rewrite, and comparing further only costs time. */
 const MAX_EDITS = 300;
 
@@ -36,52 +37,81 @@ export function changesBetween(chatText: ChatText, before: Round, after: Round):
 
 /** What the crew changed in the files that it was given. Empty if it handed none of them back. */
 export function changesToOriginals(chatText: ChatText, round: Round): string {
-  const pairs = withOriginals(chatText.board, round.requestId, round.files).map(([old, now]) => ({ old, now }));
+  const pairs = withOriginals(chatText.board, round.requestId, round.files).map(([old, now]) => ({
+    // A filled-in copy does not take the place of its template.
+    old: { ...old, name: now.name },
+    now,
+  }));
   return linesFor(chatText, pairs, round.files.length > 1);
 }
 
+/** Names the files that hold tracked changes or comments, or were printed from one that does. */
+export function markupNote(chatText: ChatText, { files }: Round): Element | false {
+  const { board } = chatText;
+  const names = files
+    .filter(isDocument)
+    .filter((file) =>
+      [file.hash, ...rendersOf(board, [file]).map(({ sourceHash }) => sourceHash)].some((hash) =>
+        isMarkedUp(board.store, { hash }),
+      ),
+    )
+    .map(({ name }) => oneLine(name, 60));
+  if (names.length > CHANGES_SHOWN) names.splice(CHANGES_SHOWN, names.length, "…");
+  return names.length > 0 && markdown(chatText.rich("changes.marked_up", { names }));
+}
+
+/** A change is shown whole or not at all, and those left out are counted. */
 function linesFor(chatText: ChatText, pairs: FilePair[], needsName: boolean): string {
+  const { store } = chatText.board;
   let [compared, unlisted] = [0, 0];
-  const lines = pairs.flatMap(({ old, now }) => {
-    const comparison = old && now && findComparison(chatText.board.store, [old, now]);
+  const changes = pairs.flatMap(({ old, now }) => {
+    const comparison = old && now && findComparison(store, [old, now]);
     if (!old || !now || (old.name !== now.name && !comparison))
       return [
         now && chatText.rich("changes.added", { name: now.name }),
         old && chatText.rich("changes.removed", { name: old.name }),
       ].flatMap((line) => line ?? []);
-    const changed = chatText.rich("changes.changed", { name: now.name });
+    const isCleaned = isMarkedUp(store, old) && isMarkedUp(store, now) === false;
+    const key = old.name !== now.name ? "replaced" : isCleaned ? "cleaned" : "changed";
+    const heading = chatText.rich(`changes.${key}`, { name: now.name, old: old.name });
     // The card has no room for what changed in any further file.
-    if (++compared > LINES_SHOWN) return changed;
+    if (++compared > CHANGES_SHOWN) return heading;
     unlisted += comparison ? comparison.count - comparison.passages.length : 0;
-    const found = comparison ? comparison.passages.flatMap(passageLines) : changesIn(chatText, old, now);
-    return found.length === 0 || (needsName && typeof found !== "string") ? [changed, ...found] : found;
+    const passages = comparison?.passages ?? passagesIn(chatText, old, now);
+    if (!passages) return chatText.rich("changes.rewritten", { name: now.name });
+    const [first, ...rest] = passages.map((passage) => passageLines(chatText, passage));
+    if (!first) return heading;
+    return [needsName || key !== "changed" ? `${heading}\n${first}` : first, ...rest];
   });
-  const shown = lines.slice(0, LINES_SHOWN);
+  const shown = changes.slice(0, CHANGES_SHOWN);
   while (wireBytes(shown.join("\n")) > BYTES_SHOWN) shown.pop();
-  const count = lines.length - shown.length + unlisted;
+  const count = changes.length - shown.length + unlisted;
   return [...shown, ...(count > 0 ? [chatText.rich("changes.more", { count })] : [])].join("\n");
 }
 
-function passageLines({ before, after }: ChangedPassage): string[] {
-  return [before && changedLine(before, false, PASSAGE_CHARS), after && changedLine(after, true, PASSAGE_CHARS)].filter(
-    Boolean,
-  );
+function passageLines(chatText: ChatText, { before, after }: ChangedPassage): string {
+  const shown = (line: string): string => {
+    const worded = line
+      .replace(/^## Slide (\d+):?/, (_, number) => chatText.text("changes.slide", { number }))
+      .replace(/\[Comment by ([^\]]*)\]?/g, " 💬 $1");
+    return escapeMarkdown(oneLine(worded.replace(MARKS, ""), PASSAGE_CHARS));
+  };
+  return [before && coloured("red", `－ ${shown(before)}`), after && coloured("green", `＋ ${shown(after)}`)]
+    .filter(Boolean)
+    .join("\n");
 }
 
-function changedLine(line: string, isAdded: boolean, chars: number): string {
-  const text = escapeMarkdown(oneLine(line.replace(MARKS, ""), chars));
-  return isAdded ? coloured("green", `＋ ${text}`) : coloured("red", `－ ${text}`);
-}
-
-/** A string stands for the whole file, and names it. */
-function changesIn(chatText: ChatText, before: StoredFile, after: StoredFile): string[] | string {
+/** Of text files. `undefined` for a rewrite. */
+function passagesIn(chatText: ChatText, before: StoredFile, after: StoredFile): ChangedPassage[] | undefined {
   const [oldText, newText] = [textOf(chatText.board, before), textOf(chatText.board, after)];
   if (oldText === undefined || newText === undefined) return [];
   const parts = diffArrays(sentences(oldText), sentences(newText), { maxEditLength: MAX_EDITS });
-  if (!parts) return chatText.rich("changes.rewritten", { name: after.name });
-  return parts
-    .filter((part) => part.added || part.removed)
-    .flatMap(({ added, value }) => value.map((sentence) => changedLine(sentence, added, SENTENCE_CHARS)));
+  return parts?.flatMap(({ added, removed, value }, at) => {
+    if (added ? parts[at - 1]?.removed : !removed) return [];
+    const [olds, news] = added ? [[], value] : [value, parts[at + 1]?.added ? (parts[at + 1]?.value ?? []) : []];
+    const length = Math.max(olds.length, news.length);
+    return Array.from({ length }, (_, each) => ({ before: olds[each] ?? "", after: news[each] ?? "" }));
+  });
 }
 
 /** A Chinese paragraph is one long line, so lines alone would hide a small change in it. */

@@ -4,6 +4,7 @@ import { lastVerdictOnRound, type Round, roundHeading } from "../../board/review
 import type { ChatText } from "../chat-text.ts";
 import { picture } from "../outbound/pictures.ts";
 import { spendNote } from "./budget.ts";
+import { markupNote } from "./changes.ts";
 import { type Card, card, footnote, markdown } from "./elements.ts";
 import { fileList, fitRoundText, picturesOf, preview, titleOf } from "./parts.ts";
 
@@ -18,6 +19,7 @@ export function deliveryCard(chatText: ChatText, round: Round): Card {
     // Where no person reviewed it, this card is the group's first sight of the work.
     ...(wasSeen ? picturesOf(round.files).map(picture) : preview(chatText, round.files).elements),
     round.files.length > 0 && fileList(chatText, filesForChat(round)),
+    markupNote(chatText, round),
     spendNote(chatText, round.requestId),
     footnote(chatText.text("delivery.hint", { ref: heading.ref })),
   ]);

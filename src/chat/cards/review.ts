@@ -17,7 +17,7 @@ import { getTask, isOpen } from "../../board/tasks/tasks.ts";
 import type { ChatText } from "../chat-text.ts";
 import { besidePages, readingCopyElements } from "../notices/review-material.ts";
 import { chatLink } from "../web-links.ts";
-import { changesBetween, changesToOriginals } from "./changes.ts";
+import { changesBetween, changesToOriginals, markupNote } from "./changes.ts";
 import { type Card, type Colour, card, type Element, footnote, markdown, rule, textForm } from "./elements.ts";
 import { coloured, personTag } from "./escape.ts";
 import { fitPlain } from "./markdown.ts";
@@ -58,6 +58,7 @@ export function reviewCard(
       signing(chatText, round),
       origin(chatText, round),
       markdown(fitRoundText(round).markdown),
+      markupNote(chatText, round),
       ...elements,
       ...readingCopyElements(chatText, round, unshown),
       rule(),

@@ -1,8 +1,10 @@
 import type { Board } from "../../board/board.ts";
 import { withOriginals } from "../../board/review/originals.ts";
+import { earlierHashes } from "../../board/review/renders.ts";
 import { roundsOf } from "../../board/review/rounds.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
-import { findComparison } from "../../documents/compare/passages.ts";
+import { changedFiles } from "../../documents/compare/compare.ts";
+import { findComparison, isMarkedUp } from "../../documents/compare/records.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { LaidFile } from "../workspace/layout.ts";
 import { suppliedAmong } from "../workspace/supplied.ts";
@@ -21,7 +23,8 @@ const HOW_TO: [RegExp, string][] = [
   [
     /\.docx$/i,
     `- Tick a box by changing ☐ to ☑. \`comment\` puts a Word comment on \`old\`, with or without \`new\`.
-- A contract gets tracked changes. Pass track: false to fill in a blank one or for a clean copy, and true to track another file.`,
+- A contract gets tracked changes. Pass track: false to fill in a blank one, and true to track another file.
+- For a clean copy, pass clean: true, which needs no \`old\`. It accepts all tracked changes and removes the comments.`,
   ],
   [
     /\.pptx$/i,
@@ -41,19 +44,24 @@ export function documentSections(board: Board, task: Task, laid: readonly LaidFi
 function changeLines(board: Board, task: Task, laid: readonly LaidFile[]): string[] {
   const work = laid.filter(({ isWork }) => isWork);
   const originals = new Map(withOriginals(board, task.requestId, work).map(([original, file]) => [file, original]));
-  const seen = new Map<string, StoredFile>(
-    roundsOf(board, task.requestId)
-      .at(-1)
-      ?.files.map((file) => [file.path, file]),
-  );
+  const seen = (roundsOf(board, task.requestId).at(-1)?.files ?? []).map((file) => ({ ...file, name: file.path }));
+  const replaced = new Map(changedFiles(seen, work).map(({ old, now }) => [now, old]));
   return work.flatMap((file) => {
-    const before = seen.get(file.name) ?? originals.get(file);
-    const comparison = before && findComparison(board.store, [before, file]);
-    if (!comparison) return [];
-    const { passages, count } = comparison;
+    const since = (before: StoredFile | undefined, what: string): string[] => {
+      const comparison = before && findComparison(board.store, [before, file]);
+      if (!comparison) return [];
+      return [
+        `${file.name}, ${comparison.count} change(s) since ${what}:`,
+        ...comparison.passages.map((each) => `- ${each.before || "(added)"} → ${each.after || "(removed)"}`),
+      ];
+    };
+    const last = replaced.get(file);
+    // A person's own copy may lack changes that were approved, so it is held against both.
+    const goesOn = earlierHashes(board, file.hash).some((hash) => seen.some((each) => each.hash === hash));
     return [
-      `${file.name}, ${count} change(s) since ${seen.has(file.name) ? "the last version" : "the original"}:`,
-      ...passages.map((each) => `- ${each.before || "(added)"} → ${each.after || "(removed)"}`),
+      ...since(last, `the last version${last?.name === file.name ? "" : `, ${last?.name}`}`),
+      ...(goesOn ? [] : since(originals.get(file), "the original")),
+      ...(isMarkedUp(board.store, file) ? [`${file.name} holds tracked changes or comments.`] : []),
     ];
   });
 }

@@ -1,11 +1,12 @@
 import { shorten } from "../../base/text/shorten.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
-import { roundsHolding } from "../../board/review/rounds.ts";
+import { roundsHolding, versionsIn } from "../../board/review/rounds.ts";
 import { verbatimInReview } from "../../board/review/versions.ts";
 import { standingComments } from "../../board/review/withdrawn.ts";
 import { type Comment, commentsOf } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import { changedFiles } from "../../documents/compare/compare.ts";
 import { isSmallComparison, unifiedDiff } from "../hand-in/diff.job.ts";
 import type { LaidFile } from "../workspace/layout.ts";
 
@@ -40,14 +41,22 @@ export function reviewScope(board: Board, task: Task, laid: readonly LaidFile[])
   if (asked.length === 0 || asked.some(({ kind }) => kind !== "tweak")) return "";
   const tweaks = [...new Set(asked.map(({ body }) => `- ${shorten(body, DIFF_CHARS)}`))].join("\n");
   if (task.assignee === REVIEWER && earlier.length === 0) return `## Only a tweak\n${TWEAK_WITHOUT_AUTHOR}\n${tweaks}`;
-  const seen = new Map(last.files.map((file) => [file.path, file]));
-  const changed = laid.flatMap((after) => {
-    const before = seen.get(after.name);
-    return after.isWork && before && before.hash !== after.hash ? { before, after } : [];
+  const seen = versionsIn(board, last.id).flatMap(({ taskId, files }) => (taskId === task.id ? files : []));
+  const pairs = changedFiles(
+    seen,
+    laid.filter(({ isWork }) => isWork),
+  );
+  const names = pairs.flatMap(({ old, now }) => {
+    if (!old || !now) return now ? `New file: ${now.name}\n` : `Removed: ${old?.name}\n`;
+    return old.name === now.name ? [] : `${now.name} takes the place of ${old.name}\n`;
   });
+  const changed = pairs.flatMap(({ old, now }) =>
+    old && now && old.hash !== now.hash ? { before: old, after: now } : [],
+  );
   const comparison = { objects: board.files.root, changes: changed, chars: DIFF_CHARS };
   // A brief is written on the main thread, so large files get only a moment.
   const changes =
-    unifiedDiff({ ...comparison, withinMs: isSmallComparison(comparison) ? undefined : 50 }) || "None of its files.";
-  return `## Only a tweak\n${TWEAK_FOR_REVIEWER}\n${tweaks}\n\nWhat differs from that version:\n${changes}`;
+    shorten(names.join(""), DIFF_CHARS) +
+    unifiedDiff({ ...comparison, withinMs: isSmallComparison(comparison) ? undefined : 50 });
+  return `## Only a tweak\n${TWEAK_FOR_REVIEWER}\n${tweaks}\n\nWhat differs from that version:\n${changes || "None of its files."}`;
 }

@@ -33,13 +33,15 @@ const readInput = z.object({
 });
 const editInput = z.object({
   path,
-  old: z.string().min(1),
+  old: z.string().nullish(),
   new: z.string().nullish(),
   nth: z.coerce.number().int().min(0).nullish(),
   track: z.boolean().nullish(),
   comment: z.string().nullish(),
+  clean: z.boolean().nullish(),
   save_as: z.string().nullish(),
 });
+type EditInput = z.infer<typeof editInput> & { old: string };
 const DOCUMENT = /\.((do[ct]|p[op]t)[xm]?|xls[xm]|pdf|wps|dps|od[tp])$/i;
 const UNSEEN = "If you cannot see it and need its text, read it again with ocr: true.";
 
@@ -130,8 +132,9 @@ function writeText({ board, workspace }: ToolContext, name: string, content: str
   return `Saved ${name} (${[...content].length} characters).`;
 }
 
-function editText(context: ToolContext, input: z.infer<typeof editInput>, bytes: Buffer): string {
-  if (input.track || input.comment) throw new Error("Only a Word file takes `track` and `comment`.");
+function editText(context: ToolContext, input: EditInput, bytes: Buffer): string {
+  if (input.track || input.comment || input.clean)
+    throw new Error("Only a Word file takes `track`, `comment` and `clean`.");
   const text = decodeText(bytes, input.path);
   // Models write \n whatever the file uses, and a file may use both.
   const isAsWritten = !text.includes("\r\n") || (/[^\r]\n/.test(input.old) && text.includes(input.old));
@@ -151,7 +154,7 @@ function editText(context: ToolContext, input: z.infer<typeof editInput>, bytes:
   return writeText(context, input.save_as || input.path, edited, encodeLike(bytes, edited));
 }
 
-async function editDocument(context: ToolContext, input: z.infer<typeof editInput>, bytes: Buffer): Promise<string> {
+async function editDocument(context: ToolContext, input: EditInput, bytes: Buffer): Promise<string> {
   const { board, config, locales, roles, actor, task, workspace } = context;
   const { path, save_as: copy, ...asked } = input;
   const name = workspace.nameOf(workspace.pathOf(path));
@@ -208,8 +211,11 @@ export const fileTools = {
   edit_file: defineTool({
     description: "Replace a passage of a text, Word or PowerPoint file. Quote `old` exactly.",
     input: editInput,
-    run(input, context) {
-      if (typeof input.new !== "string" && !input.comment)
+    run(given, context) {
+      const input = { ...given, old: given.old ?? "" };
+      if (!input.old && (!input.clean || input.new || input.comment))
+        throw new Error("Give `old`, or clean: true alone to accept a Word file's tracked changes.");
+      if (input.old && typeof input.new !== "string" && !input.comment)
         throw new Error("Give `new`. An empty one removes the passage.");
       if (input.save_as) checkIsFree(context, input.path, input.save_as);
       const bytes = bytesOf(context, input.path);

@@ -3,8 +3,6 @@ import type { Caller } from "../../pool/job.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { storedTextJob } from "../read/stored.job.ts";
 import { accepted } from "../read/word/changes.ts";
-import { wordDiffJob } from "./word-diff.job.ts";
-import type { Piece } from "./word-diff.ts";
 
 const MOST_CHARS = 1_000_000;
 const DOCUMENT = /\.(pdf|docx?|xlsx?|pptx?)$/i;
@@ -53,20 +51,20 @@ function sole<Item>(items: Item[], keyOf: (item: Item) => unknown): Map<unknown,
 
 /**
  * How the words of two stored files differ, be they text, Word, slides, sheets or PDF. `root` is the file store's folder.
- * Empty if only something other than words changed, and `undefined` if they cannot be read or compared whole.
+ * `compare` is given both texts. `undefined` if they cannot be read or compared whole.
  */
-export async function compareFiles(
+export async function compareFiles<Found>(
   root: string,
   files: [before: StoredFile, after: StoredFile],
   caller: Caller,
-  clean: (text: string) => string = (text) => text,
-): Promise<Piece[] | undefined> {
+  compare: (texts: [string, string], caller: Caller) => Promise<Found>,
+): Promise<Found | undefined> {
   try {
     const [before, after] = await Promise.all(
       files.map((file) => storedTextJob({ root, file, isPlain: !isDocument(file), chars: MOST_CHARS }, caller)),
     );
     if (before === undefined || after === undefined || Math.max(before.length, after.length) === MOST_CHARS) return;
-    return await wordDiffJob([clean(accepted(before)), clean(accepted(after))], caller);
+    return await compare([accepted(before), accepted(after)], caller);
   } catch {
     caller.signal?.throwIfAborted();
     return undefined;

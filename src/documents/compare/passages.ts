@@ -1,69 +1,140 @@
-import { shorten } from "../../base/text/shorten.ts";
-import type { Store } from "../../store/store.ts";
-import type { Piece } from "./word-diff.ts";
+import { diffArrays } from "diff";
+import { FORMULAS_NOTE } from "../read/xlsx/formulas.ts";
+import { changedWords } from "./word-diff.ts";
 
-/** One change with a few words on either side. A line that was added has no `before`, and one that was removed no `after`. */
+/** One change with a few words on either side. What was added has no `before`, and what was removed no `after`. */
 export interface ChangedPassage {
   before: string;
   after: string;
 }
 
-/** The first few of `count`. */
-export interface Comparison {
-  passages: ChangedPassage[];
-  count: number;
+/** A slide, a paragraph or a row. `key` is its words without its place, which changes when something is put before it. */
+interface Unit {
+  key: string;
+  text: string;
+  /** A table row's first cell, by which it is known. */
+  name?: string;
+  /** A sheet row's cells, each after its column's name. */
+  cells?: string[];
 }
 
-type Pair = [before: { hash: string }, after: { hash: string }];
-
-const KEPT = 40;
 const CONTEXT = 24;
-const LONGEST = 400;
+/** Past this many lines that are unlike, the text was rewritten, and they are paired in order. */
+const MAX_EDITS = 300;
+const SLIDE = /^## Slide \d+/;
+const MERGED = /^\[(Same cell as|merged with) /;
+const BETWEEN_CELLS = " · ";
 
-export function changedPassages(pieces: Piece[]): ChangedPassage[] {
+/** How two documents differ, given their text as the readers write it. A slide that came or went is one change. */
+export function changedPassages(before: string, after: string): ChangedPassage[] {
+  return paired(slidesOf(before), slidesOf(after)).flatMap(([old, now]) => {
+    if (!(old && now) && SLIDE.test((old ?? now)?.text ?? "")) return { before: titleOf(old), after: titleOf(now) };
+    return paired(linesOf(old?.text ?? ""), linesOf(now?.text ?? "")).flatMap(passagesIn);
+  });
+}
+
+/** Any other document is one unit. */
+function slidesOf(text: string): Unit[] {
+  const slides = SLIDE.test(text) ? text.split(/\n+(?=## Slide \d)/) : [text];
+  return slides.map((slide) => ({ key: slide.replace(SLIDE, ""), text: slide }));
+}
+
+function titleOf(slide: Unit | undefined): string {
+  const [heading, first] = linesOf(slide?.text ?? "");
+  return heading?.key === "" && first ? `${heading.text}: ${first.text}` : (heading?.text ?? "");
+}
+
+function linesOf(text: string): Unit[] {
+  return text.split(/\n{2,}/).flatMap((block): Unit[] => {
+    const lines = block.split("\n").filter((line) => /[^\s|:-]/.test(line) && !line.startsWith(FORMULAS_NOTE));
+    if (block.startsWith("[Merged, ")) return [];
+    if (!block.startsWith("| ")) return lines.map((line) => ({ key: line.replace(SLIDE, ""), text: line }));
+    const rows = lines.map((line) => line.slice(2, -2).replaceAll("<br>", " ").split(" | "));
+    if (/^\| Row \| [A-Z]+ /.test(block)) return sheetRows(rows.map((row) => row.slice(1)));
+    return rows.map((row) => {
+      const cells = row.flatMap((cell) => (MERGED.test(cell) ? [] : cell || "—"));
+      return { key: cells.join(BETWEEN_CELLS), text: cells.join(BETWEEN_CELLS), name: cells[0] };
+    });
+  });
+}
+
+/** The columns are named by the first row of words that fills most of them, or else by their letters. */
+function sheetRows([letters = [], ...all]: string[][]): Unit[] {
+  const rows = all.map((row) => row.map((cell) => (MERGED.test(cell) ? "" : cell)));
+  const top = rows.findIndex((row) => row.filter((cell) => /\p{L}/u.test(cell)).length > letters.length / 2);
+  return rows.map((row, at) => {
+    const first = row.findIndex(Boolean);
+    const nameOf = (column: number): string => (at > top && rows[top]?.[column]) || (letters[column] ?? "");
+    const cells = row.flatMap((cell, column) => (!cell ? [] : column === first ? cell : `${nameOf(column)} ${cell}`));
+    return { key: row.join("|").replace(/\|+$/, ""), text: cells.join(BETWEEN_CELLS), cells };
+  });
+}
+
+type Pair = [old: Unit | undefined, now: Unit | undefined];
+
+/** The units that differ, each with the one that it became: one with mostly the same words, or else the one in its place. */
+function paired(olds: Unit[], news: Unit[]): Pair[] {
+  const wordsIn = new Map<Unit, Set<string>>();
+  const words = (unit: Unit): Set<string> =>
+    wordsIn.get(unit) ??
+    (wordsIn.set(unit, new Set(unit.key.match(/\p{sc=Han}|[^\P{L}\p{sc=Han}]+/gu))).get(unit) as Set<string>);
+  const isLike = (old: Unit, now: Unit): boolean =>
+    4 * [...words(old)].filter((word) => words(now).has(word)).length > words(old).size + words(now).size;
+  const inOrder = (left: Unit[], right: Unit[]): Pair[] =>
+    Array.from({ length: Math.max(left.length, right.length) }, (_, at) => [left[at], right[at]]);
+  const isSame = (old: Unit, now: Unit): boolean => old.key === now.key;
+  const byLikeness = (left: Unit[], right: Unit[]): Pair[] => aligned(left, right, isLike, inOrder, MAX_EDITS);
+  return aligned(olds, news, isSame, byLikeness, 10 * MAX_EDITS).filter(([old, now]) => old?.key !== now?.key);
+}
+
+/** Pairs the units that match, and leaves each stretch between them to `rest`. */
+function aligned(
+  olds: Unit[],
+  news: Unit[],
+  comparator: (old: Unit, now: Unit) => boolean,
+  rest: (olds: Unit[], news: Unit[]) => Pair[],
+  maxEditLength: number,
+): Pair[] {
+  const stretches: Pair[][] = [];
+  let [old, now, oldFrom, nowFrom] = [0, 0, 0, 0];
+  for (const { added, removed, count } of diffArrays(olds, news, { comparator, maxEditLength }) ?? []) {
+    if (!added && !removed) {
+      stretches.push(rest(olds.slice(oldFrom, old), news.slice(nowFrom, now)));
+      stretches.push(olds.slice(old, old + count).map((unit, at) => [unit, news[now + at]]));
+      [oldFrom, nowFrom] = [old + count, now + count];
+    }
+    if (!added) old += count;
+    if (!removed) now += count;
+  }
+  return [...stretches, rest(olds.slice(oldFrom), news.slice(nowFrom))].flat();
+}
+
+function passagesIn([old, now]: Pair): ChangedPassage[] {
+  const whole = { before: old?.text ?? "", after: now?.text ?? "" };
+  if (old?.cells && now?.cells) {
+    const unlike = (cells: string[], others: string[]): string =>
+      cells.filter((cell, at) => at === 0 || !others.includes(cell)).join(BETWEEN_CELLS);
+    return [{ before: unlike(old.cells, now.cells), after: unlike(now.cells, old.cells) }];
+  }
+  if (!old || !now || Math.max(old.text.length, now.text.length) <= 2 * CONTEXT) return [whole];
   const found: ChangedPassage[] = [];
   let open: ChangedPassage | undefined;
   let lead = "";
-  const close = (tail: string): void => {
-    const [befores = [], afters = []] = [open?.before, open?.after].map((text) =>
-      text === undefined ? [] : (text + tail).split("\n").filter((line) => /[^\s|:-]/.test(line)),
-    );
-    const [olds, news] = [
-      befores.filter((line) => !afters.includes(line)),
-      afters.filter((line) => !befores.includes(line)),
-    ];
-    for (let at = 0; at < Math.max(olds.length, news.length); at++)
-      found.push({ before: olds[at] ?? "", after: news[at] ?? "" });
-    open = undefined;
-  };
-  for (const { kind, text } of pieces) {
-    if (kind === "added" || kind === "removed") {
-      open ??= { before: lead, after: lead };
-      open[kind === "added" ? "after" : "before"] += text;
-    } else if (open && kind === "same" && text.length <= CONTEXT && !text.includes("\n")) {
-      open = { before: open.before + text, after: open.after + text };
-    } else {
-      const [first = "", last = ""] = [text.split("\n")[0], text.split("\n").at(-1)].map((line) => [...(line ?? "")]);
-      const isLineOver = [open?.before, open?.after].every((side) => !side || side.endsWith("\n"));
-      close(isLineOver ? "" : [...first].slice(0, CONTEXT).join("") + (first.length > CONTEXT ? "…" : ""));
-      // A row is known by its first cells.
-      const kept = last[0] === "|" ? last.length : CONTEXT;
-      lead = (last.length > kept ? "…" : "") + [...last].slice(-kept).join("");
+  for (const { kind, text } of changedWords(old.text, now.text)) {
+    if (kind === "same") {
+      const characters = [...text];
+      const isLong = characters.length > CONTEXT;
+      const tail = isLong ? `${characters.slice(0, CONTEXT).join("")}…` : text;
+      if (open) Object.assign(open, { before: open.before + tail, after: open.after + tail });
+      if (isLong) open = undefined;
+      lead = isLong ? `${now.name?.slice(0, CONTEXT) ?? ""}…${characters.slice(-CONTEXT).join("")}` : text;
+      continue;
     }
+    if (!open) {
+      open = { before: lead, after: lead };
+      found.push(open);
+    }
+    open[kind === "added" ? "after" : "before"] += text;
   }
-  close("");
   return found;
-}
-
-export function saveComparison(store: Store, [before, after]: Pair, all: ChangedPassage[]): void {
-  const kept = all
-    .slice(0, KEPT)
-    .map((each) => ({ before: shorten(each.before, LONGEST), after: shorten(each.after, LONGEST) }));
-  const sql = "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?)";
-  store.run(sql, before.hash, after.hash, JSON.stringify(kept), all.length);
-}
-
-export function findComparison(store: Store, [before, after]: Pair): Comparison | undefined {
-  const sql = "SELECT passages_json, count FROM comparisons WHERE before_hash = ? AND after_hash = ?";
-  return store.get(sql, before.hash, after.hash);
 }

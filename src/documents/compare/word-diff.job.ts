@@ -8,3 +8,9 @@ export const wordDiffJob = defineJob(import.meta.url, {
   isLight: ([before, after]) => before.length + after.length <= LIGHT_CHARS,
   run: async ([before, after]: [string, string]) => (await import("./word-diff.ts")).wordDiff(before, after),
 });
+
+export const passagesJob = defineJob(import.meta.url, {
+  name: "changed passages",
+  seconds: 20,
+  run: async ([before, after]: [string, string]) => (await import("./passages.ts")).changedPassages(before, after),
+});

@@ -26,7 +26,7 @@ export function wordDiff(before: string, after: string): Piece[] {
   return pieces.every(({ kind }) => kind === "same") ? [] : folded(pieces);
 }
 
-function changedWords(before: string, after: string): Piece[] {
+export function changedWords(before: string, after: string): Piece[] {
   const parts = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_EDITS }) ?? [
     { removed: true, added: false, value: [before] },
     { removed: false, added: true, value: [after] },

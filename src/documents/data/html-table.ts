@@ -36,5 +36,5 @@ export function htmlCells(html: string): Cells {
     },
   });
   parser.end(html);
-  return { rows, computed: [], rest: { name: "worksheet", attributes: {}, children: merges, text: "" } };
+  return { rows, computed: [], formulas: [], rest: { name: "worksheet", attributes: {}, children: merges, text: "" } };
 }

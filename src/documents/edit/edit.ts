@@ -14,10 +14,12 @@ import { findRows, parseRows, replaceRows } from "./text/rows.ts";
 import { runsBetween } from "./text/runs.ts";
 import { addComment } from "./word/comments.ts";
 import { type Signature, WordEditor } from "./word/editor.ts";
+import { clearMarkup } from "./word/markup.ts";
 import { watchTextBoxes } from "./word/stories.ts";
 import { isOn } from "./word/tags.ts";
 
 export interface Edit {
+  /** Empty for `clean` alone. */
   old: string;
   /** Left out for a comment alone. */
   new?: string | null;
@@ -25,6 +27,8 @@ export interface Edit {
   nth?: number | null;
   track?: boolean | null;
   comment?: string | null;
+  /** Accept all tracked changes and remove the comments first. */
+  clean?: boolean | null;
   signature: Signature;
   /** Whether the file is a person's, and not the crew's own. */
   isSupplied?: boolean;
@@ -33,6 +37,8 @@ export interface Edit {
 /** One place where `old` is. */
 interface Target {
   where: string;
+  /** The words there, with a few on either side: as they are, and as they will be. */
+  words?: [old: string, now: string];
   replace(): void;
   /** The runs that hold it. */
   runs(): XmlElement[];
@@ -72,6 +78,12 @@ function editPackage(name: string, bytes: Buffer, edit: Edit): { bytes: Buffer; 
 }
 
 function editWord(name: string, office: EditablePackage, edit: Edit): string[] {
+  if (edit.clean) {
+    const note = clearMarkup(office)
+      ? "All tracked changes are accepted, and any comments removed."
+      : "It had no tracked changes or comments.";
+    return [note, ...(edit.old ? editWord(name, office, { ...edit, clean: false, track: edit.track ?? false }) : [])];
+  }
   const editor = new WordEditor(office);
   const stories = editor.stories();
   const copyTextBoxes = watchTextBoxes(stories);
@@ -84,9 +96,9 @@ function editWord(name: string, office: EditablePackage, edit: Edit): string[] {
     if (isChanged) target.replace();
   }
   copyTextBoxes();
-  const why = typeof reason === "string" ? `, since ${reason}. For a clean copy, pass track: false with each edit` : "";
+  const why = typeof reason === "string" ? `, since ${reason}. For a clean copy, call edit_file with clean: true` : "";
   return [
-    `${isChanged ? "Changed" : "Commented on"} ${placesOf(targets)}.`,
+    reportOf(targets, isChanged),
     ...(reason && isChanged ? [`It is a tracked change by ${edit.signature.author}${why}.`] : []),
   ];
 }
@@ -101,7 +113,8 @@ function reasonToTrack(name: string, office: EditablePackage, stories: Story[], 
 }
 
 function editDeck(office: EditablePackage, edit: Edit): string[] {
-  if (edit.track || edit.comment) throw new CannotEdit("Only a Word file takes `track` and `comment`.");
+  if (edit.track || edit.comment || edit.clean)
+    throw new CannotEdit("Only a Word file takes `track`, `comment` and `clean`.");
   const now = edit.new ?? "";
   if (changesSlides(edit.old, now)) return [replaceSlides(office, unmarked(edit.old), unmarked(now, edit.old))];
   if (/^Notes: /m.test(now) && !/^Notes: /m.test(edit.old))
@@ -118,7 +131,7 @@ function editDeck(office: EditablePackage, edit: Edit): string[] {
   }
   const targets = targetsOf(editor, stories, edit);
   for (const target of targets.toReversed()) target.replace();
-  return [`Changed ${placesOf(targets)}.`];
+  return [reportOf(targets, true)];
 }
 
 function targetsOf(editor: Editor, stories: Story[], edit: Edit): Target[] {
@@ -146,7 +159,9 @@ function targetsOf(editor: Editor, stories: Story[], edit: Edit): Target[] {
   if (nth === 0 || (all.length === 1 && !nth)) return all;
   const chosen = all[(nth ?? 0) - 1];
   if (chosen) return [chosen];
-  const listed = all.slice(0, PLACES_LISTED).map(({ where }, at) => `${at + 1}. ${where}`);
+  const listed = all
+    .slice(0, PLACES_LISTED)
+    .map(({ where, words }, at) => `${at + 1}. ${where}${words ? `: ${words[0]}` : ""}`);
   throw new CannotEdit(
     `\`old\` occurs ${all.length} time(s). Quote more of it, or pass nth: its number, or 0 for all.\n${listed.join("\n")}`,
   );
@@ -159,7 +174,8 @@ function passages(editor: Editor, stories: Story[], old: string, now: string): T
     const whole = paragraphs.map(lineOf).join("\n");
     const quoted = whole.slice(head.length, whole.length - tail.length);
     return {
-      where: `${story.name}: ${oneLine(head.slice(-20) + quoted + tail, 70)}`,
+      where: story.name,
+      words: [oneLine(head.slice(-20) + quoted + tail, 70), oneLine(head.slice(-20) + now + tail.slice(0, 20), 200)],
       replace() {
         // Places are changed from the last to the first, so a later one may have changed this one's tail.
         const end = last ? textOf(editor.pieces(last.element)) : "";
@@ -197,7 +213,9 @@ function rows(editor: Editor, stories: Story[], old: string, now: string): Targe
   }));
 }
 
-function placesOf(targets: Target[]): string {
+function reportOf(targets: Target[], isChanged: boolean): string {
   const [only, another] = targets;
-  return another ? `${targets.length} places` : `the ${only?.where}`;
+  const places = another ? `${targets.length} places` : `the ${only?.where}`;
+  const now = !another && only?.words?.[1];
+  return isChanged ? `Changed ${places}${now ? `, which now reads "${now}"` : ""}.` : `Commented on ${places}.`;
 }

@@ -3,6 +3,7 @@ import { shorten } from "../../base/text/shorten.ts";
 import type { HistoryEntry } from "../../board/reports/version-history.ts";
 import { versionsOf } from "../../board/review/versions.ts";
 import { changedFiles, compareFiles, type FilePair } from "../../documents/compare/compare.ts";
+import { wordDiffJob } from "../../documents/compare/word-diff.job.ts";
 import type { Piece } from "../../documents/compare/word-diff.ts";
 import type { StoredFile } from "../../store/files.ts";
 import { addressWith } from "../board/query.ts";
@@ -98,7 +99,9 @@ function Pictures({ viewer, task, old, now }: Scene & Required<FilePair>): JSX.E
 function compare({ viewer, task, hide }: Scene, old: StoredFile, now: StoredFile): Promise<Piece[] | undefined> {
   const key = [old.hash, now.hash, viewer.isAdmin, task.id].join();
   return diffs(key, Math.min(old.size + now.size, 2 ** 18) + 500, () =>
-    compareFiles(viewer.runtime.home.objects, [old, now], { chat: task.chatId }, hide.prose),
+    compareFiles(viewer.runtime.home.objects, [old, now], { chat: task.chatId }, ([before, after], caller) =>
+      wordDiffJob([hide.prose(before), hide.prose(after)], caller),
+    ),
   );
 }
 

@@ -222,3 +222,31 @@ test("what cannot be done is refused with its cause", () => {
   ];
   for (const [bytes, old, now, cause] of refusals) expect(() => edited(bytes, old, now)).toThrow(cause);
 });
+
+test("a clean copy has every kind of change accepted, and no comments or tracking", async () => {
+  const by = 'w:id="1" w:author="法务"';
+  const gone = (inside: string) => `<w:del ${by}><w:r>${inside}</w:r></w:del>`;
+  const joined = `<w:pPr><w:rPr><w:del ${by}/></w:rPr></w:pPr>`;
+  const marked = word(
+    p(
+      "总价",
+      gone('<w:delText>18万</w:delText><w:footnoteReference w:id="2"/>'),
+      `<w:ins ${by}>${run("19万")}</w:ins>`,
+    ) +
+      p(joined, `<w:moveFrom ${by}>${run("保密")}</w:moveFrom>`) +
+      p(joined, "前半") +
+      p(run("后半", `${BOLD}<w:rPrChange ${by}><w:rPr/></w:rPrChange>`)) +
+      table(["茶"], ["杯"]).replace("<w:tr>", `<w:tr><w:trPr><w:del ${by}/></w:trPr>`) +
+      p(`<w:moveToRangeStart ${by}/><w:moveTo ${by}>${run("保密")}</w:moveTo><w:moveToRangeEnd w:id="1"/>`),
+    {
+      header: `<w:hdr>${p("山岚", gone("<w:delText>草稿</w:delText>"))}</w:hdr>`,
+      footnotes: `<w:footnotes><w:footnote w:id="2">${p("底价")}</w:footnote></w:footnotes>`,
+      settings: "<w:settings><w:trackRevisions/></w:settings>",
+    },
+  );
+  const clean = edited(edited(marked, "总价", undefined, { comment: "还能让" }), "", undefined, { clean: true });
+  expect(await textOf(clean)).toBe("总价19万\n\n前半后半\n\n| 杯 |\n| --- |\n\n保密\n\n[Page header: 山岚]");
+  expect(Object.values(partsOf(clean)).join()).not.toMatch(/法务|还能让|底价|comment|trackRevisions|Range/);
+  expect(textIn(clean, BOLD)).toBe("后半");
+  expect(bodyOf(clean).match(/<w:p>/g)).toHaveLength(4);
+});

@@ -144,6 +144,16 @@ test("a template gives its header, footer and logo unchanged", async (context) =
   expect(warnings.join()).toContain("SL-2026-118");
 });
 
+test("contents on a template that prints no page numbers come with a warning", async () => {
+  const warned = async (children: string[]) => {
+    const footer = new docx.Footer({ children: [new docx.Paragraph({ children: [new docx.TextRun({ children })] })] });
+    const template = new docx.Document({ sections: [{ footers: { default: footer }, children: [] }] });
+    const { warnings } = await makeDocx(`[TOC]\n\n${chapters(5)}`, folder(), on(await docx.Packer.toBuffer(template)));
+    return warnings.join().includes("no page numbers");
+  };
+  expect([await warned(["Page"]), await warned([docx.PageNumber.CURRENT])]).toEqual([true, false]);
+});
+
 test("nothing of a template's old text travels with a new document, but its look does", async () => {
   const old = () => [new docx.Paragraph("机密")];
   const prose = new docx.TextRun({ text: "机密正文".repeat(20), font: "仿宋", size: 32 });

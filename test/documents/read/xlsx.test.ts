@@ -34,10 +34,23 @@ test("every sheet is named, and cells keep their addresses", async () => {
     "| --- | --- | --- |",
     "| 2 | 华东 | 3 |",
     "| 9 (hidden) | #DIV/0! | =AB2*2 [not calculated] |",
+    "[Formulas: AB2 =1+2; AB9 =AB2*2]",
     "[Merged, with the value in the first cell: B2:C2]",
     "## Sheet: 底稿 (hidden)",
     "[No cells.]",
   ]);
+});
+
+test("a formula that was filled down is shown once, whether or not its cells share it", async () => {
+  const formulas = [
+    ['<f t="shared" si="0" ref="B1:C2">A1*$A$9</f>', '<f t="shared" si="0"/>'],
+    ['<f t="shared" si="0"/>', '<f t="shared" si="0"/>'],
+    ["<f>A3*$A$9</f>", "<f>SUM(C1:C2)</f>"],
+  ];
+  const rows = formulas.map((row) => `<row><c/>${row.map((each) => `<c>${each}<v>1</v></c>`).join("")}</row>`);
+  expect(await readDocument("a.xlsx", workbook(`<sheetData>${rows.join("")}</sheetData>`))).toContain(
+    "[Formulas: B1 =A1*$A$9, filled down to B3; C1 =B1*$A$9, filled down to C2; C3 =SUM(C1:C2)]",
+  );
 });
 
 test("numbers appear as their formats show them", async () => {

@@ -1,17 +1,15 @@
 import { z } from "zod";
-import type { ContentsKind } from "../../../documents/make/docx/contents.ts";
 import { deckSchema } from "../../../documents/make/slides/deck.ts";
 import { OFFICE_CAPS } from "../../../documents/pages/pages.job.ts";
 import { Folder } from "../../workspace/folder.ts";
 import { defineMaker } from "./maker.ts";
 
-/** `contents` is `pages` for a file that is only made to become a PDF. */
-export const docxJob = defineMaker<{ contents?: ContentsKind }>(
+export const docxJob = defineMaker(
   import.meta.url,
   "make docx",
-  async ({ text, brand, contents }, load) =>
-    (await import("../../../documents/make/docx/docx.ts")).makeDocx(text, load, brand, contents),
-  { seconds: 120, megabytes: 1536 },
+  async ({ text, brand }, load, { folder }) =>
+    (await import("../../../documents/make/docx/page-numbers.ts")).makeNumberedDocx(text, load, brand, folder),
+  OFFICE_CAPS,
 );
 
 /** `from` is an Office file: its name in the folder, or its bytes. */
@@ -20,8 +18,11 @@ export const pdfJob = defineMaker<{ from: string | Buffer }>(
   "make pdf",
   async ({ name, from }, load, { folder }) => {
     const { toPdf } = await import("../../../documents/pages/to-pdf.ts");
-    const made = typeof from === "string" ? toPdf(from, load(from), folder) : toPdf(name, from, folder);
-    return { bytes: await made, warnings: [] };
+    if (typeof from !== "string") return { bytes: await toPdf(name, from, folder), warnings: [] };
+    const { hasMarkup } = await import("../../../documents/edit/word/markup.ts");
+    const source = load(from);
+    const warning = `${from} holds tracked changes or comments, and the PDF prints what was struck out too. Unless that is wanted, call edit_file on it with clean: true, and make the PDF again.`;
+    return { bytes: await toPdf(from, source, folder), warnings: hasMarkup(from, source) ? [warning] : [] };
   },
   OFFICE_CAPS,
 );

@@ -87,7 +87,7 @@ export const documentTools = {
       const loadsSource = !/\.(md|markdown|txt)$/i.test(input.source);
       const make: Recipe["make"] = async (order, caller) => {
         if (loadsSource) return pdfJob({ ...order, from: input.source }, caller);
-        const word = await docxJob({ ...order, contents: "pages" }, caller);
+        const word = await docxJob(order, caller);
         const { bytes, hash } = await pdfJob({ ...order, from: word.bytes }, caller);
         return { ...word, bytes, hash };
       };

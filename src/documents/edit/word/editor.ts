@@ -3,7 +3,7 @@ import type { XmlElement } from "../../office/xml.ts";
 import { BREAK, type Editor, own, type Piece, type Side, type Slot, type Story } from "../text/editor.ts";
 import { setText } from "../text/runs.ts";
 import { takeOverControl, wordPieces } from "./pieces.ts";
-import { wordStories } from "./stories.ts";
+import { dropNotes, wordStories } from "./stories.ts";
 import { propertiesOf, tag, val } from "./tags.ts";
 
 /** Who makes a tracked change or a comment, and when. */
@@ -169,7 +169,7 @@ export class WordEditor implements Editor {
   #remove(run: XmlElement): void {
     const { parent } = run;
     if (!this.tracking || this.#isOwn(run.ancestor("ins"))) {
-      this.#dropNotes(run);
+      dropNotes(this.#office, run);
       run.remove();
       if (parent?.children.length === 0 && [...INSERTED, "hyperlink", "fldSimple"].includes(parent.name))
         parent.remove();
@@ -194,17 +194,8 @@ export class WordEditor implements Editor {
       .descendants(...RANGE_MARKS, "commentReference", "footnoteRef", "endnoteRef")
       .map((mark) => (RANGE_MARKS.includes(mark.name) ? mark : (mark.parent ?? mark)));
     if (heir && marks.length > 0) propertiesOf(heir).after(...marks);
-    this.#dropNotes(block);
+    dropNotes(this.#office, block);
     block.remove();
-  }
-
-  #dropNotes(removed: XmlElement): void {
-    for (const reference of removed.descendants("footnoteReference", "endnoteReference"))
-      for (const path of this.#office.related(this.#office.main, reference.name.replace("Reference", "s")))
-        this.#office
-          .xml(path)
-          .children.find((note) => note.get("w:id") === reference.get("w:id"))
-          ?.remove();
   }
 
   #markEnd(paragraph: XmlElement, kind: "ins" | "del"): void {

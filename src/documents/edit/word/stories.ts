@@ -58,3 +58,13 @@ export function watchTextBoxes(stories: Story[]): () => void {
     for (const { box, before, copy } of twins) if (String(box) !== before) copy?.replaceWith(box.clone());
   };
 }
+
+/** Removes the footnotes and endnotes that a removed passage cited. */
+export function dropNotes(office: EditablePackage, removed: XmlElement): void {
+  for (const reference of removed.descendants("footnoteReference", "endnoteReference"))
+    for (const path of office.related(office.main, reference.name.replace("Reference", "s")))
+      office
+        .xml(path)
+        .children.find((note) => note.get("w:id") === reference.get("w:id"))
+        ?.remove();
+}

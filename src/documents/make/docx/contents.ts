@@ -16,12 +16,8 @@ const MOST_ENTRIES = 60;
 const SHORT_LIST = 12;
 const BOOKMARK_BASE = 900_000_000;
 
-/**
- * - `links`: entries that lead to their headings. Where a heading falls depends on the reader's fonts and program, so
- *   the file states no page. Word and WPS add the numbers when someone updates the table.
- * - `pages`: for a file that is only made to be turned into a PDF. LibreOffice works out the numbers.
- */
-export type ContentsKind = "links" | "pages" | "none";
+/** The page that a bookmark is on, if that is known. */
+export type PageOf = (bookmark: string) => number | undefined;
 
 export interface Contents {
   /** It goes ahead of this block. */
@@ -39,7 +35,7 @@ export function contentsOf(
   blocks: Block[],
   outline: Map<Block, Heading>,
   design: Design,
-  kind: ContentsKind,
+  pageOf: PageOf,
 ): Contents | undefined {
   const isOwnTable = ({ text }: Heading): boolean => /(?:^|\s)(?:目\s*录|(?:table of )?contents)$/i.test(text);
   const sections = [...outline.values()].filter((heading) => heading.level > 0 && !isOwnTable(heading));
@@ -51,7 +47,7 @@ export function contentsOf(
   const before =
     blocks.find(isContentsMark) ??
     (isLong && !hasOwnHeading ? blocks.find((each) => outline.get(each)?.level) : undefined);
-  if (!before || entries.length === 0 || kind === "none") return undefined;
+  if (!before || entries.length === 0) return undefined;
 
   const { template, scheme } = design;
   const model = design.heading(top);
@@ -84,13 +80,12 @@ export function contentsOf(
       jc: { val: "left" },
     });
     const words = textRun({ ...look.run, b: isTop && deepest > top && {} }, text);
-    const page =
-      kind === "pages"
-        ? textRun(look.run, "\t") + fieldStart(`PAGEREF ${anchor} \\h`) + textRun(look.run, " ") + FIELD_END
-        : "";
-    // LibreOffice works out no field inside a table of contents, so with page numbers the entries stand alone.
-    const start = kind === "links" && at === 0 ? fieldStart(`TOC \\o "${top}-${deepest}" \\h \\z \\u`) : "";
-    const end = kind === "links" && at === entries.length - 1 ? FIELD_END : "";
+    const number = pageOf(anchor);
+    const page = number
+      ? textRun(look.run, "\t") + fieldStart(`PAGEREF ${anchor} \\h`) + textRun(look.run, String(number)) + FIELD_END
+      : "";
+    const start = at === 0 ? fieldStart(`TOC \\o "${top}-${deepest}" \\h \\z \\u`) : "";
+    const end = at === entries.length - 1 ? FIELD_END : "";
     return paragraph(look.paragraph, start + w("hyperlink", { anchor }, words + page) + end);
   });
   const next = outline.get(blocks[blocks.indexOf(before) + Number(isContentsMark(before))] as Block);
@@ -100,7 +95,7 @@ export function contentsOf(
   const gallery = w("docPartObj", {}, w("docPartGallery", { val: "Table of Contents" }) + w("docPartUnique"));
   return {
     before,
-    markup: kind === "links" ? w("sdt", {}, w("sdtPr", {}, gallery) + w("sdtContent", {}, table)) : table,
+    markup: w("sdt", {}, w("sdtPr", {}, gallery) + w("sdtContent", {}, table)),
   };
 }
 

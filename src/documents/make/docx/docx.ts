@@ -5,7 +5,7 @@ import type { LoadFile, Made } from "../made.ts";
 import { footnoteDefinitions, isContentsMark, readBlocks } from "../markdown.ts";
 import { hasChinese, quoteStart } from "../text.ts";
 import { blockOf } from "./blocks.ts";
-import { bookmarked, type ContentsKind, contentsOf } from "./contents.ts";
+import { bookmarked, contentsOf, type PageOf } from "./contents.ts";
 import { Design } from "./design.ts";
 import { outlineOf } from "./outline.ts";
 import { Writer } from "./writer.ts";
@@ -17,7 +17,7 @@ export async function makeDocx(
   markdown: string,
   load: LoadFile,
   brand: Brand = NO_BRAND,
-  contentsKind: ContentsKind = "links",
+  pageOf: PageOf | "no contents" = () => undefined,
 ): Promise<Made> {
   const blocks = readBlocks(markdown);
   if (paragraphsIn(blocks) > MAX_PARAGRAPHS)
@@ -29,7 +29,7 @@ export async function makeDocx(
   const definitions = footnoteDefinitions(blocks);
   const writer = new Writer(design, load, definitions);
   const outline = outlineOf(blocks, design);
-  const contents = contentsOf(markdown, blocks, outline, design, contentsKind);
+  const contents = pageOf === "no contents" ? undefined : contentsOf(markdown, blocks, outline, design, pageOf);
 
   let body = "";
   for (const [at, block] of blocks.entries()) {
@@ -54,6 +54,10 @@ export async function makeDocx(
   if (contents && !isContentsMark(contents.before))
     warnings.push(
       `It is long, so it has a table of contents. A line [TOC] moves that, and <!-- no toc --> removes it.`,
+    );
+  if (contents && !template.numbersPages)
+    warnings.push(
+      "It has a table of contents, but this chat's template prints no page numbers. Say so in your summary: people can add them to the template's footer.",
     );
   if (markdown.includes("![") && !markdown.includes("{width"))
     warnings.push("To size a picture, write ![caption](a.png){width=50%}, or {width=6cm}.");

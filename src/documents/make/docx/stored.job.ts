@@ -25,7 +25,7 @@ export const storedDocxJob = defineJob(import.meta.url, {
       return store.read(picture);
     };
     // A cloud document shows an outline of its own.
-    const make = (text: string): Promise<Made> => makeDocx(text, load, NO_BRAND, "none");
+    const make = (text: string): Promise<Made> => makeDocx(text, load, NO_BRAND, "no contents");
     return make(markdown).catch(() => make(markdown.replaceAll("![", "[")));
   },
 });

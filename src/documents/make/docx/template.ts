@@ -64,11 +64,20 @@ export class Template {
 
   /** The words of its headers and footers, which every new document will repeat. */
   get marginText(): string[] {
+    const texts = this.#marginLines.filter((line) => line.descendants("p").length === 0).map(textOf);
+    return [...new Set(texts.filter((text) => /\p{L}/u.test(text.replace(/[第共页]|page|of/gi, ""))))];
+  }
+
+  get numbersPages(): boolean {
+    const codes = (line: XmlElement): string[] =>
+      line.descendants("instrText", "fldSimple", "fldChar").map((each) => each.get("w:instr") ?? (each.text || " "));
+    return this.#marginLines.some((line) => /\bPAGE\b/i.test(codes(line).join("")));
+  }
+
+  get #marginLines(): XmlElement[] {
     const { office } = this;
     const parts = ["header", "footer"].flatMap((type) => office.related(office.main, type));
-    const lines = parts.flatMap((path) => office.xml(path).descendants("p"));
-    const texts = lines.filter((line) => line.descendants("p").length === 0).map(textOf);
-    return [...new Set(texts.filter((text) => /\p{L}/u.test(text.replace(/[第共页]|page|of/gi, ""))))];
+    return parts.flatMap((path) => office.xml(path).descendants("p"));
   }
 
   /** `content` is markup. */

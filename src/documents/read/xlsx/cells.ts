@@ -24,11 +24,20 @@ export interface Range {
   right: number;
 }
 
+export interface Formula {
+  row: number;
+  column: number;
+  text: string;
+  /** The number of the group of cells that share it. */
+  shared?: string;
+}
+
 export interface Cells {
   /** Those that hold something. */
   rows: Row[];
   /** What the cells with a formula show. */
   computed: string[];
+  formulas: Formula[];
   /** The sheet without its rows. */
   rest: Element;
 }
@@ -46,7 +55,8 @@ export function sheetsOf(office: OfficePackage, main: string, spelling: Spelling
   const reader = cellReader(office, main, workbook, spelling);
   return findAll(child(workbook, "sheets"), "sheet").map(({ attributes: { name = "", id, state = "visible" } }) => {
     const path = targets.get(id);
-    const read = (): Cells => (path ? readCells(office, path, reader) : { rows: [], computed: [], rest: EMPTY });
+    const read = (): Cells =>
+      path ? readCells(office, path, reader) : { rows: [], computed: [], formulas: [], rest: EMPTY };
     return { name, isHidden: state !== "visible", path, read };
   });
 }
@@ -56,6 +66,7 @@ const EMPTY: Element = { name: "worksheet", attributes: {}, children: [], text: 
 function readCells(office: OfficePackage, path: string, reader: CellReader): Cells {
   const rows: Row[] = [];
   const computed: string[] = [];
+  const formulas: Formula[] = [];
   let number = 0;
   const rest = office.xml(path, {
     row({ attributes, children }) {
@@ -66,20 +77,22 @@ function readCells(office: OfficePackage, path: string, reader: CellReader): Cel
       let filled = 0;
       for (const cell of children) {
         column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
+        const formula = child(cell, "f");
+        if (formula) formulas.push({ row: number, column, text: formula.text, shared: formula.attributes.si });
         const text = reader.text(cell);
         if (!text.trim()) continue;
         cells[column] = text;
         filled++;
         // Runs have their own fonts, which overrule the cell's.
         if (reader.isStruck(cell) && !text.includes("~~")) struck.push(column);
-        if (child(cell, "f")) computed.push(text);
+        if (formula) computed.push(text);
       }
       const isStruck = struck.length === filled;
       if (!isStruck) for (const at of struck) cells[at] = `~~${cells[at]}~~`;
       if (filled > 0) rows.push({ number, cells, isHidden: isTrue(attributes.hidden), isStruck });
     },
   });
-  return { rows, computed, rest };
+  return { rows, computed, formulas, rest };
 }
 
 /** Calls `visit` for each empty cell, of the given rows and columns, that a merged cell covers. */

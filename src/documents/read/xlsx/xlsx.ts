@@ -2,6 +2,7 @@ import { comment, joinBlocks, table } from "../markdown.ts";
 import type { OfficePackage } from "../office-package.ts";
 import { child, findAll, isTrue } from "../xml.ts";
 import { type Cells, columnLetters, eachCovered, rangeOf, sheetsOf, usedColumns } from "./cells.ts";
+import { formulasText } from "./formulas.ts";
 import { richText } from "./values.ts";
 
 export function readXlsx(office: OfficePackage, main: string): string {
@@ -34,6 +35,7 @@ function sheetText(office: OfficePackage, path: string, sheet: Cells): string {
   const merged = findAll(rest, "mergeCell").map(({ attributes }) => attributes.ref);
   return joinBlocks([
     body.length ? table([["Row", ...columns.map(heading)], ...body]) : "[No cells.]",
+    formulasText(sheet.formulas),
     merged.length ? `[Merged, with the value in the first cell: ${merged.join(", ")}]` : "",
     ...office
       .linked(path, "comments")

@@ -93,6 +93,7 @@ function passageLines(chatText: ChatText, { before, after }: ChangedPassage): st
   const shown = (line: string): string => {
     const worded = line
       .replace(/^## Slide (\d+):?/, (_, number) => chatText.text("changes.slide", { number }))
+      .replace(/\[Not filled in: [^\]]*\]/g, "—")
       .replace(/\[Comment by ([^\]]*)\]?/g, " 💬 $1");
     return escapeMarkdown(oneLine(worded.replace(MARKS, ""), PASSAGE_CHARS));
   };

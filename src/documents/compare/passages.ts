@@ -58,14 +58,17 @@ function linesOf(text: string): Unit[] {
   });
 }
 
-/** The columns are named by the first row of words that fills most of them, or else by their letters. */
+/** The columns are named by the first row of words that fills most of them, or else, if more than two, by their letters. */
 function sheetRows([letters = [], ...all]: string[][]): Unit[] {
   const rows = all.map((row) => row.map((cell) => (MERGED.test(cell) ? "" : cell)));
   const top = rows.findIndex((row) => row.filter((cell) => /\p{L}/u.test(cell)).length > letters.length / 2);
   return rows.map((row, at) => {
     const first = row.findIndex(Boolean);
-    const nameOf = (column: number): string => (at > top && rows[top]?.[column]) || (letters[column] ?? "");
-    const cells = row.flatMap((cell, column) => (!cell ? [] : column === first ? cell : `${nameOf(column)} ${cell}`));
+    const nameOf = (column: number): string =>
+      (at > top && rows[top]?.[column]) || (letters[2] && letters[column]) || "";
+    const cells = row.flatMap((cell, column) =>
+      !cell ? [] : column === first ? cell : `${nameOf(column)} ${cell}`.trim(),
+    );
     return { key: row.join("|").replace(/\|+$/, ""), text: cells.join(BETWEEN_CELLS), cells };
   });
 }

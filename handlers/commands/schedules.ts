@@ -15,12 +15,12 @@ import { requestsInContext } from "../../src/chat/situation/subjects.ts";
 import {
   change,
   changeable,
+  headOf,
   keep,
   manage,
   postpone,
   type ScheduleMemo,
   schedulesHere,
-  workOf,
 } from "../schedules/keeping.ts";
 import { actionIn, orderIn } from "../schedules/orders.ts";
 import { changedTiming, leadingTiming } from "../schedules/timing.ts";
@@ -114,14 +114,14 @@ function workIn(ctx: MessageContext, words: string): string {
   return `/${command.name} ${args}`;
 }
 
-function lineOf(ctx: MessageContext, { id, phrase, recurrence, message, nextAt, isReviewOff }: ChatSchedule): string {
+function lineOf(ctx: MessageContext, schedule: ChatSchedule): string {
+  const { id, recurrence, nextAt, isReviewOff } = schedule;
   const { chatText, services } = ctx;
   const time = nextAt && showMoment(nextAt, services.config.timezone, chatText.locale.language);
   const state = time
     ? chatText.text(recurrence.kind === "once" ? "schedule.once" : "schedule.next", { time })
     : chatText.text("schedule.is_paused");
-  const head = [scheduleRef(id), recurrence.kind !== "once" && phrase, workOf(ctx, message, 50)].filter(Boolean);
-  return `${head.join(" ")}\n　${state}${isReviewOff ? chatText.text("schedule.is_unreviewed") : ""}${quietLine(ctx, id)}`;
+  return `${headOf(ctx, schedule)}\n　${state}${isReviewOff ? chatText.text("schedule.is_unreviewed") : ""}${quietLine(ctx, id)}`;
 }
 
 /** The chat heard nothing of such an occurrence, so this is where people see that it ran. */

@@ -5,7 +5,7 @@ import { inputsFrom } from "../../src/board/chat-files.ts";
 import { findAct } from "../../src/board/planner/acts.ts";
 import { replyIn, saidIn } from "../../src/board/planner/conversation.ts";
 import { wordsOf } from "../../src/board/planner/exchange.ts";
-import { lastResult } from "../../src/board/plans/recurring.ts";
+import { LAST_TIME, lastResult } from "../../src/board/plans/recurring.ts";
 import { headingOf, type Origin } from "../../src/board/requests.ts";
 import { getRound, roundsOf } from "../../src/board/review/rounds.ts";
 import type { Input } from "../../src/board/tasks/attachments.ts";
@@ -101,7 +101,7 @@ function lastTimesFiles({ board, message }: MessageContext): Input[] {
   return roundId
     ? inputsFrom(board, getRound(board, roundId)).map((file) => ({
         ...file,
-        name: withSuffix(file.name, " (last time)"),
+        name: withSuffix(file.name, LAST_TIME),
       }))
     : [];
 }

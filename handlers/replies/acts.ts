@@ -10,9 +10,12 @@ import type { ChatEvent, Click, Message, Toast } from "../../src/chat/message.ts
 import type { Outgoing } from "../../src/chat/outbound/outbox.ts";
 import { commandIn } from "./rules.ts";
 
+const FORETOLD_CHARS = 200;
+
 /**
  * Runs a command that the planner asked for, or whose button was tapped, as if the person had typed it.
- * One that the planner may only offer is tried and undone, so that no button is offered that would be refused.
+ * One that the planner may only offer is tried and undone, so that no button is offered that would be refused,
+ * and so that the offer can say what the tap will do.
  */
 export function runAct(ctx: MessageContext, commands: Command[]): "done" | "offered" {
   const parsed = commandIn(ctx.text, commands);
@@ -28,7 +31,8 @@ export function runAct(ctx: MessageContext, commands: Command[]): "done" | "offe
     command.run(ctx, args);
     return "done";
   }
-  ctx.dryRun(() => command.run(ctx, args));
+  const result = oneLine(ctx.dryRun(() => command.run(ctx, args)).join(" "), FORETOLD_CHARS);
+  ctx.answer(result ? "planner.if_tapped" : "planner.until_tapped", { result });
   return "offered";
 }
 

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../src/base/refusal.ts";
+import { phraseOf } from "../../src/base/text/locale.ts";
 import { oneLine } from "../../src/base/text/shorten.ts";
+import { formatDate } from "../../src/base/time.ts";
 import { scheduleRef } from "../../src/board/ids.ts";
 import {
   changeSchedule,
@@ -10,12 +12,14 @@ import {
   spentOneOff,
   switchScheduleReview,
 } from "../../src/board/plans/recurring.ts";
+import { isWorkedWeekend } from "../../src/calendar/holidays.ts";
 import { nextTime, type Recurrence, readMoment, showMoment } from "../../src/calendar/index.ts";
 import type { About, MessageContext } from "../../src/chat/context.ts";
 import { withNames } from "../../src/chat/language/mentions.ts";
 import { type ChatSchedule, REMIND, type Scheduled, yearWithoutHolidays } from "../../src/chat/notices/recurring.ts";
 import { calendarOf, checkAhead } from "../../src/plans/pace.ts";
 import { confirmedOwner } from "../commands/settings.ts";
+import { flowRunBy } from "../teaching/flows.ts";
 import type { Action } from "./orders.ts";
 import { onceAt, type Timing } from "./timing.ts";
 
@@ -75,7 +79,7 @@ export function change(
   message: Scheduled = old.message,
 ): void {
   const next = timing ?? { recurrence: old.recurrence, phrase: old.phrase, nextAt: old.nextAt ?? resumedAt(ctx, old) };
-  changeSchedule(ctx.board, ctx.actor, old, { ...next, message });
+  changeSchedule(ctx.board, ctx.actor, old, { ...next, message }, () => hasOtherRight(ctx, old));
   confirm(ctx, "changed", old.id, next, message);
   if (old.isReviewOff && !changeable(ctx, old.id).isReviewOff)
     ctx.answer("schedule.review_on", { ref: scheduleRef(old.id) }, about(old.id));
@@ -93,23 +97,43 @@ export function postpone(ctx: MessageContext, schedule: ChatSchedule, length: st
   change(ctx, schedule, onceAt(ctx, at));
 }
 
+/** Besides its maker, the reviewers and admins: the one person whom a reminder is for, and the group's owner. */
+function hasOtherRight(ctx: MessageContext, { message }: ChatSchedule): boolean {
+  return isDeepStrictEqual(message.pings, [ctx.actor.id]) || confirmedOwner(ctx) === ctx.actor.id;
+}
+
 /** All of them or none. */
 export function manage(ctx: MessageContext, ids: number[], action: Action): void {
-  const { board, actor } = ctx;
-  const here = schedulesHere(ctx);
-  for (const id of ids) {
-    const schedule = here.find((one) => one.id === id);
-    if (!schedule) throw new Refusal("unknown_schedule", { ref: scheduleRef(id) });
-    if (action === "review_off" || action === "review_on")
-      switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(ctx));
-    else
-      moveSchedule(board, actor, schedule, action === "resume" ? resumedAt(ctx, schedule) : null, action === "remove");
+  const { chatText } = ctx;
+  const ref = ids.map(scheduleRef);
+  try {
+    const managed = ids.map((id) => manageOne(ctx, id, action));
+    // Someone who asked in words may not know the ids.
+    const named = ctx.message.act ? managed.map((one) => headOf(ctx, one)) : [];
+    const lines = [chatText.text(`schedule.${ANSWERS[action]}`, { ref }), ...named];
+    ctx.tell(lines.join("\n"), ids.length === 1 ? about(ids[0]) : undefined);
+  } catch (error) {
+    if (!(error instanceof Refusal) || ids.length === 1) throw error;
+    const { key, params } = phraseOf(error);
+    throw new Refusal("schedules_unchanged", { reason: chatText.text(key, params), ref });
   }
-  ctx.answer(
-    `schedule.${ANSWERS[action]}`,
-    { ref: ids.map(scheduleRef) },
-    ids.length === 1 ? about(ids[0]) : undefined,
-  );
+}
+
+function manageOne(ctx: MessageContext, id: number, action: Action): ChatSchedule {
+  const { board, actor } = ctx;
+  const schedule = schedulesHere(ctx).find((one) => one.id === id);
+  if (!schedule) throw new Refusal("unknown_schedule", { ref: scheduleRef(id) });
+  if (action === "review_off" || action === "review_on")
+    switchScheduleReview(board, actor, schedule, action === "review_off", () => confirmedOwner(ctx));
+  else {
+    const nextAt = action === "resume" ? resumedAt(ctx, schedule) : null;
+    moveSchedule(board, actor, schedule, nextAt, action === "remove", () => hasOtherRight(ctx, schedule));
+  }
+  return schedule;
+}
+
+export function headOf(ctx: MessageContext, { id, recurrence, phrase, message }: ChatSchedule): string {
+  return [scheduleRef(id), recurrence.kind !== "once" && phrase, workOf(ctx, message, 50)].filter(Boolean).join(" ");
 }
 
 function resumedAt(ctx: MessageContext, { recurrence }: ChatSchedule): number {
@@ -120,7 +144,7 @@ function resumedAt(ctx: MessageContext, { recurrence }: ChatSchedule): number {
 }
 
 /** What a schedule does, in a line. */
-export function workOf({ chatText }: MessageContext, message: Scheduled, chars: number): string {
+function workOf({ chatText }: MessageContext, message: Scheduled, chars: number): string {
   const { pings, isDirect } = message;
   const text = withNames(message.text, message.mentions);
   if (!pings) return oneLine(text, chars);
@@ -149,18 +173,30 @@ function confirm(
   }
   const [ref, work, isOnce] = [scheduleRef(id), workOf(ctx, message, 80), recurrence.kind === "once"];
   const year = yearWithoutHolidays(services, recurrence, times.at(-1) ?? null);
+  const show = (time: number): string => {
+    const isMakeUp = isWorkedWeekend(formatDate(time, timezone), calendarOf(services.config));
+    return showMoment(time, timezone, chatText.locale.language) + (isMakeUp ? chatText.text("schedule.worked") : "");
+  };
+  const isReviewed = !message.pings && !ctx.chat.isReviewOff && !changeable(ctx, id).isReviewOff;
   const lines = [
     chatText.text(`schedule.${isOnce && how !== "made_again" ? (`${how}_once` as const) : how}`, {
       ref,
       phrase: isOnce ? work : `${phrase} ${work}`,
       zone: timezone,
-      times: times.map((time) => showMoment(time, timezone, chatText.locale.language)).join("\n"),
+      times: times.map(show).join("\n"),
     }),
     assumed && chatText.text(`schedule.${assumed}`, { ref }),
     message.text.startsWith("/plan ") && !isOnce && chatText.text("schedule.needs_starting"),
+    services.config.search.provider === "" && isResearch(ctx, message) && chatText.text("schedule.no_search"),
+    isReviewed && !isOnce && chatText.text("schedule.needs_approval", { ref }),
     year && chatText.text("schedule.no_holiday_data", { year }),
   ];
   ctx.tell(lines.filter(Boolean).join("\n"), about(id));
+}
+
+function isResearch(ctx: MessageContext, { text }: Scheduled): boolean {
+  const steps = flowRunBy(ctx, text)?.tasks ?? [];
+  return text.startsWith("/research ") || steps.some(({ assignee }) => assignee === "researcher");
 }
 
 function about(scheduleId: number | undefined): About {

@@ -7,7 +7,7 @@ import { takeRef } from "../../src/chat/language/parse.ts";
 import { subjectInContext, subjectNamed } from "../../src/chat/situation/subjects.ts";
 import { forChat } from "../../src/config/chat-crew.ts";
 import { flowFileOf, readChatFlow } from "../../src/config/flow-files.ts";
-import { type Flow, findFlow, inLanguage, namesOf, SHEET_INPUT, TALK_INPUT } from "../../src/config/flows.ts";
+import { type Flow, findFlow, inLanguage, namesOf, planFrom, SHEET_INPUT, TALK_INPUT } from "../../src/config/flows.ts";
 import { flowFromWork, withFinalDemands } from "../../src/config/saved-flow.ts";
 import {
   type Action,
@@ -17,7 +17,7 @@ import {
   keep,
   readGuide,
   schedulesUsing,
-  showFile,
+  showTaught,
   takeAction,
   takeName,
 } from "./lessons.ts";
@@ -35,6 +35,10 @@ export function takeFlow(ctx: MessageContext, text: string): { flow: Flow; rest:
   return name ? { flow: findFlow(flows, name), rest: text.slice(name.length).replace(/^[\s:：,，]+/, "") } : undefined;
 }
 
+export function flowRunBy(ctx: MessageContext, command: string): Flow | undefined {
+  return takeFlow(ctx, /^\/flow (.*)/s.exec(command)?.[1] ?? "")?.flow;
+}
+
 /** What follows a flow's name is its goal, so only a lone 删除 or 查看 is an action there. */
 export function actionOnFlow(args: string): { action?: Action; rest: string } {
   const { name, rest } = takeName(args);
@@ -46,8 +50,10 @@ export function actionOnFlow(args: string): { action?: Action; rest: string } {
 
 export function manageFlow(ctx: MessageContext, action: Action, args: string): void {
   const { name, rest } = takeName(ctx.spelled(args));
-  if (action === "show") show(ctx, findFlow(forChat(ctx.services, ctx.chat.id).flows, name));
-  else {
+  if (action === "show") {
+    const flow = findFlow(forChat(ctx.services, ctx.chat.id).flows, name);
+    show(ctx, flow, ctx.chatText.text("flow.shown", { name: flow.id }), /^(?:file|yaml|文件)/i.test(rest));
+  } else {
     checkMayTeach(ctx);
     if (action === "save") save(ctx, args);
     else if (action === "remove") remove(ctx, ownFlow(ctx, name));
@@ -65,12 +71,28 @@ function ownFlow(ctx: MessageContext, name: string): Flow {
   return flow;
 }
 
-function show(
-  ctx: MessageContext,
-  flow: Flow,
-  heading: string = ctx.chatText.text("flow.shown", { name: flow.id }),
-): void {
-  showFile(ctx, heading, `${flow.id}.yaml`, flowFileOf(flow, ctx.chatText.locale.language));
+/** Only its file can bring back a flow that was removed or replaced. */
+function show(ctx: MessageContext, flow: Flow, heading: string, wantsFile: boolean = true): void {
+  const { chatText } = ctx;
+  const { language } = chatText.locale;
+  const steps = planFrom(flow, chatText.text("flow.the_goal"), language).steps.flatMap((step, at) => [
+    chatText.text("flow.step", { number: at + 1, role: chatText.role(step.assignee ?? null), title: step.title }),
+    step.body,
+    step.acceptance && chatText.text("flow.step_criteria", { text: step.acceptance }),
+  ]);
+  const words = [heading, ...defaultsOf(ctx, flow), ...steps].filter(Boolean).join("\n");
+  showTaught(ctx, words, { name: `${flow.id}.yaml`, text: flowFileOf(flow, language) }, wantsFile);
+}
+
+function defaultsOf({ chatText }: MessageContext, flow: Pick<Flow, "goal" | "inputs">): (string | false)[] {
+  const goal = inLanguage(flow.goal, chatText.locale.language);
+  const inputs = flow.inputs.map((input) =>
+    input === TALK_INPUT || input === SHEET_INPUT ? chatText.text(`flow.input_${input}`) : input,
+  );
+  return [
+    inputs.length > 0 && chatText.text("flow.inputs", { inputs }),
+    goal && chatText.text("flow.goal", { goal: oneLine(goal, 60) }),
+  ];
 }
 
 function save(ctx: MessageContext, args: string): void {
@@ -117,15 +139,10 @@ function store(ctx: MessageContext, name: string, flow: Omit<Flow, "id">, openin
     if ((findOwn(ctx, one)?.id ?? id) !== id) throw new Refusal("flow_name_taken", { name: one });
   }
   keep(ctx, "flow", id, { ...flow, id });
-  const goal = inLanguage(flow.goal, chatText.locale.language);
-  const inputs = flow.inputs.map((input) =>
-    input === TALK_INPUT || input === SHEET_INPUT ? chatText.text(`flow.input_${input}`) : input,
-  );
   const lines = [
     ...opening,
     chatText.text("flow.steps", { roles: flow.tasks.map(({ assignee }) => chatText.role(assignee)) }),
-    inputs.length > 0 && chatText.text("flow.inputs", { inputs }),
-    goal && chatText.text("flow.goal", { goal: oneLine(goal, 60) }),
+    ...defaultsOf(ctx, flow),
     services.flows.some((other) => namesOf(other).some((one) => names.includes(one))) && chatText.text("flow.covers"),
     chatText.text("flow.usage", { name }),
   ];
@@ -134,10 +151,7 @@ function store(ctx: MessageContext, name: string, flow: Omit<Flow, "id">, openin
 }
 
 function remove(ctx: MessageContext, flow: Flow): void {
-  const users = schedulesUsing(
-    ctx,
-    (text) => takeFlow(ctx, /^\/flow (.*)/s.exec(text)?.[1] ?? "")?.flow.id === flow.id,
-  );
+  const users = schedulesUsing(ctx, (text) => flowRunBy(ctx, text)?.id === flow.id);
   if (users.length > 0) throw new Refusal("still_in_use", { name: flow.id, users });
   keep(ctx, "flow", flow.id, null);
   show(ctx, flow, ctx.chatText.text("taught.removed", { name: flow.id }));

@@ -80,11 +80,16 @@ export function checkGuideLength(text: string): void {
   if (isLongerThan(text, LONGEST_GUIDE)) throw new Refusal("guide_too_long", { limit: LONGEST_GUIDE });
 }
 
-/** A text too long for a message also goes as a file, which can be edited and quoted back. */
-export function showFile(ctx: MessageContext, heading: string, name: string, text: string): void {
+/** The file, which can be edited and quoted back, goes too if it is wanted or the words are too long for a message. */
+export function showTaught(
+  ctx: MessageContext,
+  words: string,
+  { name, text }: { name: string; text: string },
+  wantsFile: boolean,
+): void {
   const { board, chat, message } = ctx;
-  ctx.tell(`${heading}\n${shorten(text, SHOWN_CHARS)}`);
-  if (text.length <= SHOWN_CHARS) return;
+  ctx.tell(shorten(words, SHOWN_CHARS));
+  if (!wantsFile && words.length <= SHOWN_CHARS) return;
   const file = board.files.put(name, Buffer.from(text));
   enqueue(board, { chatId: chat.id, purpose: "answer", replyTo: message.id }, { type: "file", file });
 }

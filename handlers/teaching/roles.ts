@@ -18,7 +18,7 @@ import {
   keep,
   readGuide,
   schedulesUsing,
-  showFile,
+  showTaught,
   takeAction,
   takeName,
 } from "./lessons.ts";
@@ -91,7 +91,11 @@ function show(
   role: ChatRole,
   heading: string = ctx.chatText.text("role.shown", { name: role.id }),
 ): void {
-  showFile(ctx, heading, `${role.id}.md`, roleFileOf(role));
+  const { id, names, description, tools, skills, prompt } = role;
+  const isInPrompt = prompt.replace(/\s+/g, " ").includes(description.replace(/…$/, ""));
+  const words = [heading, ...(isInPrompt ? [] : [description]), prompt].join("\n");
+  const hasSettings = tools !== undefined || names.length + skills.length > 0;
+  showTaught(ctx, words, { name: `${id}.md`, text: roleFileOf(role) }, hasSettings);
 }
 
 function teach(ctx: MessageContext, name: string, typed: string, isAddition: boolean, commands: Named[]): void {

@@ -52,10 +52,18 @@ export function checkMayManage(board: Board, actor: Actor, requestId: number): v
     throw new Refusal("may_not_manage", { ref: headingOf(board, requestId).ref });
 }
 
-/** For what a person made in a chat outside any request: a schedule or a rule. */
-export function checkMayManageOwn(board: Board, actor: Actor, chatId: string, owner: string | null, ref: string): void {
+/** For what a person made in a chat outside any request: a schedule or a rule. `hasOtherRight` is asked last. */
+export function checkMayManageOwn(
+  board: Board,
+  actor: Actor,
+  chatId: string,
+  owner: string | null,
+  ref: string,
+  hasOtherRight?: () => boolean,
+): void {
   if (actor.kind !== "person" || actor.id === owner || isAdmin(board, actor.id)) return;
-  if (!getChat(board, chatId).stages.flat().includes(actor.id)) throw new Refusal("may_not_manage", { ref });
+  if (!getChat(board, chatId).stages.flat().includes(actor.id) && !hasOtherRight?.())
+    throw new Refusal(hasOtherRight ? "may_not_manage_own" : "may_not_manage", { ref });
 }
 
 export interface ReviewSettings {

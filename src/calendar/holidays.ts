@@ -42,7 +42,22 @@ export function isWorkingDay(date: string, calendar: Calendar): boolean {
     if (workdays.includes(date)) return true;
     if (holidays.includes(date)) return false;
   }
-  return ![0, 6].includes(new Date(date).getUTCDay());
+  return !isWeekend(date);
+}
+
+/** A day worked in exchange for a holiday (调休). */
+export function isWorkedWeekend(date: string, calendar: Calendar): boolean {
+  return isWeekend(date) && isWorkingDay(date, calendar);
+}
+
+function isWeekend(date: string): boolean {
+  return [0, 6].includes(new Date(date).getUTCDay());
+}
+
+/** The first listed day off in the five weeks from `date`. */
+export function holidayFrom(date: string, calendar: Calendar): number | undefined {
+  const listed = [...calendar.holidays, ...shippedDates().holidays].map(Date.parse);
+  return range(Date.parse(date), Date.parse(date) + 35 * DAY_MS, DAY_MS).find((day) => listed.includes(day));
 }
 
 export function hasHolidayData(year: number, calendar: Calendar): boolean {

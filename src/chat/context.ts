@@ -87,10 +87,11 @@ export class MessageContext extends ChatContext {
     ({ text: this.text, isAddressed: this.isAddressed } = withoutBot(message, services.bot));
   }
 
-  /** Does the work and undoes it, so that whatever would refuse it later does so now. */
-  dryRun(work: () => void): void {
+  /** Does the work and undoes it, so that whatever would refuse it later does so now. Returns what it would answer. */
+  dryRun(work: () => void): string[] {
     const undo = Symbol("undo");
     const answers = [...this.answers];
+    let said: string[] = [];
     try {
       this.board.store.transaction(() => {
         work();
@@ -98,9 +99,11 @@ export class MessageContext extends ChatContext {
       });
     } catch (error) {
       if (error !== undo) throw error;
+      said = this.answers.slice(answers.length);
     } finally {
       this.answers = answers;
     }
+    return said;
   }
 
   /** Part of the text as the person saw it, with names in place of placeholders. */

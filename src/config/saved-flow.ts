@@ -6,7 +6,7 @@ import type { Board } from "../board/board.ts";
 import { taskRef } from "../board/ids.ts";
 import { replyIn } from "../board/planner/conversation.ts";
 import { wordsOf } from "../board/planner/exchange.ts";
-import { headingOf, planOf } from "../board/requests.ts";
+import { getRequest, headingOf, planOf } from "../board/requests.ts";
 import { standingComments } from "../board/review/withdrawn.ts";
 import { attachmentsOfRequest } from "../board/tasks/attachments.ts";
 import { parentsOf } from "../board/tasks/graph.ts";
@@ -29,7 +29,9 @@ export function flowFromWork(
   requestId: number,
 ): { flow: Omit<Flow, "id">; changes: string[] } {
   const { board } = crew;
-  const { ref, title } = headingOf(board, requestId);
+  const { ref, title: heading } = headingOf(board, requestId);
+  // An occurrence's title begins with its day.
+  const title = getRequest(board, requestId).scheduleId ? heading.replace(/^.{4,6} · /, "") : heading;
   const all = tasksOf(board, requestId);
   if (all.some(isOpen) || !all.some((task) => task.isFinal && isFinished(task)))
     throw new Refusal("flow_unfinished", { ref });

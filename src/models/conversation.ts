@@ -51,6 +51,13 @@ export function toolsCalled(messages: ModelMessage[]): string[] {
   return messages.flatMap(partsOf).flatMap((part) => (part.type === "tool-call" ? part.toolName : []));
 }
 
+/** The calls that ended without an error, paired with their results by position. */
+export function successfulCalls(messages: ModelMessage[]): { toolName: string; input: unknown }[] {
+  const parts = messages.flatMap(partsOf);
+  const outputs = parts.flatMap((part) => (part.type === "tool-result" ? part.output.type : []));
+  return parts.filter((part) => part.type === "tool-call").filter((_, at) => outputs[at] === "text");
+}
+
 export function hasPictures(messages: ModelMessage[]): boolean {
   return messages.flatMap(partsOf).some(({ type }) => type === "image");
 }

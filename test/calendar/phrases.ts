@@ -8,6 +8,8 @@ const list = (phrases: string) => phrases.split("|");
 /** A date alone is a day with no time. */
 export const MOMENTS: Record<string, string[]> = {
   "2026-12-30 14:30": list("10分钟后|十分钟以后|过10分钟|14:30|下午两点半|in 10 minutes|+10m|2:30pm"),
+  "2027-02-14": list("春节后第一个工作日|春节假期后的第1个工作日"),
+  "2027-10-09": list("国庆节后第二个工作日"),
   "2026-12-30 14:50": list("半小时后|半个小时之后|30分钟后|in half an hour"),
   "2026-12-30 15:50": list("一个半小时后|1.5小时后|1小时30分钟后|in 90 minutes|in an hour and a half"),
   "2026-12-30 16:20": list("两小时后|2个小时后|兩小時後|两个钟头以后|in two hours|2 hours from now|2h"),

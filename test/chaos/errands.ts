@@ -161,10 +161,10 @@ export async function runErrands({ seed, kills, home }: { seed: number; kills: n
 function* check({ kind, chat }: Errand, shown: ChatMessage[], statuses: string[]) {
   const times = (words: string) => shown.filter(({ text }) => text.includes(words)).length;
   if (shown.some(({ chatId }) => chatId !== chat.id)) yield "leaked: it shows in another chat";
-  const made = kind === "reminder" ? times("已设定") : statuses.length;
+  const made = kind === "reminder" ? times("好的，") : statuses.length;
   if (made !== 1) yield `${made ? "twice" : "lost"}: it was made ${made} times`;
   if (kind === "closed to-do" && statuses[0] !== "done") yield "stranded: it is still open";
   if (times("快到期了") > 1) yield "twice: its nudge";
-  const calls = kind === "reminder" ? shown.length - times("已设定") : times("到期还没完成");
+  const calls = kind === "reminder" ? shown.length - times("好的，") : times("到期还没完成");
   if (calls !== Number(kind !== "closed to-do")) yield `called ${calls} times when it fell due`;
 }

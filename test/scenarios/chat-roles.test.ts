@@ -24,6 +24,8 @@ test("a role is taught, works at once in its own chat alone, and is changed and 
   await world.say("@bot /法务看看采购合同", { from: world.colleague });
   await world.say("通过", { quote: await world.review("T1"), from: world.colleague });
   expect(firstRequestOf(world, "T1")?.system).toContain("先看违约金");
+  expect(world.model.requests.find(({ isReview }) => isReview)?.brief).toContain("法务: 审合同，先看违约金");
+  expect(world.fromBot().filter(({ text }) => text.includes("没有搜索过"))).toEqual([]);
   await world.say("@bot 让法务审一下协议");
   const second = await world.review("T2");
   expect(world.model.requests.find(isPlanner)?.brief).toMatch(/- 法务.*审合同/);
@@ -48,7 +50,7 @@ test("a role is taught, works at once in its own chat alone, and is changed and 
   await world.ask("@bot /every S1 删除");
 
   await world.ask("@bot /role 法务 补充 再看管辖法院");
-  expect(await world.ask("@bot /role 法务")).toMatch(/先看违约金。\n\n再看管辖法院/);
+  expect(await world.ask("@bot /role 法务")).toBe("角色「法务」：\n审合同，先看违约金。\n\n再看管辖法院");
   expect(await world.ask("@bot /role 法务 删除重复条款")).toMatch(/已更新[\s\S]*原来的内容[\s\S]*管辖法院/);
   expect(await world.ask("@bot /role 法务 删除")).toMatch(/还在用.*T2/);
   await world.say("驳回 重看", { quote: second });
@@ -62,7 +64,7 @@ test("a role is taught, works at once in its own chat alone, and is changed and 
   const offer = await world.message("/role remove 法务");
   expect(await world.ask("@bot /role")).toContain("/法务　");
   await world.click(offer, "确认");
-  await world.message("已删除「法务」");
+  await world.message("✓ 已删除「法务」");
   expect(await world.ask("@bot /法务 看合同")).toContain("没有 /法务");
 });
 

@@ -12,7 +12,7 @@ test("/every answers with the next three times, by China's holidays and 调休",
   // The National Day holiday of 2025 ran from 1 to 8 October, and Sunday 28 September was worked.
   const { world } = await worldAt("2025-09-27T12:00");
   expect(await world.ask("@bot /every 工作日 9:00 /research 竞品动态")).toMatch(
-    /S1.*\n2025-09-28 09:00 周日\n2025-09-29 09:00 周一\n2025-09-30 09:00 周二$/,
+    /S1.*\n2025-09-28 09:00 周日（调休上班）\n2025-09-29 09:00 周一\n2025-09-30 09:00 周二\n/,
   );
   const refused = {
     "每天3点 /write 甲": "上午还是下午",
@@ -31,7 +31,7 @@ test("past the end of the holiday data it warns, and the config can fill in", as
   expect(await world.ask("@bot /every 工作日 9:00 /write 甲")).toContain("还没有 2099 年的节假日");
   const filled = await worldAt("2099-03-02T12:00", { config: { calendar: { holidays: ["2099-03-03"] } } });
   expect(await filled.world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(
-    /：\n2099-03-04 09:00 周三\n.*\n.*09:00 周五$/,
+    /：\n2099-03-04 09:00 周三\n.*\n.*09:00 周五\n/,
   );
 });
 
@@ -41,12 +41,12 @@ test("each occurrence fires once, across restarts, sees the last result, and is 
   await moveTo("2025-03-03T09:00");
   await world.review("T1");
   await moveTo("2025-03-03T09:01");
-  expect(titles(world)).toEqual(["竞品动态"]);
+  expect(titles(world)).toEqual(["3月3日 · 竞品动态"]);
 
   world.model.script = forever;
   await moveTo("2025-03-07T15:00");
   expect((await until(() => world.model.requests.find(({ task }) => task === "T2"))).brief).toMatch(
-    /out \(last time\).md[\s\S]*This work recurs.*\nT1 的摘要/,
+    /out \(last time\).md[\s\S]*Last time's result.*\nT1 的摘要/,
   );
   await moveTo("2025-03-08T09:00");
   await world.message("S1 这次跳过了", "T2");
@@ -58,7 +58,7 @@ test("schedules are listed, paused and removed by their owners; review is switch
   const from = world.colleague;
   await world.ask("@bot /every 每天 9:00 /write 产品介绍", { from });
   expect(await world.ask("@bot /every S1 免审", { from })).toContain("只有群主或管理员");
-  expect(await world.ask("@bot /every 暂停 S1")).toContain("只有发起人");
+  expect(await world.ask("@bot /every 暂停 S1")).toContain("S1 已暂停");
   expect(await world.ask("@bot /every S1 pause", { chat: world.feishu.addGroup() })).toContain("找不到定时任务");
   await world.ask("@bot /every S1 review off");
   await world.ask("@bot 暂停 S1", { from });
@@ -214,7 +214,7 @@ test("an occurrence that was cancelled is not the last result", async () => {
   await world.ask("@bot /cancel T2");
   await moveTo("2025-03-05T09:00");
   expect((await until(() => world.model.requests.find(({ task }) => task === "T3"))).brief).toMatch(
-    /This work recurs.*\nT1 的摘要/,
+    /Last time's result.*\nT1 的摘要/,
   );
 });
 

@@ -6,6 +6,7 @@ import { until, type World } from "../support/world.ts";
 import { worldAt } from "../support/world-at.ts";
 
 const nothingNew = () => call("kanban_complete", { summary: "三家都没有发布", nothing_new: true });
+const findsNothing = ({ step }) => (step === 0 ? call("read_chat", {}) : nothingNew());
 const askedOf = (world: World, task: string, isReview = false) =>
   world.model.requests.find((asked) => asked.task === task && asked.isReview === isReview);
 const authors = (world: World) =>
@@ -24,20 +25,22 @@ test("a plan is saved with its corrections and scheduled; a quiet week says noth
   expect(JSON.stringify(askedOf(world, "T1")?.body)).not.toContain("nothing_new");
 
   const before = [world.fromBot(), world.archived()];
-  world.model.script = nothingNew;
+  world.model.script = findsNothing;
   await moveTo("2025-03-07T16:00");
   await world.settled();
   await moveTo("2025-03-10T10:00");
   expect([world.fromBot(), world.archived()]).toEqual(before);
   expect(JSON.stringify(askedOf(world, "T3")?.body.tools)).toContain("nothing_new");
-  expect([authors(world), world.status(3), world.status(4)]).toEqual([["T1", "T2", "T2", "T3"], "done", "done"]);
+  expect([authors(world), world.status(3), world.status(4)]).toEqual([["T1", "T2", "T2", "T3", "T3"], "done", "done"]);
   expect(await world.ask("@bot /every")).toMatch(/上次（.*03-07.*P2）没有新内容：三家都没有发布/);
   expect(await world.ask("@bot /recall 三家")).not.toContain("T3");
 
   world.model.script = relayCrew;
   await moveTo("2025-03-14T16:00");
   await world.say("通过", { quote: await world.review("P3") });
-  await world.message("P3", "已交付");
+  await world.message("P3 3月14日 · 周报\n", "已交付");
+  expect(askedOf(world, "T3")?.brief).toContain("This is its first run.");
+  expect(askedOf(world, "T5")?.brief).toMatch(/It last ran at .*2025-03-07 16:00/);
   expect(askedOf(world, "T6")?.brief).toContain("- 结论放最前");
   expect(askedOf(world, "T6", true)?.brief).toContain("- 结论放最前");
   expect([world.deliveries().length, world.files().at(-1)?.[1]]).toEqual([2, expect.stringMatching(/^T6 /)]);
@@ -47,7 +50,8 @@ test("a plan is saved with its corrections and scheduled; a quiet week says noth
 
 test("one step's having nothing new hides no other step's news, and only repeated work can end so", async () => {
   const { world, moveTo } = await worldAt("2025-03-03T08:00", {
-    script: (asked) => (["T1", "T4", "T5"].includes(asked.task) && !asked.isReview ? nothingNew() : relayCrew(asked)),
+    script: (asked) =>
+      ["T1", "T4", "T5"].includes(asked.task) && !asked.isReview ? findsNothing(asked) : relayCrew(asked),
   });
   await world.ask("@bot /every 每周一 9:00 /flow parallel 竞品");
   await moveTo("2025-03-03T09:00");
@@ -59,6 +63,24 @@ test("one step's having nothing new hides no other step's news, and only repeate
   await world.ask("@bot /every 今天 10:00 /research 乙");
   await moveTo("2025-03-03T10:00");
   await world.review("T5");
+});
+
+test("an agent that has read nothing, or only last time's result, or whose look failed, cannot end in silence", async () => {
+  const { world, moveTo } = await worldAt("2025-03-03T08:00");
+  await world.ask("@bot /every 每天 9:00 /research 竞品动态");
+  await moveTo("2025-03-03T09:00");
+  await world.review("T1");
+  const calls = [
+    nothingNew(),
+    call("read_file", { path: "out (last time).md" }),
+    call("read_file", { path: "没有.md" }),
+  ];
+  world.model.script = (asked) =>
+    asked.isReview
+      ? relayCrew(asked)
+      : ([...calls, nothingNew()][asked.step] ?? call("kanban_complete", { summary: asked.lastResult }));
+  await moveTo("2025-03-04T09:00");
+  expect((await world.review("T2")).text).toContain("looked at nothing");
 });
 
 test("a failure is never a quiet week: a watched page that will not open, a broken search, a provider that is down", async () => {
@@ -92,7 +114,7 @@ test("a failure is never a quiet week: a watched page that will not open, a brok
   world.model.script = () => ({ status: 503, message: "down" });
   await moveTo("2025-03-06T09:00");
   await world.message("T4", "模型服务");
-  world.model.script = nothingNew;
+  world.model.script = findsNothing;
   await until(() => world.status(4) === "done");
   await world.message("T4", "没有新内容");
 });

@@ -12,7 +12,7 @@ const pings = (world: World) => world.fromBot().filter(({ text }) => /提醒：.
 test("a reminder pings once, at its time, across restarts, with no model and no task", async () => {
   const { world, moveTo } = await worldAt(WEDNESDAY);
   const { requester, colleague } = world;
-  expect(await world.ask("@bot 明天上午十点提醒我开会")).toMatch(/S1：提醒：开会.*\n2026-12-31 10:00 周四$/);
+  expect(await world.ask("@bot 明天上午十点提醒我开会")).toBe("好的，2026-12-31 10:00 周四 提醒：开会。编号是 S1。");
   await world.ask(`@bot /remind @${colleague.name} 周五下午3点 交周报`);
   await moveTo("2026-12-31T09:58");
   expect(pings(world)).toEqual([]);
@@ -38,12 +38,14 @@ test("reminders are listed, moved, snoozed and cancelled, in their own chat, and
     expect(await world.ask(`@bot /remind ${rest}`), rest).toContain(words);
   for (const words of ["开会", "订票"]) await world.ask(`@bot /remind 明天10点 ${words}`);
   expect(await world.ask("@bot S1 改成 11:00")).toContain("2026-12-31 11:00 周四");
-  expect(await world.ask("@bot S1 改成 12:00", { from: world.colleague })).toContain("只有发起人");
+  expect(await world.ask("@bot S1 改成 12:00", { from: world.colleague })).toContain("S1 是别人设的");
   expect(await world.ask("@bot S1 改成 12:00", { chat: world.feishu.addGroup() })).toContain("找不到");
   await world.ask("@bot 取消 S2");
   expect(await world.ask("@bot /remind")).toMatch(/^S1 提醒：开会\s+2026-12-31 11:00 周四，仅一次\n改时间/);
   await moveTo("2026-12-31T11:00");
-  expect(await world.ask("两小时后再提醒我", { quote: pings(world)[0] })).toMatch(/S3：提醒：开会.*\n2026-12-31 13:00/);
+  expect(await world.ask("两小时后再提醒我", { quote: pings(world)[0] })).toMatch(
+    /^好的，2026-12-31 13:00 周四 提醒：开会。编号是 S3/,
+  );
   await moveTo("2026-12-31T13:01");
   expect(pings(world).map(({ text }) => text.slice(-6))).toEqual(["开会（S1）", "开会（S3）"]);
 });
@@ -57,9 +59,9 @@ test("the planner sets and moves a reminder, and only offers to remove it", asyn
     await world.settled();
   };
   const { name, openId } = world.colleague;
-  await asking(`别让 @${name} 忘了明早交表`, `/remind @${name} 明早9点 交表`, "已设定 S1", "09:00 周四");
-  await asking("晚一个钟头吧", "/remind S1 change to 10:00", "已修改 S1", "10:00 周四");
-  await asking("那个不用了", "/remind S1 remove", "S1 remove");
+  await asking(`别让 @${name} 忘了明早交表`, `/remind @${name} 明早9点 交表`, "好的，", "09:00 周四");
+  await asking("晚一个钟头吧", "/remind S1 change to 10:00", "改好了", "10:00 周四");
+  await asking("那个不用了", "/remind S1 remove", `确认后的结果是：S1 已删除。 S1 提醒 ${name}：交表`);
   await moveTo("2026-12-31T10:00");
   expect(pings(world).map(({ mentioned }) => mentioned)).toEqual([[openId]]);
 });
@@ -79,12 +81,38 @@ test("a schedule is changed, resumed by saying it again, and removed with others
   expect(await world.ask("@bot /every")).toContain("还没有定时任务");
 });
 
+test("the group's owner manages anyone's schedule, a reminder's recipient moves it, and a refused batch says that all stay", async () => {
+  const { world } = await worldAt(WEDNESDAY);
+  const from = world.colleague;
+  await world.ask(`@bot /remind @${from.name} 明天10点 寄合同`);
+  await world.ask("@bot /remind @所有人 明天10点 开会");
+  await world.ask("@bot /every 每天 9:00 /write 日报", { from });
+  expect(await world.ask("@bot S1 改成 11点", { from })).toMatch(/改好了，2026-12-31 11:00/);
+  expect(await world.ask("@bot /every 删除 S3 S2", { from })).toMatch(/S2 是别人设的.*\n所以 S3、S2 都没有动/);
+  expect(await world.ask("@bot /every 删除 S2 S3")).toBe("S2、S3 已删除。");
+});
+
+test("a confirmation says what a schedule will lack or wait for, and marks a worked Sunday", async () => {
+  const { world } = await worldAt("2027-01-29T14:00");
+  expect(await world.ask("@bot /every 工作日 9:00 /research 动态")).toMatch(
+    /01-31 09:00 周日（调休上班）\n2027-02-01 09:00 周一\n[\s\S]*没有配置联网搜索[\s\S]*S1 免审/,
+  );
+  await world.ask("@bot S1 免审");
+  expect(await world.ask("@bot S1 改成 10:00")).not.toContain("免审");
+  expect(await world.ask("@bot /every 每天 9:00 /write 日报")).not.toMatch(/联网搜索/);
+  expect(await world.ask("@bot /remind 春节后第一个工作日上午9点 发红包")).toBe(
+    "好的，2027-02-14 09:00 周日（调休上班） 提醒：发红包。编号是 S3。",
+  );
+});
+
 test("a skipped run is noted once, and 定时 1小时后 runs once", async () => {
   const { world, moveTo } = await worldAt(WEDNESDAY, { script: forever });
   await world.ask("@bot /every 每天 9:00 /write 日报");
-  expect(await world.ask("@bot 定时 1小时后 /research 竞品")).toMatch(/\/research 竞品。仅一次.*\n2026-12-30 15:20/);
+  expect(await world.ask("@bot 定时 1小时后 /research 竞品")).toMatch(
+    /2026-12-30 15:20 周三 \/research 竞品。编号是 S2/,
+  );
   for (const day of ["2026-12-31", "2027-01-01", "2027-01-02"]) await moveTo(`${day}T09:00`);
-  expect(world.store.values("SELECT title FROM tasks ORDER BY title")).toEqual(["日报", "竞品"]);
+  expect(world.store.values("SELECT title FROM tasks ORDER BY title")).toEqual(["12月31日 · 日报", "12月31日 · 竞品"]);
   expect(world.fromBot().filter(({ text }) => text.includes("跳过了"))).toHaveLength(1);
 });
 
@@ -98,7 +126,7 @@ test("work put off by --at, by 再写 or by the planner shows its start, and wai
     await world.message(`T${index + 1} ${"甲乙丙丁"[index]}\n`, "2026-12-31 09:00 周四 开始");
   }
   await world.say("@bot /flow serial 戊 --at 周五下午3点");
-  await world.message("P1", "2027-01-01 15:00 周五 开始");
+  await world.message("P1", "已排期", "2027-01-01 15:00 周五 开始");
   await moveTo("2026-12-31T08:58");
   await world.settled();
   expect(workers(world)).toEqual([]);
@@ -126,7 +154,9 @@ test("an owner's holidays.yaml adds a year, and a date that is none is named", a
   const write = (home: string, off: string) =>
     writeFileSync(join(home, "holidays.yaml"), `2099:\n  off: [${off}]\n  worked: [03-08]\n`);
   const { world } = await worldAt("2099-03-02T12:00", { prepare: (home) => write(home, "03-03..03-06") });
-  expect(await world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(/：\n2099-03-08 09:00 周日\n.*\n.*周二$/);
+  expect(await world.ask("@bot /every 工作日 9:00 /write 甲")).toMatch(
+    /：\n2099-03-08 09:00 周日（调休上班）\n.*\n.*周二\n/,
+  );
   for (const entry of ["02-30", "03-06..03-03", "3月3日"]) {
     write(world.home, entry);
     expect((await world.cli("kanban", "list")).stderr).toMatch(new RegExp(`holidays.yaml.*${entry}`));

@@ -32,8 +32,15 @@ test("a saved flow is its chat's own, and is shown, changed and removed by whoev
   expect((await world.review("P1")).text).toContain("看租赁合同");
   expect(briefOf(world, "T2", true)).toMatch(/Acceptance criteria\n.*\n- 列出每条的风险等级/);
 
-  // What is shown is a flow file, and can be sent back edited.
-  const shown = await world.ask("@bot /flow show 审合同", { from });
+  expect(briefOf(world, "T2")).toContain("只按靠后的那条做");
+  const words = await world.ask("@bot /flow show 审合同", { from });
+  expect(words).toMatch(/第 1 步，法务：（本次目标）[\s\S]*风险等级/);
+  expect(words).not.toMatch(/assignee|\{goal\}/);
+
+  // Its file can be sent back edited.
+  await world.say("@bot /flow show 审合同 文件", { from });
+  await world.settled();
+  const shown = world.files().find(([name]) => name === "审合同.yaml")[1];
   const quoting = async (text: string) => ({
     quote: await world.feishu.attach({ from, name: "流程.yaml", bytes: Buffer.from(text) }),
   });

@@ -21,6 +21,9 @@ export interface Schedule<Recurrence = unknown, Message = unknown> {
   nextAt: number | null;
 }
 
+/** Added to the names of the last occurrence's files. */
+export const LAST_TIME = " (last time)";
+
 const MAX_SCHEDULES = 20;
 const MAX_ONE_OFFS = 50;
 
@@ -37,10 +40,16 @@ export function createSchedule(board: Board, actor: Actor, spec: Spec & { chatId
 }
 
 /** Also brings back a one-off that has fired. Review was switched off for the old words, so new ones switch it on. */
-export function changeSchedule(board: Board, actor: Actor, schedule: Schedule, spec: Spec): void {
+export function changeSchedule(
+  board: Board,
+  actor: Actor,
+  schedule: Schedule,
+  spec: Spec,
+  hasOtherRight?: () => boolean,
+): void {
   const { id, chatId, owner } = schedule;
   const { recurrence, phrase, message, nextAt } = spec;
-  checkMayManageOwn(board, actor, chatId, owner, scheduleRef(id));
+  checkMayManageOwn(board, actor, chatId, owner, scheduleRef(id), hasOtherRight);
   const isSameWork = isDeepStrictEqual(message, schedule.message);
   // The words are run in their owner's name, so nobody else may put new ones in their mouth.
   if (!isSameWork && actor.id !== owner) throw new Refusal("schedule_not_yours", { ref: scheduleRef(id) });
@@ -92,8 +101,9 @@ export function moveSchedule(
   schedule: Schedule,
   nextAt: number | null,
   isRemoved: boolean = false,
+  hasOtherRight?: () => boolean,
 ): void {
-  checkMayManageOwn(board, actor, schedule.chatId, schedule.owner, scheduleRef(schedule.id));
+  checkMayManageOwn(board, actor, schedule.chatId, schedule.owner, scheduleRef(schedule.id), hasOtherRight);
   board.store.transaction(() => {
     board.store.update("schedules", schedule.id, { next_at: nextAt, removed_at: isRemoved ? board.now() : undefined });
     const payload = { schedule: scheduleRef(schedule.id), next_at: nextAt, removed: isRemoved };
@@ -134,8 +144,12 @@ export function isStillRunning(board: Board, requestId: number): boolean {
   return open.some(isUnderWay) || (open.length > 0 && !open.some(({ status }) => status === "review"));
 }
 
-export function lastOccurrence(board: Board, scheduleId: number): number | undefined {
-  return board.store.value("SELECT max(id) FROM requests WHERE schedule_id = ?", scheduleId);
+export function lastOccurrence(
+  board: Board,
+  scheduleId: number,
+  before: number = Number.MAX_SAFE_INTEGER,
+): number | undefined {
+  return board.store.value("SELECT max(id) FROM requests WHERE schedule_id = ? AND id < ?", scheduleId, before);
 }
 
 /** The latest round of any occurrence before the given request. An occurrence that was cancelled has no result. */

@@ -1,5 +1,5 @@
 import { DAY_MS } from "../../base/time.ts";
-import { isWorkingDay } from "../holidays.ts";
+import { holidayFrom, isWorkingDay } from "../holidays.ts";
 import type { Calendar } from "../recurrence.ts";
 import { ENGLISH_DAY, WEEK, WORKDAY, weekdayFrom } from "./days.ts";
 import { AMOUNT, amountFrom } from "./interval.ts";
@@ -29,6 +29,16 @@ const ENGLISH_MONTH = String.raw`(${MONTHS.join("|")})(?:r?uary|ch|il|e|y|ust|t|
 const ENGLISH_DATE = String.raw`(\d\d?)(?:st|nd|rd|th)?\b(?!:|\s*[ap]m\b)`;
 const WEEKDAY = String.raw`(?:${WEEK}([一二三四五六日天]|[1-7](?![:点]|\d[:点]))|${ENGLISH_DAY})`;
 const END_OF = String.raw`(?:the\s+)?end\s+of\s+(?:the\s+)?`;
+/** The holiday data has no names, so each festival is known by the earliest date on which its days off can begin. */
+const FESTIVALS: Record<string, string> = {
+  元旦: "01-01",
+  春节: "01-18",
+  清明: "04-01",
+  五一: "05-01",
+  端午: "05-25",
+  中秋: "09-05",
+  国庆: "10-01",
+};
 /** A date that went by this recently is more likely a slip than next year's. */
 const RECENT_DAYS = 30;
 
@@ -36,6 +46,7 @@ export function readDate(scanner: Scanner, today: number, calendar: Calendar): D
   const read = (): Day | undefined =>
     scanner.attempt(() => readNear(scanner, today)) ??
     scanner.attempt(() => readCounted(scanner, today, calendar)) ??
+    scanner.attempt(() => readAfterFestival(scanner, today, calendar)) ??
     scanner.attempt(() => readInMonth(scanner, today)) ??
     scanner.attempt(() => readInEnglish(scanner, today)) ??
     scanner.attempt(() => readInWeek(scanner, today));
@@ -68,16 +79,35 @@ function readCounted(scanner: Scanner, today: number, calendar: Calendar): Day |
     scanner.take(String.raw`${count}\s*(?:[之以]?[后内]|later\b|from\s+now\b)`) ??
     (scanner.take(String.raw`下一?个工作日|(?:the\s+)?next\s+${WORKDAY}`) ? ["1", "workdays"] : []);
   if (!amount) return undefined;
-  let left = /^an?$/.test(amount) ? 1 : amountFrom(amount);
+  const left = /^an?$/.test(amount) ? 1 : amountFrom(amount);
   if (!Number.isInteger(left)) throw new Unusable("unreadable");
   if (days || weeks) return { day: today + left * (weeks ? 7 : 1) * DAY_MS };
   if (!workdays) return { day: Math.min(inMonth(today, left, new Date(today).getUTCDate()), inMonth(today, left, -1)) };
-  let day = today;
-  while (left > 0) {
+  return { day: workingDaysOn(today, left, calendar) };
+}
+
+/** 春节后第一个工作日. */
+function readAfterFestival(scanner: Scanner, today: number, calendar: Calendar): Day | undefined {
+  const [name, nth = ""] =
+    scanner.take(`(${Object.keys(FESTIVALS).join("|")})节?(?:假期)?[之以过]?后的?第(${NUMBER})个工作日`) ?? [];
+  if (!name) return undefined;
+  const thisYear = new Date(today).getUTCFullYear();
+  for (const year of [thisYear, thisYear + 1]) {
+    const holiday = holidayFrom(`${year}-${FESTIVALS[name]}`, calendar);
+    const day = holiday && workingDaysOn(holiday, numberFrom(nth), calendar);
+    if (!day) break;
+    if (day >= today) return { day };
+  }
+  throw new Unusable("no_day");
+}
+
+function workingDaysOn(from: number, count: number, calendar: Calendar): number {
+  let day = from;
+  for (let left = count; left > 0; ) {
     day += DAY_MS;
     if (isWorkingDay(new Date(day).toISOString().slice(0, 10), calendar)) left--;
   }
-  return { day };
+  return day;
 }
 
 /** 2027-01-05, 明年1月5日, 下个月5号, 月底, 年底, 15号. */

@@ -41,6 +41,7 @@ const ICONS: Record<Status, string> = {
 
 type LiveState =
   | "working"
+  | "scheduled"
   | "paused"
   | "needs_person"
   | "delivering"
@@ -51,6 +52,7 @@ type LiveState =
   | "cancelled";
 const COLOURS: Record<LiveState, Colour> = {
   working: "blue",
+  scheduled: "grey",
   paused: "grey",
   needs_person: "orange",
   delivering: "blue",
@@ -91,7 +93,10 @@ export function liveCard(chatText: ChatText, requestId: number): Card {
 
 /** Whether the change says no more than that the work is moving, so that nobody is misled without it. */
 export function isProgress(chatText: ChatText, before: Card, after: Card): boolean {
-  return isAt(chatText, after, "delivering") || [before, after].every((one) => isAt(chatText, one, "working"));
+  return (
+    isAt(chatText, after, "delivering") ||
+    [before, after].every((one) => isAt(chatText, one, "working") || isAt(chatText, one, "scheduled"))
+  );
 }
 
 export function isAt(chatText: ChatText, { config }: Card, state: LiveState): boolean {
@@ -101,6 +106,8 @@ export function isAt(chatText: ChatText, { config }: Card, state: LiveState): bo
 function liveStateOf(chatText: ChatText, tasks: Task[], delivery: Delivery | undefined): LiveState {
   const open = tasks.filter(isOpen);
   if (open.some((task) => needsPerson(waitingFor(chatText.board, task)))) return "needs_person";
+  const next = open.filter(({ status }) => status !== "todo");
+  if (next.length > 0 && next.every(({ status }) => status === "scheduled")) return "scheduled";
   if (open.length > 0) return "working";
   if (!tasks.some(isFinished) || (!delivery && !tasks.every(isFinished))) return "cancelled";
   if (!delivery && tasks.some(hadNothingNew)) return "nothing_new";

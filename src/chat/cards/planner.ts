@@ -63,7 +63,7 @@ function actElements(chatText: ChatText, task: Task, view: string): Element[] {
     const mark = { done: "✓ ", refused: "✗ ", offered: "", pending: "" }[act.state];
     // A command whose effect shows on another card says nothing itself.
     const result = act.result || (act.state === "done" ? chatText.text("planner.acted") : "");
-    const text = [line, fitPlain(mark + result, room).markdown].filter(Boolean).join("\n");
+    const text = [fitPlain(mark + result, room).markdown, line].filter(Boolean).join("\n");
     const tap =
       act.state === "offered" &&
       button(
@@ -108,15 +108,15 @@ function corrects(later: Act, refused: Act): boolean {
   return name === laterName && isAlike && countOf(later) >= countOf(refused);
 }
 
-/** What the planner offers is spelt out whole, with the title of the work that it names. */
+/** What the planner offers is also spelt out whole, after the title of the work that it names. */
 function offerLine(chatText: ChatText, { origin, command, taskId }: Act): string {
   if (origin !== "planner") return "";
   const { board } = chatText;
   const typed = /\b[TP]\d+\b/i.exec(command)?.[0] ?? "";
   const work = findPlan(board, parsePlanRef(typed) ?? 0) ?? findTask(board, parseTaskRef(typed) ?? 0);
   const isHere = work && getRequest(board, work.requestId).chatId === getTask(board, taskId).chatId;
-  const title = isHere ? `\n${coloured("grey", escapeMarkdown(`${typed} ${oneLine(work.title, 40)}`))}` : "";
-  return chatText.rich("planner.offer", { command: oneLine(command, 300) }) + title;
+  const title = isHere ? `${escapeMarkdown(`${typed} ${oneLine(work.title, 40)}`)}\n` : "";
+  return title + coloured("grey", chatText.rich("planner.offer", { command: oneLine(command, 300) }));
 }
 
 function labelOf(chatText: ChatText, { origin, command }: Act): string {

@@ -170,11 +170,13 @@ export class Router implements EventHandler {
     this.#settle(ctx, of, state ?? "refused");
   }
 
-  /** A refused tap leaves the button, for whoever has the right. */
+  /** A refused tap leaves the button and the line that says what it does, for whoever has the right. */
   #settle(ctx: MessageContext, { id, isTapped }: NonNullable<Message["act"]>, state: Act["state"]): void {
     const act = findAct(ctx.board, id);
-    if (act)
-      settleAct(ctx.board, ctx.actor, act, isTapped && state === "refused" ? "offered" : state, ctx.answers.join("\n"));
+    if (!act) return;
+    const isLeft = isTapped && state === "refused";
+    const foretold = isLeft && act.origin === "planner" ? act.result.split("\n", 1) : [];
+    settleAct(ctx.board, ctx.actor, act, isLeft ? "offered" : state, [...foretold, ...ctx.answers].join("\n"));
   }
 
   /** All or nothing. A refusal becomes the answer. */

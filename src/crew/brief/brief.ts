@@ -1,9 +1,10 @@
 import { shorten } from "../../base/text/shorten.ts";
 import { formatMoment } from "../../base/time.ts";
 import { type Board, PLANNER } from "../../board/board.ts";
+import { definitionsOf } from "../../board/chat-definitions.ts";
 import { taskRef } from "../../board/ids.ts";
 import { wordsOf } from "../../board/planner/exchange.ts";
-import { lastResult } from "../../board/plans/recurring.ts";
+import { isRepeated, lastOccurrence, lastResult } from "../../board/plans/recurring.ts";
 import { getRequest, planOf } from "../../board/requests.ts";
 import { getRound } from "../../board/review/rounds.ts";
 import { getVersion } from "../../board/review/versions.ts";
@@ -13,6 +14,7 @@ import { type Run, runsOf } from "../../board/runs/runs.ts";
 import { type Comment, openRejections } from "../../board/tasks/comments.ts";
 import { ancestorsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import type { ChatRole } from "../../config/chat-crew.ts";
 import type { Role } from "../../config/roles.ts";
 import { brandLines, brandOf } from "../../memory/brand.ts";
 import { memoryText } from "../../memory/describe.ts";
@@ -113,6 +115,10 @@ export function brief(runtime: Runtime, parts: BriefParts): string {
       "Under review with it, and what was asked of each",
       run.isReview ? reviewedWith(board, task).map((one) => askedOf(board, one)) : [],
     ],
+    [
+      "What the team told the author's role to do: check the work against it",
+      run.isReview ? ownRoleLines(board, task) : [],
+    ],
     ["This command must pass before the work can be handed in", [task.options.verify ?? ""]],
     ["The plan that this is part of", [planOf(board, task.requestId)?.goal ?? ""]],
     ["What people asked to have changed: check each", scope ? [] : lines(asked)],
@@ -162,13 +168,26 @@ function isChangeAsked({ kind, authorKind }: Comment): boolean {
   return (kind === "rejection" || kind === "tweak") && authorKind !== "agent";
 }
 
-function memorySections({ board, locales }: Runtime, task: Task): [string, string[]][] {
+/** A chat's own role is the team's standard for its work, which the reviewer cannot otherwise know. */
+function ownRoleLines(board: Board, task: Task): string[] {
+  const authors = [task, ...reviewedWith(board, task)].map(({ assignee }) => assignee);
+  return (task.chatId ? definitionsOf<ChatRole>(board, task.chatId, "role") : [])
+    .filter(({ id }) => authors.includes(id))
+    .map(({ id, prompt }) => `${id}: ${prompt}`);
+}
+
+function memorySections({ board, config, locales }: Runtime, task: Task): [string, string[]][] {
   const { rules, records } = memoriesFor(board, task, MEMORY_CHARS);
   const { scheduleId } = getRequest(board, task.requestId);
   const lastRound = scheduleId && lastResult(board, scheduleId, task.requestId);
+  const last = scheduleId && lastOccurrence(board, scheduleId, task.requestId);
+  const lastRun = last
+    ? `It last ran at ${formatMoment(getRequest(board, last).createdAt, config.timezone)}.`
+    : "This is its first run.";
   return [
+    ["This work recurs", isRepeated(board, task.requestId) ? [lastRun] : []],
     [
-      "This work recurs. Last time's result is below, and its files are in your folder: say what is new since",
+      "Last time's result is below, and its files are in your folder: say what is new since",
       lastRound ? [shorten(getRound(board, lastRound).text, HANDOFF_CHARS)] : [],
     ],
     ["This chat's brand", brandLines(brandOf(board, task.chatId))],

@@ -1,6 +1,8 @@
+import type { ModelMessage } from "ai";
 import { freeName, safeName } from "../../base/file-names.ts";
 import { oneLine, shorten } from "../../base/text/shorten.ts";
 import { type Board, REVIEWER } from "../../board/board.ts";
+import { CHAT_ROLES, seatOf } from "../../board/chat-definitions.ts";
 import { getChat } from "../../board/chats.ts";
 import {
   deliverables,
@@ -12,8 +14,10 @@ import {
   type Work,
 } from "../../board/review/versions.ts";
 import { getRun } from "../../board/runs/runs.ts";
+import { stepsOf } from "../../board/runs/steps.ts";
 import { parentsOf } from "../../board/tasks/graph.ts";
 import type { Task } from "../../board/tasks/tasks.ts";
+import { toolsCalled } from "../../models/conversation.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { HandInContext } from "../tools/tool.ts";
 import { carriersOf, carries } from "../workspace/carrying.ts";
@@ -113,10 +117,14 @@ function carriedWords({ board, run, task }: HandInContext): string[] {
 }
 
 /** What a reader must know about research, whether or not its author thought to say it. */
-function caveats({ board, config, locales, roles, task, actor }: HandInContext): string[] {
+function caveats({ board, config, locales, roles, task, run, actor }: HandInContext): string[] {
   const locale = locales.get(task.chatId && getChat(board, task.chatId).language);
-  const lacksSearch =
-    actor.kind === "agent" && config.search.provider === "" && roles.find(actor.id)?.tools.includes("web_search");
+  // Every role of a chat's own has the tool, whatever its work, so only its use shows that the work was research.
+  const isResearch = (): boolean | undefined =>
+    seatOf(board, task.chatId, actor.id) === CHAT_ROLES
+      ? toolsCalled(stepsOf<ModelMessage>(board, run.id).flatMap(({ messages }) => messages)).includes("web_search")
+      : roles.find(actor.id)?.tools.includes("web_search");
+  const lacksSearch = actor.kind === "agent" && config.search.provider === "" && isResearch();
   const unread = unreadSources(board, task.id)
     .slice(0, UNREAD_LISTED)
     .map(({ url, state }) => `- ${url} (${locale.text(`source.${state}`)})`);

@@ -7,7 +7,7 @@ import type { Input } from "../../board/tasks/attachments.ts";
 import { createTask, type NewTask } from "../../board/tasks/create.ts";
 import { type Task, tasksOf } from "../../board/tasks/tasks.ts";
 import { forChat } from "../../config/chat-crew.ts";
-import { findFlow, inLanguage, lackedBy, planFrom } from "../../config/flows.ts";
+import { type Flow, findFlow, inLanguage, lackedBy, planFrom } from "../../config/flows.ts";
 import { projectCheck } from "../../crew/hand-in/verify.ts";
 import { loadGuidance, skillNamed } from "../../crew/skills.ts";
 import { endpointNamed } from "../../models/endpoints.ts";
@@ -77,7 +77,7 @@ export const create: Verb = {
     const assignee = assigneeFrom(forChat(context, chatFrom(context, args, parents[0])), args.text("assignee"));
     const known = args.has("skill") ? loadGuidance(context.home.workspace, site?.path).skills : [];
     const draft: NewTask = {
-      title: args.words(0),
+      title: dated(context, args.words(0)),
       body,
       acceptance: args.text("acceptance"),
       assignee,
@@ -128,17 +128,21 @@ export const flow: Verb = {
   run(context, args) {
     const { board, chat, locale } = context;
     const { flows } = forChat(context, chatFrom(context, args));
+    const isOwn = ({ tasks }: Flow): boolean => !context.flows.some((general) => general.tasks === tasks);
     const [name] = args.operands;
     if (name === undefined) {
-      const lines = flows.map(({ id, names, description, tasks }) => {
-        const mark = context.flows.some((general) => general.tasks === tasks) ? "" : locale.text("flow.own_mark");
+      const lines = flows.map((one) => {
+        const { id, names, description } = one;
+        const mark = isOwn(one) ? locale.text("flow.own_mark") : "";
         return `${[id, ...names].join(" / ")}${mark}: ${inLanguage(description, locale.language)}`;
       });
       const hint = chat && context.actor.kind === "person" ? [locale.text("flow.hint", { at: chat.at })] : [];
       return { text: [locale.text("kanban.flows"), ...lines, ...hint].join("\n"), json: flows.map(({ id }) => id) };
     }
     const chosen = findFlow(flows, name);
-    const typed = args.words(1) || inLanguage(chosen.goal, locale.language);
+    const usual = inLanguage(chosen.goal, locale.language);
+    // A goal's first line is the title. A saved flow's is whatever was once said, so its name goes first.
+    const typed = args.words(1) || (usual && isOwn(chosen) ? `${chosen.id}\n${usual}` : usual);
     const { text: goal, files, hasQuote } = withInputs(context, typed, typed !== "");
     // What the crew made, such as last time's result, is not what a flow's inputs ask for.
     const brought = { hasQuote, files: files.flatMap(({ name, source }) => (source ? [] : name)) };
@@ -150,6 +154,7 @@ export const flow: Verb = {
         site,
         verify: projectCheck(context.config, site, assignee),
       })),
+      title: dated(context, goal),
       pace,
     };
     draft.steps = startingAt(draft.steps, startFrom(context, args.text("at")));
@@ -167,6 +172,13 @@ export const flow: Verb = {
 };
 
 export const makingVerbs: Verb[] = [create, flow];
+
+/** A schedule's occurrences are told apart by their day. */
+function dated({ board, chat, config, locale }: VerbContext, title: string): string {
+  if (!chat?.origin.scheduleId) return title;
+  const format = { month: "short", day: "numeric", timeZone: config.timezone } as const;
+  return `${new Date(board.now()).toLocaleDateString(locale.language, format)} · ${title}`;
+}
 
 export function withInputs(
   { chat, locale }: VerbContext,

@@ -114,13 +114,13 @@ test("an act uses the file that the planner names or took, and a lesser act does
   await world.feishu.attach({ from: world.colleague, name: "标.png", bytes: LOGO });
   await post(world, "法务.txt", "付款期限 60 天");
   await world.say("@bot 用这个色和标");
-  await world.message("✗ /brand #1F6B4A logo", "✓ /brand #1F6B4A");
+  await world.message("✗ 请引用要用的文件", "#1F6B4A");
   await world.say("@bot 这是我们的标");
-  expect((await world.message("✓ /brand logo 📎 image-", "Logo：image-")).text).not.toContain("✗");
+  expect((await world.message("Logo：image-")).text).not.toContain("✗");
   await world.say("@bot 照法务的改色");
-  expect((await world.message("✓ /brand #112233")).text).not.toContain("📎");
+  expect((await world.message("✓ 品牌", "#112233")).text).not.toContain("📎");
   await world.say("@bot 以法务这版为准");
-  expect((await world.message("✓ /replace T1 📎 法务.txt")).text).not.toContain("✗");
+  expect((await world.message("✓ ", "📎 法务.txt")).text).not.toContain("✗");
   await world.message("待审核", "付款期限 60 天");
 });
 

@@ -10,6 +10,7 @@ import type { Task } from "../../board/tasks/tasks.ts";
 import { findTask, getTask, isOpen, planningTasksOf } from "../../board/tasks/tasks.ts";
 import { waitingFor } from "../../board/tasks/waiting.ts";
 import type { ChatText } from "../chat-text.ts";
+import type { Message } from "../message.ts";
 import type { Card, Element } from "./elements.ts";
 import { button, card, footnote, markdown } from "./elements.ts";
 import { coloured, escapeMarkdown } from "./escape.ts";
@@ -63,7 +64,9 @@ function actElements(chatText: ChatText, task: Task, view: string): Element[] {
     const mark = { done: "✓ ", refused: "✗ ", offered: "", pending: "" }[act.state];
     // A command whose effect shows on another card says nothing itself.
     const result = act.result || (act.state === "done" ? chatText.text("planner.acted") : "");
-    const text = [fitPlain(mark + result, room).markdown, line].filter(Boolean).join("\n");
+    const used = act.state === "done" ? ((act.message as Message).files ?? []) : [];
+    const files = used.flatMap(({ name }) => (result.includes(name) ? [] : `\n📎 ${name}`));
+    const text = [fitPlain(mark + result + files.join(""), room).markdown, line].filter(Boolean).join("\n");
     const tap =
       act.state === "offered" &&
       button(

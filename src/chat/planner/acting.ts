@@ -34,7 +34,7 @@ export async function actForSpeaker(
     ...(await withMentions(board, messenger, said, line)),
     ...(files.length > 0 && { files }),
   };
-  // The speaker sees which files were used, and the same words with other files are another act.
+  // The same words with other files are another act.
   const command = [line, ...files.map(({ name }) => name)].join(" 📎 ");
   const { id } = asRun(board, run.id, () => {
     if (actsOf(board, run.taskId).filter(({ origin }) => origin === "planner").length >= MOST_ACTS)

@@ -126,7 +126,7 @@ test("an act uses the file that the planner names or took, and a lesser act does
 
 test("what an author fetches reaches later steps and their reviewer, is listed once, and is no news to it", async () => {
   const calls = [
-    ["read_chat", {}],
+    ["take_input", { input: "chat" }],
     ["take_input", { input: "T1" }],
     ["take_input", { input: "价目.txt" }],
     ["write_file", { path: "调研.md", content: "29 元" }],

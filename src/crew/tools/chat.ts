@@ -34,11 +34,7 @@ export const chatTools: Tools = {
         (line) => words.length === 0 || words.some((word) => line.toLowerCase().includes(word)),
       );
       const text = found.join("\n") || "No such messages.";
-      const read = text.length > TALK_CHARS ? `[Earlier messages are left out.]\n…${text.slice(-TALK_CHARS)}` : text;
-      // The reviewer checks the work against what its author read.
-      if (found.length > 0 && context.task.kind !== "planner" && !context.run.isReview)
-        take(context, [talkFile(context, read)]);
-      return read;
+      return text.length > TALK_CHARS ? `[Earlier messages are left out.]\n…${text.slice(-TALK_CHARS)}` : text;
     },
   }),
 

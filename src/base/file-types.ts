@@ -12,3 +12,6 @@ export function isPicture(name: string): boolean {
 }
 
 export const TABLE_FILE = /\.(xls[xmb]?|et|ods|[ct]sv)$/i;
+
+/** Of a query's saved result. */
+export const RESULT_EXTENSION = ".result.json";

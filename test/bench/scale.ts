@@ -9,6 +9,7 @@ import type { Message } from "../../src/chat/message.ts";
 import { postNotices } from "../../src/chat/notices/notices.ts";
 import { fireSchedules } from "../../src/chat/notices/recurring.ts";
 import { sendReminders } from "../../src/chat/notices/reminders.ts";
+import { chaseDeadlines } from "../../src/chat/todos/chase.ts";
 import { sweepPlans, takePacedTurns } from "../../src/plans/turns.ts";
 import { locate, openRuntime } from "../../src/runtime.ts";
 import { APP_ID, CHAT, REQUESTER } from "../board/open-board.ts";
@@ -78,6 +79,19 @@ const SAID = [
     "/kanban stats",
     "/kanban runs T4",
     "/kanban archive T4",
+  ],
+  ...[
+    "/analyze 销量",
+    "/answer T13 可以",
+    "/submit T13 好了",
+    "/remind 明天10点 开会",
+    "/remind",
+    "/todo @_user_2 明天交报价",
+    "/todo",
+    "/done T13",
+    "/brand #1F6B4A",
+    "/role 法务 审合同",
+    "/history",
   ],
 ];
 
@@ -161,6 +175,7 @@ async function open(home: string) {
         takePacedTurns(runtime, assert.ifError);
         fireSchedules(services);
         sendReminders(services);
+        chaseDeadlines(services);
         laneHeads(board);
         nextDeadline(board);
       }),

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { RESULT_EXTENSION } from "../../base/file-types.ts";
 import { Refusal } from "../../base/refusal.ts";
 import type { Board } from "../../board/board.ts";
 import { type Render, rendersOf, saveRender } from "../../board/review/renders.ts";
-import { RESULT_EXTENSION } from "../../documents/data/result.ts";
 import type { StoredFile } from "../../store/files.ts";
 
 // Which sources each made file came from, so that an edit to one cannot be handed in with the old result.

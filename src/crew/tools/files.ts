@@ -1,13 +1,12 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { z } from "zod";
-import { pictureType } from "../../base/file-types.ts";
+import { pictureType, RESULT_EXTENSION } from "../../base/file-types.ts";
 import { BYTE_ORDER_MARK, decodeText, encodeLike } from "../../base/text/decode.ts";
 import { fileSize } from "../../base/text/shorten.ts";
 import { checkFileSize } from "../../board/board.ts";
 import { getChat } from "../../board/chats.ts";
 import { defuseCsv } from "../../documents/data/csv.ts";
-import { RESULT_EXTENSION } from "../../documents/data/result.ts";
 import { editDocumentJob } from "../../documents/edit/edit.job.ts";
 import { shrinkPictureJob } from "../../documents/make/pictures.job.ts";
 import { readDocument } from "../../documents/read/index.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RESULT_EXTENSION } from "../../base/file-types.ts";
 
 /** A query's result as `save_as` keeps it, for `make_xlsx` and `make_chart`. Dates and wide numbers are text. */
 const resultSchema = z.object({
@@ -7,8 +8,6 @@ const resultSchema = z.object({
 });
 
 export type Result = z.infer<typeof resultSchema>;
-
-export const RESULT_EXTENSION = ".result.json";
 
 /** The file of the result saved under this name, however a model spells it. */
 export function resultFile(name: string): string {

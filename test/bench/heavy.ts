@@ -74,7 +74,8 @@ function meter(pid: number) {
       try {
         const usage = usageOf(one.pid);
         cpuMs.set(one.pid, Math.max(usage.cpuMs, cpuMs.get(one.pid) ?? 0));
-        sum += usage.rss;
+        // A process that is ending reports no memory.
+        sum += usage.rss || 0;
       } catch {
         // It has just ended.
       }

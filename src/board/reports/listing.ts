@@ -40,6 +40,8 @@ export interface TaskFilter extends Partial<Record<keyof typeof CONDITIONS, stri
 export function listTasks(board: Board, filter: TaskFilter): Task[] {
   const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((key) => filter[key] !== undefined);
   const conditions = ["kind = 'work'", ...given.map((key) => CONDITIONS[key])];
+  // SQLite uses the index of people's tasks only where the query repeats its condition.
+  if (filter.assignee?.startsWith("@")) conditions.push("assignee GLOB '@*'");
   if (filter.isOpen) conditions.push("status NOT IN ('done', 'cancelled')");
   if (!filter.includeArchived && !filter.status) conditions.push("status <> 'archived'");
   const sql = `SELECT * FROM tasks WHERE ${conditions.join(" AND ")} ORDER BY ${ORDERS[filter.sort ?? "priority"]} LIMIT ?`;

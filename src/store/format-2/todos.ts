@@ -7,6 +7,7 @@ CREATE INDEX tasks_to_chase ON tasks (chase_json ->> 'at')
   WHERE chase_json IS NOT NULL AND status NOT IN ('done', 'cancelled', 'archived');
 CREATE INDEX todos_by_deadline ON tasks (chat_id, coalesce(deadline_json ->> 'at', 9e15))
   WHERE is_todo AND status = 'ready';
+CREATE INDEX tasks_of_people ON tasks (assignee, status, chat_id) WHERE assignee GLOB '@*';
 
 CREATE TABLE todo_cards (
   outbox_id INTEGER NOT NULL REFERENCES outbox ON DELETE CASCADE,

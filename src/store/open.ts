@@ -8,9 +8,8 @@ import { backupName, backupsOf, makeBackup } from "./backup.ts";
 import { migrations } from "./migrations.ts";
 import { Store } from "./store.ts";
 
-const require = createRequire(import.meta.url);
 // `require` skips the scan for named exports, which every CLI call would pay for.
-const Sqlite = require("better-sqlite3") as typeof BetterSqlite3;
+const Sqlite = createRequire(import.meta.url)("better-sqlite3") as typeof BetterSqlite3;
 
 const BACKUPS_OF_A_FORMAT = 3;
 
@@ -90,7 +89,7 @@ function connect(path: string, options?: BetterSqlite3.Options): BetterSqlite3.D
     const isUnbuilt =
       error instanceof Error && ("tries" in error || ("code" in error && error.code === "ERR_DLOPEN_FAILED"));
     if (!isUnbuilt) throw error;
-    const folder = join(require.resolve("better-sqlite3/package.json"), "../../..");
+    const folder = join(createRequire(import.meta.url).resolve("better-sqlite3/package.json"), "../../..");
     throw new Refusal("sqlite_unbuilt", { folder, node: process.version });
   }
 }

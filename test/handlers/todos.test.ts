@@ -232,6 +232,5 @@ test("an answer goes to the latest question, whoever asked it, and an earlier on
       .map(messageOf)
       .slice(1),
   ).toEqual(["下午5点吧", "你好", "过几天提醒我看下预算\n\n[哪天看预算？] 周五"]);
-  for (const words of ["报销", "看预算"])
-    expect((await world.message("✓ 已设定", words)).text).not.toContain("/remind");
+  for (const words of ["报销", "看预算"]) expect((await world.message("✓ 好的", words)).text).not.toContain("/remind");
 });

@@ -9,7 +9,7 @@ const DIST = join(PROGRAM, "../../..");
 test("the build holds each module once, so that instanceof and module state work across entries", () => {
   const owners = new Map<string, string[]>();
   for (const name of readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".js"))) {
-    // esbuild heads each module's code with its path.
+    // The bundler heads each module's code with its path.
     const modules = readFileSync(join(DIST, name), "utf8").match(/(?<=^\/\/ )(?:src|handlers)\/\S+$/gm);
     for (const module of new Set(modules)) owners.set(module, [...(owners.get(module) ?? []), name]);
   }

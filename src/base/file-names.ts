@@ -25,6 +25,7 @@ export function freeName(
 /** Any text as one visible path segment that every file system, and Feishu, accepts. */
 export function safeName(text: string): string {
   const cleaned = text.replace(/[\p{Cc}\p{Cs}/\\:*?"<>|]+/gu, "_").replace(/^[.\s]+|[.\s]+$/g, "");
+  if (Buffer.byteLength(cleaned) <= MAX_NAME_BYTES) return cleaned || "file";
   const extension = /\.\w{1,10}$/.exec(cleaned)?.[0] ?? "";
   const stem = [...cleaned.slice(0, cleaned.length - extension.length)].slice(0, MAX_NAME_BYTES);
   while (Buffer.byteLength(stem.join("")) > MAX_NAME_BYTES) stem.pop();

@@ -9,6 +9,8 @@ const FLOOD = { events: 8, windowMs: 250 };
 const REST_FACTOR = 10;
 const LONGEST_REST_MS = 500;
 const SENDER_PAUSE_MS = 1000;
+/** A tick this late shows that something held the event loop. The events that waited are then answered first. */
+const STALL = { lateMs: 50, restMs: 10 };
 /** How long runs may keep starting work in one turn of the event loop. */
 const RUNS_SHARE_MS = 10;
 
@@ -20,6 +22,7 @@ export class GiveWay {
   readonly #now: () => number;
   readonly #arrivals: number[] = [];
   #restUntil = 0;
+  #tickDueAt = Number.POSITIVE_INFINITY;
   #shareEndsAt: number | undefined;
 
   constructor(now: () => number) {
@@ -30,9 +33,19 @@ export class GiveWay {
     if (this.#arrivals.push(this.#now()) > FLOOD.events) this.#arrivals.shift();
   }
 
+  /** Called from a timer that repeats this often. */
+  tick(everyMs: number): void {
+    this.#tickDueAt = this.#now() + everyMs;
+  }
+
   /** Runs a pass of the pump and returns 0, or returns how long it must rest first. */
   pass(work: () => void): number {
     const start = this.#now();
+    if (start > this.#tickDueAt + STALL.lateMs) {
+      // Once for each stall, so that the pump never depends on the next tick.
+      this.#tickDueAt = Number.POSITIVE_INFINITY;
+      return STALL.restMs;
+    }
     if (start < this.#restUntil && this.#isFlooded()) return this.#restUntil - start;
     work();
     const end = this.#now();

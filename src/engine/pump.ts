@@ -33,6 +33,7 @@ export class Pump {
     store.onCommit(() => this.wake());
     let seen = store.foreignChanges();
     this.#poll = setInterval(() => {
+      giveWay.tick(POLL_MS);
       this.#guard("poll", () => {
         const current = store.foreignChanges();
         if (current !== seen) this.wake();

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "../base/refusal.ts";
 
 export interface StoredFile {
@@ -62,11 +63,14 @@ export class FileStore {
     return bytes;
   }
 
-  /** As `read`, with the reading and hashing done off the main thread. */
+  /** As `read`, a piece at a time, so that a large file does not hold the event loop. */
   async load(file: StoredFile): Promise<Buffer> {
     const path = this.pathOf(file.hash);
-    const bytes = existsSync(path) ? await readFile(path) : undefined;
-    if (bytes && Buffer.from(await crypto.subtle.digest("SHA-256", bytes)).toString("hex") === file.hash) return bytes;
+    if (existsSync(path)) {
+      const [bytes, hash] = [await readFile(path), createHash("sha256")];
+      for (let at = 0; at < bytes.length; at += 2 ** 20) await nextTurn(hash.update(bytes.subarray(at, at + 2 ** 20)));
+      if (hash.digest("hex") === file.hash) return bytes;
+    }
     throw new Refusal("stored_file_damaged", { name: file.name });
   }
 

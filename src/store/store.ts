@@ -10,6 +10,7 @@ interface Prepared {
   toRecord: (row: unknown[]) => unknown;
 }
 
+const LONG_JSON = 50_000;
 const PASSING_FAULT = /^SQLITE_(BUSY|FULL|IOERR)/;
 
 /** SQLite with cached statements, camel-cased rows and a signal after each commit. */
@@ -172,6 +173,15 @@ function fieldOf(column: string): string {
   return column.replace(/_json$/, "").replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+/** A version may list 10,000 files, and most who read its row want only its id or its author. */
+function parseOnUse(record: Columns, key: string, json: string): void {
+  const set = (value: unknown): unknown => {
+    Object.defineProperty(record, key, { value, writable: true });
+    return value;
+  };
+  Object.defineProperty(record, key, { enumerable: true, configurable: true, get: () => set(JSON.parse(json)), set });
+}
+
 function decoder(columns: string[]): (row: unknown[]) => unknown {
   const fields = columns.map((column) => ({
     key: fieldOf(column),
@@ -183,6 +193,7 @@ function decoder(columns: string[]): (row: unknown[]) => unknown {
     fields.forEach(({ key, isJson, isFlag }, index) => {
       const value = row[index];
       if (value === null) record[key] = null;
+      else if (isJson && (value as string).length > LONG_JSON) parseOnUse(record, key, value as string);
       else record[key] = isJson ? JSON.parse(value as string) : isFlag ? value === 1 : value;
     });
     return record;

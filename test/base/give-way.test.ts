@@ -38,6 +38,14 @@ test("the pump rests only in a flood, ten times as long as it worked and half a 
   expect(pass(5)).toBe(0);
 });
 
+test("the pump rests once after something has held the event loop", () => {
+  const { clock, giveWay, pass } = setUp();
+  giveWay.tick(100);
+  clock.now += 150;
+  expect(pass(1)).toBe(0);
+  expect([pass(1), pass(1)]).toEqual([10, 0]);
+});
+
 test("runs that resume together are spread over turns of the event loop, and a latecomer goes last", async () => {
   const { clock, giveWay } = setUp();
   const done: string[] = [];

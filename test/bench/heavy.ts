@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
+import { fork } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { livingProcesses } from "../../src/crew/runners/external/processes.ts";
 import { type Asked, type Call, call, type Script } from "../support/model-server.ts";
 import { type Benchmark, type Finding, ms } from "./benchmark.ts";
-import { flood, sealed, usageOf } from "./load.ts";
+import { usageOf } from "./load.ts";
 import { withServer } from "./server.ts";
 
 const MOST_ACK_MS = 250;
@@ -107,7 +109,7 @@ async function measure(folder: string, rows: Row[], scale: number) {
     await playground.connect(`${url}/feishu/webhook`);
     const count = (where: string) => board.store.value<number>(`SELECT count(*) FROM ${where}`);
     const approved = new Set<number>();
-    const settle = async (tasks: number, onRound = async () => {}) => {
+    const settle = async (tasks: number, onRound = () => {}) => {
       const deadline = Date.now() + PATIENCE_MS;
       const isBusy = () =>
         count("tasks WHERE status IN ('done', 'blocked')") < tasks ||
@@ -116,7 +118,8 @@ async function measure(folder: string, rows: Row[], scale: number) {
       for (let quiet = 0; quiet < 5; quiet = isBusy() ? 0 : quiet + 1) {
         if (Date.now() > deadline)
           assert.fail(`the work did not end; the last message was: ${feishu.messages().at(-1)?.text}`);
-        await Promise.all([onRound(), sleep(50)]);
+        onRound();
+        await sleep(50);
         const sql = `SELECT outbox.id, outbox.chat_id, tasks.id AS task_id FROM outbox JOIN tasks USING (request_id)
           WHERE purpose = 'review' AND state = 'sent'`;
         for (const card of board.store.all<{ id: number; chatId: string; taskId: number }>(sql)) {
@@ -133,15 +136,23 @@ async function measure(folder: string, rows: Row[], scale: number) {
     await feishu.say({ from, text: "@bot /write 热身" });
     await settle(1);
     const usage = meter(pid);
-    let tasks = 1;
-    for (const [at, { command, requests = 1 }] of rows.entries())
-      for (let n = 0; n < requests; n++, tasks++)
-        await feishu.say({ from, chat: chats[at + 1], text: `@bot ${command} 第${at}行 ${n}` });
+    const about = JSON.stringify({ url, credentials: playground.credentials, chatId });
+    const talker = fork(join(import.meta.dirname, "talker.ts"), [about], { execArgv: ["--import", "tsx"] });
     const acks: number[] = [];
-    await settle(tasks, async () => {
-      acks.push(...(await flood(url, [sealed(playground, "早上好", chatId)], 1, 60)).times);
-      if (acks.length % 4 === 1) usage.sample();
-    });
+    try {
+      await once(talker, "message");
+      talker.on("message", (time: number) => acks.push(time));
+      let [tasks, rounds] = [1, 0];
+      for (const [at, { command, requests = 1 }] of rows.entries())
+        for (let n = 0; n < requests; n++, tasks++)
+          await feishu.say({ from, chat: chats[at + 1], text: `@bot ${command} 第${at}行 ${n}` });
+      await settle(tasks, () => {
+        if (rounds++ % 4 === 0) usage.sample();
+      });
+      assert(talker.connected && acks.length > 0, "the other chat stopped talking");
+    } finally {
+      talker.kill();
+    }
     usage.sample();
     assert.equal(count("outbox WHERE state = 'failed'"), 0, "a message could not be sent");
     return { slowest: Math.max(...acks), ...usage.read(), refusal: [...refusals].join(" ") };

@@ -8,7 +8,11 @@ import { join } from "node:path";
 import type { Playground } from "../../src/playground/index.ts";
 
 /** A whole HTTP request with one message from Feishu, made ahead so that sending it costs next to nothing. */
-export function sealed({ credentials, feishu }: Playground, text: string, chatId: string): Buffer {
+export function sealed(
+  { credentials, feishu }: Pick<Playground, "credentials"> & Partial<Playground>,
+  text: string,
+  chatId: string,
+): Buffer {
   const id = () => randomUUID().replaceAll("-", "");
   const isToBot = text.startsWith("@_user_1");
   const envelope = {
@@ -31,7 +35,7 @@ export function sealed({ credentials, feishu }: Playground, text: string, chatId
         message_type: "text",
         content: JSON.stringify({ text }),
         mentions: isToBot
-          ? [{ key: "@_user_1", id: { open_id: feishu.bot.openId }, name: feishu.bot.name }]
+          ? [{ key: "@_user_1", id: { open_id: feishu?.bot.openId }, name: feishu?.bot.name }]
           : undefined,
       },
     },

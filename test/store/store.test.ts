@@ -17,6 +17,19 @@ test("commits are synced, and announced only when they change something", () => 
   store.close();
 });
 
+test.for([1, 100_000])("a JSON column of %i items reads, copies and changes as any field does", (length) => {
+  const store = openStore(join(tempFolder(), "a.db"));
+  const value = Array.from({ length }, (_, at) => at);
+  store.saveSetting("a", value);
+  const read = () => store.get<{ value: number[] }>("SELECT value_json FROM settings WHERE key = 'a'") ?? { value: [] };
+  expect([{ ...read() }, structuredClone(read())]).toEqual([{ value }, { value }]);
+  const [grown, replaced] = [read(), read()];
+  grown.value.push(7);
+  replaced.value = [];
+  expect([grown.value.length, replaced.value]).toEqual([length + 1, []]);
+  store.close();
+});
+
 test("a newer or damaged database is refused and left as it is", () => {
   const path = join(tempFolder(), "a.db");
   const store = openStore(path);

@@ -2,6 +2,7 @@ import type { Board } from "../board.ts";
 import { planOf } from "../requests.ts";
 import { commentsOf } from "../tasks/comments.ts";
 import { tasksOf } from "../tasks/tasks.ts";
+import { rendersOf } from "./renders.ts";
 import type { Round, RoundFile } from "./rounds.ts";
 
 // One piece may be in a round in several forms: its Markdown, and the Word file or page made from that.
@@ -10,9 +11,9 @@ const ASKS_FOR_SOURCE = /markdown|\bmd\b|源文件|源稿/i;
 
 /** Marks each made file with its Markdown, and that Markdown as a mere source unless people asked for it. */
 export function withForms(board: Board, requestId: number, files: RoundFile[]): RoundFile[] {
-  const sql = "SELECT source_hash FROM renders WHERE hash = ? AND source_name LIKE '%.md'";
+  const renders = rendersOf(board, files).filter(({ sourceName }) => /\.md$/i.test(sourceName));
   const marked = files.map((file) => {
-    const sources = board.store.values<string>(sql, file.hash);
+    const sources = renders.filter(({ hash }) => hash === file.hash).map(({ sourceHash }) => sourceHash);
     const madeFrom = sources.find((hash) => sources.length === 1 || files.some((other) => other.hash === hash));
     return madeFrom ? { ...file, madeFrom } : file;
   });

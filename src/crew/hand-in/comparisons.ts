@@ -38,7 +38,8 @@ export async function compareDocuments(handIn: HandInContext, files: StoredFile[
 /** In the Word files, and in those that were only printed as PDF. */
 async function findMarkup(handIn: HandInContext, files: StoredFile[]): Promise<void> {
   const { board, workspace } = handIn;
-  const sources = new Set(rendersOf(board, files).map(({ sourceHash }) => sourceHash));
+  const printed = files.filter(({ name }) => /\.pdf$/i.test(name));
+  const sources = new Set(rendersOf(board, printed).map(({ sourceHash }) => sourceHash));
   for (const file of [...files, ...workspace.laid.filter(({ hash }) => sources.has(hash))])
     if (/\.docx$/i.test(file.name) && isMarkedUp(board.store, file) === undefined)
       saveMarkedUp(board.store, file, await hasMarkupJob({ root: board.files.root, file }, callerOf(handIn)));

@@ -40,6 +40,7 @@ test("a person's contract cannot be made anew, and comes back with tracked chang
   );
   const first = await world.write("付款改为 15 天", { quote: await attach(world, path, contract) });
   expect(first.text).toMatch(/相比原件的改动.*－ 签订后5个工作日内付款。.*＋ 签订后15个工作日内付款。/s);
+  expect(JSON.stringify(first)).toContain("签订后<font color='green'>15</font>个工作日");
   const { brief } = world.model.requests.find(({ isReview }) => isReview);
   expect(brief).toMatch(/Editing in place.*签订后5个工作日内付款。 → 签订后15个/s);
   await world.say("@bot /revise T1 违约金改为 10%");

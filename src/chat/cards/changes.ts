@@ -6,15 +6,18 @@ import type { Round } from "../../board/review/rounds.ts";
 import { changedFiles, type FilePair, isDocument } from "../../documents/compare/compare.ts";
 import type { ChangedPassage } from "../../documents/compare/passages.ts";
 import { findComparison, isMarkedUp } from "../../documents/compare/records.ts";
+import { changedWords } from "../../documents/compare/word-diff.ts";
 import type { StoredFile } from "../../store/files.ts";
 import type { ChatText } from "../chat-text.ts";
 import { type Element, markdown } from "./elements.ts";
-import { coloured, escapeMarkdown } from "./escape.ts";
+import { coloured, escapeLabel, escapeMarkdown } from "./escape.ts";
 import { wireBytes } from "./markdown.ts";
 import { textOf } from "./parts.ts";
 
 const CHANGES_SHOWN = 8;
 const PASSAGE_CHARS = 160;
+/** A passage that changed in more places is easier to read in one colour. */
+const PIECES_COLOURED = 9;
 const MARKS = /^(#+|[-*>])\s+|\*\*/g;
 const BYTES_SHOWN = 3500;
 /** Past this many changed sentences it is a rewrite, and comparing further only costs time. */
@@ -72,14 +75,15 @@ function linesFor(chatText: ChatText, pairs: FilePair[], needsName: boolean): st
         old && chatText.rich("changes.removed", { name: old.name }),
       ].flatMap((line) => line ?? []);
     const isCleaned = isMarkedUp(store, old) && isMarkedUp(store, now) === false;
-    const key = old.name !== now.name ? "replaced" : isCleaned ? "cleaned" : "changed";
+    const change = isCleaned ? "cleaned" : comparison?.count === 0 ? "same_words" : "changed";
+    const key = old.name !== now.name ? "replaced" : change;
     const heading = chatText.rich(`changes.${key}`, { name: now.name, old: old.name });
     // The card has no room for what changed in any further file.
     if (++compared > CHANGES_SHOWN) return heading;
     unlisted += comparison ? comparison.count - comparison.passages.length : 0;
     const passages = comparison?.passages ?? passagesIn(chatText, old, now);
     if (!passages) return chatText.rich("changes.rewritten", { name: now.name });
-    const [first, ...rest] = passages.map((passage) => passageLines(chatText, passage));
+    const [first, ...rest] = passages.map((passage, at) => passageLines(chatText, passage, passages[at - 1]));
     if (!first) return heading;
     return [needsName || key !== "changed" ? `${heading}\n${first}` : first, ...rest];
   });
@@ -89,15 +93,33 @@ function linesFor(chatText: ChatText, pairs: FilePair[], needsName: boolean): st
   return [...shown, ...(count > 0 ? [chatText.rich("changes.more", { count })] : [])].join("\n");
 }
 
-function passageLines(chatText: ChatText, { before, after }: ChangedPassage): string {
-  const shown = (line: string): string => {
-    const worded = line
-      .replace(/^## Slide (\d+):?/, (_, number) => chatText.text("changes.slide", { number }))
-      .replace(/\[Not filled in: [^\]]*\]/g, "—")
-      .replace(/\[Comment by ([^\]]*)\]?/g, " 💬 $1");
-    return escapeMarkdown(oneLine(worded.replace(MARKS, ""), PASSAGE_CHARS));
+function passageLines(chatText: ChatText, { before, after, place }: ChangedPassage, last?: ChangedPassage): string {
+  const worded = (line: string): string =>
+    oneLine(
+      line
+        .replace(/^## Slide (\d+):?/, (_, number) => chatText.text("changes.slide", { number }))
+        .replace(/^## Sheet: /, "")
+        .replace(/\[Not filled in: [^\]]*\]/g, "—")
+        .replace(/\[Comment by ([^\]]*)\]?/g, " 💬 $1")
+        .replace(MARKS, ""),
+      PASSAGE_CHARS,
+    );
+  const [old, now] = [worded(before), worded(after)];
+  const words = changedWords(old, now);
+  // Only the words that changed are coloured, so that one figure stands out of its sentence.
+  const line = (kind: "removed" | "added", colour: "red" | "green", sign: string, whole: string): string => {
+    const own = words.filter((piece) => piece.kind === kind || piece.kind === "same");
+    if (!old || !now || own.length > PIECES_COLOURED) return coloured(colour, `${sign} ${escapeMarkdown(whole)}`);
+    const pieces = own.map((piece) =>
+      piece.kind === kind ? coloured(colour, escapeLabel(piece.text)) : escapeLabel(piece.text),
+    );
+    return `${coloured(colour, sign)} ${pieces.join("")}`;
   };
-  return [before && coloured("red", `－ ${shown(before)}`), after && coloured("green", `＋ ${shown(after)}`)]
+  return [
+    place && place !== last?.place && coloured("grey", escapeLabel(worded(place).replace(/[:：]$/, ""))),
+    before && line("removed", "red", "－", old),
+    after && line("added", "green", "＋", now),
+  ]
     .filter(Boolean)
     .join("\n");
 }

@@ -52,7 +52,10 @@ function changeLines(board: Board, task: Task, laid: readonly LaidFile[]): strin
       if (!comparison) return [];
       return [
         `${file.name}, ${comparison.count} change(s) since ${what}:`,
-        ...comparison.passages.map((each) => `- ${each.before || "(added)"} → ${each.after || "(removed)"}`),
+        ...comparison.passages.map(
+          ({ place, before, after }) =>
+            `- ${before || "(added)"} → ${after || "(removed)"}${place ? ` (under ${place})` : ""}`,
+        ),
       ];
     };
     const last = replaced.get(file);

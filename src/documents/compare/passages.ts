@@ -6,6 +6,8 @@ import { changedWords } from "./word-diff.ts";
 export interface ChangedPassage {
   before: string;
   after: string;
+  /** The heading of its slide, sheet or section. */
+  place?: string;
 }
 
 /** A slide, a paragraph or a row. `key` is its words without its place, which changes when something is put before it. */
@@ -16,12 +18,15 @@ interface Unit {
   name?: string;
   /** A sheet row's cells, each after its column's name. */
   cells?: string[];
+  /** The last heading before it. */
+  place?: string;
 }
 
 const CONTEXT = 24;
 /** Past this many lines that are unlike, the text was rewritten, and they are paired in order. */
 const MAX_EDITS = 300;
 const SLIDE = /^## Slide \d+/;
+const HEADING = /^#+ /;
 const MERGED = /^\[(Same cell as|merged with) /;
 const BETWEEN_CELLS = " · ";
 
@@ -29,7 +34,18 @@ const BETWEEN_CELLS = " · ";
 export function changedPassages(before: string, after: string): ChangedPassage[] {
   return paired(slidesOf(before), slidesOf(after)).flatMap(([old, now]) => {
     if (!(old && now) && SLIDE.test((old ?? now)?.text ?? "")) return { before: titleOf(old), after: titleOf(now) };
-    return paired(linesOf(old?.text ?? ""), linesOf(now?.text ?? "")).flatMap(passagesIn);
+    return paired(placed(linesOf(old?.text ?? "")), placed(linesOf(now?.text ?? ""))).flatMap((pair) =>
+      passagesIn(pair).map((passage) => ({ ...passage, place: (pair[1] ?? pair[0])?.place })),
+    );
+  });
+}
+
+function placed(lines: Unit[]): Unit[] {
+  let place: string | undefined;
+  return lines.map((line) => {
+    if (!HEADING.test(line.text)) return { ...line, place };
+    place = line.text;
+    return line;
   });
 }
 
@@ -45,12 +61,14 @@ function titleOf(slide: Unit | undefined): string {
 }
 
 function linesOf(text: string): Unit[] {
-  return text.split(/\n{2,}/).flatMap((block): Unit[] => {
+  // A chart's table follows its title with no empty line.
+  return text.split(/\n{2,}|(?<=\])\n(?=\| )/).flatMap((block): Unit[] => {
     const lines = block.split("\n").filter((line) => /[^\s|:-]/.test(line) && !line.startsWith(FORMULAS_NOTE));
     if (block.startsWith("[Merged, ")) return [];
     if (!block.startsWith("| ")) return lines.map((line) => ({ key: line.replace(SLIDE, ""), text: line }));
     const rows = lines.map((line) => line.slice(2, -2).replaceAll("<br>", " ").split(" | "));
     if (/^\| Row \| [A-Z]+ /.test(block)) return sheetRows(rows.map((row) => row.slice(1)));
+    if (block.startsWith("| Series | ")) return chartRows(rows);
     return rows.map((row) => {
       const cells = row.flatMap((cell) => (MERGED.test(cell) ? [] : cell || "—"));
       return { key: cells.join(BETWEEN_CELLS), text: cells.join(BETWEEN_CELLS), name: cells[0] };
@@ -71,6 +89,16 @@ function sheetRows([letters = [], ...all]: string[][]): Unit[] {
     );
     return { key: row.join("|").replace(/\|+$/, ""), text: cells.join(BETWEEN_CELLS), cells };
   });
+}
+
+/** Each series, with its values under their categories, which are a row too. */
+function chartRows([heading = [], ...series]: string[][]): Unit[] {
+  const categories = heading.slice(1).join(BETWEEN_CELLS);
+  const rows = series.map((row) => {
+    const cells = row.map((cell, column) => (column === 0 ? cell : `${heading[column]} ${cell}`));
+    return { key: row.join("|"), text: cells.join(BETWEEN_CELLS), cells };
+  });
+  return [{ key: categories, text: categories }, ...rows];
 }
 
 type Pair = [old: Unit | undefined, now: Unit | undefined];

@@ -15,6 +15,7 @@ type Pair = [before: Hashed, after: Hashed];
 
 const KEPT = 40;
 const LONGEST = 400;
+const LONGEST_PLACE = 40;
 /** Stands for a file's own clean copy, from which it differs if it holds tracked changes or comments. */
 const CLEAN = { hash: "clean" };
 const SAVE = "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?)";
@@ -22,7 +23,11 @@ const SAVE = "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?)";
 export function saveComparison(store: Store, [before, after]: Pair, all: ChangedPassage[]): void {
   const kept = all
     .slice(0, KEPT)
-    .map((each) => ({ before: shorten(each.before, LONGEST), after: shorten(each.after, LONGEST) }));
+    .map((each) => ({
+      before: shorten(each.before, LONGEST),
+      after: shorten(each.after, LONGEST),
+      place: each.place && shorten(each.place, LONGEST_PLACE),
+    }));
   store.run(SAVE, before.hash, after.hash, JSON.stringify(kept), all.length);
 }
 
@@ -32,7 +37,9 @@ export function findComparison(store: Store, [before, after]: Pair): Comparison 
   const forward = store.get<Comparison>(sql, before.hash, after.hash);
   if (forward) return forward;
   const back = store.get<Comparison>(sql, after.hash, before.hash);
-  return back && { ...back, passages: back.passages.map((each) => ({ before: each.after, after: each.before })) };
+  return (
+    back && { ...back, passages: back.passages.map((each) => ({ ...each, before: each.after, after: each.before })) }
+  );
 }
 
 export function saveMarkedUp(store: Store, file: Hashed, isMarked: boolean): void {

@@ -13,7 +13,8 @@ const HEAD = new RegExp(`^\\n{0,2}.{0,${CONTEXT}}`, "u");
 /** A row of a table is known by its first cells, so more of it is kept. */
 const TAIL = new RegExp(`(?:(?<=\\n)\\|.{0,${3 * CONTEXT}}|.{0,${CONTEXT}})\\n{0,2}$`, "u");
 const FIGURE = /((?<!\w)\d+(?:[.,:/~～–-]\d+)*%?)/;
-const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+/** Made on first use, since an idle bot need not hold its dictionary. */
+let segmenter: Intl.Segmenter | undefined;
 
 /** Lines first, then the words of those that changed. Empty if nothing did. */
 export function wordDiff(before: string, after: string): Piece[] {
@@ -40,7 +41,10 @@ export function changedWords(before: string, after: string): Piece[] {
 /** A figure or a range changes whole, or 3~5 to 5~7 would read 3~5~7. The segmenter is slow on long text. */
 export function wordsOf(text: string): string[] {
   const sentences = (part: string): string[] => part.split(/(?<=[\n。！？])/);
-  const words = (sentence: string): string[] => Array.from(segmenter.segment(sentence), ({ segment }) => segment);
+  const words = (sentence: string): string[] => {
+    segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+    return Array.from(segmenter.segment(sentence), ({ segment }) => segment);
+  };
   return text.split(FIGURE).flatMap((part, at) => (at % 2 ? part : sentences(part).flatMap(words)));
 }
 

@@ -41,3 +41,18 @@ test.each([
 ])("%s", (_, before, after, expected) => {
   expect(changedPassages(before, after).map((each) => `${each.before} → ${each.after}`)).toEqual(expected);
 });
+
+test("a change is placed under its slide or section, and a chart's value under its category", () => {
+  const chart = (value: string) =>
+    `[Chart: 用途]\n${table([
+      ["Series", "市场", "研发"],
+      ["占比", "40", value],
+    ])}`;
+  const slides = (margin: string, value: string) => deck(`: 盈利\n\n${margin}`, `: 融资\n\n${chart(value)}`);
+  expect(changedPassages(slides("58%", "20"), slides("56%", "25"))).toEqual([
+    { place: "## Slide 1: 盈利", before: "58%", after: "56%" },
+    { place: "## Slide 2: 融资", before: "占比 · 研发 20", after: "占比 · 研发 25" },
+  ]);
+  const contract = (days: number) => `前言${days}\n\n## 第二条\n\n不变\n\n## 第三条\n\n${days}天付款`;
+  expect(changedPassages(contract(5), contract(15)).map(({ place }) => place)).toEqual([undefined, "## 第三条"]);
+});

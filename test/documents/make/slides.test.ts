@@ -44,6 +44,17 @@ test("numbers for text, and nulls or empty lists for unused fields, are accepted
   expect(warnings).toEqual([]);
 });
 
+const columns = [..."甲乙丙"].map((name) => ({ heading: `${name}名`, bullets: [`${name}职`, `${name}事`] }));
+
+test.for([
+  ["figures", { figures: [..."甲乙丙"].map((name) => ({ value: `${name}数`, label: `${name}注` })) }],
+  ["cards", { columns: columns.map((each) => ({ ...each, bullets: [...each.bullets, ...each.bullets] })) }],
+  ...["content", "agenda", "timeline", "process", "comparison", "team"].map((layout) => [layout, { layout, columns }]),
+] as [string, object][])("%s is read one item after another", async ([, slide]) => {
+  const { pages } = await make({ title: "题", ...slide });
+  expect(textOf(pages[0]).replace(/[^甲乙丙]/g, "")).toMatch(/^甲{2,}乙{2,}丙{2,}$/);
+});
+
 test("every slide has a real title, and notes and fonts are in place", async () => {
   const { parts, pages } = await make(
     { title: "封面", subtitle: "战略部", notes: "先问好" },

@@ -2,6 +2,7 @@ import { across, centred, down, inset, strip } from "./boxes.ts";
 import {
   type Content,
   type Item,
+  inReadingOrder,
   Labeller,
   type LabelStyle,
   type Part,
@@ -24,7 +25,7 @@ export class Typesetter {
   labels<T>(items: T[], each: (item: T, index: number) => [string | undefined, Box, Partial<LabelStyle>?]): TextPart[] {
     const parts = items.flatMap((item, index) => {
       const [words, box, style] = each(item, index);
-      return this.#labels.set(words, box, { ...HEADING, ...style });
+      return this.#labels.set(words, box, { ...HEADING, ...style, item: index });
     });
     return sameSize(parts);
   }
@@ -38,7 +39,7 @@ export class Typesetter {
         (point): Point =>
           point.marker === "bullet" && (isPlain || style?.align) ? { ...point, marker: "none" } : point,
       );
-      return points.length > 0 ? { box, style, points } : [];
+      return points.length > 0 ? { box, style: { ...style, item: index }, points } : [];
     });
     const fits = (size: number, gap: number): boolean =>
       lists.every(({ points, box }) => heightOf({ points, size, gap }, box.w) <= box.h);
@@ -59,7 +60,7 @@ export class Typesetter {
 
   /** Nothing, if any words were cut. */
   whole(parts: Part[]): Part[] | undefined {
-    return this.#overflows || this.#labels.clipped.size > 0 ? undefined : parts;
+    return this.#overflows || this.#labels.clipped.size > 0 ? undefined : inReadingOrder(parts);
   }
 }
 
@@ -105,17 +106,19 @@ export function cards(
   const row = fills ? centred(room, height) : { ...room, h: height };
   const card = (at: number): Box => across(row, at, items.length);
   const headings = items.flatMap(({ heading }, at) =>
-    labels.set(heading, strip(card(at), 12, top - 30, PADDING), { ...HEADING, sizes: [fills ? 26 : 22, 14] }),
+    labels.set(heading, strip(card(at), 12, top - 30, PADDING), { ...HEADING, sizes: [fills ? 26 : 22, 14], item: at }),
   );
   const parts = items.flatMap(({ highlight }, at) => [
     shape(card(at), highlight ? "wash" : "card", "rect"),
     shape(strip(card(at), 0, 5), highlight ? "second" : "main", "rect"),
   ]);
   const bodies = taken.flatMap(([text], at): Part[] =>
-    text.points.length > 0 ? [{ kind: "text", box: inside(card(at)), text: { ...text, gap }, ink: "text" }] : [],
+    text.points.length > 0
+      ? [{ kind: "text", box: inside(card(at)), text: { ...text, gap }, ink: "text", item: at }]
+      : [],
   );
   return {
-    parts: [...parts, ...sameSize(headings), ...bodies],
+    parts: inReadingOrder([...parts, ...sameSize(headings), ...bodies]),
     height: fills ? room.h : height,
     rest: taken.map(([, left]) => left),
   };
@@ -135,11 +138,17 @@ export function figureCards(
       ...HEADING,
       sizes: [large, 16],
       oneLineDownTo: 20,
+      item: at,
       align: "center",
     }),
   );
   const captions = figures.flatMap(({ label }, at) =>
-    labels.set(label, inset(card(at), top + line, 14, 2), { sizes: [small, 12], ink: "text", align: "center" }),
+    labels.set(label, inset(card(at), top + line, 14, 2), {
+      sizes: [small, 12],
+      ink: "text",
+      align: "center",
+      item: at,
+    }),
   );
-  return [...figures.map((_, at) => shape(card(at))), ...sameSize(values), ...sameSize(captions)];
+  return inReadingOrder([...figures.map((_, at) => shape(card(at))), ...sameSize(values), ...sameSize(captions)]);
 }

@@ -22,6 +22,8 @@ export interface TextPart {
   isTitle?: boolean;
   /** It holds the slide's own bullets. */
   isBody?: boolean;
+  /** Which card, step or person of the slide it belongs to. */
+  item?: number;
   align?: "left" | "center" | "right";
   valign?: "top" | "middle" | "bottom";
 }
@@ -62,6 +64,12 @@ export function placed(visual: Visual, box: Box, kept = 0.7): Part {
 export function sameSize(parts: TextPart[]): TextPart[] {
   const size = Math.min(...parts.map((part) => part.text.size));
   return parts.map((part) => ({ ...part, text: { ...part.text, size } }));
+}
+
+/** A file's order is the one in which people's screen readers and agents read it, so each item's words go together. */
+export function inReadingOrder(parts: Part[]): Part[] {
+  const itemOf = (part: Part): number => (part.kind === "text" ? (part.item ?? -1) : -1);
+  return parts.toSorted((a, b) => itemOf(a) - itemOf(b));
 }
 
 export interface LabelStyle extends LabelSizes, Omit<TextPart, "kind" | "box" | "text"> {

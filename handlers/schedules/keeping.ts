@@ -21,7 +21,7 @@ import { calendarOf, checkAhead } from "../../src/plans/pace.ts";
 import { confirmedOwner } from "../commands/settings.ts";
 import { flowRunBy } from "../teaching/flows.ts";
 import type { Action } from "./orders.ts";
-import { onceAt, type Timing } from "./timing.ts";
+import { boundIn, onceAt, type Timing } from "./timing.ts";
 
 // Making, changing and stopping a schedule, whether it starts work or only reminds.
 
@@ -178,6 +178,7 @@ function confirm(
     return showMoment(time, timezone, chatText.locale.language) + (isMakeUp ? chatText.text("schedule.worked") : "");
   };
   const isReviewed = !message.pings && !ctx.chat.isReviewOff && !changeable(ctx, id).isReviewOff;
+  const bound = !isOnce && boundIn(message.text);
   const lines = [
     chatText.text(`schedule.${isOnce && how !== "made_again" ? (`${how}_once` as const) : how}`, {
       ref,
@@ -186,6 +187,7 @@ function confirm(
       times: times.map(show).join("\n"),
     }),
     assumed && chatText.text(`schedule.${assumed}`, { ref }),
+    bound && chatText.text("schedule.no_bounds", { ref, words: bound }),
     message.text.startsWith("/plan ") && !isOnce && chatText.text("schedule.needs_starting"),
     services.config.search.provider === "" && isResearch(ctx, message) && chatText.text("schedule.no_search"),
     isReviewed && !isOnce && chatText.text("schedule.needs_approval", { ref }),

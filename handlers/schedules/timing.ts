@@ -34,7 +34,16 @@ export type Timed = Timing & { rest: string };
 /** Words by which a time says that it repeats. */
 export const REPEATS =
   /每|天天|隔[周天]|双周|(?<![个一])工作日|\b(?:every|each|daily|hourly|(?:bi)?weekly|monthly|(?:week|work)days|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b/i;
+const RARER_THAN_WEEKLY = ["cycle", "weekday_of_month", "days_of_month", "working_day_of_month"];
+/** A clause that may be meant as a schedule's first or last day: 下周开始, 到月底为止, 连续3天. */
+const BOUND =
+  /(?<=[,，;；\s])(?:[^,，;；。\s]{0,8}[天周日号月底初一二三四五六](?:开始|起|为止|截止|结束)|(?:连续|持续|一?共)\s*[\d一两二三四五六七八九十]+\s*个?(?:天|周|星期|月|次)|(?:starting|until)\s[^,;.]{1,20}|for \w+ (?:days|weeks|months))(?=[,，;；。.]|$)/i;
 const SMALL_HOURS_END = "05:00";
+
+/** Words of a repeating schedule's text that sound like a start or an end, which it cannot have. */
+export function boundIn(text: string): string | undefined {
+  return BOUND.exec(text)?.[0];
+}
 
 /** For `/every`, where 周五下午3点 repeats, and only what cannot repeat is a single moment. */
 export function leadingTiming(ctx: MessageContext, text: string): Timed {
@@ -83,6 +92,10 @@ export function changedTiming(ctx: MessageContext, schedule: ChatSchedule, text:
     throw new Refusal("schedule_repeats", { ref: scheduleRef(id) });
   }
   if (!old || read.recurrence.kind !== "times") return read;
+  // 改到周四 does not say that a fortnightly or monthly schedule is now weekly.
+  const becomesWeekly = read.recurrence.days.kind === "days_of_week" && RARER_THAN_WEEKLY.includes(old.days.kind);
+  if (becomesWeekly && !REPEATS.test(read.phrase))
+    throw new Refusal("schedule_how_often", { ref: scheduleRef(id), phrase });
   if (read.recurrence.days === old.days) return { ...read, phrase: `${daysIn(phrase)} ${read.phrase}`.trim() };
   return daysIn(read.phrase) === read.phrase ? { ...read, phrase: `${read.phrase} ${old.times.join(", ")}` } : read;
 }

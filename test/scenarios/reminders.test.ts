@@ -105,6 +105,27 @@ test("a confirmation says what a schedule will lack or wait for, and marks a wor
   );
 });
 
+test("a new weekday never makes a rarer schedule weekly in silence", async () => {
+  const { world } = await worldAt(WEDNESDAY);
+  for (const [at, days] of ["每两周的周五", "每月第一个周一", "每月15号"].entries()) {
+    await world.ask(`@bot /remind ${days}下午3点 写总结`);
+    expect(await world.ask(`@bot S${at + 1} 改到周四`)).toContain(`原来是「${days}下午3点」，改了以后多久一次`);
+  }
+  expect(await world.ask("@bot S1 改到每两周的周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-14 15:00/);
+  expect(await world.ask("@bot S1 改到下午4点")).toMatch(/2026-12-31 16:00 周四\n2027-01-14 16:00/);
+  expect(await world.ask("@bot S2 改到每周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-07 15:00/);
+});
+
+test("words about a time that were not obeyed are quoted back", async () => {
+  const { world } = await worldAt(WEDNESDAY);
+  for (const words of ["下周开始", "从1月5日起", "到1月10日为止", "连续3天", "until Friday"])
+    expect(await world.ask(`@bot 每天9点提醒我看库存，${words}`)).toContain(`「${words}」只当作了内容`);
+  expect(await world.ask("@bot /every 工作日 9:00 /research 动态，到月底为止")).toContain("「到月底为止」只当作了内容");
+  for (const text of ["每天9点提醒我开会，准时开始", "明天9点提醒我订票，下周开始"])
+    expect(await world.ask(`@bot ${text}`)).toMatch(/^[^⚠]*2026-12-31 09:00[^⚠]*$/);
+  expect(await world.ask("@bot /remind 明天10点和下午4点 喝水")).toContain("「明天10点和下午4点」");
+});
+
 test("a skipped run is noted once, and 定时 1小时后 runs once", async () => {
   const { world, moveTo } = await worldAt(WEDNESDAY, { script: forever });
   await world.ask("@bot /every 每天 9:00 /write 日报");

@@ -54,7 +54,8 @@ export function readOneMoment(scanner: Scanner, now: number, calendar: Calendar)
     while (scanner.take(LEAD));
     const reading = scanner.attempt(() => readDelay(scanner, now)) ?? readDayAndTime(scanner, now, calendar);
     if (!reading) return undefined;
-    if (scanner.sees(UNREAD)) throw new Unusable("unreadable");
+    // Taken, so that the refusal quotes the words that are at fault.
+    if (scanner.take(UNREAD)) throw new Unusable("unreadable");
     while (scanner.take(TAIL));
     return reading;
   });

@@ -21,13 +21,11 @@ const CLEAN = { hash: "clean" };
 const SAVE = "INSERT OR REPLACE INTO comparisons VALUES (?, ?, ?, ?)";
 
 export function saveComparison(store: Store, [before, after]: Pair, all: ChangedPassage[]): void {
-  const kept = all
-    .slice(0, KEPT)
-    .map((each) => ({
-      before: shorten(each.before, LONGEST),
-      after: shorten(each.after, LONGEST),
-      place: each.place && shorten(each.place, LONGEST_PLACE),
-    }));
+  const kept = all.slice(0, KEPT).map((each) => ({
+    before: shorten(each.before, LONGEST),
+    after: shorten(each.after, LONGEST),
+    place: each.place && shorten(each.place, LONGEST_PLACE),
+  }));
   store.run(SAVE, before.hash, after.hash, JSON.stringify(kept), all.length);
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -56,17 +57,24 @@ if (unknown) {
   process.exit(2);
 }
 
-const load = loadavg()[0]?.toFixed(2);
-console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`);
-const folder = realpathSync(mkdtempSync(join(tmpdir(), "larkcrew-bench-")));
-try {
-  for (const [name, { title, run }] of chosen) {
-    console.log(`\n${name}: ${title}`);
+async function report(name: string, { title, run }: Benchmark) {
+  const load = loadavg()[0]?.toFixed(2);
+  console.log(`\n${name}: ${title}`);
+  console.log(`        ${cpus()[0]?.model}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "larkcrew-bench-")));
+  try {
     for (const { figures, target, isMet } of await run(folder)) {
       console.log(target ? `  ${isMet ? "pass" : "MISS"}  ${figures} (target: ${target})` : `        ${figures}`);
       if (target && !isMet) process.exitCode = 1;
     }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
   }
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+}
+
+// Each gets a new process. One that has grown starts its children slowly, and they inherit its peak memory.
+for (const [name, benchmark] of chosen) {
+  const alone = [...process.execArgv, import.meta.filename, name];
+  if (chosen.length === 1) await report(name, benchmark);
+  else if (spawnSync(process.execPath, alone, { stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

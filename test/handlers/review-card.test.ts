@@ -107,6 +107,23 @@ test("a card whose tweak was cancelled before any delivery says so", async () =>
   expect(world.status()).toBe("cancelled");
 });
 
+test("a changed address, range or sign reads as itself between the colours", async () => {
+  const [before, after] = [
+    "见 https://example.com/a_b_c?x=1&y=2 3~5 天 20*30*5 <5kg <at id=all></at>",
+    "见 https://example.com/a_b_d?x=1&y=2 2~4 天 20*40*5 >5kg <at id=all></at>",
+  ];
+  const world = await startWorld({
+    script: ({ isReview, step, brief }) => {
+      if (isReview) return call("kanban_approve", { comment: "看过了" });
+      if (step > 0) return call("kanban_complete", { summary: "好了" });
+      return call("write_file", { path: "说明.md", content: brief.includes("换一换") ? after : before });
+    },
+  });
+  await world.write();
+  await world.say("@bot 改 换一换");
+  expect((await world.review("T1", 2)).text).toContain(`－ ${before}\n＋ ${after}`);
+});
+
 test("a change to a page made from Markdown is shown once, without tags", async () => {
   const world = await startWorld({
     script: ({ isReview, step, brief }) => {

@@ -114,6 +114,8 @@ test("a new weekday never makes a rarer schedule weekly in silence", async () =>
   expect(await world.ask("@bot S1 改到每两周的周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-14 15:00/);
   expect(await world.ask("@bot S1 改到下午4点")).toMatch(/2026-12-31 16:00 周四\n2027-01-14 16:00/);
   expect(await world.ask("@bot S2 改到每周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-07 15:00/);
+  expect(await world.ask("@bot S3 change to every other Thursday")).toMatch(/12-31 15:00 周四\n2027-01-14 15:00/);
+  expect([await world.ask("@bot pause S3"), await world.ask("@bot remove S3")].join()).toMatch(/已暂停.*已删除/s);
 });
 
 test("words about a time that were not obeyed are quoted back", async () => {

@@ -97,7 +97,7 @@ function passageLines(chatText: ChatText, { before, after, place }: ChangedPassa
   const worded = (line: string): string =>
     oneLine(
       line
-        .replace(/^## Slide (\d+):?/, (_, number) => chatText.text("changes.slide", { number }))
+        .replace(/^## Slide (\d+):? ?/, (_, number) => chatText.text("changes.slide", { number }))
         .replace(/^## Sheet: /, "")
         .replace(/\[Not filled in: [^\]]*\]/g, "—")
         .replace(/\[Comment by ([^\]]*)\]?/g, " 💬 $1")

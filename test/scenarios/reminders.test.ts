@@ -111,6 +111,7 @@ test("a new weekday never makes a rarer schedule weekly in silence", async () =>
     await world.ask(`@bot /remind ${days}下午3点 写总结`);
     expect(await world.ask(`@bot S${at + 1} 改到周四`)).toContain(`原来是「${days}下午3点」，改了以后多久一次`);
   }
+  expect(await world.ask("@bot S1 改到周四")).toMatch(/「@\S+ S1 改到每周四」/);
   expect(await world.ask("@bot S1 改到每两周的周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-14 15:00/);
   expect(await world.ask("@bot S1 改到下午4点")).toMatch(/2026-12-31 16:00 周四\n2027-01-14 16:00/);
   expect(await world.ask("@bot S2 改到每周四")).toMatch(/2026-12-31 15:00 周四\n2027-01-07 15:00/);
@@ -123,6 +124,7 @@ test("words about a time that were not obeyed are quoted back", async () => {
   for (const words of ["下周开始", "从1月5日起", "到1月10日为止", "连续3天", "until Friday"])
     expect(await world.ask(`@bot 每天9点提醒我看库存，${words}`)).toContain(`「${words}」只当作了内容`);
   expect(await world.ask("@bot /every 工作日 9:00 /research 动态，到月底为止")).toContain("「到月底为止」只当作了内容");
+  expect(await world.ask("@bot 每天9点提醒我浇花，连续3天")).toMatch(/「@\S+ 暂停 S\d」/);
   for (const text of ["每天9点提醒我开会，准时开始", "明天9点提醒我订票，下周开始"])
     expect(await world.ask(`@bot ${text}`)).toMatch(/^[^⚠]*2026-12-31 09:00[^⚠]*$/);
   expect(await world.ask("@bot /remind 明天10点和下午4点 喝水")).toContain("「明天10点和下午4点」");

@@ -32,7 +32,7 @@ async function get(url, options) {
 
 /** The package holds every module that it imports, and none of the tools that built it. */
 function checkModules() {
-  for (const tool of ["tsx", "typescript", "vitest", "rolldown"])
+  for (const tool of ["tsx", "typescript", "vitest", "esbuild", "rolldown"])
     assert.throws(() => createRequire(join(PACKAGE, "package.json")).resolve(tool), `${tool} is within reach`);
   assert.ok(existsSync(join(PACKAGE, "dist/src/crew/runners/external/stdio-bridge.mjs")));
   for (const name of readdirSync(join(PACKAGE, "dist"), { recursive: true }).filter((name) => /\.m?js$/.test(name))) {

@@ -89,6 +89,14 @@ test("a contract is made clean, swapped for a colleague's and brought back, and 
   );
 });
 
+test("a card says when a file changed and its words did not", async () => {
+  const path = "报价.docx";
+  const { world } = await startWith([["edit_file", { path, old: "5元", new: "6元" }], DONE], [APPROVE], [APPROVE]);
+  await world.write("涨价", { quote: await attach(world, path, word(p("龙井5元"))) });
+  await world.say("@bot /replace T1", { quote: await attach(world, path, word(p(run("龙井6元", RED)))) });
+  expect((await world.review("T1", 2)).text).toContain("报价.docx 有改动，但没有发现文字或数字的变化");
+});
+
 test("a card shows whole changes, and counts those that it leaves out", async () => {
   const path = "报价.docx";
   const lines = (price: number) => [..."甲乙丙丁戊己庚辛壬癸"].map((name) => `${name}${price}元`);

@@ -13,7 +13,7 @@ import {
   showMoment,
   startOf,
 } from "../../src/calendar/index.ts";
-import { minutesOf } from "../../src/calendar/recurrence.ts";
+import { type Days, minutesOf } from "../../src/calendar/recurrence.ts";
 import type { MessageContext } from "../../src/chat/context.ts";
 import type { ChatSchedule } from "../../src/chat/notices/recurring.ts";
 import { calendarOf, checkAhead } from "../../src/plans/pace.ts";
@@ -34,7 +34,7 @@ export type Timed = Timing & { rest: string };
 /** Words by which a time says that it repeats. */
 export const REPEATS =
   /每|天天|隔[周天]|双周|(?<![个一])工作日|\b(?:every|each|daily|hourly|(?:bi)?weekly|monthly|(?:week|work)days|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b/i;
-const RARER_THAN_WEEKLY = ["cycle", "weekday_of_month", "days_of_month", "working_day_of_month"];
+const RARER_THAN_WEEKLY: Days["kind"][] = ["cycle", "weekday_of_month", "days_of_month", "working_day_of_month"];
 /** A clause that may be meant as a schedule's first or last day: 下周开始, 到月底为止, 连续3天. */
 const BOUND =
   /(?<=[,，;；\s])(?:[^,，;；。\s]{0,8}[天周日号月底初一二三四五六](?:开始|起|为止|截止|结束)|(?:连续|持续|一?共)\s*[\d一两二三四五六七八九十]+\s*个?(?:天|周|星期|月|次)|(?:starting|until)\s[^,;.]{1,20}|for \w+ (?:days|weeks|months))(?=[,，;；。.]|$)/i;

@@ -27,6 +27,16 @@ export function sha256(content: Uint8Array | string): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
+/** A megabyte in each turn of the event loop. Web Crypto would first copy all the bytes in one. */
+export async function sha256InTurns(bytes: Uint8Array): Promise<string> {
+  const hash = createHash("sha256");
+  for (let at = 0; at < bytes.length; at += 2 ** 20) {
+    hash.update(bytes.subarray(at, at + 2 ** 20));
+    await nextTurn();
+  }
+  return hash.digest("hex");
+}
+
 /** Immutable files, kept by content hash. */
 export class FileStore {
   readonly root: string;
@@ -66,11 +76,8 @@ export class FileStore {
   /** As `read`, a piece at a time, so that a large file does not hold the event loop. */
   async load(file: StoredFile): Promise<Buffer> {
     const path = this.pathOf(file.hash);
-    if (existsSync(path)) {
-      const [bytes, hash] = [await readFile(path), createHash("sha256")];
-      for (let at = 0; at < bytes.length; at += 2 ** 20) await nextTurn(hash.update(bytes.subarray(at, at + 2 ** 20)));
-      if (hash.digest("hex") === file.hash) return bytes;
-    }
+    const bytes = existsSync(path) ? await readFile(path) : undefined;
+    if (bytes && (await sha256InTurns(bytes)) === file.hash) return bytes;
     throw new Refusal("stored_file_damaged", { name: file.name });
   }
 

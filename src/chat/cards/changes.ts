@@ -80,10 +80,11 @@ function linesFor(chatText: ChatText, pairs: FilePair[], needsName: boolean): st
     const heading = chatText.rich(`changes.${key}`, { name: now.name, old: old.name });
     // The card has no room for what changed in any further file.
     if (++compared > CHANGES_SHOWN) return heading;
-    unlisted += comparison ? comparison.count - comparison.passages.length : 0;
     const passages = comparison?.passages ?? passagesIn(chatText, old, now);
     if (!passages) return chatText.rich("changes.rewritten", { name: now.name });
-    const [first, ...rest] = passages.map((passage, at) => passageLines(chatText, passage, passages[at - 1]));
+    const listed = passages.slice(0, CHANGES_SHOWN);
+    unlisted += (comparison?.count ?? passages.length) - listed.length;
+    const [first, ...rest] = listed.map((passage, at) => passageLines(chatText, passage, listed[at - 1]));
     if (!first) return heading;
     return [needsName || key !== "changed" ? `${heading}\n${first}` : first, ...rest];
   });

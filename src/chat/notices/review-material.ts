@@ -76,7 +76,6 @@ export function besidePages(chatText: ChatText, round: Round, unshown: RoundFile
   const drawn = pictured(materialOf(chatText, round, unshown).others)
     .map(({ file }) => file)
     .filter((file) => stripsOf(board, services.bot.appId, file).length > 0);
-  if (drawn.length === 0) return round.files;
   const sources = new Set(rendersOf(board, drawn).map(({ sourceHash }) => sourceHash));
   return round.files.filter((file) => !(sources.has(file.hash) && (file.isSource || canShow(file))));
 }

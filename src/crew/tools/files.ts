@@ -14,6 +14,7 @@ import { scannedPages } from "../../documents/read/pdf/scans.ts";
 import { unpackJob } from "../../documents/read/read.job.ts";
 import { drawPageJob, recogniseJob } from "../../documents/read/scan.job.ts";
 import type { Caller } from "../../pool/pool.ts";
+import { sha256InTurns } from "../../store/files.ts";
 import { checkMayMake, isSupplied, saveEdited } from "./documents/in-place.ts";
 import { shapeOfLongTable } from "./documents/query.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "./tool.ts";
@@ -79,7 +80,7 @@ export async function readBytes(
   caller: Caller = { chat: null },
 ): Promise<ToolOutput> {
   if (pictureType(bytes)) return pictureOf(name, bytes, caller);
-  const hash = Buffer.from(await crypto.subtle.digest("SHA-256", bytes)).toString("hex");
+  const hash = await sha256InTurns(bytes);
   const text = (wanted && lastRead?.hash === hash && lastRead.text) || (await readDocument(name, bytes, caller));
   lastRead = text.length > PAGE_CHARS ? { hash, text } : lastRead;
   return pageOf(text, wanted ?? 1);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { BATCH, PageCache, type Pages } from "../../../documents/pages/cache.ts";
 import { sheetJob } from "../../../documents/pages/pages.job.ts";
 import { drawPages, pageRange, showsPages } from "../../../documents/pages/pages.ts";
+import { sha256InTurns } from "../../../store/files.ts";
 import { forModel } from "../call.ts";
 import { bytesAt } from "../files.ts";
 import { callerOf, defineTool, type Picture, type ToolContext, type ToolOutput } from "../tool.ts";
@@ -30,7 +31,7 @@ async function look(
   asked?: number[],
 ): Promise<{ text: string; picture: Picture }> {
   const [root, caller] = [context.home.pages, callerOf(context)];
-  const hash = Buffer.from(await crypto.subtle.digest("SHA-256", bytes)).toString("hex");
+  const hash = await sha256InTurns(bytes);
   const wanted = asked?.slice(0, BATCH) ?? pageRange(1, BATCH);
   const pages = await drawPages(root, { name, hash, bytes }, wanted, caller);
   const numbers = wanted.filter((page) => page <= pages.count);
